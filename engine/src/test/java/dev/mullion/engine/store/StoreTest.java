@@ -1,0 +1,88 @@
+package dev.mullion.engine.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class StoreTest {
+    private static final Layout NOTES = new Layout("notes", "CREATE TABLE notes (body VARCHAR)");
+    private static final Layout LATER_NOTES =
+            new Layout("notes", NOTES.steps().get(0), "ALTER TABLE notes ADD COLUMN author VARCHAR");
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void readingCreatesNothing() {
+        try (Store store = Store.in(folder.resolve("data"))) {
+            assertThat(notes(store, NOTES)).isEmpty();
+        }
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void keepsWhatWasCommittedAndNothingElse() {
+        try (Store store = Store.in(folder)) {
+            add(store, "it's kept");
+            assertThatThrownBy(() -> store.write(NOTES, transaction -> {
+                        transaction.update("INSERT INTO notes VALUES ('lost')");
+                        transaction.update("INSERT INTO nowhere VALUES (1)");
+                    }))
+                    .hasMessageStartingWith("[STORE_FAILED]");
+        }
+        try (Store store = Store.in(folder)) {
+            assertThat(notes(store, NOTES)).contains(List.of("it's kept"));
+        }
+    }
+
+    @Test
+    void upgradesAnOlderFormatAndRefusesANewer() {
+        try (Store store = Store.in(folder)) {
+            add(store, "old");
+            assertThat(notes(store, LATER_NOTES)).contains(List.of("old"));
+        }
+        try (Store store = Store.in(folder)) {
+            assertThatThrownBy(() -> notes(store, NOTES))
+                    .hasMessageContaining("newer Mullion: its notes format is 2, and this version reads up to 1");
+            store.write(LATER_NOTES, transaction -> transaction.update("UPDATE formats SET version = 9"));
+        }
+        try (Store store = Store.in(folder)) {
+            assertThatThrownBy(() -> notes(store, NOTES)).hasMessageContaining("its store format is 9");
+        }
+    }
+
+    @Test
+    void servesOneEngineAtATime() {
+        try (Store second = Store.in(folder)) {
+            try (Store first = Store.in(folder)) {
+                add(first, "first");
+                assertThatThrownBy(() -> notes(second, NOTES)).hasMessageStartingWith("[STORE_IN_USE]");
+            }
+            assertThat(notes(second, NOTES)).contains(List.of("first"));
+        }
+    }
+
+    @Test
+    void leavesAFileThatIsNoStore() throws IOException {
+        Path file = Files.writeString(folder.resolve(Store.FILE_NAME), "something else");
+        try (Store store = Store.in(folder)) {
+            assertThatThrownBy(() -> add(store, "note")).hasMessageContaining("cannot be opened");
+        }
+        assertThat(file).hasContent("something else");
+    }
+
+    private static void add(Store store, String body) {
+        store.write(NOTES, transaction -> transaction.update("INSERT INTO notes (body) VALUES (?)", body));
+    }
+
+    private static Optional<List<String>> notes(Store store, Layout layout) {
+        return store.read(layout, transaction -> transaction.query("SELECT body FROM notes", row -> row.getString(1)));
+    }
+}
