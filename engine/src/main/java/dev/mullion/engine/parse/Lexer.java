@@ -12,6 +12,9 @@ import java.util.regex.Pattern;
 
 /** Cuts a script into statements of lexemes. Columns count code points, and a backslash is an ordinary character. */
 final class Lexer {
+    /** In the message of each error that more text could mend. */
+    static final String NEVER_CLOSED = "that opens here is never closed";
+
     private static final char BYTE_ORDER_MARK = 0xFEFF;
     private static final List<String> LONG_SYMBOLS =
             List.of("!~*", "!~", "~*", "->>", "->", "::", ":=", "<=", ">=", "<>", "!=", "||");
@@ -55,7 +58,7 @@ final class Lexer {
         }
     }
 
-    private Lexeme next() {
+    Lexeme next() {
         skipSpaceAndComments();
         if (!hasMore()) {
             return take(Lexeme.Type.END, "", offset);
@@ -100,7 +103,7 @@ final class Lexer {
             closing = script.indexOf(quote, closing + 2);
         }
         if (closing < 0) {
-            throw error("the quote " + quote + " that opens here is never closed");
+            throw error("the quote " + quote + " " + NEVER_CLOSED);
         }
         return take(type, script.substring(opening + 1, closing).replace(quote + quote, quote), closing + 1);
     }
@@ -130,7 +133,7 @@ final class Lexer {
     private Lexeme table() {
         Matcher end = from(TABLE_END);
         if (!end.find()) {
-            throw error("the inline table that opens here is never closed; end it with a line that starts with ]");
+            throw error("the inline table " + NEVER_CLOSED + "; end it with a line that starts with ]");
         }
         return take(Lexeme.Type.TABLE, script.substring(offset, end.end()), end.end());
     }
@@ -146,7 +149,7 @@ final class Lexer {
             } else if (script.startsWith("/*", offset)) {
                 int end = script.indexOf("*/", offset + 2);
                 if (end < 0) {
-                    throw error("the comment that opens here is never closed");
+                    throw error("the comment " + NEVER_CLOSED);
                 }
                 advanceTo(end + 2);
             } else {
