@@ -8,6 +8,7 @@ import dev.mullion.engine.probe.Verdict;
 import dev.mullion.engine.report.SystemSource;
 import dev.mullion.engine.source.Catalog;
 import dev.mullion.engine.source.Source;
+import dev.mullion.engine.store.Store;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -19,9 +20,16 @@ public final class Engine implements AutoCloseable {
     private final Prober prober;
     private final FirstUseProbe firstUse;
     private final Settings defaults;
+    private final Store store;
 
-    /** Makes an engine that owns the sources. Connects to nothing yet. */
+    /** An engine whose stored state ends with it. */
     public Engine(List<Source> sources, Limits limits, Settings defaults) {
+        this(sources, limits, defaults, Store.inMemory());
+    }
+
+    /** Makes an engine that owns the sources and the store. Connects to nothing yet. */
+    public Engine(List<Source> sources, Limits limits, Settings defaults, Store store) {
+        this.store = store;
         this.runner = new QueryRunner(
                 limits.memoryBytes(), limits.spillDirectory(), limits.concurrentQueries(), limits.queryTimeout());
         this.prober = new Prober(runner);
@@ -33,6 +41,10 @@ public final class Engine implements AutoCloseable {
 
     public Catalog catalog() {
         return catalog;
+    }
+
+    public Store store() {
+        return store;
     }
 
     public Session openSession() {
@@ -49,5 +61,6 @@ public final class Engine implements AutoCloseable {
     public void close() {
         runner.close();
         catalog.sources().forEach(Source::close);
+        store.close();
     }
 }

@@ -9,6 +9,7 @@ import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Limits;
 import dev.mullion.engine.session.Settings;
 import dev.mullion.engine.source.Source;
+import dev.mullion.engine.store.Store;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,7 +80,7 @@ public record Config(
         List<Source> opened = new ArrayList<>();
         try {
             sources.forEach(source -> opened.add(Sources.open(source)));
-            return new Engine(opened, limits, defaults);
+            return new Engine(opened, limits, defaults, Store.in(dataDirectory));
         } catch (RuntimeException failure) {
             opened.forEach(Source::close);
             throw failure;
