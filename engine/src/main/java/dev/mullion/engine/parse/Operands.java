@@ -36,7 +36,7 @@ final class Operands {
 
     static boolean startsOperand(Lexeme lexeme) {
         return switch (lexeme.type()) {
-            case WORD -> !Translation.RESERVED.contains(lexeme.key()) || OPERAND_WORDS.contains(lexeme.key());
+            case WORD -> !Keywords.RESERVED.contains(lexeme.key()) || OPERAND_WORDS.contains(lexeme.key());
             case SYMBOL -> lexeme.is("(") || lexeme.is("?") || lexeme.is("{");
             case NUMBER, TEXT, BINARY, BACKTICKED, DOUBLE_QUOTED -> true;
             case TABLE, END -> false;
@@ -141,7 +141,7 @@ final class Operands {
     /** Reads the name of a type. */
     static RelDataType type(Cursor in) {
         Lexeme first = in.peek();
-        if (first.type() != Lexeme.Type.WORD || in.atOneOf(Translation.RESERVED)) {
+        if (first.type() != Lexeme.Type.WORD || in.atOneOf(Keywords.RESERVED)) {
             throw first.insteadOf("a type");
         }
         if (in.accept("INTERVAL")) {
@@ -275,7 +275,7 @@ final class Operands {
         if (!in.accept("-")) {
             in.accept("+");
         }
-        if (!startsOperand(in.peek()) || in.atOneOf(Translation.RESERVED)) {
+        if (!startsOperand(in.peek()) || in.atOneOf(Keywords.RESERVED)) {
             return false;
         }
         boolean word = in.next().type() == Lexeme.Type.WORD;
@@ -320,7 +320,7 @@ final class Operands {
             out.add(in.next(), "NULL");
             return;
         }
-        if (in.atEnd() || in.atOneOf(Translation.RESERVED)) {
+        if (in.atEnd() || in.atOneOf(Keywords.RESERVED)) {
             throw in.peek().insteadOf("a value");
         }
         operand(in, algebra);

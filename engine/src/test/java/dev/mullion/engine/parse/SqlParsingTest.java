@@ -89,7 +89,7 @@ class SqlParsingTest {
         List<String> words = Arrays.stream(SqlParserImplConstants.tokenImage)
                 .filter(image -> image.matches("\"[A-Z_]+\""))
                 .map(image -> image.replace("\"", "").toLowerCase(Locale.ROOT))
-                .filter(word -> !Translation.RESERVED.contains(word.toUpperCase(Locale.ROOT)))
+                .filter(word -> !Keywords.RESERVED.contains(word.toUpperCase(Locale.ROOT)))
                 .filter(word -> !word.matches("current_(date|time|timestamp)|localtime(stamp)?"))
                 .toList();
         assertThat(words).hasSizeGreaterThan(600).contains("month", "date", "rank", "value", "user", "at", "system");
