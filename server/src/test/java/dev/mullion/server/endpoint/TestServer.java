@@ -79,13 +79,18 @@ public final class TestServer implements AutoCloseable {
         return DriverManager.getConnection(endpoint.jdbcUrl().replace("protobuf", serialization));
     }
 
-    /** Each row as its values' texts between spaces. */
+    /** Each row as its values' texts between spaces: those with these labels, or with none given, all. */
     static List<String> lines(ResultSet rows, String... labels) throws SQLException {
         List<String> lines = new ArrayList<>();
         while (rows.next()) {
             StringJoiner line = new StringJoiner(" ");
             for (String label : labels) {
                 line.add(rows.getString(label));
+            }
+            for (int column = 1;
+                    labels.length == 0 && column <= rows.getMetaData().getColumnCount();
+                    column++) {
+                line.add(rows.getString(column));
             }
             lines.add(line.toString());
         }
