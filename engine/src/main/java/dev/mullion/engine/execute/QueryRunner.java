@@ -12,10 +12,11 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
@@ -48,7 +49,7 @@ public final class QueryRunner implements AutoCloseable {
     /** Does work that comes before a run, such as finding a file's columns, under the time limit of a run. */
     public <T> T inTime(QueryScope scope, Function<QueryScope, T> work) {
         QueryScope timed = scope.child();
-        ScheduledFuture<?> deadline = deadline(timed);
+        Future<?> deadline = deadline(timed);
         try {
             return work.apply(timed);
         } finally {
@@ -76,12 +77,16 @@ public final class QueryRunner implements AutoCloseable {
         executor.close();
     }
 
-    private ScheduledFuture<?> deadline(QueryScope scope) {
-        return timer.schedule(
-                () -> threads.execute(() -> scope.cancel(timedOut())), timeout.toMillis(), TimeUnit.MILLISECONDS);
+    private Future<?> deadline(QueryScope scope) {
+        return scope.timeout(timeout)
+                .<Future<?>>map(limit -> timer.schedule(
+                        () -> threads.execute(() -> scope.cancel(timedOut(limit))),
+                        limit.toMillis(),
+                        TimeUnit.MILLISECONDS))
+                .orElseGet(CompletableFuture::new);
     }
 
-    private MullionException timedOut() {
+    private static MullionException timedOut(Duration timeout) {
         String limit = timeout.toMillis() % 1000 == 0 ? timeout.toSeconds() + " s" : timeout.toMillis() + " ms";
         return new MullionException(
                 ErrorCode.TIMEOUT, "the query ran longer than " + limit + " (limits.query_timeout)");
@@ -152,7 +157,7 @@ public final class QueryRunner implements AutoCloseable {
             running.add(this);
             releases.push(() -> running.remove(this));
             releases.push(run.scope().onCancel(() -> threads.execute(this::release))::close);
-            ScheduledFuture<?> deadline = deadline(run.scope());
+            Future<?> deadline = deadline(run.scope());
             releases.push(() -> deadline.cancel(false));
 
             Admission.Ticket ticket = admission.admit(Remote.within(plan), run.scope());

@@ -52,7 +52,7 @@ public final class Script {
         if (in.at("SET")) {
             return assignment(in);
         }
-        return in.at("EXPLAIN") ? explain(in) : query(in);
+        return Commands.parse(in).orElseGet(() -> in.at("EXPLAIN") ? explain(in) : query(in));
     }
 
     private static Statement definition(Cursor in) {
@@ -148,7 +148,7 @@ public final class Script {
         }
     }
 
-    private static Statement.Query query(Cursor in) {
+    static Statement.Query query(Cursor in) {
         Lexeme first = in.peek();
         String text = in.text();
         int parameters = in.parametersLeft();

@@ -25,6 +25,9 @@ public sealed interface Statement {
     record Explain(String text, Position position, Query query, boolean analyze, boolean json, boolean optimize)
             implements Statement {}
 
+    /** Any other statement, which a handler runs. {@link Commands} lists the families. */
+    non-sealed interface Command extends Statement {}
+
     /** {@code SET key = value}, the value without its quotes. */
     record Assignment(String text, Position position, String key, String value) implements Statement {}
 }

@@ -6,9 +6,6 @@ import dev.mullion.dialects.capability.Profile;
 import dev.mullion.dialects.plan.Column;
 import dev.mullion.dialects.plan.Scan;
 import dev.mullion.dialects.plan.Table;
-import dev.mullion.dialects.type.Types;
-import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.probe.FirstUseProbe;
 import dev.mullion.engine.source.BatchStream;
 import dev.mullion.engine.source.Catalog;
 import dev.mullion.engine.source.Decision;
@@ -17,31 +14,67 @@ import dev.mullion.engine.source.Pushdown;
 import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceDescription;
+import dev.mullion.engine.source.User;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentSkipListMap;
 import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
-/** The tables {@code system.sources} and {@code system.capabilities}. A source that is down is a row that says so. */
-public final class SystemSource implements Source {
-    private static final String SOURCES = "sources";
-    private static final String CAPABILITIES = "capabilities";
-    private static final List<String> SOURCE_FIELDS = List.of("name", "dialect", "product", "status", "error");
+/** The source {@code system}, whose tables describe the server to each user as far as they may know. */
+public final class SystemSource implements Source.BuiltIn {
+    private final Map<String, SystemTable> tables;
+    private final User user;
 
-    private final List<Source> sources;
-    private final FirstUseProbe probes;
+    /** Carries its reader, since it is placed with no regard to who asked. */
+    private record Found(SystemTable table, User reader) implements Table {
+        @Override
+        public String source() {
+            return Catalog.SYSTEM;
+        }
 
-    private record SystemTable(
-            String source, String schema, String name, List<Column> columns, OptionalLong rowEstimate)
-            implements Table {}
+        @Override
+        public String schema() {
+            return Catalog.SYSTEM;
+        }
+
+        @Override
+        public String name() {
+            return table.name();
+        }
+
+        @Override
+        public List<Column> columns() {
+            return table.columns();
+        }
+
+        @Override
+        public OptionalLong rowEstimate() {
+            return OptionalLong.empty();
+        }
+    }
 
     private record InEngine(String name, String title, CapabilityTable capabilities) implements Capable {}
 
-    public SystemSource(List<Source> sources, FirstUseProbe probes) {
-        this.sources = List.copyOf(sources);
-        this.probes = probes;
+    public SystemSource() {
+        this(new ConcurrentSkipListMap<>(), User.OPERATOR);
+    }
+
+    private SystemSource(Map<String, SystemTable> tables, User user) {
+        this.tables = tables;
+        this.user = user;
+    }
+
+    public void add(SystemTable table) {
+        tables.put(table.name(), table);
+    }
+
+    @Override
+    public Source as(User reader) {
+        return new SystemSource(tables, reader);
     }
 
     @Override
@@ -61,19 +94,17 @@ public final class SystemSource implements Source {
 
     @Override
     public List<String> tables(String schema) {
-        return List.of(CAPABILITIES, SOURCES);
+        return List.copyOf(tables.keySet());
     }
 
     @Override
     public Table table(String schema, String name) {
-        List<Column> columns = (name.equals(SOURCES) ? SOURCE_FIELDS : Capabilities.FIELDS)
-                .stream().map(field -> new Column(field, Types.TEXT, true)).toList();
-        return new SystemTable(Catalog.SYSTEM, schema, name, columns, OptionalLong.empty());
+        return new Found(Objects.requireNonNull(tables.get(name), name), user);
     }
 
     @Override
     public Decision offer(RelNode plan, Pushdown pushdown) {
-        if (!(plan instanceof Scan scan)) {
+        if (!(plan instanceof Scan scan) || !(scan.table() instanceof Found found)) {
             return new Decision.Kept("system tables are only read");
         }
         return new Decision.Pushed(new Fragment.Streamed() {
@@ -85,8 +116,7 @@ public final class SystemSource implements Source {
             @Override
             public BatchStream open(QueryScope scope) {
                 List<List<@Nullable Object>> rows = new ArrayList<>();
-                for (List<@Nullable Object> whole :
-                        scan.table().name().equals(SOURCES) ? sourceRows() : capabilityRows()) {
+                for (List<@Nullable Object> whole : found.table().rows().apply(found.reader())) {
                     List<@Nullable Object> row = new ArrayList<>();
                     scan.indexes().forEach(index -> row.add(whole.get(index)));
                     rows.add(row);
@@ -94,39 +124,6 @@ public final class SystemSource implements Source {
                 return BatchStream.of(scan.indexes().size(), rows);
             }
         });
-    }
-
-    private List<List<@Nullable Object>> sourceRows() {
-        List<List<@Nullable Object>> rows = new ArrayList<>();
-        for (Source source : sources) {
-            try {
-                SourceDescription found = source.describe();
-                // A description may be remembered from before an outage; a fresh listing is not.
-                source.refresh();
-                source.schemas();
-                rows.add(Arrays.<@Nullable Object>asList(
-                        source.name(), found.profile().dialect().name(), found.product(), "up", null));
-            } catch (MullionException failure) {
-                rows.add(Arrays.<@Nullable Object>asList(source.name(), null, null, "down", failure.detail()));
-            }
-        }
-        return rows;
-    }
-
-    private List<List<@Nullable Object>> capabilityRows() {
-        List<List<@Nullable Object>> rows = new ArrayList<>();
-        if (sources.isEmpty()) {
-            Capabilities.ofEveryDialect().forEach(dialect -> rows.addAll(dialect.entries()));
-        }
-        for (Source source : sources) {
-            try {
-                rows.addAll(Capabilities.of(source, probes.verdicts(source)).entries());
-            } catch (MullionException failure) {
-                rows.add(Arrays.<@Nullable Object>asList(
-                        source.name(), null, null, null, "unknown", failure.detail(), null, null, null));
-            }
-        }
-        return rows;
     }
 
     @Override

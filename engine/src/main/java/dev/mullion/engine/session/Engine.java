@@ -1,26 +1,42 @@
 package dev.mullion.engine.session;
 
 import dev.mullion.dialects.capability.Feature;
+import dev.mullion.engine.control.QueryRegistry;
 import dev.mullion.engine.execute.QueryRunner;
+import dev.mullion.engine.parse.ControlCommand;
+import dev.mullion.engine.parse.Statement;
 import dev.mullion.engine.probe.FirstUseProbe;
 import dev.mullion.engine.probe.Prober;
 import dev.mullion.engine.probe.Verdict;
+import dev.mullion.engine.report.SourceTables;
 import dev.mullion.engine.report.SystemSource;
+import dev.mullion.engine.report.SystemTable;
 import dev.mullion.engine.source.Catalog;
 import dev.mullion.engine.source.Source;
+import dev.mullion.engine.source.User;
 import dev.mullion.engine.store.Store;
+import java.util.Collection;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.stream.Collectors;
+import org.slf4j.LoggerFactory;
 
-/** The sources, and the limits that all sessions share. Thread-safe. */
+/** The sources, the users, and the limits that all sessions share. Thread-safe. */
 public final class Engine implements AutoCloseable {
-    private final Catalog catalog;
     private final QueryRunner runner;
     private final Prober prober;
-    private final FirstUseProbe firstUse;
-    private final Settings defaults;
     private final Store store;
+    private final FirstUseProbe firstUse;
+    private final SystemSource system = new SystemSource();
+    private final QueryRegistry queries = new QueryRegistry();
+    private final Handlers handlers = new Handlers();
+    private final Deque<AutoCloseable> owned = new ConcurrentLinkedDeque<>();
+    private volatile Catalog catalog;
+    private volatile Settings defaults;
+    private volatile Map<String, User> users = Map.of();
 
     /** An engine whose stored state ends with it. */
     public Engine(List<Source> sources, Limits limits, Settings defaults) {
@@ -34,11 +50,16 @@ public final class Engine implements AutoCloseable {
                 limits.memoryBytes(), limits.spillDirectory(), limits.concurrentQueries(), limits.queryTimeout());
         this.prober = new Prober(runner);
         this.firstUse = new FirstUseProbe(prober);
-        this.catalog = new Catalog(Stream.concat(sources.stream(), Stream.of(new SystemSource(sources, firstUse)))
-                .toList());
+        this.catalog = new Catalog(sources).with(system);
         this.defaults = defaults;
+        SourceTables.of(user -> catalog().as(user).configured(), firstUse).forEach(system::add);
+        handlers.add(ControlCommand.Kill.class, (kill, caller, scope) -> {
+            queries.kill(kill.id(), caller.user());
+            return new Result.Done();
+        });
     }
 
+    /** Every source as it is now; a reload makes another. See {@link Catalog#as} for what one user sees. */
     public Catalog catalog() {
         return catalog;
     }
@@ -47,8 +68,60 @@ public final class Engine implements AutoCloseable {
         return store;
     }
 
+    public QueryRegistry queries() {
+        return queries;
+    }
+
+    /** Adds a source of Mullion's own, which the engine closes. */
+    public synchronized void addSource(Source.BuiltIn source) {
+        catalog = catalog.with(source);
+    }
+
+    public void addSystemTable(SystemTable table) {
+        system.add(table);
+    }
+
+    /** Has the handler run every command of that class. */
+    public <C extends Statement.Command> void handle(Class<C> family, CommandHandler<? super C> handler) {
+        handlers.add(family, handler);
+    }
+
+    /** Has the engine close this, before what it was given earlier and before it stops running queries. */
+    public <T extends AutoCloseable> T own(T part) {
+        owned.push(part);
+        return part;
+    }
+
+    /** Replaces the users. Open sessions follow at their next statement. */
+    public void setUsers(Collection<User> all) {
+        users = all.stream().collect(Collectors.toUnmodifiableMap(User::name, user -> user));
+    }
+
+    /** The user of that name as configured now, such as the owner of something stored; empty if they are gone. */
+    public Optional<User> user(String name) {
+        return name.equals(User.OPERATOR.name()) ? Optional.of(User.OPERATOR) : Optional.ofNullable(users.get(name));
+    }
+
     public Session openSession() {
-        return new Session(catalog, runner, firstUse, defaults);
+        return openSession(User.OPERATOR);
+    }
+
+    public Session openSession(User user) {
+        return new Session(this, user);
+    }
+
+    /** A user with their default settings and no definitions, for work that has no session. */
+    public Caller caller(User user) {
+        Settings settings = defaults;
+        for (Map.Entry<String, String> setting : user.defaults().entrySet()) {
+            settings = settings.with(setting.getKey(), setting.getValue());
+        }
+        return new Caller(user, settings, catalog.as(user), List.of());
+    }
+
+    /** Plans and runs queries for the caller. Only a session enters them in {@link #queries}. */
+    public QueryPlanner planner(Caller caller) {
+        return new QueryPlanner(caller.catalog(), runner, firstUse, caller.settings(), caller.definitions());
     }
 
     /** Tries on the source itself each feature that it is sent. */
@@ -56,9 +129,20 @@ public final class Engine implements AutoCloseable {
         return prober.probe(source);
     }
 
+    Handlers handlers() {
+        return handlers;
+    }
+
     /** Cancels what is running, and closes the sources. */
     @Override
     public void close() {
+        for (AutoCloseable part = owned.poll(); part != null; part = owned.poll()) {
+            try {
+                part.close();
+            } catch (Exception failure) {
+                LoggerFactory.getLogger(Engine.class).warn("A part of the engine did not close", failure);
+            }
+        }
         runner.close();
         catalog.sources().forEach(Source::close);
         store.close();

@@ -21,6 +21,7 @@ import dev.mullion.engine.source.BatchStream;
 import dev.mullion.engine.source.Catalog;
 import dev.mullion.engine.source.Pushdown;
 import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.source.User;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -32,7 +33,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a parsed query through binding, rewriting and placement, to its rows or its explanation. */
-record QueryPlanner(
+public record QueryPlanner(
         Catalog catalog,
         QueryRunner runner,
         FirstUseProbe firstUse,
@@ -40,18 +41,18 @@ record QueryPlanner(
         List<Statement.Definition> definitions) {
     static final List<ResultColumn> PLAN_COLUMNS = List.of(new ResultColumn("plan", Types.TEXT));
 
-    static List<ResultColumn> columns(BoundQuery bound) {
+    public static List<ResultColumn> columns(BoundQuery bound) {
         List<RelDataType> types = Plans.columnTypes(bound.plan());
         return IntStream.range(0, types.size())
                 .mapToObj(index -> new ResultColumn(bound.labels().get(index), types.get(index)))
                 .toList();
     }
 
-    BoundQuery bind(Statement.Query query, Optional<List<@Nullable Object>> parameters) {
+    public BoundQuery bind(Statement.Query query, Optional<List<@Nullable Object>> parameters) {
         return bind(query, parameters, new QueryScope());
     }
 
-    private BoundQuery bind(Statement.Query query, Optional<List<@Nullable Object>> parameters, QueryScope scope) {
+    public BoundQuery bind(Statement.Query query, Optional<List<@Nullable Object>> parameters, QueryScope scope) {
         if (parameters.isPresent() && parameters.get().size() != query.parameters()) {
             throw new MullionException(
                     ErrorCode.INVALID_PARAMETER,
@@ -67,10 +68,11 @@ record QueryPlanner(
                         new BindContext(catalog.within(timed), definitions, parameters, settings.timeZone(), now)));
     }
 
-    Result.Rows run(Statement.Query query, List<@Nullable Object> parameters, QueryScope scope) {
+    public Result.Rows run(Statement.Query query, List<@Nullable Object> parameters, QueryScope scope) {
         BoundQuery bound = bind(query, Optional.of(parameters), scope);
         bound.warnings().forEach(scope::warn);
         Placement placement = place(new Rewriter().rewrite(bound.plan()));
+        scope.progress().reads(Plans.sources(bound.plan()));
         return new Result.Rows(columns(bound), runner.run(placement.plan(), scope), settings.timeZone(), false);
     }
 
@@ -88,11 +90,13 @@ record QueryPlanner(
     }
 
     private Placement place(RelNode plan) {
+        // Binding has checked the grants, and a published view reads sources that its reader cannot name.
+        Catalog whole = catalog.as(User.OPERATOR);
         Plans.sources(plan).stream()
-                .map(catalog::source)
+                .map(whole::source)
                 .filter(source -> source.pushdown().under(settings.pushdown()) != Pushdown.NEVER)
                 .forEach(firstUse::ensure);
-        return Placer.place(plan, catalog, settings.pushdown());
+        return Placer.place(plan, whole, settings.pushdown());
     }
 
     private static BatchStream lines(Statement.Explain explain, Explanation explanation) {

@@ -1,16 +1,17 @@
 package dev.mullion.engine.session;
 
 import dev.mullion.engine.bind.BoundQuery;
+import dev.mullion.engine.control.TrackedQuery;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.execute.QueryRunner;
 import dev.mullion.engine.parse.Script;
 import dev.mullion.engine.parse.Statement;
-import dev.mullion.engine.probe.FirstUseProbe;
 import dev.mullion.engine.source.Catalog;
 import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.source.User;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,19 +20,34 @@ import org.jspecify.annotations.Nullable;
 public final class Session {
     private static final int MAX_DEFINITIONS = 10_000;
 
-    private final Catalog catalog;
-    private final QueryRunner runner;
-    private final FirstUseProbe firstUse;
+    private final Engine engine;
+    private final User opener;
+    private final boolean configured;
 
     // Both guarded by this.
     private Settings settings;
     private List<Statement.Definition> definitions = List.of();
 
-    Session(Catalog catalog, QueryRunner runner, FirstUseProbe firstUse, Settings settings) {
-        this.catalog = catalog;
-        this.runner = runner;
-        this.firstUse = firstUse;
-        this.settings = settings;
+    Session(Engine engine, User user) {
+        this.engine = engine;
+        this.opener = user;
+        this.configured = engine.user(user.name()).filter(user::equals).isPresent();
+        this.settings = engine.caller(user).settings();
+    }
+
+    /** The user with the grants that they have now, which a reload may have changed. */
+    public User user() {
+        if (!configured) {
+            return opener;
+        }
+        return engine.user(opener.name())
+                .orElseThrow(() ->
+                        new MullionException(ErrorCode.LOGIN_FAILED, "the user " + opener.name() + " was removed"));
+    }
+
+    /** What the user may see now. */
+    public Catalog catalog() {
+        return engine.catalog().as(user());
     }
 
     public synchronized Settings settings() {
@@ -44,15 +60,15 @@ public final class Session {
 
     /** Runs one statement. A definition lasts for the session. */
     public Result execute(Statement statement, List<@Nullable Object> parameters, QueryScope scope) {
-        return guarded(() -> execute(List.of(statement), parameters, scope));
+        return tracked(statement.text(), scope, own -> execute(List.of(statement), parameters, own));
     }
 
     /**
-     * Runs a script of SETs and definitions, and then at most one query or EXPLAIN. Definitions last for the session
+     * Runs a script of SETs and definitions, and then at most one other statement. Definitions last for the session
      * only when there is no query beside them. If any statement is refused, none takes effect.
      */
     public Result execute(String script, List<@Nullable Object> parameters, QueryScope scope) {
-        return guarded(() -> execute(Script.parse(script), parameters, scope));
+        return tracked(script, scope, own -> execute(Script.parse(script), parameters, own));
     }
 
     /** Checks a script as {@link #execute(String, List, QueryScope)} takes it, without running any of it. */
@@ -63,6 +79,9 @@ public final class Session {
                 return new Signature(List.of(), List.of());
             }
             Statement last = prelude.last().get();
+            if (last instanceof Statement.Command command) {
+                return new Signature(List.of(), engine.handlers().columns(command, caller(prelude)));
+            }
             BoundQuery bound = planner(prelude).bind(queryOf(last), Optional.empty());
             return new Signature(
                     bound.parameterTypes(),
@@ -70,12 +89,37 @@ public final class Session {
         });
     }
 
+    /** Does the work under the user's deadline, as an entry of system.queries that lasts as long as its rows do. */
+    private Result tracked(String text, QueryScope scope, Function<QueryScope, Result> work) {
+        User user = user();
+        QueryScope own = user.queryTimeout().map(scope::withTimeout).orElse(scope);
+        TrackedQuery query = engine.queries().begin(user, text, own);
+        try {
+            Result result = guarded(() -> work.apply(own));
+            if (result instanceof Result.Rows rows) {
+                return new Result.Rows(rows.columns(), query.watch(rows.stream()), rows.zone(), rows.plan());
+            }
+            query.finish();
+            return result;
+        } catch (MullionException | OutOfMemoryError failure) {
+            query.fail(MullionException.of(failure));
+            throw failure;
+        }
+    }
+
+    private Result answer(Statement last, Prelude prelude, List<@Nullable Object> parameters, QueryScope scope) {
+        if (last instanceof Statement.Command command) {
+            return engine.handlers().run(command, caller(prelude), scope);
+        }
+        return last instanceof Statement.Explain explain
+                ? planner(prelude).explain(explain, parameters, scope)
+                : planner(prelude).run(queryOf(last), parameters, scope);
+    }
+
     private Result execute(List<Statement> statements, List<@Nullable Object> parameters, QueryScope scope) {
         Prelude prelude = prelude(statements);
         Result result = prelude.last()
-                .<Result>map(last -> last instanceof Statement.Explain explain
-                        ? planner(prelude).explain(explain, parameters, scope)
-                        : planner(prelude).run(queryOf(last), parameters, scope))
+                .map(last -> answer(last, prelude, parameters, scope))
                 .orElseGet(Result.Done::new);
         synchronized (this) {
             for (Statement statement : statements) {
@@ -139,7 +183,12 @@ public final class Session {
     }
 
     private QueryPlanner planner(Prelude prelude) {
-        return new QueryPlanner(catalog, runner, firstUse, prelude.settings(), prelude.definitions());
+        return engine.planner(caller(prelude));
+    }
+
+    private Caller caller(Prelude prelude) {
+        Catalog catalog = catalog();
+        return new Caller(catalog.user(), prelude.settings(), catalog, prelude.definitions());
     }
 
     private static Statement.Query queryOf(Statement statement) {

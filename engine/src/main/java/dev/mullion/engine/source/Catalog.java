@@ -10,33 +10,76 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The sources by name, and the way from a table's name in a query to the table. */
 public final class Catalog {
-    /** Its tables need their source's name, so that they never make a user's own bare name ambiguous. */
     public static final String SYSTEM = "system";
 
+    private static final AtomicLong VERSIONS = new AtomicLong();
+
+    private final List<Source> everything;
+    private final long version;
+    private final User user;
     private final Map<String, Source> sources;
     private final QueryScope scope;
 
     public Catalog(List<Source> sources) {
-        this(new LinkedHashMap<>(), new QueryScope());
-        sources.forEach(source -> this.sources.put(source.name(), source));
+        this(List.copyOf(sources), VERSIONS.incrementAndGet(), User.OPERATOR, new QueryScope());
     }
 
-    private Catalog(Map<String, Source> sources, QueryScope scope) {
-        this.sources = sources;
+    private Catalog(List<Source> everything, long version, User user, QueryScope scope) {
+        this.everything = everything;
+        this.version = version;
+        this.user = user;
         this.scope = scope;
+        this.sources = new LinkedHashMap<>();
+        everything.forEach(source -> seen(source, user).ifPresent(visible -> sources.put(source.name(), visible)));
+    }
+
+    private static Optional<Source> seen(Source source, User user) {
+        if (source instanceof Source.BuiltIn builtIn && !user.equals(User.OPERATOR)) {
+            return Optional.of(builtIn.as(user));
+        }
+        return user.admin() ? Optional.of(source) : GrantedSource.of(source, user.grants());
+    }
+
+    /** What that user may see, whoever this catalog was for. All else is as if it did not exist. */
+    public Catalog as(User viewer) {
+        return new Catalog(everything, version, viewer, scope);
     }
 
     /** This catalog for one statement: looking up a table stops when that is cancelled. */
     public Catalog within(QueryScope statement) {
-        return new Catalog(sources, statement);
+        return new Catalog(everything, version, user, statement);
+    }
+
+    /** The operator's catalog with one more source. */
+    public Catalog with(Source.BuiltIn source) {
+        return new Catalog(Stream.concat(everything.stream(), Stream.of(source)).toList());
+    }
+
+    public User user() {
+        return user;
+    }
+
+    /** Differs between two catalogs unless they have the very same sources. It does not follow their tables. */
+    public long version() {
+        return version;
     }
 
     public List<Source> sources() {
         return List.copyOf(sources.values());
+    }
+
+    /** The sources but for the built-in ones. */
+    public List<Source> configured() {
+        return everything.stream()
+                .filter(source -> !(source instanceof Source.BuiltIn))
+                .flatMap(source -> Stream.ofNullable(sources.get(source.name())))
+                .toList();
     }
 
     /** The source that has exactly this name. */
@@ -113,11 +156,9 @@ public final class Catalog {
     private BareSearch searchBare(Name name) {
         List<Listed> all = new ArrayList<>();
         List<MullionException> failures = new ArrayList<>();
-        for (Source source : sources.values()) {
+        for (Source source : configured()) {
             try {
-                if (!source.name().equals(SYSTEM)) {
-                    source.tables(source.defaultSchema()).forEach(table -> all.add(new Listed(source, table)));
-                }
+                source.tables(source.defaultSchema()).forEach(table -> all.add(new Listed(source, table)));
             } catch (MullionException failure) {
                 failures.add(failure);
             }

@@ -2,6 +2,7 @@ package dev.mullion.engine.source;
 
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -19,6 +20,9 @@ public final class QueryScope {
     private static final Executor SOON = CompletableFuture.delayedExecutor(100, TimeUnit.MILLISECONDS);
 
     private final @Nullable QueryScope parent;
+    private final Progress progress;
+    private final boolean endless;
+    private final Optional<Duration> ownTimeout;
 
     // All guarded by this.
     private final Set<Registration> registrations = new LinkedHashSet<>();
@@ -26,21 +30,47 @@ public final class QueryScope {
     private @Nullable MullionException reason;
 
     public QueryScope() {
-        this(null);
+        this(null, false, Optional.empty());
     }
 
-    private QueryScope(@Nullable QueryScope parent) {
+    private QueryScope(@Nullable QueryScope parent, boolean endless, Optional<Duration> ownTimeout) {
         this.parent = parent;
+        this.progress = parent == null ? new Progress() : parent.progress;
+        this.endless = endless;
+        this.ownTimeout = ownTimeout;
     }
 
     /** A scope that is cancelled with this one and shares its warnings, but can also be cancelled alone. */
     public QueryScope child() {
-        QueryScope child = new QueryScope(this);
+        return adopt(new QueryScope(this, endless, ownTimeout));
+    }
+
+    /** A child in which planning and running may take any time, for background and endless work. */
+    public QueryScope withoutDeadline() {
+        return adopt(new QueryScope(this, true, ownTimeout));
+    }
+
+    /** A child with a time limit in place of the engine's, unless this scope has no deadline. */
+    public QueryScope withTimeout(Duration timeout) {
+        return adopt(new QueryScope(this, endless, Optional.of(timeout)));
+    }
+
+    private QueryScope adopt(QueryScope child) {
         onCancel(() -> reason().ifPresent(child::cancel));
         return child;
     }
 
-    private synchronized Optional<MullionException> reason() {
+    /** How long planning, and then running, may take here, given the engine's limit; empty if there is no deadline. */
+    public Optional<Duration> timeout(Duration usual) {
+        return endless ? Optional.empty() : Optional.of(ownTimeout.orElse(usual));
+    }
+
+    public Progress progress() {
+        return progress;
+    }
+
+    /** Why it was cancelled, if it was. */
+    public synchronized Optional<MullionException> reason() {
         return Optional.ofNullable(reason);
     }
 

@@ -16,6 +16,15 @@ public interface Source extends AutoCloseable {
         void disable(Map<String, String> features);
     }
 
+    /**
+     * A source of Mullion's own, such as {@code system}. Every user has it, and it decides what each sees of it. Its
+     * tables need their source's name, so that they never make a user's own bare name ambiguous.
+     */
+    interface BuiltIn extends Source {
+        /** This source with only the tables and rows that the user may see. Plans are offered to the operator's. */
+        Source as(User user);
+    }
+
     String name();
 
     /** The schema that {@code source.table} means. */

@@ -1,0 +1,13 @@
+package dev.mullion.engine.session;
+
+import dev.mullion.engine.parse.Statement;
+import dev.mullion.engine.source.Catalog;
+import dev.mullion.engine.source.User;
+import java.util.List;
+
+/**
+ * A session as it stands when one of its statements runs.
+ *
+ * @param catalog holds only what the user may see
+ */
+public record Caller(User user, Settings settings, Catalog catalog, List<Statement.Definition> definitions) {}
