@@ -27,7 +27,7 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 
 /** The functions over many rows by the names that users write, and the types of their arguments. */
-final class Aggregates {
+public final class Aggregates {
     /** A name. Those that are not a function of the plan are written in terms of one. */
     private enum Spelled {
         COUNT(Aggregation.COUNT, 1, 1),
@@ -95,7 +95,7 @@ final class Aggregates {
         this.constants = new Constants(binding);
     }
 
-    static Set<String> names() {
+    public static Set<String> names() {
         return Collections.unmodifiableSet(BY_NAME.keySet());
     }
 

@@ -3,6 +3,7 @@ package dev.mullion.server.cli;
 import dev.mullion.engine.parse.Script;
 import dev.mullion.engine.parse.Statement;
 import dev.mullion.engine.session.Engine;
+import dev.mullion.engine.source.QueryScope;
 import dev.mullion.server.config.Config;
 import dev.mullion.server.demo.DemoSources;
 import dev.mullion.server.endpoint.Endpoint;
@@ -81,7 +82,7 @@ final class DemoCommand implements Callable<Integer> {
         terminal.print("\n-- " + example.title() + "\n" + example.query() + "\n\n");
         Results results = new Results(Format.TABLE, terminal);
         for (Statement statement : Script.parse(example.query() + ";\nEXPLAIN " + example.query())) {
-            runner.run(statement, results);
+            runner.run(statement, results, new QueryScope());
         }
     }
 }

@@ -10,6 +10,7 @@ import dev.mullion.engine.source.Batch;
 import dev.mullion.engine.source.BatchStream;
 import dev.mullion.engine.source.QueryScope;
 import dev.mullion.server.endpoint.Wire;
+import dev.mullion.server.output.Destination;
 import dev.mullion.server.output.Heading;
 import dev.mullion.server.output.Printer;
 import java.io.IOException;
@@ -29,8 +30,7 @@ final class LocalRunner implements Runner {
     }
 
     @Override
-    public void run(Statement statement, Results results) throws IOException {
-        QueryScope scope = new QueryScope();
+    public void run(Statement statement, Destination results, QueryScope scope) throws IOException {
         running = scope;
         if (session.execute(statement, List.of(), scope) instanceof Result.Rows rows) {
             print(rows, results);
@@ -44,7 +44,7 @@ final class LocalRunner implements Runner {
         engine.close();
     }
 
-    private static void print(Result.Rows rows, Results results) throws IOException {
+    private static void print(Result.Rows rows, Destination results) throws IOException {
         try (BatchStream stream = rows.stream()) {
             List<Heading> headings = rows.columns().stream()
                     .map(column -> new Heading(column.label(), Types.name(column.type())))

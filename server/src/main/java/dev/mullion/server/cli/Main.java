@@ -52,6 +52,7 @@ public final class Main {
                 .addSubcommand(new DemoCommand(terminal))
                 .addSubcommand(new ServeCommand(terminal))
                 .addSubcommand(new RunCommand(terminal))
+                .addSubcommand(new ShellCommand(terminal))
                 .addSubcommand(new CheckCommand(terminal))
                 .addSubcommand(new CapabilitiesCommand(terminal))
                 .setOut(new PrintWriter(terminal.out(), true))

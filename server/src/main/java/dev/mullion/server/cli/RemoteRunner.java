@@ -5,7 +5,9 @@ import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Position;
 import dev.mullion.engine.parse.Statement;
+import dev.mullion.engine.source.QueryScope;
 import dev.mullion.server.endpoint.Endpoint;
+import dev.mullion.server.output.Destination;
 import dev.mullion.server.output.Heading;
 import dev.mullion.server.output.Printer;
 import java.io.IOException;
@@ -65,17 +67,28 @@ final class RemoteRunner implements Runner {
     }
 
     @Override
-    public void run(Statement statement, Results results) throws IOException {
-        try (java.sql.Statement remote = connection.createStatement()) {
+    public void run(Statement statement, Destination results, QueryScope scope) throws IOException {
+        try (java.sql.Statement remote = connection.createStatement();
+                QueryScope.Registration unused = scope.onCancel(() -> cancel(remote))) {
             if (remote.execute(textOf(statement))) {
-                print(remote.getResultSet(), results);
+                print(remote.getResultSet(), results, scope);
             }
             ResultSet warnings = remote.executeQuery(Endpoint.SHOW_WARNINGS);
             while (warnings.next()) {
                 results.warn(warnings.getString(1));
             }
         } catch (SQLException | RuntimeException failure) {
+            scope.check();
             throw translate(failure, address);
+        }
+    }
+
+    /** The driver's own cancel never leaves the client. */
+    private static void cancel(java.sql.Statement remote) {
+        try {
+            remote.close();
+        } catch (SQLException failure) {
+            LOG.debug("The server will expire the statement", failure);
         }
     }
 
@@ -111,7 +124,7 @@ final class RemoteRunner implements Runner {
         return "\n".repeat(position.line()) + " ".repeat(position.column() - 1) + statement.text();
     }
 
-    private static void print(ResultSet rows, Results results) throws SQLException, IOException {
+    private static void print(ResultSet rows, Destination results, QueryScope scope) throws SQLException, IOException {
         ResultSetMetaData columns = rows.getMetaData();
         List<Heading> headings = new ArrayList<>();
         for (int column = 1; column <= columns.getColumnCount(); column++) {
@@ -129,6 +142,8 @@ final class RemoteRunner implements Runner {
                 results.flush();
             }
         }
+        // Rows that a cancel has cut short must not get their count.
+        scope.check();
         printer.end();
     }
 

@@ -1,5 +1,6 @@
 package dev.mullion.server.cli;
 
+import dev.mullion.server.output.Destination;
 import dev.mullion.server.output.Format;
 import dev.mullion.server.output.Heading;
 import dev.mullion.server.output.Printer;
@@ -7,7 +8,7 @@ import java.io.IOException;
 import java.util.List;
 
 /** Where the results and warnings of a script's statements go. */
-final class Results {
+final class Results implements Destination {
     private final Format format;
     private final Terminal terminal;
     private boolean any;
@@ -17,8 +18,8 @@ final class Results {
         this.terminal = terminal;
     }
 
-    /** The printer for the next result. */
-    Printer next(List<Heading> headings, boolean plan) throws IOException {
+    @Override
+    public Printer next(List<Heading> headings, boolean plan) throws IOException {
         if (any && (format == Format.TABLE || format == Format.CSV)) {
             terminal.out().write('\n');
         }
@@ -26,12 +27,13 @@ final class Results {
         return format.printer(headings, plan, terminal.out());
     }
 
-    /** Passes on what has been printed, before a wait for more. */
-    void flush() throws IOException {
+    @Override
+    public void flush() throws IOException {
         terminal.out().flush();
     }
 
-    void warn(String warning) {
+    @Override
+    public void warn(String warning) {
         terminal.tell("warning: " + warning);
     }
 }

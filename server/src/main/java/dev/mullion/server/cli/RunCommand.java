@@ -4,6 +4,7 @@ import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.parse.Script;
 import dev.mullion.engine.parse.Statement;
+import dev.mullion.engine.source.QueryScope;
 import dev.mullion.server.config.Config;
 import dev.mullion.server.output.Format;
 import java.io.IOException;
@@ -29,7 +30,7 @@ final class RunCommand implements Callable<Integer> {
     private final Terminal terminal;
 
     @Mixin
-    ConfigOptions options = new ConfigOptions();
+    SessionOptions options = new SessionOptions();
 
     @Parameters(arity = "0..1", paramLabel = "FILE", description = "A script, or - for standard input.")
     @Nullable
@@ -38,10 +39,6 @@ final class RunCommand implements Callable<Integer> {
     @Option(names = "-e", paramLabel = "TEXT", description = "The statements themselves.")
     @Nullable
     String text;
-
-    @Option(names = "--url", paramLabel = "URL", description = "Run on a server: its HTTP or JDBC URL.")
-    @Nullable
-    String url;
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), csv, json or jsonl.")
     Format format = Format.TABLE;
@@ -58,25 +55,18 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (url != null && options.namesSources()) {
-            throw misuse("--url uses the server's sources; leave out --config and --source");
-        }
         Config config = options.load(terminal);
         String script = script();
         Results results = new Results(format, terminal);
         try (Resources resources = new Resources()) {
-            Runner runner = resources.add(open(config));
+            Runner runner = resources.add(options.open(config));
             for (Statement statement : Script.parse(script)) {
-                runner.run(explain || optimize ? explained(statement) : statement, results);
+                runner.run(explain || optimize ? explained(statement) : statement, results, new QueryScope());
             }
         } finally {
             terminal.out().flush();
         }
         return Main.OK;
-    }
-
-    private Runner open(Config config) {
-        return url == null ? new LocalRunner(config.openEngine()) : RemoteRunner.connect(url, options.settings());
     }
 
     private Statement explained(Statement statement) {

@@ -1,13 +1,9 @@
 package dev.mullion.server.cli;
 
-import dev.mullion.engine.parse.Statement;
-import java.io.IOException;
+import dev.mullion.server.shell.Backend;
 
 /** A session, in this process or on a server, whose results are printed. */
-sealed interface Runner extends AutoCloseable permits LocalRunner, RemoteRunner {
-    /** Fails with a {@link MullionException} for the statement, or an IOException for the output. */
-    void run(Statement statement, Results results) throws IOException;
-
+sealed interface Runner extends Backend, AutoCloseable permits LocalRunner, RemoteRunner {
     /** Cancels what is running; another thread may call it. */
     @Override
     void close();

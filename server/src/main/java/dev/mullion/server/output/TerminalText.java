@@ -30,7 +30,7 @@ public final class TerminalText {
     }
 
     /** How many cells the text takes. */
-    static int width(String text) {
+    public static int width(String text) {
         return text.codePoints()
                 .map(character -> Math.max(0, WCWidth.wcwidth(character)))
                 .sum();

@@ -1,0 +1,30 @@
+package dev.mullion.server.cli;
+
+import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
+import dev.mullion.server.config.Config;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options that say where statements run: on sources opened in this process, or on a server. */
+final class SessionOptions {
+    @Mixin
+    ConfigOptions sources = new ConfigOptions();
+
+    @Option(names = "--url", paramLabel = "URL", description = "Run on a server: its HTTP or JDBC URL.")
+    @Nullable
+    String url;
+
+    Config load(Terminal terminal) {
+        if (url != null && sources.namesSources()) {
+            throw new MullionException(
+                    ErrorCode.CONFIG, "--url uses the server's sources; leave out --config and --source");
+        }
+        return sources.load(terminal);
+    }
+
+    Runner open(Config config) {
+        return url == null ? new LocalRunner(config.openEngine()) : RemoteRunner.connect(url, sources.settings());
+    }
+}

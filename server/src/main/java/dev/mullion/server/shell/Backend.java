@@ -1,0 +1,15 @@
+package dev.mullion.server.shell;
+
+import dev.mullion.engine.parse.Statement;
+import dev.mullion.engine.source.QueryScope;
+import dev.mullion.server.output.Destination;
+import java.io.IOException;
+
+/** A session, in this process or on a server. */
+public interface Backend {
+    /**
+     * Fails with a {@link MullionException} for the statement, or an IOException for the output. Cancelling the scope
+     * stops it with the scope's reason.
+     */
+    void run(Statement statement, Destination destination, QueryScope scope) throws IOException;
+}

@@ -1,0 +1,22 @@
+package dev.mullion.server.shell;
+
+import java.util.Locale;
+import java.util.Set;
+
+/** The words of both languages that are offered and highlighted. */
+final class Keywords {
+    static final Set<String> ALL = Set.of("""
+            ALL ANALYZE AND ANTI AS ASC BETWEEN BY CASE CAST COLUMNS CONTINUOUS CREATE CROSS CUBE CURRENT DATE DESC DISTINCT
+            DOWNSAMPLE DROP ELSE END EXCEPT EXISTS EXPLAIN FALSE FETCH FILTER FIRST FOLLOWING FORMAT FROM FULL GROUP GROUPING
+            GROUPS HAVING IGNORE ILIKE IN INNER INTERSECT INTERVAL IS JOIN JSON KILL LAST LATERAL LEFT LIKE LIMIT NATURAL NOT
+            NULL NULLS OFFSET ON OPTIMIZE OR ORDER ORDINALITY OUTER OVER PARTITION PER PRECEDING PROJECT QUALIFY QUERY RANGE
+            REFRESH RELOAD RENAME REPLACE RIGHT ROLLING ROLLUP ROW ROWS SELECT SEMI SET SETS SHOW SORT SOURCES TABLE TABLES
+            THEN TIMESTAMP TOP TRUE UNBOUNDED UNION UNNEST USING VALUES VIEW WHEN WHERE WINDOW WITH WITHIN
+            """.strip().split("\\s+", -1));
+
+    private Keywords() {}
+
+    static boolean has(String word) {
+        return ALL.contains(word.toUpperCase(Locale.ROOT));
+    }
+}
