@@ -1,20 +1,16 @@
 package dev.mullion.connectors.jdbc;
 
 import dev.mullion.connectors.config.SourceConfig;
-import dev.mullion.dialects.capability.Fault;
-import dev.mullion.dialects.capability.NativeColumn;
+import dev.mullion.connectors.jdbc.driver.Output;
 import dev.mullion.dialects.capability.Sql;
 import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.dialects.plan.Grouping;
 import dev.mullion.dialects.plan.Ordering;
 import dev.mullion.dialects.plan.Scan;
-import dev.mullion.dialects.type.Types;
 import dev.mullion.dialects.write.WrittenQuery;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.source.Batch;
 import dev.mullion.engine.source.BatchStream;
-import dev.mullion.engine.source.Faults;
 import dev.mullion.engine.source.Fragment;
 import dev.mullion.engine.source.QueryScope;
 import java.util.ArrayList;
@@ -23,7 +19,6 @@ import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rel.type.RelDataType;
 
 /**
  * A statement that a database has accepted. It can be run any number of times.
@@ -31,20 +26,6 @@ import org.apache.calcite.rel.type.RelDataType;
  * @param few whether its rows are known to fit in one batch
  */
 record JdbcFragment(Database database, String text, List<Output> outputs, boolean few) implements Fragment.Streamed {
-    /**
-     * A column of the result.
-     *
-     * @param stored the table's column, when the result gives it as it is
-     */
-    record Output(RelDataType type, Optional<NativeColumn> stored, boolean misfitAsNull) {
-        /** The error for a value that is not of the type. */
-        MullionException unfit(String value) {
-            return stored.map(column -> Faults.misfit(column.table(), column.name(), value, type))
-                    .orElseGet(() ->
-                            Faults.of(new Fault.Found(Fault.OVERFLOW, value + " does not fit " + Types.name(type))));
-        }
-    }
-
     static JdbcFragment of(Database database, SourceConfig config, RelNode plan, WrittenQuery query) {
         List<Output> outputs = new ArrayList<>();
         for (Sql value : query.outputs()) {

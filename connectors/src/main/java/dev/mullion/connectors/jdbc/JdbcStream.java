@@ -2,7 +2,6 @@ package dev.mullion.connectors.jdbc;
 
 import dev.mullion.connectors.jdbc.driver.Cursor;
 import dev.mullion.connectors.jdbc.driver.Driver;
-import dev.mullion.connectors.jdbc.driver.Unfit;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.source.Batch;
@@ -10,8 +9,6 @@ import dev.mullion.engine.source.BatchStream;
 import dev.mullion.engine.source.QueryScope;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.List;
-import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -77,10 +74,10 @@ final class JdbcStream implements BatchStream {
         busy = true;
         try {
             scope.check();
-            Batch batch = read(open);
+            Batch batch = open.next(() -> stopped);
             // A driver may take a cancelled statement's last row for the end.
             scope.check();
-            if (!batch.isFull()) {
+            if (open.ended()) {
                 whole = true;
                 close();
             }
@@ -101,37 +98,12 @@ final class JdbcStream implements BatchStream {
         busy = true;
         try {
             scope.check();
-            List<RelDataType> types =
-                    fragment.outputs().stream().map(JdbcFragment.Output::type).toList();
-            rows = driver.execute(
-                    lease.connection(),
-                    statement,
-                    fragment.text(),
-                    types,
-                    column -> fragment.outputs().get(column).stored().isPresent());
+            rows = driver.execute(lease.connection(), statement, fragment.text(), fragment.outputs());
         } catch (SQLException | RuntimeException cause) {
             throw fail(cause);
         } finally {
             busy = false;
         }
-    }
-
-    private Batch read(Cursor open) throws SQLException {
-        Batch batch = new Batch(fragment.outputs().size());
-        while (!batch.isFull() && !stopped && open.next()) {
-            batch.addRow();
-            for (int column = 0; column < batch.width(); column++) {
-                try {
-                    batch.set(column, open.read(column));
-                } catch (Unfit unfit) {
-                    JdbcFragment.Output output = fragment.outputs().get(column);
-                    if (!output.misfitAsNull()) {
-                        throw output.unfit(unfit.value());
-                    }
-                }
-            }
-        }
-        return batch;
     }
 
     /** A cancelled query reports why it was cancelled, not how the driver took it. */

@@ -1,6 +1,5 @@
 package dev.mullion.engine.execute;
 
-import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.write.SqlWriter;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.place.Remote;
@@ -87,7 +86,7 @@ final class FeedFunction implements DuckDBTableFunction<Feed, Feed, Feed> {
         List<RelDataType> types = feed.types();
         try {
             for (int column = 0; column < types.size(); column++) {
-                Bridge.write(batch, column, Kind.of(types.get(column)), output.vector(column));
+                Bridge.write(batch, column, types.get(column), output.vector(column));
             }
         } catch (RuntimeException failure) {
             throw feed.fail(MullionException.of(failure));

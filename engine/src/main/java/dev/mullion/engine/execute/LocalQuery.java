@@ -6,7 +6,6 @@ import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.capability.Version;
 import dev.mullion.dialects.plan.Plans;
 import dev.mullion.dialects.plan.Subquery;
-import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.vendor.Dialects;
 import dev.mullion.dialects.write.SqlWriter;
 import dev.mullion.engine.error.ErrorCode;
@@ -15,6 +14,7 @@ import dev.mullion.engine.place.Remote;
 import dev.mullion.engine.source.Batch;
 import dev.mullion.engine.source.BatchStream;
 import dev.mullion.engine.source.Bridge;
+import dev.mullion.engine.source.ChunkReader;
 import dev.mullion.engine.source.DuckDbInternals;
 import dev.mullion.engine.source.Faults;
 import dev.mullion.engine.source.Fragment;
@@ -23,7 +23,6 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,9 +39,7 @@ import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.duckdb.DuckDBChunkedResult;
-import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBPreparedStatement;
-import org.duckdb.DuckDBReadableVector;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -54,7 +51,6 @@ final class LocalQuery implements BatchStream {
             new SqlWriter(DIALECT, new Profile(DIALECT, Version.LATEST, Optional.of(true), true, Map.of()), false);
 
     private final RelNode plan;
-    private final List<Kind> kinds;
     private final List<Remote> remotes;
     private final Run run;
     private final FeedFunction function;
@@ -63,14 +59,10 @@ final class LocalQuery implements BatchStream {
     private final Deque<AutoCloseable> resources = new ArrayDeque<>();
 
     // Not a JDBC result set, which reports every error before the first row as "Invalid result set".
-    private @Nullable DuckDBChunkedResult result;
-    private final List<DuckDBReadableVector> chunk = new ArrayList<>();
-    private int chunkRows;
-    private int nextRow;
+    private @Nullable ChunkReader chunks;
 
     LocalQuery(RelNode plan, Run run, FeedFunction function, ExecutorService threads) {
         this.plan = plan;
-        this.kinds = Plans.columnTypes(plan).stream().map(Kind::of).toList();
         this.remotes = Remote.within(plan);
         this.run = run;
         this.function = function;
@@ -100,10 +92,11 @@ final class LocalQuery implements BatchStream {
                         .filter(entry -> !spooled.contains(entry.getKey()))
                         .forEach(entry -> entry.getValue().start(threads));
             }
-            result = prepare(connection, with(inputs) + select)
+            DuckDBChunkedResult result = prepare(connection, with(inputs) + select)
                     .unwrap(DuckDBPreparedStatement.class)
                     .query();
             resources.push(result);
+            chunks = new ChunkReader(result, Plans.columnTypes(plan));
         } catch (SQLException | RuntimeException failure) {
             throw explain(failure);
         }
@@ -111,14 +104,9 @@ final class LocalQuery implements BatchStream {
 
     @Override
     public @Nullable Batch next() {
-        Batch batch = new Batch(kinds.size());
+        Batch batch;
         try {
-            for (advance(); nextRow < chunkRows && !batch.isFull(); nextRow++) {
-                batch.addRow();
-                for (int column = 0; column < kinds.size(); column++) {
-                    batch.set(column, Bridge.read(chunk.get(column), nextRow, kinds.get(column)));
-                }
-            }
+            batch = Objects.requireNonNull(chunks).next();
         } catch (SQLException | RuntimeException failure) {
             throw explain(failure);
         }
@@ -127,7 +115,7 @@ final class LocalQuery implements BatchStream {
         if (failure.isPresent()) {
             throw failure.get();
         }
-        return batch.size() == 0 ? null : batch;
+        return batch;
     }
 
     @Override
@@ -143,18 +131,6 @@ final class LocalQuery implements BatchStream {
         }
         feeds.keySet().forEach(function::remove);
         feeds.values().forEach(Feed::awaitEnd);
-    }
-
-    /** Moves to a chunk with a row left in it, if there is one. */
-    private void advance() throws SQLException {
-        DuckDBChunkedResult chunks = Objects.requireNonNull(result);
-        while (nextRow == chunkRows && DuckDbInternals.nextChunk(chunks)) {
-            DuckDBDataChunkReader reader = chunks.chunk();
-            chunk.clear();
-            IntStream.range(0, kinds.size()).forEach(column -> chunk.add(reader.vector(column)));
-            chunkRows = (int) reader.rowCount();
-            nextRow = 0;
-        }
     }
 
     private String select() {

@@ -1,30 +1,39 @@
 package dev.mullion.engine.source;
 
+import dev.mullion.dialects.type.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Some rows, held by column. A value is null or of the Java class that its column's {@link Kind} names. One thread
- * fills a batch; once handed on, it is only read.
+ * Some rows, held by column. A value is null or of the Java class that its column's {@link Kind} names. A batch that
+ * knows its types also takes values as primitives, and makes objects of those only when asked. One thread fills a
+ * batch, setting each value at most once; once handed on, it is only read.
  */
 public final class Batch {
     /** The size of a DuckDB vector, so a batch crosses into the executor in one call. */
     public static final int MAX_ROWS = 2048;
 
     /** Wide rows end a batch early, so that a queue of batches has a bound in bytes too. */
-    private static final long MAX_BYTES = 1 << 20;
+    static final long MAX_BYTES = 1 << 20;
 
-    private static final int FIRST_CAPACITY = 32;
+    private static final int CELL_BYTES = 16;
 
-    private final @Nullable Object[][] columns;
-    private int capacity = FIRST_CAPACITY;
+    private final Vector[] columns;
     private int size;
     private long bytes;
 
+    /** A batch that takes values only as objects. */
     public Batch(int width) {
-        columns = new Object[width][FIRST_CAPACITY];
+        this(Collections.nCopies(width, Types.BINARY));
+    }
+
+    public Batch(List<RelDataType> types) {
+        columns = new Vector[types.size()];
+        Arrays.setAll(columns, column -> new Vector(types.get(column)));
     }
 
     public int width() {
@@ -45,7 +54,7 @@ public final class Batch {
     }
 
     public @Nullable Object get(int row, int column) {
-        return columns[column][row];
+        return columns[column].get(row);
     }
 
     public List<@Nullable Object> row(int row) {
@@ -56,21 +65,15 @@ public final class Batch {
         return values;
     }
 
-    /** Adds a row of NULLs, for {@link #set} to fill. */
+    /** Adds a row of NULLs, for {@link #set} and its like to fill. */
     public void addRow() {
-        if (size == capacity) {
-            capacity = MAX_ROWS;
-            for (int column = 0; column < columns.length; column++) {
-                columns[column] = Arrays.copyOf(columns[column], capacity);
-            }
-        }
         size++;
+        bytes += (long) CELL_BYTES * columns.length;
     }
 
     /** Sets a value in the last row. */
     public void set(int column, @Nullable Object value) {
-        columns[column][size - 1] = value;
-        bytes += 16;
+        columns[column].setObject(size - 1, value);
         if (value instanceof String text) {
             bytes += text.length();
         } else if (value instanceof byte[] binary) {
@@ -78,10 +81,35 @@ public final class Batch {
         }
     }
 
+    /** Sets an integer, a boolean as 0 or 1, or a date or time as its {@link Counts count}. */
+    public void setLong(int column, long value) {
+        columns[column].setWord(size - 1, value);
+    }
+
+    /** Sets a DOUBLE or a REAL. */
+    public void setDouble(int column, double value) {
+        setLong(column, Double.doubleToRawLongBits(value));
+    }
+
+    /** Sets a decimal that fits its type, by the two words of its unscaled value at the type's scale. */
+    public void setDecimal(int column, long high, long low) {
+        columns[column].setDecimal(size - 1, high, low);
+    }
+
+    /** Sets text to a copy of valid UTF-8. */
+    public void setUtf8(int column, byte[] utf8, int start, int length) {
+        columns[column].setUtf8(size - 1, utf8, start, length);
+        bytes += length;
+    }
+
     public void add(List<@Nullable Object> row) {
         addRow();
         for (int column = 0; column < columns.length; column++) {
             set(column, row.get(column));
         }
+    }
+
+    Vector vector(int column) {
+        return columns[column];
     }
 }

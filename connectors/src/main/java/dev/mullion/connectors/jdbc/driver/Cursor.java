@@ -1,16 +1,20 @@
 package dev.mullion.connectors.jdbc.driver;
 
+import dev.mullion.engine.source.Batch;
 import java.sql.SQLException;
-import org.jspecify.annotations.Nullable;
+import java.util.function.BooleanSupplier;
 
 /** A running statement's rows. */
 public interface Cursor {
-    /** Moves to the next row; false only after the last. */
-    boolean next() throws SQLException;
+    /**
+     * The next rows; none only if it has ended or was stopped. Not called once {@link #ended}.
+     *
+     * @param stopped whether to give up on the rest of the batch
+     */
+    Batch next(BooleanSupplier stopped) throws SQLException;
 
-    /** A value of the current row, counted from 0, as {@link ValueReader#read} gives it. */
-    @Nullable
-    Object read(int column) throws SQLException;
+    /** Whether the last row has been given. */
+    boolean ended();
 
     /** Frees what closing the statement does not. */
     default void close() throws SQLException {}

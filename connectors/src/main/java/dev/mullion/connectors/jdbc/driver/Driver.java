@@ -2,15 +2,12 @@ package dev.mullion.connectors.jdbc.driver;
 
 import dev.mullion.engine.source.Batch;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntPredicate;
 import org.apache.calcite.rel.type.RelDataType;
-import org.jspecify.annotations.Nullable;
 
 /** One JDBC driver's ways, for one source. The defaults are plain JDBC. Making one does no I/O. */
 public interface Driver {
@@ -37,33 +34,10 @@ public interface Driver {
         return statement;
     }
 
-    /**
-     * Runs a query whose columns have these planned types.
-     *
-     * @param stored which of them, counted from 0, are a table's columns as they are stored
-     */
-    default Cursor execute(
-            Connection connection, Statement statement, String query, List<RelDataType> types, IntPredicate stored)
+    /** Runs a query whose columns are these. */
+    default Cursor execute(Connection connection, Statement statement, String query, List<Output> outputs)
             throws SQLException {
-        ResultSet rows = statement.executeQuery(query);
-        ResultSetMetaData result = rows.getMetaData();
-        ValueReader[] readers = new ValueReader[types.size()];
-        for (int column = 0; column < readers.length; column++) {
-            readers[column] = stored.test(column)
-                    ? storedReader(result, column + 1, types.get(column))
-                    : reader(result, column + 1, types.get(column));
-        }
-        return new Cursor() {
-            @Override
-            public boolean next() throws SQLException {
-                return rows.next();
-            }
-
-            @Override
-            public @Nullable Object read(int column) throws SQLException {
-                return readers[column].read(rows);
-            }
-        };
+        return new ResultSetCursor(this, statement.executeQuery(query), outputs);
     }
 
     /** How to read a result's column, counted from 1, as the planned type. */

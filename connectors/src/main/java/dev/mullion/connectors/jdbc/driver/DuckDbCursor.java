@@ -1,38 +1,34 @@
 package dev.mullion.connectors.jdbc.driver;
 
 import dev.mullion.dialects.capability.Dialect;
-import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.vendor.Dialects;
 import dev.mullion.dialects.write.SqlWriter;
+import dev.mullion.engine.source.Batch;
 import dev.mullion.engine.source.Bridge;
-import dev.mullion.engine.source.DuckDbInternals;
+import dev.mullion.engine.source.ChunkReader;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.duckdb.DuckDBChunkedResult;
-import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBPreparedStatement;
-import org.duckdb.DuckDBReadableVector;
-import org.jspecify.annotations.Nullable;
 
 /** Reads DuckDB by chunk, as the executor does. Its JDBC result set hides errors, and shifts times and early dates. */
 final class DuckDbCursor implements Cursor {
     private static final Dialect DIALECT = Dialects.named("duckdb").orElseThrow();
 
-    private final List<Kind> kinds;
+    private final List<RelDataType> types;
     private final PreparedStatement statement;
     private final DuckDBChunkedResult result;
-    private final List<DuckDBReadableVector> chunk = new ArrayList<>();
-    private int chunkRows;
-    private int row;
+    private final ChunkReader chunks;
+    private boolean ended;
 
     DuckDbCursor(Connection connection, String query, List<RelDataType> types) throws SQLException {
-        kinds = types.stream().map(Kind::of).toList();
+        this.types = types;
         statement = connection.prepareStatement(types.isEmpty() ? query : carried(query, types));
         try {
             result = statement.unwrap(DuckDBPreparedStatement.class).query();
@@ -40,27 +36,19 @@ final class DuckDbCursor implements Cursor {
             statement.close();
             throw failure;
         }
+        chunks = new ChunkReader(result, types);
     }
 
     @Override
-    public boolean next() throws SQLException {
-        row++;
-        while (row >= chunkRows) {
-            if (!DuckDbInternals.nextChunk(result)) {
-                return false;
-            }
-            DuckDBDataChunkReader reader = result.chunk();
-            chunk.clear();
-            IntStream.range(0, kinds.size()).forEach(column -> chunk.add(reader.vector(column)));
-            chunkRows = (int) reader.rowCount();
-            row = 0;
-        }
-        return true;
+    public Batch next(BooleanSupplier stopped) throws SQLException {
+        Batch batch = chunks.next();
+        ended = batch == null;
+        return batch == null ? new Batch(types) : batch;
     }
 
     @Override
-    public @Nullable Object read(int column) {
-        return Bridge.read(chunk.get(column), row, kinds.get(column));
+    public boolean ended() {
+        return ended;
     }
 
     @Override

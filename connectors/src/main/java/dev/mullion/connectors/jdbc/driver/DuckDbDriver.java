@@ -6,8 +6,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntPredicate;
-import org.apache.calcite.rel.type.RelDataType;
 
 /** A DuckDB file, in an instance apart from the executor's. */
 record DuckDbDriver(Address address) implements Driver {
@@ -26,10 +24,9 @@ record DuckDbDriver(Address address) implements Driver {
     }
 
     @Override
-    public Cursor execute(
-            Connection connection, Statement unused, String query, List<RelDataType> types, IntPredicate stored)
+    public Cursor execute(Connection connection, Statement unused, String query, List<Output> outputs)
             throws SQLException {
-        return new DuckDbCursor(connection, query, types);
+        return new DuckDbCursor(connection, query, Output.types(outputs));
     }
 
     @Override
