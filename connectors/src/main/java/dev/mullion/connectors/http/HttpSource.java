@@ -93,6 +93,12 @@ public final class HttpSource extends ScanSource {
     }
 
     /** Its tables are named by the config alone. */
+    /** Any request may be metered, and fetches a whole table. */
+    @Override
+    public boolean ping() {
+        return false;
+    }
+
     @Override
     public void refresh() {}
 

@@ -99,6 +99,12 @@ public final class JdbcSource implements Source.Narrowable {
     }
 
     @Override
+    public boolean ping() {
+        loader().schemas();
+        return true;
+    }
+
+    @Override
     public void refresh() {
         catalog.clear();
     }

@@ -119,6 +119,12 @@ public final class MongoSource implements Source {
     }
 
     @Override
+    public boolean ping() {
+        sampler().databases();
+        return true;
+    }
+
+    @Override
     public void refresh() {
         catalog.clear();
     }

@@ -31,10 +31,12 @@ record PlanJson(Optional<Measurements> measured) {
         return root.toString();
     }
 
-    private static void operator(PlanTree tree, ObjectNode node) {
+    private void operator(PlanTree tree, ObjectNode node) {
         node.put("operator", tree.text().name())
                 .put("detail", tree.text().line())
                 .put("estimated_rows", tree.rows());
+        tree.remote().ifPresent(each -> remote(each, node));
+        tree.kept().ifPresent(reason -> node.put("reason", reason.text()));
         if (!tree.notes().isEmpty()) {
             tree.notes().forEach(node.putArray("notes")::add);
         }

@@ -72,6 +72,10 @@ public final class SystemSource implements Source.BuiltIn {
         tables.put(table.name(), table);
     }
 
+    public List<SystemTable> all() {
+        return List.copyOf(tables.values());
+    }
+
     @Override
     public Source as(User reader) {
         return new SystemSource(tables, reader);

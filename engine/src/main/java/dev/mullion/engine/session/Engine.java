@@ -81,6 +81,11 @@ public final class Engine implements AutoCloseable {
         system.add(table);
     }
 
+    /** For readers that must not wait their turn behind queries. */
+    public List<SystemTable> systemTables() {
+        return system.all();
+    }
+
     /** Has the handler run every command of that class. */
     public <C extends Statement.Command> void handle(Class<C> family, CommandHandler<? super C> handler) {
         handlers.add(family, handler);
@@ -127,6 +132,11 @@ public final class Engine implements AutoCloseable {
     /** Tries on the source itself each feature that it is sent. */
     public Map<Feature, Verdict> probe(Source source) {
         return prober.probe(source);
+    }
+
+    /** What the probe at a source's first use found; empty if it had none. */
+    public Map<Feature, Verdict> firstVerdicts(Source source) {
+        return firstUse.verdicts(source);
     }
 
     Handlers handlers() {

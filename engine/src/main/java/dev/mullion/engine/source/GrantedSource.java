@@ -112,6 +112,11 @@ record GrantedSource(Source whole, List<Grant> grants) implements Source {
     }
 
     @Override
+    public boolean ping() {
+        return whole.ping();
+    }
+
+    @Override
     public void refresh() {
         whole.refresh();
     }

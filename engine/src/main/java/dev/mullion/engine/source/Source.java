@@ -60,6 +60,12 @@ public interface Source extends AutoCloseable {
     /** What it is and what it can take. Connects if it has not yet. */
     SourceDescription describe();
 
+    /** Asks the source something small, past every cache, and fails if it is down. False if there is nothing to ask. */
+    default boolean ping() {
+        schemas();
+        return true;
+    }
+
     /** Forgets what it has cached of schemas and tables. Called before a name is reported as unknown. */
     void refresh();
 
