@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Properties;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -63,7 +64,7 @@ final class DemoCommand implements Callable<Integer> {
                     Endpoint.start(engine, config.host(), Objects.requireNonNullElse(port, once ? 0 : config.port())));
             terminal.print("Sources: duck (DuckDB), lite (SQLite) and h2 (H2), each with the tables ticks and names;"
                     + " files (JSON), with orders.");
-            try (Runner runner = RemoteRunner.connect(endpoint.httpUrl(), List.of())) {
+            try (Runner runner = RemoteRunner.connect(endpoint.httpUrl(), new Properties(), List.of())) {
                 for (Example example : EXAMPLES) {
                     show(example, runner);
                 }

@@ -55,6 +55,7 @@ public final class Main {
                 .addSubcommand(new ShellCommand(terminal))
                 .addSubcommand(new CheckCommand(terminal))
                 .addSubcommand(new CapabilitiesCommand(terminal))
+                .addSubcommand(new HashPasswordCommand(terminal))
                 .setOut(new PrintWriter(terminal.out(), true))
                 .setErr(terminal.err())
                 .setExpandAtFiles(false)

@@ -49,7 +49,7 @@ final class RemoteRunner implements Runner {
     }
 
     /** Connects to an HTTP URL, or to the one inside a JDBC URL, and applies the settings. */
-    static RemoteRunner connect(String url, List<Map.Entry<String, String>> settings) {
+    static RemoteRunner connect(String url, Properties login, List<Map.Entry<String, String>> settings) {
         Matcher parts = ADDRESS.matcher(url);
         if (!parts.matches()) {
             throw new MullionException(
@@ -58,7 +58,7 @@ final class RemoteRunner implements Runner {
         String address = parts.group(1);
         String jdbcUrl = "jdbc:avatica:remote:url=" + address + Endpoint.TEXT_PATH + ";serialization=protobuf";
         try {
-            RemoteRunner runner = new RemoteRunner(address, new Driver().connect(jdbcUrl, new Properties()));
+            RemoteRunner runner = new RemoteRunner(address, new Driver().connect(jdbcUrl, login));
             runner.apply(settings);
             return runner;
         } catch (SQLException | RuntimeException failure) {
@@ -149,6 +149,9 @@ final class RemoteRunner implements Runner {
 
     private static MullionException translate(Exception failure, String address) {
         String message = Objects.requireNonNullElse(failure.getMessage(), "");
+        if (message.endsWith("got HTTP/401")) {
+            return new MullionException(ErrorCode.LOGIN_FAILED, "the server needs a login; give --user");
+        }
         int said = message.lastIndexOf(SERVER_SAID);
         Matcher parts = ERROR.matcher(said < 0 ? "" : message.substring(said + SERVER_SAID.length()));
         if (!parts.matches()) {

@@ -59,7 +59,7 @@ final class RunCommand implements Callable<Integer> {
         String script = script();
         Results results = new Results(format, terminal);
         try (Resources resources = new Resources()) {
-            Runner runner = resources.add(options.open(config));
+            Runner runner = resources.add(options.open(config, terminal));
             for (Statement statement : Script.parse(script)) {
                 runner.run(explain || optimize ? explained(statement) : statement, results, new QueryScope());
             }

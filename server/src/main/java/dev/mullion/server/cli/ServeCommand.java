@@ -43,7 +43,7 @@ final class ServeCommand implements Callable<Integer> {
         try (Resources resources = new Resources()) {
             Engine engine = resources.add(config.openEngine());
             Endpoint endpoint = resources.add(
-                    Endpoint.start(engine, config.host(), Objects.requireNonNullElse(port, config.port())));
+                    Endpoint.start(engine, config.server().withPort(Objects.requireNonNullElse(port, config.port()))));
             terminal.print("Mullion is ready at " + endpoint.jdbcUrl());
             endpoint.join();
         }

@@ -3,6 +3,7 @@ package dev.mullion.server.cli;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.server.config.Config;
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -16,15 +17,23 @@ final class SessionOptions {
     @Nullable
     String url;
 
+    @Mixin
+    LoginOptions login = new LoginOptions();
+
     Config load(Terminal terminal) {
         if (url != null && sources.namesSources()) {
             throw new MullionException(
                     ErrorCode.CONFIG, "--url uses the server's sources; leave out --config and --source");
         }
+        if (url == null && login.given()) {
+            throw new MullionException(ErrorCode.CONFIG, "--user and --trust are for a server; give its --url");
+        }
         return sources.load(terminal);
     }
 
-    Runner open(Config config) {
-        return url == null ? new LocalRunner(config.openEngine()) : RemoteRunner.connect(url, sources.settings());
+    Runner open(Config config, Terminal terminal) throws IOException {
+        return url == null
+                ? new LocalRunner(config.openEngine())
+                : RemoteRunner.connect(url, login.properties(terminal), sources.settings());
     }
 }

@@ -44,7 +44,7 @@ final class ShellCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Config config = options.load(terminal);
         try (Resources resources = new Resources()) {
-            Shell shell = resources.add(new Shell(resources.add(options.open(config)), format));
+            Shell shell = resources.add(new Shell(resources.add(options.open(config, terminal)), format));
             Optional<org.jline.terminal.Terminal> screen = screen();
             if (screen.isEmpty()) {
                 return follow(shell);

@@ -9,7 +9,9 @@ import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Limits;
 import dev.mullion.engine.session.Settings;
 import dev.mullion.engine.source.Source;
+import dev.mullion.engine.source.User;
 import dev.mullion.engine.store.Store;
+import dev.mullion.server.access.Account;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +26,7 @@ import java.util.stream.Stream;
  * @param dataDirectory where state is stored; whoever first stores something creates it
  */
 public record Config(
-        String host, int port, Path dataDirectory, Limits limits, Settings defaults, List<SourceConfig> sources) {
+        ServerConfig server, Path dataDirectory, Limits limits, Settings defaults, List<SourceConfig> sources) {
     public static final String DEFAULT_HOST = "127.0.0.1";
     public static final int DEFAULT_PORT = 8765;
 
@@ -45,6 +47,18 @@ public record Config(
         }
     }
 
+    public String host() {
+        return server.host();
+    }
+
+    public int port() {
+        return server.port();
+    }
+
+    public List<User> users() {
+        return server.accounts().stream().map(Account::user).toList();
+    }
+
     /** Adds a source given as {@code NAME=URL_OR_PATH}. */
     public Config withSource(String argument) {
         int equals = argument.indexOf('=');
@@ -63,13 +77,13 @@ public record Config(
     public Config withSource(SourceConfig source) {
         List<SourceConfig> all =
                 Stream.concat(sources.stream(), Stream.of(source)).toList();
-        return new Config(host, port, dataDirectory, limits, defaults, all);
+        return new Config(server, dataDirectory, limits, defaults, all);
     }
 
     /** Changes the default of a setting. */
     public Config withSetting(String key, String value) {
         try {
-            return new Config(host, port, dataDirectory, limits, defaults.with(key, value), sources);
+            return new Config(server, dataDirectory, limits, defaults.with(key, value), sources);
         } catch (MullionException failure) {
             throw new MullionException(ErrorCode.CONFIG, "--set: " + failure.detail());
         }
@@ -80,7 +94,9 @@ public record Config(
         List<Source> opened = new ArrayList<>();
         try {
             sources.forEach(source -> opened.add(Sources.open(source)));
-            return new Engine(opened, limits, defaults, Store.in(dataDirectory));
+            Engine engine = new Engine(opened, limits, defaults, Store.in(dataDirectory));
+            engine.setUsers(users());
+            return engine;
         } catch (RuntimeException failure) {
             opened.forEach(Source::close);
             throw failure;

@@ -1,6 +1,5 @@
 package dev.mullion.server.config;
 
-import com.google.common.net.InetAddresses;
 import dev.mullion.connectors.config.Options;
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.engine.error.ErrorCode;
@@ -22,19 +21,17 @@ final class ConfigReader {
     private ConfigReader() {}
 
     static Config read(Options root, Path folder) {
-        if (root.keys().contains("users")) {
-            throw root.error(
-                    "users",
-                    "this version has no logins and would not enforce these; remove the key to serve on loopback");
-        }
         Options server = root.section("server");
+        Path dataDirectory = dataDirectory(root, folder);
+        Options limits = root.section("limits");
+        Settings defaults = defaults(root.section("defaults"));
+        List<SourceConfig> sources = sources(root.section("sources"), folder);
         Config config = new Config(
-                host(server),
-                server.number("port", 0, 65_535).orElse(Config.DEFAULT_PORT),
-                dataDirectory(root, folder),
-                limits(root.section("limits")),
-                defaults(root.section("defaults")),
-                sources(root.section("sources"), folder));
+                ServerConfig.read(server, limits, UsersReader.read(root, sources), folder),
+                dataDirectory,
+                limits(limits),
+                defaults,
+                sources);
         root.rejectUnknownKeys();
         return config;
     }
@@ -52,28 +49,6 @@ final class ConfigReader {
                 .filter(name::equalsIgnoreCase)
                 .findFirst()
                 .map(taken -> "there is already a source named " + taken);
-    }
-
-    private static String host(Options server) {
-        String host = server.text("host").orElse(Config.DEFAULT_HOST);
-        boolean remoteAllowed = server.flag("allow_unauthenticated_remote").orElse(false);
-        if (host.isBlank()) {
-            throw server.error("host", "must be an address or a host name");
-        }
-        if (!remoteAllowed && !isLoopback(host)) {
-            throw server.error(
-                    "host",
-                    host + " is not a loopback address, and anyone who reached it could read every source without a"
-                            + " login; use 127.0.0.1, or accept that with allow_unauthenticated_remote: true");
-        }
-        return host;
-    }
-
-    /** No name is looked up: what it resolves to can change between the check and the bind. */
-    private static boolean isLoopback(String host) {
-        return host.equalsIgnoreCase("localhost")
-                || (InetAddresses.isInetAddress(host)
-                        && InetAddresses.forString(host).isLoopbackAddress());
     }
 
     private static Path dataDirectory(Options root, Path folder) {
@@ -97,7 +72,7 @@ final class ConfigReader {
                 usual.spillDirectory());
     }
 
-    private static Settings defaults(Options options) {
+    static Settings defaults(Options options) {
         Settings settings = Settings.DEFAULTS;
         for (String key : options.keys()) {
             String value = options.text(key).orElseThrow();

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Executor;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.apache.calcite.avatica.AvaticaParameter;
 import org.apache.calcite.avatica.ColumnMetaData;
@@ -20,19 +21,17 @@ import org.apache.calcite.avatica.remote.JsonService;
 import org.apache.calcite.avatica.remote.Service;
 import org.apache.calcite.rel.type.RelDataType;
 
-/** Answers each request of Avatica's protocol. The properties that a client connects with are never read. */
+/** Answers each request of Avatica's protocol. */
 final class AvaticaService implements Service {
     private static final long NO_UPDATE_COUNT = -1;
 
-    private final Connections connections;
-    private final Metadata metadata;
+    private final Connections.Visit connections;
     private final Executor workers;
     private final Wire wire;
     private RpcMetadataResponse server = new RpcMetadataResponse("mullion");
 
-    AvaticaService(Connections connections, Metadata metadata, Executor workers, Wire wire) {
+    AvaticaService(Connections.Visit connections, Executor workers, Wire wire) {
         this.connections = connections;
-        this.metadata = metadata;
         this.workers = workers;
         this.wire = wire;
     }
@@ -44,7 +43,7 @@ final class AvaticaService implements Service {
 
     @Override
     public OpenConnectionResponse apply(OpenConnectionRequest request) {
-        connections.open(request.connectionId);
+        connections.open(request.connectionId, Objects.requireNonNullElse(request.info, Map.of()));
         return new OpenConnectionResponse(server);
     }
 
@@ -161,32 +160,32 @@ final class AvaticaService implements Service {
 
     @Override
     public ResultSetResponse apply(CatalogsRequest request) {
-        return list(request.connectionId, scope -> metadata.catalogs());
+        return list(request.connectionId, (metadata, scope) -> metadata.catalogs());
     }
 
     @Override
     public ResultSetResponse apply(SchemasRequest request) {
-        return list(request.connectionId, scope -> metadata.schemas(request, scope));
+        return list(request.connectionId, (metadata, scope) -> metadata.schemas(request, scope));
     }
 
     @Override
     public ResultSetResponse apply(TablesRequest request) {
-        return list(request.connectionId, scope -> metadata.tables(request, scope));
+        return list(request.connectionId, (metadata, scope) -> metadata.tables(request, scope));
     }
 
     @Override
     public ResultSetResponse apply(ColumnsRequest request) {
-        return list(request.connectionId, scope -> metadata.columns(request, scope));
+        return list(request.connectionId, (metadata, scope) -> metadata.columns(request, scope));
     }
 
     @Override
     public ResultSetResponse apply(TableTypesRequest request) {
-        return list(request.connectionId, scope -> Metadata.tableTypes());
+        return list(request.connectionId, (metadata, scope) -> Metadata.tableTypes());
     }
 
     @Override
     public ResultSetResponse apply(TypeInfoRequest request) {
-        return list(request.connectionId, scope -> Metadata.typeInfo());
+        return list(request.connectionId, (metadata, scope) -> Metadata.typeInfo());
     }
 
     private ExecuteResponse execute(
@@ -207,9 +206,9 @@ final class AvaticaService implements Service {
     }
 
     /** A listing is whole in its first frame, so its statement needs an id and nothing more. */
-    private ResultSetResponse list(String connectionId, Function<QueryScope, Listing> lister) {
+    private ResultSetResponse list(String connectionId, BiFunction<Metadata, QueryScope, Listing> lister) {
         ClientConnection connection = connections.get(connectionId);
-        Listing listing = lister.apply(connection.newScope());
+        Listing listing = lister.apply(new Metadata(connection.session().catalog(), workers), connection.newScope());
         return new ResultSetResponse(
                 connectionId,
                 connection.nextId(),

@@ -16,31 +16,61 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntSupplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One JDBC connection: its session and its statements. Thread-safe. */
 final class ClientConnection {
-    private static final int MAX_STATEMENTS = 10_000;
     private static final Pattern SHOW_WARNINGS = Pattern.compile("(?i)\\s*+SHOW\\s++WARNINGS\\s*+;?\\s*+");
 
     private final Session session;
+    private final String owner;
+    private final IntSupplier mostStatements;
+    private final Runnable admission;
+    private final AtomicInteger requests = new AtomicInteger();
     private final Map<Integer, ClientStatement> statements = new ConcurrentHashMap<>();
     private final AtomicInteger lastId = new AtomicInteger();
     private volatile long lastUsed = System.nanoTime();
     private volatile QueryScope lastScope = new QueryScope();
     private boolean closed; // guarded by this
 
-    ClientConnection(Session session) {
+    /**
+     * Opens a connection.
+     *
+     * @param admission throws if the server takes no more work
+     */
+    ClientConnection(Session session, IntSupplier mostStatements, Runnable admission) {
         this.session = session;
+        this.owner = session.user().name();
+        this.mostStatements = mostStatements;
+        this.admission = admission;
     }
 
-    void touch() {
+    String owner() {
+        return owner;
+    }
+
+    Session session() {
+        return session;
+    }
+
+    /** A request has begun; {@link #leave} must follow. */
+    void enter() {
+        requests.incrementAndGet();
+    }
+
+    void leave() {
         lastUsed = System.nanoTime();
+        requests.decrementAndGet();
     }
 
     boolean isIdleFor(Duration time) {
-        return System.nanoTime() - lastUsed > time.toNanos();
+        return requests.get() == 0 && System.nanoTime() - lastUsed > time.toNanos();
+    }
+
+    boolean isBusy() {
+        return requests.get() > 0 || statements.values().stream().anyMatch(ClientStatement::hasRowsLeft);
     }
 
     int nextId() {
@@ -52,9 +82,11 @@ final class ClientConnection {
         if (closed) {
             throw new MullionException(ErrorCode.PROTOCOL, "the connection is closed");
         }
-        if (statements.size() >= MAX_STATEMENTS) {
+        if (statements.size() >= mostStatements.getAsInt()) {
             throw new MullionException(
-                    ErrorCode.LIMIT_EXCEEDED, "the connection has " + MAX_STATEMENTS + " open statements; close some");
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "the connection has " + statements.size()
+                            + " open statements (limits.open_statements); close some");
         }
         int id = nextId();
         statements.put(id, statement);
@@ -81,6 +113,7 @@ final class ClientConnection {
         if (SHOW_WARNINGS.matcher(script).matches()) {
             return warnings();
         }
+        admission.run();
         lastScope = scope;
         return session.execute(script, parameters, scope);
     }
@@ -101,6 +134,7 @@ final class ClientConnection {
             closed = true;
         }
         statements.keySet().forEach(this::closeStatement);
+        lastScope.cancel();
     }
 
     private Result.Rows warnings() {

@@ -83,6 +83,11 @@ final class ClientStatement {
         return current.cursor();
     }
 
+    boolean hasRowsLeft() {
+        Run current = run;
+        return current != null && !current.cursor().isOver();
+    }
+
     void close() {
         closed = true;
         scope.cancel();

@@ -30,6 +30,8 @@ abstract sealed class Codec permits JsonCodec, ProtobufCodec {
     final Reply answer(byte[] request) throws IOException {
         try {
             return new Reply(Handler.HTTP_OK, contentType, ByteBuffer.wrap(call(request)));
+        } catch (Visitor.Unnamed unnamed) {
+            throw unnamed;
         } catch (IOException | UncheckedIOException malformed) {
             return refuse(notAvatica());
         } catch (RuntimeException | Error failure) {

@@ -20,6 +20,7 @@ final class Cursor {
     private final ReadAhead reader;
     private final QueryScope scope;
     private volatile boolean fetched;
+    private volatile boolean over;
 
     // All guarded by this.
     private long offset;
@@ -43,6 +44,11 @@ final class Cursor {
         return fetched;
     }
 
+    /** Whether the client has been sent the last row, or the error. */
+    boolean isOver() {
+        return over;
+    }
+
     /** The rows from an offset on: none, in an unfinished frame, while the query is still working. */
     synchronized Meta.Frame fetch(long from, int fetchSize, Wire wire) {
         fetched = true;
@@ -59,6 +65,7 @@ final class Cursor {
             // Rows may have been taken and not sent, so no later fetch may succeed.
             MullionException failed = MullionException.of(thrown);
             failure = failed;
+            over = true;
             scope.cancel(failed);
             throw failed;
         }
@@ -93,6 +100,7 @@ final class Cursor {
         Meta.Frame frame = new Meta.Frame(offset, taken.last(), encoded);
         previous = new SoftReference<>(frame);
         previousOffset = offset;
+        over = taken.last();
         offset += encoded.size();
         return frame;
     }

@@ -6,14 +6,27 @@ import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.session.Engine;
+import dev.mullion.engine.source.User;
+import dev.mullion.server.access.Account;
+import dev.mullion.server.access.Logins;
+import dev.mullion.server.config.ServerConfig;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.SecureRequestCustomizer;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,43 +43,89 @@ public final class Endpoint implements AutoCloseable {
     public static final String SHOW_WARNINGS = "SHOW WARNINGS";
 
     private static final Logger LOG = LoggerFactory.getLogger(Endpoint.class);
-    private static final Duration IDLE_CONNECTION = Duration.ofHours(1);
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
+    private static final Duration DRAIN_CHECK = Duration.ofMillis(50);
 
+    /** Time for a client that has its last row to close its statement and its connection. */
+    private static final Duration FAREWELL = Duration.ofMillis(500);
+
+    /** Each fetch that waits for a slow source holds one, so there must be more than can be running and queued. */
+    private static final int HTTP_THREADS = 2_000;
+
+    private static final int IDLE_THREAD_MILLIS = 10_000;
+
+    private final Engine engine;
     private final Server server;
     private final ServerConnector connector;
+    private final Optional<SslContextFactory.Server> tls;
     private final ExecutorService workers;
+    private final Logins logins;
     private final Connections connections;
+    private final Routes routes;
     private final String host;
+    private volatile ServerConfig config;
 
-    private Endpoint(Engine engine, String host, int port, Duration idle) {
-        this.host = host;
-        workers = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
-                .setNameFormat("mullion-result-%d")
-                .setDaemon(true)
-                .build());
-        connections = new Connections(engine, idle);
-        QueuedThreadPool threads = new QueuedThreadPool(256, 4);
+    private Endpoint(Engine engine, ServerConfig first, Duration patience) {
+        this.engine = engine;
+        this.config = first;
+        this.host = first.host();
+        workers = new ThreadPoolExecutor(
+                0,
+                Integer.MAX_VALUE,
+                IDLE_THREAD_MILLIS,
+                TimeUnit.MILLISECONDS,
+                new SynchronousQueue<>(),
+                new ThreadFactoryBuilder()
+                        .setNameFormat("mullion-result-%d")
+                        .setDaemon(true)
+                        .build());
+        logins = new Logins(first.accounts());
+        connections = new Connections(engine, () -> config);
+        QueuedThreadPool threads = new QueuedThreadPool(HTTP_THREADS, 4, IDLE_THREAD_MILLIS);
+        threads.setMaxEvictCount(HTTP_THREADS);
         threads.setName("mullion-http");
         server = new Server(threads);
+        tls = first.tls().map(keys -> {
+            SslContextFactory.Server factory = new SslContextFactory.Server();
+            factory.setSslContext(keys.context());
+            return factory;
+        });
+        connector = connector(server, tls, first);
+        server.addConnector(connector);
+        routes = new Routes(
+                () -> config,
+                logins,
+                connections,
+                new SlowCalls(server.getScheduler(), patience),
+                (visit, wire) -> new AvaticaService(visit, workers, wire));
+        server.setHandler(routes);
+    }
+
+    private static ServerConnector connector(
+            Server server, Optional<SslContextFactory.Server> tls, ServerConfig config) {
         HttpConfiguration http = new HttpConfiguration();
         http.setSendServerVersion(false);
-        connector = new ServerConnector(server, new HttpConnectionFactory(http));
-        connector.setHost(host);
-        connector.setPort(port);
+        // Whether the certificate fits the name is for the client to judge.
+        tls.ifPresent(factory -> http.addCustomizer(new SecureRequestCustomizer(false)));
+        ServerConnector connector = new ServerConnector(server, tls.orElse(null), new HttpConnectionFactory(http));
+        connector.setHost(config.host());
+        connector.setPort(config.port());
         // A socket outlives its JDBC connection, so the driver never writes to one that we have just closed.
-        connector.setIdleTimeout(IDLE_CONNECTION.multipliedBy(2).toMillis());
-        server.addConnector(connector);
-        Metadata metadata = new Metadata(engine.catalog(), workers);
-        server.setHandler(new Routes(wire -> new AvaticaService(connections, metadata, workers, wire)));
+        connector.setIdleTimeout(config.idleTimeout().plusHours(1).toMillis());
+        return connector;
     }
 
-    /** Starts serving; port 0 takes any free one. */
+    /** Starts serving with no login; port 0 takes any free one. */
     public static Endpoint start(Engine engine, String host, int port) {
-        return start(engine, host, port, IDLE_CONNECTION);
+        return start(engine, ServerConfig.at(host, port));
     }
 
-    static Endpoint start(Engine engine, String host, int port, Duration idle) {
-        Endpoint endpoint = new Endpoint(engine, host, port, idle);
+    public static Endpoint start(Engine engine, ServerConfig config) {
+        return start(engine, config, PATIENCE);
+    }
+
+    static Endpoint start(Engine engine, ServerConfig config, Duration patience) {
+        Endpoint endpoint = new Endpoint(engine, config, patience);
         try {
             endpoint.server.start();
             return endpoint;
@@ -75,12 +134,73 @@ public final class Endpoint implements AutoCloseable {
             Throwable cause = Throwables.getRootCause(failure);
             throw new MullionException(
                     ErrorCode.CONFIG,
-                    "cannot listen on " + HostAndPort.fromParts(host, port) + ": "
+                    "cannot listen on " + HostAndPort.fromParts(config.host(), config.port()) + ": "
                             + Objects.requireNonNullElse(cause.getMessage(), "the host is unknown")
                             + "; check server.host, or choose another port with --port",
                     null,
                     failure);
         }
+    }
+
+    /** Has the route answer a path of one segment, such as {@code /admin}, and everything below it. */
+    public void mount(String path, Route route) {
+        routes.mount(path, route);
+    }
+
+    /** Refuses a config that this endpoint, which keeps its socket, could not follow safely. */
+    public void requireFit(ServerConfig next) {
+        if (!next.host().equals(host) || next.tls().isPresent() != tls.isPresent()) {
+            throw new MullionException(
+                    ErrorCode.CONFIG, "changing server.host, or turning server.tls on or off, needs a restart");
+        }
+    }
+
+    /** Takes up new logins, limits and certificate, and ends the connections and queries of logins that are gone. */
+    public synchronized void reconfigure(ServerConfig next) {
+        requireFit(next);
+        tls.ifPresent(factory -> {
+            try {
+                factory.reload(
+                        same -> same.setSslContext(next.tls().orElseThrow().context()));
+            } catch (Exception failure) {
+                throw new MullionException(ErrorCode.CONFIG, "the new certificate cannot be used", null, failure);
+            }
+        });
+        Map<String, Optional<String>> before = Stream.concat(
+                        Stream.of(User.OPERATOR), config.accounts().stream().map(Account::user))
+                .collect(Collectors.toMap(User::name, user -> logins.token(user.name())));
+        logins.replace(next.accounts());
+        config = next;
+        Predicate<String> ended =
+                name -> before.containsKey(name) && !before.get(name).equals(logins.token(name));
+        engine.queries()
+                .cancel(
+                        query -> ended.test(query.user()),
+                        new MullionException(
+                                ErrorCode.CANCELLED, "the query was stopped, since its user's login has changed"));
+        connections.closeIf(connection -> ended.test(connection.owner()));
+    }
+
+    /** Takes no new work, and waits until the clients have their rows, or for the config's drain_timeout. */
+    public void drain() throws InterruptedException {
+        connections.drain();
+        long deadline = System.nanoTime() + config.drainTimeout().toNanos();
+        boolean waited = false;
+        while (isBusy() && deadline - System.nanoTime() > 0) {
+            waited = true;
+            Thread.sleep(DRAIN_CHECK.toMillis());
+        }
+        engine.queries()
+                .cancel(
+                        query -> true,
+                        new MullionException(ErrorCode.CANCELLED, "the server is stopping (server.drain_timeout)"));
+        if (waited) {
+            Thread.sleep(FAREWELL.toMillis());
+        }
+    }
+
+    private boolean isBusy() {
+        return connections.isBusy() || !engine.queries().running().isEmpty();
     }
 
     public int port() {
@@ -90,7 +210,8 @@ public final class Endpoint implements AutoCloseable {
     /** Where a client on this machine reaches the server. */
     public String httpUrl() {
         boolean everywhere = host.equals("0.0.0.0") || host.equals("::");
-        return "http://" + HostAndPort.fromParts(everywhere ? "127.0.0.1" : host, port());
+        return (tls.isPresent() ? "https://" : "http://")
+                + HostAndPort.fromParts(everywhere ? "127.0.0.1" : host, port());
     }
 
     public String jdbcUrl() {

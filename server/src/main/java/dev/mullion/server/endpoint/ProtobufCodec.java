@@ -15,12 +15,12 @@ import org.apache.calcite.avatica.remote.Service;
 final class ProtobufCodec extends Codec {
     private static final byte[] NAME_PREFIX = "org.apache.calcite.".getBytes(StandardCharsets.US_ASCII);
 
-    private final ProtobufTranslation translation = new Translation();
+    private static final ProtobufTranslation TRANSLATION = new Translation();
     private final ProtobufHandler handler;
 
     ProtobufCodec(Service service) {
         super("application/octet-stream");
-        handler = new ProtobufHandler(service, translation, NoopMetricsSystem.getInstance()) {
+        handler = new ProtobufHandler(service, TRANSLATION, NoopMetricsSystem.getInstance()) {
             @Override
             public HandlerResponse<byte[]> convertToErrorResponse(Exception failure) {
                 throw passOn(failure);
@@ -43,7 +43,7 @@ final class ProtobufCodec extends Codec {
 
     @Override
     byte[] encode(Service.Response response) throws IOException {
-        return translation.serializeResponse(response);
+        return TRANSLATION.serializeResponse(response);
     }
 
     private static final class Translation extends ProtobufTranslationImpl {

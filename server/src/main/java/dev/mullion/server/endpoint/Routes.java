@@ -3,11 +3,18 @@ package dev.mullion.server.endpoint;
 import com.google.common.io.ByteStreams;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.server.access.Logins;
+import dev.mullion.server.config.ServerConfig;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.function.Function;
-import java.util.regex.Pattern;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.calcite.avatica.remote.Service;
+import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.io.Content;
@@ -15,71 +22,146 @@ import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
+import org.slf4j.LoggerFactory;
 
-/** Sends each HTTP request to what answers it. No reply is a 503, which Avatica's driver would retry without end. */
+/** Sends each HTTP request to what answers it. Avatica's driver repeats a call that gets a 503 without a pause. */
 final class Routes extends Handler.Abstract {
     static final int MAX_REQUEST_BYTES = 16 << 20;
 
-    private static final Pattern LOCAL_ORIGIN = Pattern.compile("http://(localhost|127\\.0\\.0\\.1|\\[::1])(:\\d+)?");
+    /** Enough to tell the serialization of a request that is too large to keep. */
+    private static final int HEAD_BYTES = 64;
 
-    private final Codec protobuf;
-    private final Codec json;
-    private final Codec text;
+    private final Map<String, Route> mounted = new ConcurrentHashMap<>();
+    private final Supplier<ServerConfig> config;
+    private final Logins logins;
+    private final Connections connections;
+    private final SlowCalls calls;
+    private final BiFunction<Connections.Visit, Wire, Service> services;
 
-    Routes(Function<Wire, Service> services) {
-        protobuf = new ProtobufCodec(services.apply(Wire.PROTOBUF));
-        json = new JsonCodec(services.apply(Wire.JSON));
-        text = new ProtobufCodec(services.apply(Wire.TEXT));
+    Routes(
+            Supplier<ServerConfig> config,
+            Logins logins,
+            Connections connections,
+            SlowCalls calls,
+            BiFunction<Connections.Visit, Wire, Service> services) {
+        this.config = config;
+        this.logins = logins;
+        this.connections = connections;
+        this.calls = calls;
+        this.services = services;
+    }
+
+    void mount(String path, Route route) {
+        mounted.put(path, route);
     }
 
     @Override
     public boolean handle(Request request, Response response, Callback callback) throws IOException {
-        Reply reply = route(request);
-        response.setStatus(reply.status());
-        response.getHeaders().put(HttpHeader.CONTENT_TYPE, reply.contentType());
-        response.write(true, reply.body(), callback);
+        String path = Request.getPathInContext(request);
+        Optional<String> objection = Origins.objection(request, config.get(), path.equals("/health"));
+        if (objection.isPresent()) {
+            send(Reply.text(HttpStatus.FORBIDDEN_403, objection.get()), response, callback);
+        } else if (isAvatica(path) && request.getMethod().equals("POST")) {
+            call(
+                    request,
+                    path.equals(Endpoint.TEXT_PATH) ? Wire.TEXT : Wire.PROTOBUF,
+                    reply -> send(reply, response, callback));
+        } else {
+            Reply reply = page(request, path);
+            reply = reply.with("X-Frame-Options", "DENY").with("X-Content-Type-Options", "nosniff");
+            response.getHeaders().put(HttpHeader.CACHE_CONTROL, "no-store");
+            send(reply, response, callback);
+        }
         return true;
     }
 
-    private Reply route(Request request) throws IOException {
-        if (hasForeignOrigin(request)) {
-            return Reply.text(HttpStatus.FORBIDDEN_403, "Requests from other sites' pages are refused.");
-        }
-        String path = Request.getPathInContext(request);
+    private static boolean isAvatica(String path) {
+        return path.equals("/") || path.equals(Endpoint.TEXT_PATH);
+    }
+
+    private static void send(Reply reply, Response response, Callback callback) {
+        response.setStatus(reply.status());
+        HttpFields.Mutable headers = response.getHeaders();
+        headers.put(HttpHeader.CONTENT_TYPE, reply.contentType());
+        reply.headers().forEach(headers::put);
+        response.write(true, reply.body().duplicate(), callback);
+    }
+
+    private Reply page(Request request, String path) throws IOException {
         boolean read = request.getMethod().equals("GET") || request.getMethod().equals("HEAD");
         if (path.equals("/health") && read) {
-            return Reply.text(HttpStatus.OK_200, "ok");
+            return connections.isDraining()
+                    ? Reply.text(HttpStatus.SERVICE_UNAVAILABLE_503, "stopping")
+                    : Reply.text(HttpStatus.OK_200, "ok");
         }
-        if (!path.equals("/") && !path.equals(Endpoint.TEXT_PATH)) {
-            return Reply.text(HttpStatus.NOT_FOUND_404, "Nothing is served at this path.");
-        }
-        if (!request.getMethod().equals("POST")) {
+        if (isAvatica(path)) {
             return Reply.text(
                     read ? HttpStatus.OK_200 : HttpStatus.METHOD_NOT_ALLOWED_405,
                     "This is Mullion. Connect with Apache Avatica's JDBC driver, or with mullion run --url.");
         }
-        return call(request, path.equals(Endpoint.TEXT_PATH) ? text : protobuf);
-    }
-
-    private Reply call(Request request, Codec binary) throws IOException {
-        try (InputStream input = Content.Source.asInputStream(request)) {
-            byte[] body = input.readNBytes(MAX_REQUEST_BYTES + 1);
-            Codec codec = ProtobufCodec.recognizes(body) ? binary : json;
-            if (body.length <= MAX_REQUEST_BYTES) {
-                return codec.answer(body);
-            }
-            // The driver reads no reply until it has sent everything.
-            ByteStreams.exhaust(ByteStreams.limit(input, 8L * MAX_REQUEST_BYTES));
-            return codec.refuse(new MullionException(
-                    ErrorCode.LIMIT_EXCEEDED, "the request is larger than " + (MAX_REQUEST_BYTES >> 20) + " MB"));
+        int slash = path.indexOf('/', 1);
+        Route route = mounted.get(slash < 0 ? path : path.substring(0, slash));
+        if (route == null) {
+            return Reply.text(HttpStatus.NOT_FOUND_404, "Nothing is served at this path.");
+        }
+        try {
+            return route.answer(request, new Visitor(request, logins).user());
+        } catch (Visitor.Unnamed unnamed) {
+            return challenge("Log in with HTTP Basic.");
+        } catch (RuntimeException failure) {
+            return refusal(MullionException.of(failure));
         }
     }
 
-    /** Matching Host is not enough: a hostile site can point its own name at a loopback address. */
-    private static boolean hasForeignOrigin(Request request) {
-        String origin = request.getHeaders().get(HttpHeader.ORIGIN);
-        return origin != null
-                && !(LOCAL_ORIGIN.matcher(origin).matches()
-                        && origin.equals("http://" + request.getHeaders().get(HttpHeader.HOST)));
+    private static Reply refusal(MullionException failure) {
+        String message = String.valueOf(failure.getMessage());
+        if (failure.code() == ErrorCode.LOGIN_FAILED) {
+            return challenge(message);
+        }
+        if (failure.code() == ErrorCode.INTERNAL) {
+            LoggerFactory.getLogger(Routes.class).warn("A request failed", failure);
+            return Reply.text(HttpStatus.INTERNAL_SERVER_ERROR_500, message);
+        }
+        Map<ErrorCode, Integer> statuses = Map.of(
+                ErrorCode.PERMISSION_DENIED,
+                HttpStatus.FORBIDDEN_403,
+                ErrorCode.BUSY,
+                HttpStatus.TOO_MANY_REQUESTS_429);
+        return Reply.text(statuses.getOrDefault(failure.code(), HttpStatus.BAD_REQUEST_400), message);
+    }
+
+    private static Reply challenge(String message) {
+        return Reply.text(HttpStatus.UNAUTHORIZED_401, message)
+                .with(HttpHeader.WWW_AUTHENTICATE.asString(), "Basic realm=\"Mullion\", charset=\"UTF-8\"");
+    }
+
+    private void call(Request request, Wire binary, Consumer<Reply> send) throws IOException {
+        Visitor visitor = new Visitor(request, logins);
+        boolean announced = request.getLength() > MAX_REQUEST_BYTES;
+        byte[] body;
+        try (InputStream input = Content.Source.asInputStream(request)) {
+            body = input.readNBytes(announced ? HEAD_BYTES : MAX_REQUEST_BYTES + 1);
+            // The driver reads no reply until it has sent everything.
+            ByteStreams.exhaust(ByteStreams.limit(input, 16L * MAX_REQUEST_BYTES));
+        }
+        boolean tooLarge = announced || body.length > MAX_REQUEST_BYTES;
+        calls.answer(visitor, body, () -> answer(visitor, body, binary, tooLarge), send);
+    }
+
+    private Reply answer(Visitor visitor, byte[] body, Wire binary, boolean tooLarge) {
+        try (Connections.Visit visit = connections.new Visit(visitor)) {
+            Codec codec = ProtobufCodec.recognizes(body)
+                    ? new ProtobufCodec(services.apply(visit, binary))
+                    : new JsonCodec(services.apply(visit, Wire.JSON));
+            if (tooLarge) {
+                return codec.refuse(new MullionException(
+                        ErrorCode.LIMIT_EXCEEDED, "the request is larger than " + (MAX_REQUEST_BYTES >> 20) + " MB"));
+            }
+            return visitor.sign(codec.answer(body));
+        } catch (Visitor.Unnamed unnamed) {
+            return challenge("Log in with the JDBC properties user and password, or with HTTP Basic.");
+        } catch (IOException | RuntimeException | OutOfMemoryError unwritable) {
+            return refusal(MullionException.of(unwritable));
+        }
     }
 }

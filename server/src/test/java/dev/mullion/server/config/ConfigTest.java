@@ -77,8 +77,19 @@ class ConfigTest {
             server: {port: 70000}                         | port: must be a whole number from 0 to 65535
             server: {host: 0.0.0.0}                       | allow_unauthenticated_remote: true
             server: {host: db.example.com}                | is not a loopback address
-            users: {ana: {admin: true}}                   | users: this version has no logins
-            users:                                        | users: this version has no logins
+            users: {ana: {admin: true}}                   | ana: needs a password_hash
+            users:                                        | users: lists nobody
+            users: {ana: {password: x}}                   | password: give password_hash
+            users: {ana: {password_hash: x}}              | password_hash: is not one that
+            users: {ana: {pasword_hash: x}}               | did you mean password_hash
+            users: {ana: {sources: [pg]}}                 | sources: the config has no source pg
+            users: {ana: {sources: [a.b.c.d]}}            | sources: a grant is source
+            users: {ana: {defaults: {pushdown: x}}}       | pushdown: pushdown is
+            users: {'a:b': {}}                            | a user's name holds
+            users: {Operator: {}}                         | this name is reserved
+            server: {tls: {key: a.pem}}                   | tls: takes certificate and key
+            server: {tls: {keystore: none.p12}}           | keystore: names no file
+            server: {allowed_hosts: ['http://a']}         | allowed_hosts: takes host names alone
             limits: {memory: lots}                        | memory: must be a size
             limits: {memory: 1kb}                         | at least 16MB
             defaults: {pushdwn: never}                    | did you mean pushdown?

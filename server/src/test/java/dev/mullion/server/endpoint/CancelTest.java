@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
@@ -32,10 +31,8 @@ class CancelTest {
                 limits: {concurrent_queries: 1}
                 sources: {big: {url: "jdbc:duckdb:big.duckdb", pool_size: 1}}
                 """);
-        try (Engine engine = Config.load(file, Map.of()).openEngine();
-                Connections connections = new Connections(engine, Duration.ofHours(1))) {
-            connections.open("one");
-            ClientConnection connection = connections.get("one");
+        try (Engine engine = Config.load(file, Map.of()).openEngine()) {
+            ClientConnection connection = new ClientConnection(engine.openSession(), () -> 10, () -> {});
             CountDownLatch stopped = new CountDownLatch(1);
             Executor worker = task -> new Thread(() -> {
                         task.run();

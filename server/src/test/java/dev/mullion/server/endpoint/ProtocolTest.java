@@ -11,7 +11,6 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -98,17 +97,6 @@ class ProtocolTest {
         JsonNode gone = fetch(0);
         assertThat(gone.get("errorMessage").asText()).contains("connect again");
         assertThat(gone.get("errorCode").asInt()).isEqualTo(-1);
-    }
-
-    @Test
-    void anIdleConnectionExpires() throws Exception {
-        try (Connections connections = new Connections(server.engine(), Duration.ofMillis(1))) {
-            connections.open("idle");
-            while (connections.find("idle").isPresent()) {
-                Thread.sleep(20);
-            }
-            assertThatThrownBy(() -> connections.get("idle")).hasMessageContaining("idle for too long");
-        }
     }
 
     @Test

@@ -1,0 +1,93 @@
+package dev.mullion.server.config;
+
+import com.google.common.net.InetAddresses;
+import dev.mullion.connectors.config.Options;
+import dev.mullion.server.access.Account;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What matters only to a server: where it listens, who may log in, and what a client may hold.
+ *
+ * @param unauthenticatedRemote whether the operator has accepted serving beyond loopback with no users
+ * @param allowedHosts the names, in lower case, by which a browser may reach it
+ * @param idleTimeout after which a connection that sends nothing is closed
+ * @param drainTimeout how long a stopping server waits for its queries
+ * @param openStatements of one connection
+ */
+public record ServerConfig(
+        String host,
+        int port,
+        boolean unauthenticatedRemote,
+        List<String> allowedHosts,
+        Optional<Tls> tls,
+        Duration idleTimeout,
+        Duration drainTimeout,
+        int connections,
+        int openStatements,
+        List<Account> accounts) {
+    /** A server with no login and the usual limits. */
+    public static ServerConfig at(String host, int port) {
+        Options none = Options.of(Map.of());
+        return read(Options.of(Map.of("host", host, "port", port)), none, List.of(), Path.of(""));
+    }
+
+    static ServerConfig read(Options server, Options limits, List<Account> accounts, Path folder) {
+        ServerConfig config = new ServerConfig(
+                server.text("host").orElse(Config.DEFAULT_HOST),
+                server.number("port", 0, 65_535).orElse(Config.DEFAULT_PORT),
+                server.flag("allow_unauthenticated_remote").orElse(false),
+                server.texts("allowed_hosts").stream()
+                        .map(name -> name.toLowerCase(Locale.ROOT))
+                        .toList(),
+                Tls.read(server, folder),
+                server.duration("idle_timeout").orElse(Duration.ofHours(1)),
+                server.duration("drain_timeout").orElse(Duration.ofSeconds(30)),
+                limits.number("connections", 1, 1_000_000).orElse(10_000),
+                limits.number("open_statements", 1, 1_000_000).orElse(10_000),
+                accounts);
+        if (config.host.isBlank()) {
+            throw server.error("host", "must be an address or a host name");
+        }
+        if (config.allowedHosts.stream().anyMatch(name -> !name.matches("[\\w.-]+"))) {
+            throw server.error("allowed_hosts", "takes host names alone, such as sql.example.com");
+        }
+        if (!config.mayListenOn(config.host)) {
+            throw server.error(
+                    "host",
+                    config.host + " is not a loopback address, and anyone who reached it could read every source"
+                            + " without a login; add users, use 127.0.0.1, or accept that with"
+                            + " allow_unauthenticated_remote: true");
+        }
+        return config;
+    }
+
+    public ServerConfig withPort(int other) {
+        return new ServerConfig(
+                host,
+                other,
+                unauthenticatedRemote,
+                allowedHosts,
+                tls,
+                idleTimeout,
+                drainTimeout,
+                connections,
+                openStatements,
+                accounts);
+    }
+
+    public boolean mayListenOn(String address) {
+        return isLoopback(address) || unauthenticatedRemote || !accounts.isEmpty();
+    }
+
+    /** No name is looked up: what it resolves to can change between the check and the bind. */
+    public static boolean isLoopback(String host) {
+        return host.equalsIgnoreCase("localhost")
+                || (InetAddresses.isInetAddress(host)
+                        && InetAddresses.forString(host).isLoopbackAddress());
+    }
+}

@@ -1,0 +1,17 @@
+package dev.mullion.server.endpoint;
+
+import dev.mullion.engine.source.User;
+import java.io.IOException;
+import org.eclipse.jetty.server.Request;
+
+/** Answers the HTTP requests under one path; see {@link Endpoint#mount}. Called from many threads. */
+@FunctionalInterface
+public interface Route {
+    /**
+     * Answers a request that has passed the origin checks and the login, and may block. A {@code MullionException}
+     * that it throws is sent as text. Another site can link to a page, so GET must change nothing.
+     *
+     * @param user as HTTP Basic proved, or the operator where there are no users
+     */
+    Reply answer(Request request, User user) throws IOException;
+}
