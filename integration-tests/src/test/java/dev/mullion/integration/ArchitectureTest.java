@@ -37,10 +37,11 @@ class ArchitectureTest {
             engine.parse        | dialects.type engine.error engine.source
             engine.function     | dialects.type dialects.plan dialects.capability engine.error engine.source
             engine.bind         | dialects.type dialects.plan engine.error engine.source engine.parse engine.function
-            engine.rewrite      | dialects.type dialects.plan
-            engine.place        | dialects engine.error engine.source engine.rewrite
-            engine.execute      | dialects engine.error engine.source engine.place
-            engine.explain      | dialects engine.source engine.rewrite engine.place engine.execute
+            engine.estimate     | dialects.type dialects.plan
+            engine.rewrite      | dialects.type dialects.plan engine.estimate
+            engine.place        | dialects engine.error engine.source engine.estimate engine.rewrite
+            engine.execute      | dialects engine.error engine.source engine.estimate engine.place
+            engine.explain      | dialects engine.source engine.estimate engine.rewrite engine.place engine.execute
             engine.probe        | dialects engine.error engine.source engine.execute
             engine.report       | dialects engine.error engine.source engine.probe
             connectors          | dialects engine.error engine.source engine.function

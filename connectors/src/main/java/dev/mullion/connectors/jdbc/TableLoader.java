@@ -8,6 +8,7 @@ import dev.mullion.dialects.capability.ReadOptions;
 import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.dialects.capability.StoredColumn;
+import dev.mullion.dialects.plan.Statistics;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Suggestions;
@@ -56,15 +57,26 @@ record TableLoader(SourceConfig config, Database database) {
             List<NativeColumn> columns =
                     database.call(connection -> metadata().columnsOfQuery(connection, query, label));
             return new SqlTable(
-                    config.name(), schema, name, stored(label, columns, options), OptionalLong.empty(), query);
+                    config.name(),
+                    schema,
+                    name,
+                    stored(label, columns, options),
+                    OptionalLong.empty(),
+                    Map.of(),
+                    query);
         }
         List<NativeColumn> columns = database.call(connection -> collated(connection, schema, name, label));
         if (columns.isEmpty()) {
             throw new MullionException(
                     ErrorCode.UNKNOWN_TABLE, "table " + label + " is gone, or has no column to read");
         }
-        OptionalLong rows = database.call(connection -> rowEstimate(connection, schema, name));
-        return new SqlTable(config.name(), schema, name, stored(label, columns, options), rows, "");
+        OptionalLong rows = rowEstimate(schema, name);
+        Map<String, Statistics> statistics = new HashMap<>();
+        if (rows.isPresent()) {
+            statistics(database.dialect().statisticsQuery(), schema, name, StatisticsRow.WIDTH)
+                    .forEach(row -> statistics.put(row.get(0), StatisticsRow.read(row, rows.getAsLong())));
+        }
+        return new SqlTable(config.name(), schema, name, stored(label, columns, options), rows, statistics, "");
     }
 
     private Metadata metadata() {
@@ -133,20 +145,27 @@ record TableLoader(SourceConfig config, Database database) {
                 .toList();
     }
 
-    private OptionalLong rowEstimate(Connection connection, String schema, String table) {
-        Optional<String> query = database.dialect().rowEstimateQuery();
-        try {
-            List<List<String>> rows = query.isEmpty() ? List.of() : ask(connection, query.get(), schema, table, 1);
-            return rows.stream()
-                    .map(row -> row.get(0))
-                    .filter(count -> !count.isEmpty())
-                    .mapToLong(count -> (long) Double.parseDouble(count))
-                    .filter(count -> count >= 0)
-                    .findFirst();
-        } catch (SQLException noStatistics) {
-            // They may never have been gathered, or be closed to this login; the table can still be read.
-            return OptionalLong.empty();
+    private OptionalLong rowEstimate(String schema, String table) {
+        return statistics(database.dialect().rowEstimateQuery(), schema, table, 1).stream()
+                .map(row -> row.get(0))
+                .filter(count -> !count.isEmpty())
+                .mapToLong(count -> (long) Double.parseDouble(count))
+                .filter(count -> count >= 0)
+                .findFirst();
+    }
+
+    private List<List<String>> statistics(Optional<String> query, String schema, String table, int width) {
+        if (query.isEmpty()) {
+            return List.of();
         }
+        return database.call(connection -> {
+            try {
+                return ask(connection, query.get(), schema, table, width);
+            } catch (SQLException noStatistics) {
+                // They may never have been gathered, or be closed to this login; the table can still be read.
+                return List.of();
+            }
+        });
     }
 
     private static List<List<String>> ask(Connection connection, String query, String schema, String table, int width)

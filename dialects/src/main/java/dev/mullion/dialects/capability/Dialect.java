@@ -126,6 +126,15 @@ public interface Dialect extends Capable {
         return Optional.empty();
     }
 
+    /**
+     * A query with two parameters, schema and table, that reads the server's statistics. A row is a column's name, its
+     * number of distinct values (negative for a share of the rows), its share of NULLs, and some of its numbers or
+     * times, the extremes among them, parted by commas.
+     */
+    default Optional<String> statisticsQuery() {
+        return Optional.empty();
+    }
+
     /** The error in a value behind one of the database's errors, if that is what it is. */
     Optional<Fault.Found> fault(String sqlState, int vendorCode, String message);
 }

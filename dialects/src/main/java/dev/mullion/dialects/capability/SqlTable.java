@@ -1,8 +1,10 @@
 package dev.mullion.dialects.capability;
 
 import dev.mullion.dialects.plan.Column;
+import dev.mullion.dialects.plan.Statistics;
 import dev.mullion.dialects.plan.Table;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 
 /**
@@ -16,8 +18,14 @@ public record SqlTable(
         String name,
         List<StoredColumn> stored,
         OptionalLong rowEstimate,
+        Map<String, Statistics> columnStatistics,
         String definition)
         implements Table {
+    @Override
+    public Statistics statistics(int column) {
+        return columnStatistics.getOrDefault(stored.get(column).column().name(), Statistics.UNKNOWN);
+    }
+
     @Override
     public List<Column> columns() {
         return stored.stream().map(StoredColumn::column).toList();

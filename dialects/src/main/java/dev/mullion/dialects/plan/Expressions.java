@@ -1,5 +1,6 @@
 package dev.mullion.dialects.plan;
 
+import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,6 +77,15 @@ public final class Expressions {
     /** The operand as the given type, with no call if it has that type already. */
     public static RexNode cast(RexNode operand, RelDataType type) {
         return operand.getType().equals(type) ? operand : call(Form.CAST, type, List.of(operand));
+    }
+
+    /** The operand of a cast from a 32-bit integer to a 64-bit one; any other node as it is. */
+    public static RexNode unwidened(RexNode node) {
+        if (!is(node, Form.CAST) || Kind.of(node.getType()) != Kind.BIGINT) {
+            return node;
+        }
+        RexNode operand = operands(node).get(0);
+        return Kind.of(operand.getType()) == Kind.INTEGER ? operand : node;
     }
 
     public static Optional<Form> form(RexNode node) {

@@ -16,4 +16,9 @@ public interface Table {
 
     /** About how many rows it has, where the source can tell cheaply. */
     OptionalLong rowEstimate();
+
+    /** What the source knows of the values of the column at an index of {@link #columns}. */
+    default Statistics statistics(int column) {
+        return Statistics.UNKNOWN;
+    }
 }

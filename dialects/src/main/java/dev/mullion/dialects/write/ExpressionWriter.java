@@ -79,15 +79,11 @@ final class ExpressionWriter {
     private Term form(Form form, RexNode node, boolean condition) {
         RelDataType type = node.getType();
         List<RexNode> nodes = Expressions.operands(node);
+        // Every database compares integers of two widths exactly, and a cast would cost the column its index.
         boolean compares = form.comparison().isPresent() || form == Form.IN;
         List<Term> operands = condition && (form == Form.AND || form == Form.OR)
                 ? writeConditions(nodes)
-                : writeAll(
-                        compares
-                                ? nodes.stream()
-                                        .map(ExpressionWriter::unwidened)
-                                        .toList()
-                                : nodes);
+                : writeAll(compares ? nodes.stream().map(Expressions::unwidened).toList() : nodes);
         Term first = operands.get(0);
         return switch (form) {
             case AND, OR ->
@@ -107,15 +103,6 @@ final class ExpressionWriter {
                 Term.computed(spell(new Feature.OfExtreme(form, Kind.of(type)), operands, type), type, false, operands);
             case CAST, TRY_CAST -> cast(first, type, form == Form.TRY_CAST);
         };
-    }
-
-    /** Every database compares integers of two widths exactly, and the cast would cost the column its index. */
-    private static RexNode unwidened(RexNode node) {
-        if (!Expressions.is(node, Form.CAST) || Kind.of(node.getType()) != Kind.BIGINT) {
-            return node;
-        }
-        RexNode operand = Expressions.operands(node).get(0);
-        return Kind.of(operand.getType()) == Kind.INTEGER ? operand : node;
     }
 
     private Term comparison(Form form, List<Term> operands, boolean condition) {

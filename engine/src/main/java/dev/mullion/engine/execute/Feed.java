@@ -4,10 +4,11 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.mullion.dialects.plan.Plans;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.estimate.RowEstimates;
 import dev.mullion.engine.place.Remote;
-import dev.mullion.engine.place.RowEstimates;
 import dev.mullion.engine.source.Batch;
 import dev.mullion.engine.source.BatchStream;
+import dev.mullion.engine.source.Fragment;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -56,9 +57,16 @@ final class Feed {
         return Math.round(Math.ceil(RowEstimates.of(remote)));
     }
 
-    synchronized void start(ExecutorService threads) {
-        threads.execute(this::read);
+    /** Starts to read the remote's fragment, or a narrowed form of it. */
+    synchronized void start(Fragment.Streamed fragment, ExecutorService threads) {
+        threads.execute(() -> read(fragment));
         started = true;
+    }
+
+    /** Gives no rows, without asking the source. */
+    void skip() {
+        run.measurements().start(remote);
+        end(null);
     }
 
     /** The rows can be read once. A second scan would find none, and give a wrong answer with no error. */
@@ -121,9 +129,9 @@ final class Feed {
         notifyAll();
     }
 
-    private void read() {
+    private void read(Fragment.Streamed fragment) {
         MullionException met = null;
-        try (BatchStream rows = new FragmentStream(remote, run)) {
+        try (BatchStream rows = new FragmentStream(remote, fragment, run)) {
             Batch batch = rows.next();
             while (batch != null && put(batch)) {
                 batch = rows.next();

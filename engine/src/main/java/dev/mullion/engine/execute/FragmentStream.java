@@ -12,8 +12,12 @@ final class FragmentStream implements BatchStream {
     private final BatchStream rows;
 
     FragmentStream(Remote remote, Run run) {
+        this(remote, (Fragment.Streamed) remote.fragment(), run);
+    }
+
+    FragmentStream(Remote remote, Fragment.Streamed fragment, Run run) {
         this.meter = run.measurements().start(remote);
-        this.rows = ((Fragment.Streamed) remote.fragment()).open(run.scope());
+        this.rows = fragment.open(run.scope());
     }
 
     @Override

@@ -2,9 +2,10 @@ package dev.mullion.engine.explain;
 
 import dev.mullion.dialects.plan.Scan;
 import dev.mullion.dialects.plan.Subquery;
+import dev.mullion.engine.estimate.RowEstimates;
+import dev.mullion.engine.place.KeyFilter;
 import dev.mullion.engine.place.Placement;
 import dev.mullion.engine.place.Remote;
-import dev.mullion.engine.place.RowEstimates;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +16,7 @@ import org.apache.calcite.rel.RelNode;
 /**
  * A plan as it is shown, without the operators that only keep its books.
  *
- * @param notes what reading does to the values of a scan's columns
+ * @param notes what reading does to the values of a scan's columns, or which join keys a source is sent
  */
 record PlanTree(
         OperatorText text,
@@ -34,8 +35,7 @@ record PlanTree(
         remote.map(each -> List.of(each.plan()))
                 .orElse(node.getInputs())
                 .forEach(input -> children.add(of(input, reasons)));
-        double estimate =
-                RowEstimates.of(node, children.stream().map(PlanTree::estimate).toList());
+        double estimate = RowEstimates.of(node);
         for (Subquery subquery : Subquery.within(node)) {
             PlanTree plan = of(subquery.plan(), reasons);
             OperatorText text = new OperatorText("Subquery", "Subquery");
@@ -57,6 +57,9 @@ record PlanTree(
     }
 
     private static List<String> notes(RelNode node) {
+        if (node instanceof Remote remote) {
+            return remote.keyFilters().stream().map(PlanTree::note).toList();
+        }
         if (!(node instanceof Scan scan)) {
             return List.of();
         }
@@ -64,5 +67,13 @@ record PlanTree(
                 .filter(column -> !column.note().isEmpty())
                 .map(column -> column.name() + ": " + column.note())
                 .toList();
+    }
+
+    private static String note(KeyFilter filter) {
+        return "narrowed to the rows whose "
+                + filter.to().getRowType().getFieldNames().get(filter.toColumn())
+                + " is among the values of "
+                + filter.from().getRowType().getFieldNames().get(filter.fromColumn())
+                + " from " + filter.from().source().name() + ", if those are at most " + filter.mostKeys();
     }
 }

@@ -9,6 +9,7 @@ import dev.mullion.dialects.plan.Subquery;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.rewrite.PruneColumns;
+import dev.mullion.engine.rewrite.Reduction;
 import dev.mullion.engine.source.Catalog;
 import dev.mullion.engine.source.Decision;
 import dev.mullion.engine.source.Pushdown;
@@ -44,7 +45,7 @@ public final class Placer {
         this.setting = setting;
     }
 
-    public static Placement place(RelNode plan, Catalog catalog, Pushdown setting) {
+    public static Placement place(RelNode plan, Catalog catalog, Pushdown setting, Reduction reduction) {
         Placer placer = new Placer(catalog, setting);
         Placed placed = placer.place(plan);
         if (placer.reshaped) {
@@ -52,6 +53,8 @@ public final class Placer {
             placer.reasons.clear();
             placed = placer.place(PruneColumns.apply(placed.logical()));
         }
+        KeyFilters.choose(placed.physical(), reduction)
+                .forEach(filter -> filter.to().add(filter));
         return new Placement(placed.physical(), placer.reasons);
     }
 

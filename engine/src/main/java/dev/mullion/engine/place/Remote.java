@@ -1,19 +1,32 @@
 package dev.mullion.engine.place;
 
 import dev.mullion.dialects.plan.Plans;
+import dev.mullion.dialects.plan.StandIn;
 import dev.mullion.dialects.write.Imported;
+import dev.mullion.engine.rewrite.Reduction;
+import dev.mullion.engine.rewrite.Rewriter;
+import dev.mullion.engine.source.Decision;
 import dev.mullion.engine.source.Fragment;
+import dev.mullion.engine.source.Pushdown;
 import dev.mullion.engine.source.Source;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rex.RexNode;
 
 /** A leaf that stands for the part of a plan which a source has taken. */
-public final class Remote extends AbstractRelNode implements Imported {
+public final class Remote extends AbstractRelNode implements Imported, StandIn {
     private final Source source;
     private final RelNode plan;
     private final Fragment fragment;
+
+    /** Filled while the plan is placed, and only read after that. */
+    private final List<KeyFilter> keyFilters = new ArrayList<>();
 
     Remote(Source source, RelNode plan, Fragment fragment) {
         super(plan.getCluster(), plan.getTraitSet());
@@ -36,12 +49,43 @@ public final class Remote extends AbstractRelNode implements Imported {
     }
 
     /** The operators that the source runs. */
+    @Override
     public RelNode plan() {
         return plan;
     }
 
     public Fragment fragment() {
         return fragment;
+    }
+
+    /** The join keys that it is sent when it runs. */
+    public List<KeyFilter> keyFilters() {
+        return Collections.unmodifiableList(keyFilters);
+    }
+
+    /** The fragment with only the rows that have one of each filter's keys; absent if the source refuses those. */
+    public Optional<Fragment.Streamed> narrowed(Map<KeyFilter, List<Object>> keys) {
+        // Several queries may be running this plan, and its cluster is not safe to share.
+        synchronized (getCluster()) {
+            List<RexNode> conditions = keys.entrySet().stream()
+                    .map(entry -> entry.getKey().condition(entry.getValue()))
+                    .toList();
+            RelNode filtered = new Rewriter(Reduction.NEVER).moveFilters(Plans.filter(plan, conditions));
+            // Whatever is slow in the plan has been accepted already.
+            return source.offer(filtered, Pushdown.ALWAYS) instanceof Decision.Pushed pushed
+                            && pushed.fragment() instanceof Fragment.Streamed streamed
+                    ? Optional.of(streamed)
+                    : Optional.empty();
+        }
+    }
+
+    boolean takes(KeyFilter filter) {
+        return source.pushdown() != Pushdown.NEVER
+                && narrowed(Map.of(filter, List.of(filter.anyKey()))).isPresent();
+    }
+
+    void add(KeyFilter filter) {
+        keyFilters.add(filter);
     }
 
     @Override

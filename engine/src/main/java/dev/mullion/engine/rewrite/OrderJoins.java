@@ -1,17 +1,19 @@
 package dev.mullion.engine.rewrite;
 
 import dev.mullion.dialects.plan.Expressions;
-import dev.mullion.dialects.plan.Form;
 import dev.mullion.dialects.plan.Plans;
+import dev.mullion.dialects.plan.Subquery;
+import dev.mullion.engine.rewrite.JoinGraph.Part;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
@@ -20,14 +22,15 @@ import org.apache.calcite.util.ImmutableBitSet;
 
 /**
  * JOIN-002. Inner joins may be taken in any order. Tables of one source that a condition links are joined first, so
- * that the source can take their join; and a table is never joined before one that it is linked to, which would be a
- * cross product. It must not fire on a volatile condition, whose number of evaluations would change.
+ * that the source can take their join, unless it would send more rows than the tables have. The rest follow, the
+ * smallest result first; and a table is never joined before one that it is linked to, which would be a cross product.
+ * It must not fire on a volatile condition, whose number of evaluations would change.
  */
 final class OrderJoins {
-    private final Consumer<Rewrite> records;
+    /** A source joins better than it sends, so a join may grow this much and still be left to it. */
+    private static final double MOST_GROWTH = 2;
 
-    /** A plan over some of the joined inputs; {@code columns} are their places in the row as it was written. */
-    private record Part(RelNode plan, List<Integer> columns, Set<String> sources) {}
+    private final Consumer<Rewrite> records;
 
     OrderJoins(Consumer<Rewrite> records) {
         this.records = records;
@@ -41,26 +44,77 @@ final class OrderJoins {
         List<Part> parts = new ArrayList<>();
         List<RexNode> conditions = new ArrayList<>();
         flatten(node, 0, parts, conditions);
+        JoinGraph graph =
+                Plans.sources(node).size() > 1 ? acrossSources(parts, conditions) : asWritten(parts, conditions);
+        graph.joinEarliest((left, right) -> graph.linked(left, right, false));
+        graph.joinEarliest((left, right) -> true);
 
-        BiFunction<Part, Part, Boolean> oneSource =
-                (left, right) -> left.sources().size() == 1 && left.sources().equals(right.sources());
-        joinWhere(
-                parts,
-                conditions,
-                (left, right) -> oneSource.apply(left, right) && linked(left, right, conditions, true));
-        joinWhere(parts, conditions, (left, right) -> linked(left, right, conditions, true));
-        joinWhere(parts, conditions, (left, right) -> linked(left, right, conditions, false));
-        joinWhere(parts, conditions, (left, right) -> true);
-
-        Part whole = parts.get(0);
+        Part whole = graph.first();
         if (!widths(whole.plan()).equals(widths(node))
                 || !whole.columns().stream().sorted().toList().equals(whole.columns())) {
-            records.accept(new Rewrite("JOIN-002", "reordered inner joins to join each source's linked tables first"));
+            records.accept(
+                    new Rewrite("JOIN-002", "reordered inner joins: each source's linked tables first, then by size"));
         }
         List<Integer> asWritten = IntStream.range(0, whole.columns().size())
                 .mapToObj(whole.columns()::indexOf)
                 .toList();
         return Plans.pick(whole.plan(), asWritten);
+    }
+
+    /** Whoever runs the joins of a single source knows its tables better, and chooses again. */
+    private static JoinGraph asWritten(List<Part> parts, List<RexNode> conditions) {
+        JoinGraph graph = new JoinGraph(parts);
+        graph.require(conditions);
+        graph.joinEarliest((left, right) -> graph.linked(left, right, true));
+        return graph;
+    }
+
+    private JoinGraph acrossSources(List<Part> parts, List<RexNode> conditions) {
+        JoinGraph graph = new JoinGraph(
+                parts.stream().map(part -> withImplied(part, conditions)).toList());
+        // A subquery of another source would keep every join above it from the source.
+        Map<Boolean, List<RexNode>> crossing =
+                conditions.stream().collect(Collectors.partitioningBy(each -> crossesSources(each, parts)));
+        graph.require(crossing.getOrDefault(false, List.of()));
+        graph.joinSmallest((left, right) -> left.sources().size() == 1
+                && left.sources().equals(right.sources())
+                && graph.linked(left, right, true)
+                && graph.estimate(left, right).rows()
+                        <= MOST_GROWTH
+                                * (left.estimate().rows() + right.estimate().rows()));
+        graph.require(crossing.getOrDefault(true, List.of()));
+        graph.joinSmallest((left, right) -> graph.linked(left, right, true));
+        return graph;
+    }
+
+    private Part withImplied(Part part, List<RexNode> conditions) {
+        ImmutableBitSet columns = ImmutableBitSet.of(part.columns());
+        List<RexNode> implied = conditions.stream()
+                .flatMap(each -> ImpliedFilters.on(columns, each).stream())
+                .toList();
+        if (!implied.isEmpty()) {
+            records.accept(new Rewrite("JOIN-003", "filtered a table by what an OR between tables implies of it"));
+        }
+        return part.filtered(implied);
+    }
+
+    private static boolean crossesSources(RexNode condition, List<Part> parts) {
+        Set<String> sources = subquerySources(condition);
+        if (sources.isEmpty()) {
+            return false;
+        }
+        ImmutableBitSet read = Expressions.inputs(condition);
+        parts.stream()
+                .filter(part -> part.columns().stream().anyMatch(read::get))
+                .forEach(part -> sources.addAll(part.sources()));
+        return sources.size() > 1;
+    }
+
+    private static Set<String> subquerySources(RexNode condition) {
+        return Expressions.parts(condition).stream()
+                .flatMap(part -> Subquery.of(part).stream())
+                .flatMap(subquery -> Plans.sources(subquery.plan()).stream())
+                .collect(Collectors.toCollection(HashSet::new));
     }
 
     private static boolean isMovable(RelNode node) {
@@ -77,62 +131,31 @@ final class OrderJoins {
     }
 
     private void flatten(RelNode node, int offset, List<Part> parts, List<RexNode> conditions) {
-        if (!isMovable(node)) {
-            List<Integer> columns = IntStream.range(
-                            offset, offset + node.getRowType().getFieldCount())
-                    .boxed()
-                    .toList();
-            parts.add(new Part(apply(node), columns, Plans.sources(node)));
+        Consumer<RexNode> lift = conjunct -> conditions.add(Expressions.renumber(conjunct, index -> index + offset));
+        if (isMovable(node)) {
+            Join join = (Join) node;
+            flatten(join.getLeft(), offset, parts, conditions);
+            flatten(join.getRight(), offset + join.getLeft().getRowType().getFieldCount(), parts, conditions);
+            Expressions.conjuncts(join.getCondition()).forEach(lift);
             return;
         }
-        Join join = (Join) node;
-        flatten(join.getLeft(), offset, parts, conditions);
-        flatten(join.getRight(), offset + join.getLeft().getRowType().getFieldCount(), parts, conditions);
-        for (RexNode conjunct : Expressions.conjuncts(join.getCondition())) {
-            conditions.add(Expressions.renumber(conjunct, index -> index + offset));
-        }
-    }
-
-    /** Joins pairs of parts, the earliest first, until no pair passes the test. */
-    private static void joinWhere(List<Part> parts, List<RexNode> conditions, BiFunction<Part, Part, Boolean> test) {
-        for (int left = 0; left < parts.size(); left++) {
-            int right = left + 1;
-            while (right < parts.size()) {
-                if (test.apply(parts.get(left), parts.get(right))) {
-                    parts.set(left, join(parts.get(left), parts.remove(right), conditions));
-                    right = left + 1;
+        RelNode input = node;
+        if (node instanceof Filter filter && RexUtil.isDeterministic(filter.getCondition())) {
+            Set<String> own = Plans.sources(filter.getInput());
+            List<RexNode> staying = new ArrayList<>();
+            for (RexNode conjunct : Expressions.conjuncts(filter.getCondition())) {
+                if (own.size() == 1 && !own.containsAll(subquerySources(conjunct))) {
+                    lift.accept(conjunct);
                 } else {
-                    right++;
+                    staying.add(conjunct);
                 }
             }
+            input = Plans.filter(filter.getInput(), staying);
         }
-    }
-
-    private static boolean linked(Part left, Part right, List<RexNode> conditions, boolean byEquality) {
-        ImmutableBitSet first = ImmutableBitSet.of(left.columns());
-        ImmutableBitSet second = ImmutableBitSet.of(right.columns());
-        return conditions.stream()
-                .filter(condition -> !byEquality || Expressions.is(condition, Form.EQUALS))
-                .map(Expressions::inputs)
-                .anyMatch(read -> read.intersects(first)
-                        && read.intersects(second)
-                        && first.union(second).contains(read));
-    }
-
-    /** Joins two parts on every condition that has become possible, and takes those out of the list. */
-    private static Part join(Part left, Part right, List<RexNode> conditions) {
-        List<Integer> columns =
-                Stream.concat(left.columns().stream(), right.columns().stream()).toList();
-        ImmutableBitSet available = ImmutableBitSet.of(columns);
-        List<RexNode> ready = conditions.stream()
-                .filter(condition -> available.contains(Expressions.inputs(condition)))
+        List<Integer> columns = IntStream.range(
+                        offset, offset + node.getRowType().getFieldCount())
+                .boxed()
                 .toList();
-        conditions.removeAll(ready);
-        RexNode on = Plans.condition(ready.stream()
-                .map(each -> Expressions.renumber(each, columns::indexOf))
-                .toList());
-        Set<String> sources = new HashSet<>(left.sources());
-        sources.addAll(right.sources());
-        return new Part(Plans.join(left.plan(), right.plan(), JoinRelType.INNER, on), columns, sources);
+        parts.add(new Part(apply(input), columns));
     }
 }

@@ -14,6 +14,7 @@ import org.apache.calcite.rel.RelNode;
 
 /** Runs the rules over one statement's plan, its subqueries included. */
 public final class Rewriter {
+    private final Reduction reduction;
     private final Set<Rewrite> records = new LinkedHashSet<>();
 
     private final List<RelOptRule> rules = Stream.concat(
@@ -27,10 +28,15 @@ public final class Rewriter {
                     MoveFilterIntoJoin.rules().stream())
             .toList();
 
+    public Rewriter(Reduction reduction) {
+        this.reduction = reduction;
+    }
+
     public RelNode rewrite(RelNode plan) {
-        RelNode moved = applyRules(prepare(plan));
+        RelNode moved = moveFilters(prepare(plan));
         RelNode joined = new OrderJoins(records::add).apply(moved);
-        return PruneColumns.apply(joined);
+        RelNode grouped = new GroupInSteps(reduction, records::add).apply(joined);
+        return PruneColumns.apply(new CutBelowWindow(records::add).apply(grouped));
     }
 
     /** What fired, in order. Housekeeping, such as merging two filters or dropping unread columns, leaves no record. */
@@ -47,7 +53,8 @@ public final class Rewriter {
         return DropEmptyInput.apply(FactorConditions.apply(prepared), records::add);
     }
 
-    private RelNode applyRules(RelNode plan) {
+    /** Only the rules that take each filter as far down as it can go. */
+    public RelNode moveFilters(RelNode plan) {
         HepPlanner planner = new HepPlanner(HepProgram.builder()
                 .addMatchOrder(HepMatchOrder.DEPTH_FIRST)
                 .addRuleCollection(rules)

@@ -15,6 +15,7 @@ import dev.mullion.engine.parse.Statement;
 import dev.mullion.engine.place.Placement;
 import dev.mullion.engine.place.Placer;
 import dev.mullion.engine.probe.FirstUseProbe;
+import dev.mullion.engine.rewrite.Reduction;
 import dev.mullion.engine.rewrite.Rewriter;
 import dev.mullion.engine.source.Batch;
 import dev.mullion.engine.source.BatchStream;
@@ -71,7 +72,7 @@ public record QueryPlanner(
     public Result.Rows run(Statement.Query query, List<@Nullable Object> parameters, QueryScope scope) {
         BoundQuery bound = bind(query, Optional.of(parameters), scope);
         bound.warnings().forEach(scope::warn);
-        Placement placement = place(new Rewriter().rewrite(bound.plan()));
+        Placement placement = place(new Rewriter(reduction()).rewrite(bound.plan()));
         scope.progress().reads(Plans.sources(bound.plan()));
         return new Result.Rows(columns(bound), runner.run(placement.plan(), scope), settings.timeZone(), false);
     }
@@ -79,7 +80,7 @@ public record QueryPlanner(
     Result.Rows explain(Statement.Explain explain, List<@Nullable Object> parameters, QueryScope scope) {
         BoundQuery bound = bind(explain.query(), Optional.of(parameters), scope);
         bound.warnings().forEach(scope::warn);
-        Rewriter rewriter = new Rewriter();
+        Rewriter rewriter = new Rewriter(reduction());
         Placement placement = place(rewriter.rewrite(bound.plan()));
         Supplier<BatchStream> lines = () -> {
             Optional<Measurements> measured =
@@ -96,7 +97,11 @@ public record QueryPlanner(
                 .map(whole::source)
                 .filter(source -> source.pushdown().under(settings.pushdown()) != Pushdown.NEVER)
                 .forEach(firstUse::ensure);
-        return Placer.place(plan, whole, settings.pushdown());
+        return Placer.place(plan, whole, settings.pushdown(), reduction());
+    }
+
+    private Reduction reduction() {
+        return settings.pushdown() == Pushdown.NEVER ? Reduction.NEVER : settings.get(Settings.JOIN_REDUCTION);
     }
 
     private static BatchStream lines(Statement.Explain explain, Explanation explanation) {

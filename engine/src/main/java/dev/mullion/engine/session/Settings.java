@@ -1,41 +1,62 @@
 package dev.mullion.engine.session;
 
-import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Suggestions;
+import dev.mullion.engine.rewrite.Reduction;
 import dev.mullion.engine.source.Name;
 import dev.mullion.engine.source.Pushdown;
 import java.time.DateTimeException;
 import java.time.ZoneId;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 
-/** What SET can change for a connection. */
-public record Settings(Pushdown pushdown, ZoneId timeZone) {
-    public static final Settings DEFAULTS = new Settings(Pushdown.AUTO, ZoneId.of("UTC"));
+/**
+ * What SET can change for a connection. A new setting is a constant here, and its name in {@code ALL}.
+ *
+ * @param changed the values that are not their setting's initial one, by key
+ */
+public record Settings(Map<String, Object> changed) {
+    public static final Setting<Pushdown> PUSHDOWN = Setting.choice("pushdown", Pushdown.AUTO);
+    public static final Setting<ZoneId> TIME_ZONE =
+            new Setting<>("time_zone", ZoneId.class, ZoneId.of("UTC"), Settings::zone);
+    public static final Setting<Reduction> JOIN_REDUCTION = Setting.choice("join_reduction", Reduction.AUTO);
 
-    public static final List<String> KEYS = List.of("pushdown", "time_zone");
+    private static final List<Setting<?>> ALL = List.of(PUSHDOWN, TIME_ZONE, JOIN_REDUCTION);
+
+    public static final Settings DEFAULTS = new Settings(Map.of());
+    public static final List<String> KEYS = ALL.stream().map(Setting::key).toList();
+
+    public Settings {
+        changed = Map.copyOf(changed);
+    }
+
+    public <T> T get(Setting<T> setting) {
+        return setting.type().cast(changed.getOrDefault(setting.key(), setting.initial()));
+    }
+
+    public Pushdown pushdown() {
+        return get(PUSHDOWN);
+    }
+
+    public ZoneId timeZone() {
+        return get(TIME_ZONE);
+    }
 
     /** These settings with one changed; a bad key or value is an error that says what is allowed. */
     public Settings with(String key, String value) {
-        return switch (key.toLowerCase(Locale.ROOT)) {
-            case "pushdown" -> new Settings(pushdown(value), timeZone);
-            case "time_zone" -> new Settings(pushdown, zone(value));
-            default -> {
-                String close = Suggestions.didYouMean(key, KEYS);
-                throw invalid("unknown setting " + key
-                        + (close.isEmpty() ? "; the settings are " + String.join(", ", KEYS) : close));
-            }
-        };
-    }
-
-    private static Pushdown pushdown(String value) {
-        return Arrays.stream(Pushdown.values())
-                .filter(mode -> mode.name().equalsIgnoreCase(value))
+        Setting<?> setting = ALL.stream()
+                .filter(each -> each.key().equalsIgnoreCase(key))
                 .findFirst()
-                .orElseThrow(() -> invalid("pushdown is 'auto', 'always' or 'never', not '" + value + "'"));
+                .orElseThrow(() -> {
+                    String close = Suggestions.didYouMean(key, KEYS);
+                    return Setting.invalid("unknown setting " + key
+                            + (close.isEmpty() ? "; the settings are " + String.join(", ", KEYS) : close));
+                });
+        Map<String, Object> values = new HashMap<>(changed);
+        values.put(setting.key(), setting.reader().apply(value));
+        values.remove(setting.key(), setting.initial());
+        return new Settings(values);
     }
 
     private static ZoneId zone(String value) {
@@ -43,11 +64,7 @@ public record Settings(Pushdown pushdown, ZoneId timeZone) {
         try {
             return ZoneId.of(new Name(value, false).among(regions).orElse(value));
         } catch (DateTimeException unknown) {
-            throw invalid("unknown time zone '" + value + "'" + Suggestions.didYouMean(value, regions));
+            throw Setting.invalid("unknown time zone '" + value + "'" + Suggestions.didYouMean(value, regions));
         }
-    }
-
-    private static MullionException invalid(String detail) {
-        return new MullionException(ErrorCode.INVALID_SETTING, detail);
     }
 }

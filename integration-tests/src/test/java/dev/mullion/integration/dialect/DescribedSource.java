@@ -22,6 +22,7 @@ import java.sql.Types;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -51,7 +52,8 @@ record DescribedSource(Dialect dialect, SqlTable table) implements Source {
                 })
                 .map(column -> dialect.column(column, options))
                 .toList();
-        return new DescribedSource(dialect, new SqlTable("db", "PUBLIC", "T", stored, OptionalLong.empty(), ""));
+        return new DescribedSource(
+                dialect, new SqlTable("db", "PUBLIC", "T", stored, OptionalLong.empty(), Map.of(), ""));
     }
 
     /** The query as the dialect writes it; throws {@link Refusal} if some of it would stay in the engine. */

@@ -41,7 +41,7 @@ final class Bench implements AutoCloseable {
     private final List<RelNode> sent = new CopyOnWriteArrayList<>();
     private final Engine engine;
 
-    /** Where and how to run a query. */
+    /** Where and how to run a query. Its tables are spread over the sources, if several are named. */
     record Setting(String source, Pushdown pushdown) {}
 
     Bench(Target target) {
@@ -65,7 +65,9 @@ final class Bench implements AutoCloseable {
     /** A seed's setting for the pushed run: most often the plain source, and one time in four with capabilities off. */
     static Setting settingOf(long seed) {
         Dice dice = new Dice(~seed);
-        String source = dice.of(PLAIN, PLAIN, FILTERING, "narrowed" + dice.between(0, NARROWED - 1));
+        String narrowed = "narrowed" + dice.between(0, NARROWED - 1);
+        String source =
+                seed < 0 ? String.join(" ", PLAIN, FILTERING, narrowed) : dice.of(PLAIN, PLAIN, FILTERING, narrowed);
         return new Setting(source, dice.of(Pushdown.AUTO, Pushdown.ALWAYS));
     }
 
@@ -73,6 +75,7 @@ final class Bench implements AutoCloseable {
         sent.clear();
         Session session = engine.openSession();
         session.set("pushdown", setting.pushdown().name());
+        session.set("join_reduction", "always");
         List<List<Object>> rows = new ArrayList<>();
         try (BatchStream stream = ((Result.Rows) session.execute(query, List.of(), new QueryScope())).stream()) {
             for (Batch batch = stream.next(); batch != null; batch = stream.next()) {

@@ -6,12 +6,12 @@ import dev.mullion.integration.differential.model.Query;
 import dev.mullion.integration.differential.reference.Answer;
 import dev.mullion.integration.differential.reference.Reference;
 
-/** The query of a seed, and its right answer. */
+/** The query of a seed, and its right answer. A seed below zero gives one that spans several sources. */
 record Case(long seed, Query query, Answer answer) {
     static Case of(long seed) {
         Dice dice = new Dice(seed);
         while (true) {
-            Query query = new Queries(dice).next();
+            Query query = seed < 0 ? new Queries(dice).reducible() : new Queries(dice).next();
             Answer answer = Reference.answer(query);
             if (dice.chance(worth(answer))) {
                 return new Case(seed, query, answer);

@@ -14,8 +14,8 @@ import org.opentest4j.TestAbortedException;
 
 /** The quick run, and with the {@code differential.*} properties that bin/differential sets, the long one. */
 class DifferentialTest {
-    private static final int COUNT = Integer.getInteger("differential.count", 150);
-    private static final long SEED = Long.getLong("differential.seed", 1);
+    private static final int COUNT = Integer.getInteger("differential.count", 200);
+    private static final long SEED = Long.getLong("differential.seed", -49);
     private static final Map<String, Comparison> COMPARISONS = new LinkedHashMap<>();
     private static final Map<String, TestAbortedException> MISSING = new HashMap<>();
 

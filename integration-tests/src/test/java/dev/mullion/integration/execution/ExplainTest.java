@@ -140,6 +140,7 @@ class ExplainTest {
                         "└─ Remote b",
                         "   │  sent: SELECT",
                         "   │  actual: 2 rows",
+                        "   │  note: narrowed to the rows whose g is among the values of G from a, if those are at most 1000",
                         "   └─ Scan b.n",
                         "Total: 2 rows");
     }

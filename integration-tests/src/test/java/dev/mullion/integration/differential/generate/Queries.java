@@ -2,6 +2,7 @@ package dev.mullion.integration.differential.generate;
 
 import dev.mullion.integration.differential.model.Expression;
 import dev.mullion.integration.differential.model.Expression.Column;
+import dev.mullion.integration.differential.model.Key;
 import dev.mullion.integration.differential.model.Measure;
 import dev.mullion.integration.differential.model.Operation;
 import dev.mullion.integration.differential.model.Parts;
@@ -25,6 +26,34 @@ public final class Queries {
 
     public Query next() {
         return dice.chance(12) ? new Query(algebra(), true) : new Query(sql(), false);
+    }
+
+    /** A query in which a source can be sent join keys, the first step of a grouping, or a limit below a window. */
+    public Query reducible() {
+        Relation rows = switch (dice.between(0, 9)) {
+            case 0 -> firstRows();
+            case 1 -> perhaps(100, start(1), input -> new Relation.Where(input, subqueryTest(input.columns())));
+            case 2 -> perhaps(90, perhaps(30, combine(side(1), side(0)), this::extend), this::group);
+            default -> perhaps(65, perhaps(30, perhaps(35, joins(), this::where), this::extend), this::group);
+        };
+        return new Query(finish(rows), false);
+    }
+
+    private Relation joins() {
+        return perhaps(35, join(side(1), side(0)), rows -> dice.chance(50) ? join(rows, table()) : join(table(), rows));
+    }
+
+    /** A window, and a limit in its order. */
+    private Relation firstRows() {
+        Relation rows = new Measures(dice, start(1)).window();
+        if (!(rows instanceof Relation.Windowed window)) {
+            return rows;
+        }
+        List<Key> order = new ArrayList<>();
+        window.partition().forEach(column -> order.add(new Key(column, dice.chance(35), dice.chance(20))));
+        order.addAll(window.order());
+        return new Relation.Sorted(
+                rows, new Keys(dice, rows).untied(order), Optional.of(dice.between(1, 6)), dice.maybe(30, () -> 2));
     }
 
     private Relation sql() {

@@ -110,6 +110,11 @@ final class SqlText {
         this.source = source;
     }
 
+    private String sourceOf(Relation.Stored table) {
+        String[] choices = source.split(" ", -1);
+        return choices[Math.floorMod(table.alias().hashCode(), choices.length)];
+    }
+
     String query(Relation relation) {
         return block(relation, Map.of()).sql();
     }
@@ -117,7 +122,9 @@ final class SqlText {
     private Block block(Relation relation, Map<String, String> outer) {
         if (relation instanceof Relation.Stored stored) {
             Block block = new Block(
-                    source + "." + stored.table().tableName() + " " + stored.alias(), stored.columns(), outer);
+                    sourceOf(stored) + "." + stored.table().tableName() + " " + stored.alias(),
+                    stored.columns(),
+                    outer);
             stored.columns()
                     .forEach(column ->
                             block.texts.put(column.name(), column.name().replace('_', '.')));

@@ -1,0 +1,117 @@
+package dev.mullion.engine.estimate;
+
+import dev.mullion.dialects.plan.Expressions;
+import dev.mullion.dialects.plan.Grouping;
+import dev.mullion.dialects.plan.InlineRows;
+import dev.mullion.dialects.plan.Ordering;
+import dev.mullion.dialects.plan.Scan;
+import dev.mullion.dialects.plan.StandIn;
+import dev.mullion.dialects.plan.Unnesting;
+import dev.mullion.engine.estimate.Estimate.Spread;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Union;
+
+/** The estimate for each kind of operator. */
+public final class RowEstimates {
+    private static final double UNKNOWN_TABLE_ROWS = 1000;
+    private static final double GROUPS_PER_ROW = 0.1;
+    private static final double ELEMENTS_PER_ARRAY = 3;
+
+    private RowEstimates() {}
+
+    public static double of(RelNode plan) {
+        return estimate(plan).rows();
+    }
+
+    public static Estimate estimate(RelNode plan) {
+        return estimate(
+                plan, plan.getInputs().stream().map(RowEstimates::estimate).toList());
+    }
+
+    /** The estimate for an operator whose inputs have the given ones. */
+    public static Estimate estimate(RelNode node, List<Estimate> inputs) {
+        if (node instanceof StandIn standIn) {
+            return estimate(standIn.plan());
+        }
+        if (node instanceof Scan scan) {
+            return scan(scan);
+        }
+        if (inputs.isEmpty()) {
+            return extended(
+                    node,
+                    List.of(),
+                    node instanceof InlineRows inline ? inline.rows().size() : UNKNOWN_TABLE_ROWS);
+        }
+        Estimate input = inputs.get(0);
+        if (node instanceof Filter filter) {
+            return Selectivity.filter(input, Expressions.conjuncts(filter.getCondition()));
+        }
+        if (node instanceof Project project) {
+            return new Estimate(
+                    input.rows(), project.getProjects().stream().map(input::of).toList());
+        }
+        if (node instanceof Ordering ordering) {
+            return input.withRows(Math.min(Math.max(0, input.rows() - ordering.offset()), (double)
+                    ordering.limit().orElse(Long.MAX_VALUE)));
+        }
+        if (node instanceof Grouping grouping) {
+            double groups = grouping.sets().stream()
+                    .mapToDouble(set -> groups(input, set))
+                    .sum();
+            return extended(
+                    node, grouping.keys().stream().map(input.columns()::get).toList(), groups);
+        }
+        if (node instanceof Join join) {
+            return JoinEstimates.of(
+                    input, inputs.get(1), join.getJoinType(), Expressions.conjuncts(join.getCondition()));
+        }
+        if (node instanceof Union) {
+            return extended(
+                    node, List.of(), inputs.stream().mapToDouble(Estimate::rows).sum());
+        }
+        return extended(node, input.columns(), input.rows() * (node instanceof Unnesting ? ELEMENTS_PER_ARRAY : 1));
+    }
+
+    private static Estimate scan(Scan scan) {
+        OptionalLong known = scan.table().rowEstimate();
+        double rows = known.isPresent() ? (double) known.getAsLong() : UNKNOWN_TABLE_ROWS;
+        return new Estimate(
+                rows,
+                scan.indexes().stream()
+                        .map(index -> new Spread(scan.table().statistics(index), rows))
+                        .toList());
+    }
+
+    private static double groups(Estimate input, List<Integer> keys) {
+        double combinations = 1;
+        for (int key : keys) {
+            Spread spread = input.columns().get(key);
+            combinations *= spread.distinct().isPresent()
+                    ? spread.most()
+                    : Math.max(1, Math.min(spread.most(), input.rows() * GROUPS_PER_ROW));
+        }
+        if (keys.isEmpty()) {
+            return 1;
+        }
+        boolean guessed = keys.stream()
+                .anyMatch(key -> input.columns().get(key).distinct().isEmpty());
+        return Math.min(
+                combinations,
+                guessed ? Math.max(Math.min(1, input.rows()), input.rows() * GROUPS_PER_ROW) : input.rows());
+    }
+
+    /** An estimate that knows the operator's first columns, and nothing of the rest. */
+    private static Estimate extended(RelNode node, List<Spread> first, double rows) {
+        return new Estimate(
+                rows,
+                IntStream.range(0, node.getRowType().getFieldCount())
+                        .mapToObj(index -> index < first.size() ? first.get(index) : Spread.unknown(rows))
+                        .toList());
+    }
+}

@@ -1,0 +1,133 @@
+package dev.mullion.engine.rewrite;
+
+import dev.mullion.dialects.plan.Aggregation;
+import dev.mullion.dialects.plan.Constant;
+import dev.mullion.dialects.plan.Expressions;
+import dev.mullion.dialects.plan.Form;
+import dev.mullion.dialects.plan.GroupCall;
+import dev.mullion.dialects.plan.Grouping;
+import dev.mullion.dialects.plan.Plans;
+import dev.mullion.dialects.plan.Scalar;
+import dev.mullion.dialects.type.Kind;
+import dev.mullion.dialects.type.Types;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+
+/**
+ * GROUP-002. Above a join or a union of several sources, a sum, count, average, least or greatest value is made in two
+ * steps, so that a source can take the first and send a row for each group. See {@link FirstStep} for when that is
+ * correct. An average travels as its sum and count; a DISTINCT aggregate ignores repeats, so its values travel as keys.
+ */
+final class GroupInSteps {
+    private static final Set<Aggregation> IN_STEPS = EnumSet.of(
+            Aggregation.SUM,
+            Aggregation.COUNT,
+            Aggregation.COUNT_ROWS,
+            Aggregation.AVG,
+            Aggregation.MIN,
+            Aggregation.MAX);
+
+    private final Reduction reduction;
+    private final Consumer<Rewrite> records;
+
+    GroupInSteps(Reduction reduction, Consumer<Rewrite> records) {
+        this.reduction = reduction;
+        this.records = records;
+    }
+
+    RelNode apply(RelNode original) {
+        RelNode node = Plans.withInputs(
+                original, original.getInputs().stream().map(this::apply).toList());
+        boolean applies = reduction != Reduction.NEVER
+                && node instanceof Grouping grouping
+                && grouping.isPlain()
+                && grouping.calls().stream().allMatch(call -> IN_STEPS.contains(call.function()))
+                && Plans.sources(node).size() > 1;
+        return applies ? split((Grouping) node).orElse(node) : node;
+    }
+
+    private Optional<RelNode> split(Grouping grouping) {
+        List<RexNode> carried = new ArrayList<>();
+        grouping.keys().forEach(key -> carried.add(Expressions.column(grouping.getInput(), key)));
+        List<GroupCall> partial = new ArrayList<>();
+        for (GroupCall call : grouping.calls()) {
+            if (call.distinct()) {
+                carried.addAll(call.arguments());
+            } else {
+                partial.addAll(firstStep(call));
+            }
+        }
+        return new FirstStep(reduction)
+                .below(grouping.getInput(), carried, partial)
+                .map(input -> {
+                    records.accept(new Rewrite("GROUP-002", "grouped a source's rows before they meet another's"));
+                    return secondStep(grouping, input, carried.size());
+                });
+    }
+
+    private static List<GroupCall> firstStep(GroupCall call) {
+        if (call.function() != Aggregation.AVG) {
+            return List.of(call);
+        }
+        return List.of(
+                new GroupCall(Aggregation.SUM, call.arguments(), false, List.of(), call.name() + "_sum"),
+                new GroupCall(Aggregation.COUNT, call.arguments(), false, List.of(), call.name() + "_count"));
+    }
+
+    /** The input's columns are the keys, the arguments of the DISTINCT calls, and then the first step's results. */
+    private static RelNode secondStep(Grouping grouping, RelNode input, int firstPartial) {
+        int keyCount = grouping.keys().size();
+        int nextCarried = keyCount;
+        int nextPartial = firstPartial;
+        List<GroupCall> calls = new ArrayList<>();
+        for (GroupCall call : grouping.calls()) {
+            if (call.distinct()) {
+                calls.add(new GroupCall(
+                        call.function(),
+                        List.of(Expressions.column(input, nextCarried++)),
+                        true,
+                        List.of(),
+                        call.name()));
+                continue;
+            }
+            for (GroupCall first : firstStep(call)) {
+                Aggregation merging = first.function().neverNull() ? Aggregation.SUM : first.function();
+                calls.add(new GroupCall(
+                        merging, List.of(Expressions.column(input, nextPartial++)), false, List.of(), first.name()));
+            }
+        }
+        RelNode merged =
+                new Grouping(input, IntStream.range(0, keyCount).boxed().toList(), calls);
+        Iterator<RexNode> columns = Expressions.columns(merged).iterator();
+        List<RexNode> results = new ArrayList<>();
+        grouping.keys().forEach(key -> results.add(columns.next()));
+        grouping.calls().forEach(call -> results.add(result(call, columns)));
+        return Plans.project(merged, results, grouping.getRowType().getFieldNames());
+    }
+
+    private static RexNode result(GroupCall call, Iterator<RexNode> columns) {
+        RexNode value = columns.next();
+        if (call.distinct()) {
+            return value;
+        }
+        if (call.function() == Aggregation.AVG) {
+            boolean floating = Kind.of(call.type()).isFloating();
+            RexNode count = Expressions.cast(
+                    columns.next(), floating ? Types.DOUBLE : Types.decimal(Types.wholeDigits(Types.BIGINT), 0));
+            return Expressions.call(Scalar.DIVIDE, call.type(), value, count);
+        }
+        RexNode typed = Expressions.cast(value, call.type());
+        // The sum of no counts is NULL.
+        return call.function().neverNull()
+                ? Expressions.call(Form.COALESCE, call.type(), List.of(typed, Constant.of(0L)))
+                : typed;
+    }
+}

@@ -1,0 +1,37 @@
+package dev.mullion.engine.session;
+
+import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+
+/**
+ * One thing that SET can change.
+ *
+ * @param reader turns a value as it is written into the setting's own, or fails and says what is allowed
+ */
+public record Setting<T>(String key, Class<T> type, T initial, Function<String, T> reader) {
+    /** A setting whose values are the names of an enum's constants, in any case. */
+    static <T extends Enum<T>> Setting<T> choice(String key, T initial) {
+        Class<T> type = initial.getDeclaringClass();
+        List<T> choices = List.copyOf(EnumSet.allOf(type));
+        List<String> words = choices.stream()
+                .map(each -> "'" + each.name().toLowerCase(Locale.ROOT) + "'")
+                .toList();
+        String allowed = String.join(", ", words.subList(0, words.size() - 1)) + " or " + words.get(words.size() - 1);
+        return new Setting<>(
+                key,
+                type,
+                initial,
+                value -> choices.stream()
+                        .filter(each -> each.name().equalsIgnoreCase(value))
+                        .findFirst()
+                        .orElseThrow(() -> invalid(key + " is " + allowed + ", not '" + value + "'")));
+    }
+
+    static MullionException invalid(String detail) {
+        return new MullionException(ErrorCode.INVALID_SETTING, detail);
+    }
+}
