@@ -2,7 +2,6 @@ package dev.mullion.integration.tpch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.io.Resources;
 import dev.mullion.connectors.Sources;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Limits;
@@ -11,10 +10,8 @@ import dev.mullion.engine.source.Source;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
 import dev.mullion.server.endpoint.Endpoint;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -89,11 +86,9 @@ class TpchTest {
 
         @ParameterizedTest(name = "Q{0}")
         @MethodSource("numbers")
-        void givesThePublishedAnswer(int number) throws SQLException, IOException {
-            // The one view, in Q15, becomes a common table expression.
-            String query = resource(number, "sql")
-                    .replaceFirst("(?s)CREATE OR REPLACE VIEW (\\w+) AS(.*?);", "WITH $1 AS ($2)");
-            List<String> published = resource(number, "result")
+        void givesThePublishedAnswer(int number) throws SQLException {
+            String query = TpchData.query(number);
+            List<String> published = TpchData.resource(number, "result")
                     .lines()
                     .filter(line -> !line.startsWith("--") && !line.isBlank())
                     .toList();
@@ -123,11 +118,6 @@ class TpchTest {
             int scale = Math.min(ours.scale(), Math.max(2, theirs.scale()));
             assertThat(ours.setScale(scale, RoundingMode.HALF_UP))
                     .isEqualByComparingTo(theirs.setScale(scale, RoundingMode.HALF_UP));
-        }
-
-        private static String resource(int number, String kind) throws IOException {
-            return Resources.toString(
-                    Resources.getResource("io/trino/tpch/queries/q" + number + "." + kind), StandardCharsets.UTF_8);
         }
     }
 }

@@ -1,0 +1,2 @@
+/** What {@code bin/benchmark} runs. */
+package dev.mullion.integration.benchmark;
