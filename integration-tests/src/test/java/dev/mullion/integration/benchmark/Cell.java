@@ -11,12 +11,12 @@ import java.util.Map;
 /** What one contender made of one workload. */
 sealed interface Cell {
     /** A quick query needs thousands of runs before a JVM has compiled its path. */
-    Duration WARM_UP = Duration.ofSeconds(8);
+    Duration WARM_UP = Duration.ofSeconds(5);
 
     Duration MEASURING = Duration.ofSeconds(2);
 
-    /** A run this long is its own warm-up, and is not repeated. */
-    Duration LONG_RUN = Duration.ofSeconds(15);
+    /** A run this long is measured only once. */
+    Duration LONG_RUN = Duration.ofSeconds(10);
 
     /** @param answers by the text of the query */
     record Timed(double millis, int runs, Map<String, Answer> answers) implements Cell {}
@@ -47,12 +47,12 @@ sealed interface Cell {
             }
             answers.computeIfAbsent(
                     text, key -> Answer.of(answered.rows(), workload.is(Workload.Trait.RANKED_BY_AVERAGE)));
-            if (number == 0 && answered.millis() > LONG_RUN.toMillis()) {
-                return new Timed(answered.millis(), 1, answers);
-            }
             // A run that ends the warm-up late counts, unless it is the first.
             if (brief || (number > 0 && start + (long) (answered.millis() * 1e6) - measuringFrom > 0)) {
                 times.add(answered.millis());
+                if (answered.millis() > LONG_RUN.toMillis()) {
+                    break;
+                }
             }
         }
         return new Timed(Quantiles.median().compute(times), times.size(), answers);

@@ -261,7 +261,7 @@ public final class Comparison implements Callable<Integer> {
     private static String method() {
         return """
                 A time runs from sending the text to reading the last value, on one reused JDBC statement. It is the median of at
-                least 3 runs and %d s, after %d s of warm-up; a first run over %d s stands alone. Each TPC-H query has one run, or the
+                least 3 runs and %d s, after at least one run and %d s of warm-up; a run over %d s stands alone. Each TPC-H query has one run, or the
                 median of those that fit in %1$d s. Numbers are compared at the shorter of their scales, since Trino rounds an
                 average to its argument's scale. Direct JDBC has `names` as a VALUES list.""".formatted(Cell.MEASURING.toSeconds(), Cell.WARM_UP.toSeconds(), Cell.LONG_RUN.toSeconds());
     }

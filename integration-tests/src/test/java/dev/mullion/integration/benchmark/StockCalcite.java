@@ -34,7 +34,7 @@ public final class StockCalcite implements Client {
     /** Takes the URLs of PostgreSQL and MySQL, and answers the queries on standard input until that ends. */
     public static void main(String[] urls) throws IOException, SQLException, ClassNotFoundException {
         try (Connection connection = DriverManager.getConnection(
-                        "jdbc:calcite:lex=JAVA;fun=standard,postgresql;conformance=LENIENT");
+                        "jdbc:calcite:lex=JAVA;caseSensitive=false;fun=standard,postgresql;conformance=LENIENT");
                 Statement statement = connection.createStatement()) {
             var root = connection.unwrap(CalciteConnection.class).getRootSchema();
             root.add(
