@@ -44,6 +44,8 @@ class ArchitectureTest {
             engine.explain      | dialects engine.source engine.estimate engine.rewrite engine.place engine.execute
             engine.probe        | dialects engine.error engine.source engine.execute
             engine.report       | dialects engine.error engine.source engine.probe
+            engine.browse       | dialects engine.error engine.source engine.parse engine.execute engine.session
+            engine.view         | dialects engine.error engine.source engine.parse engine.bind engine.report engine.store engine.session
             connectors          | dialects engine.error engine.source engine.function
             """)
     void packagesKeepTheirDirection(String user, String used) {

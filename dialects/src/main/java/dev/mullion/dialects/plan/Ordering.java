@@ -13,6 +13,9 @@ import org.apache.calcite.rel.SingleRel;
  * so binding carries an order upward itself and sorts where it counts: under a limit, and at the top.
  */
 public final class Ordering extends SingleRel {
+    /** More rows than any table has, and within every database's own bound on a limit. */
+    private static final long FENCE = 1_000_000_000_000_000_000L;
+
     private final List<SortKey> keys;
     private final long offset;
     private final OptionalLong limit;
@@ -30,6 +33,15 @@ public final class Ordering extends SingleRel {
         this.offset = offset;
         this.limit = limit;
         this.implied = implied;
+    }
+
+    /** A limit that drops no row. It keeps what is computed above it from the rows that are dropped below it. */
+    public static Ordering fence(RelNode input) {
+        return new Ordering(input, List.of(), 0, OptionalLong.of(FENCE), false);
+    }
+
+    public boolean isFence() {
+        return keys.isEmpty() && offset == 0 && limit.equals(OptionalLong.of(FENCE));
     }
 
     public List<SortKey> keys() {

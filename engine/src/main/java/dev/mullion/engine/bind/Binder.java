@@ -28,6 +28,6 @@ public final class Binder {
         Relation result = QueryBinder.bind(query.body(), Environment.of(binding));
         RelNode plan = result.ordered();
         PlanSize.check(plan);
-        return new BoundQuery(plan, result.names(), binding.parameterTypes(), binding.warnings());
+        return new BoundQuery(plan, result.names(), binding.parameterTypes(), binding.warnings(), binding.reads());
     }
 }

@@ -14,11 +14,14 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlDynamicParam;
@@ -32,8 +35,23 @@ final class Binding {
     private final PlanSize size = new PlanSize();
     private final List<RelDataType> parameterTypes;
     private final Set<String> warnings = new LinkedHashSet<>();
-    private final Map<List<Name>, Table> tables = new HashMap<>();
+    private final Set<String> definitions = new LinkedHashSet<>();
+    private final Map<List<Name>, Table> named = new LinkedHashMap<>();
+
+    /** One version of each table, by its source, schema and name, so that two uses cannot see different columns. */
+    private final Map<List<String>, Table> versions = new HashMap<>();
+
     private final Set<List<Object>> searched = new HashSet<>();
+    private Optional<Seal> seal = Optional.empty();
+    private Text text;
+
+    /**
+     * The statement or the view whose names are being bound.
+     *
+     * @param found the table of each name so far
+     * @param sealed whether it is a sealed view, or inside one
+     */
+    private record Text(Function<List<Name>, Table> tables, Map<List<Name>, Table> found, boolean sealed) {}
 
     Binding(BindContext context, int parameters) {
         int given = context.parameters().map(List::size).orElse(parameters);
@@ -44,6 +62,7 @@ final class Binding {
                             + Errors.count(given, "value"));
         }
         this.context = context;
+        this.text = new Text(context.catalog()::resolve, named, false);
         this.functions = new Functions(context.zone(), context.now());
         this.parameterTypes = new ArrayList<>(Collections.nCopies(parameters, Types.TEXT));
     }
@@ -51,7 +70,7 @@ final class Binding {
     /** A new start that keeps what was learnt of the tables. */
     Binding again() {
         Binding next = new Binding(context, parameterTypes.size());
-        next.tables.putAll(tables);
+        next.versions.putAll(versions);
         next.searched.addAll(searched);
         return next;
     }
@@ -72,9 +91,43 @@ final class Binding {
         return size;
     }
 
-    /** The table of that name, looked up once, so that two uses cannot see different columns. */
     Table table(List<Name> path) {
-        return tables.computeIfAbsent(path, context.catalog()::resolve);
+        return text.found().computeIfAbsent(path, text.tables().andThen(this::version));
+    }
+
+    /** A view is as its reader finds it, and inside a sealed view that is someone else. */
+    private Table version(Table table) {
+        return table instanceof View ? table : versions.computeIfAbsent(identity(table), _identity -> table);
+    }
+
+    private static List<String> identity(Table table) {
+        return List.of(table.source(), table.schema(), table.name());
+    }
+
+    /** Binds a view's query, whose names are its own. */
+    Relation inside(View.Body view, Supplier<Relation> query) {
+        Text outer = text;
+        text = new Text(view.tables(), new HashMap<>(), outer.sealed() || view.sealed());
+        try {
+            return query.get();
+        } finally {
+            text = outer;
+        }
+    }
+
+    /** Notes that the statement reads a sealed view. The first is the outermost, whose name the user may know. */
+    Seal seal(String view) {
+        Seal own = new Seal(view);
+        seal = seal.or(() -> Optional.of(own));
+        return own;
+    }
+
+    void readsDefinition(String name) {
+        definitions.add(name);
+    }
+
+    Reads reads() {
+        return new Reads(Collections.unmodifiableMap(named), List.copyOf(definitions), seal);
     }
 
     /** Looks, once a statement, for a field that a table's schema lacks; throws {@link Documents.FieldFound} if it is there. */
@@ -84,14 +137,14 @@ final class Binding {
         }
         Optional<DocumentTable> wider = table.withField(parents, name.text(), name.quoted());
         if (wider.isPresent()) {
-            tables.replaceAll((_path, old) -> old.equals(table) ? wider.get() : old);
+            versions.put(identity(table), wider.get());
             throw new Documents.FieldFound();
         }
     }
 
     /** The schema-on-read tables in use that have no columns, so that no field leads to them. */
     List<DocumentTable> emptyTables() {
-        return tables.values().stream()
+        return text.found().values().stream()
                 .filter(table ->
                         table instanceof DocumentTable && table.columns().isEmpty())
                 .map(DocumentTable.class::cast)
@@ -126,7 +179,9 @@ final class Binding {
     }
 
     void warn(String warning) {
-        warnings.add(warning);
+        if (!text.sealed()) {
+            warnings.add(warning);
+        }
     }
 
     List<String> warnings() {

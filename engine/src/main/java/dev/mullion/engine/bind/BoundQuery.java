@@ -10,4 +10,5 @@ import org.apache.calcite.rel.type.RelDataType;
  * @param labels the name of each column of the plan as the user sees it; two may be the same
  * @param parameterTypes for each {@code ?}, the type that its place asks for, or text
  */
-public record BoundQuery(RelNode plan, List<String> labels, List<RelDataType> parameterTypes, List<String> warnings) {}
+public record BoundQuery(
+        RelNode plan, List<String> labels, List<RelDataType> parameterTypes, List<String> warnings, Reads reads) {}

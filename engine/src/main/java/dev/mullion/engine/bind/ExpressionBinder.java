@@ -191,6 +191,9 @@ record ExpressionBinder(Scope scope, Place place) {
         if (extension instanceof Extension.AtTimeZone shift) {
             return functions().apply(Operator.AT_TIME_ZONE, bind(shift.operand()), bind(shift.zone()));
         }
+        if (extension instanceof Extension.Power power) {
+            return functions().call("POWER", List.of(bind(power.base()), bind(power.exponent())));
+        }
         Extension.Arrow arrow = (Extension.Arrow) extension;
         Operator operator = arrow.asText() ? Operator.JSON_GET_TEXT : Operator.JSON_GET;
         return functions().apply(operator, bind(arrow.operand()), bind(arrow.key()));

@@ -45,6 +45,7 @@ final class Tables {
                 definitions.stream().map(each -> each.name().text()).toList();
         return name.among(new LinkedHashSet<>(names)).map(found -> {
             int index = names.lastIndexOf(found);
+            environment.binding().readsDefinition(found);
             Environment earlier = Environment.of(environment.binding(), definitions.subList(0, index));
             return define(definitions.get(index), earlier).as(List.of(found));
         });
@@ -69,6 +70,9 @@ final class Tables {
 
     private static Relation stored(List<Name> path, Environment environment) {
         Table table = lookUp(path, environment);
+        if (table instanceof View view) {
+            return Views.expand(view, environment.binding());
+        }
         Scan scan = new Scan(environment.binding().cluster(), table);
         Relation rows =
                 Relation.of(scan, table.columns().stream().map(Column::name).toList());

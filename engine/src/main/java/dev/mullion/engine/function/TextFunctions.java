@@ -27,7 +27,7 @@ final class TextFunctions {
                 "ASCII UNICODE",
                 "(text)",
                 arguments -> Nodes.call(Scalar.CODE_POINT, Types.INTEGER, arguments.text(0)));
-        table.add("CHR", "(integer)", arguments -> Nodes.call(Scalar.CHARACTER, Types.TEXT, arguments.integer(0)));
+        table.add("CHR CHAR", "(integer)", arguments -> Nodes.call(Scalar.CHARACTER, Types.TEXT, arguments.integer(0)));
         Map.of(
                         "UPPER UCASE",
                         Scalar.UPPER,
@@ -71,15 +71,18 @@ final class TextFunctions {
                         ? Nodes.like(Scalar.SUBSTRING, arguments.text(0), arguments.integer(1))
                         : Nodes.like(Scalar.SUBSTRING, arguments.text(0), arguments.integer(1), arguments.integer(2)));
         table.add("OVERLAY", "(text, text, integer [, integer])", TextFunctions::overlay);
+        table.add(
+                "INSERT",
+                "(text, integer, integer, text)",
+                arguments -> overlay(arguments.text(0), arguments.text(3), arguments.integer(1), arguments.integer(2)));
+        table.add("SPACE", "(integer)", arguments -> Nodes.like(Scalar.REPEAT, Constant.of(" "), arguments.integer(0)));
         table.add("SPLIT_PART", "(text, text, integer)", TextFunctions::splitPart);
         searches(table);
     }
 
     private static void searches(Definition.Table table) {
-        table.add(
-                "POSITION LOCATE CHARINDEX",
-                "(text, text)",
-                arguments -> position(arguments.text(1), arguments.text(0)));
+        table.add("POSITION", "(text, text)", arguments -> position(arguments.text(1), arguments.text(0)));
+        table.add("LOCATE CHARINDEX", "(text, text [, integer])", TextFunctions::locate);
         table.add("STRPOS INSTR", "(text, text)", arguments -> position(arguments.text(0), arguments.text(1)));
         table.add(
                 "CONTAINS",
@@ -106,6 +109,18 @@ final class TextFunctions {
         return Nodes.call(Scalar.POSITION, Types.INTEGER, text, part);
     }
 
+    /** The place in the rest of the text, plus the code points before that rest unless the place is 0. */
+    private static RexNode locate(Arguments arguments) {
+        RexNode text = arguments.text(1);
+        if (arguments.size() == 2) {
+            return position(text, arguments.text(0));
+        }
+        RexNode rest = Nodes.like(Scalar.SUBSTRING, text, arguments.integer(2));
+        RexNode place = position(rest, arguments.text(0));
+        RexNode skipped = Nodes.like(Scalar.MINUS, length(text), length(rest));
+        return Nodes.sum(place, Nodes.like(Scalar.TIMES, Nodes.like(Scalar.SIGN, place), skipped));
+    }
+
     private static RexNode hasEnd(Scalar end, Arguments arguments) {
         RexNode part = arguments.text(1);
         return Nodes.test(Form.EQUALS, Nodes.like(end, arguments.text(0), length(part)), part);
@@ -121,12 +136,14 @@ final class TextFunctions {
     }
 
     private static RexNode overlay(Arguments arguments) {
-        RexNode text = arguments.text(0);
-        RexNode from = arguments.integer(2);
         RexNode count = arguments.size() == 4 ? arguments.integer(3) : length(arguments.text(1));
+        return overlay(arguments.text(0), arguments.text(1), arguments.integer(2), count);
+    }
+
+    private static RexNode overlay(RexNode text, RexNode inserted, RexNode from, RexNode count) {
         return Nodes.concat(
                 Nodes.like(Scalar.SUBSTRING, text, Constant.of(1), Nodes.with(Scalar.MINUS, from, 1)),
-                arguments.text(1),
+                inserted,
                 Nodes.like(Scalar.SUBSTRING, text, Nodes.sum(from, count)));
     }
 

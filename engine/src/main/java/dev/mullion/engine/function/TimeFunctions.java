@@ -1,5 +1,6 @@
 package dev.mullion.engine.function;
 
+import com.google.common.math.IntMath;
 import dev.mullion.dialects.plan.Constant;
 import dev.mullion.dialects.plan.Form;
 import dev.mullion.dialects.plan.Scalar;
@@ -18,16 +19,19 @@ final class TimeFunctions {
     private TimeFunctions() {}
 
     static void addTo(Definition.Table table) {
-        table.add("NOW CURRENT_TIMESTAMP", "()", Arguments::now);
+        table.add("NOW CURRENT_TIMESTAMP", "() or (digits)", TimeFunctions::now);
         table.add(
                 "CURRENT_DATE TODAY CURDATE",
                 "()",
                 arguments -> arguments.coercion().convert(arguments.now(), Types.DATE));
-        table.add("LOCALTIMESTAMP", "()", arguments -> arguments.coercion().convert(arguments.now(), Types.TIMESTAMP));
+        table.add(
+                "LOCALTIMESTAMP",
+                "() or (digits)",
+                arguments -> arguments.coercion().convert(now(arguments), Types.TIMESTAMP));
         table.add(
                 "CURRENT_TIME LOCALTIME",
-                "()",
-                arguments -> arguments.coercion().convert(arguments.now(), Types.TIME));
+                "() or (digits)",
+                arguments -> arguments.coercion().convert(now(arguments), Types.TIME));
         table.add("TIMEZONE", "(zone, date or timestamp)", arguments -> atZone(arguments.moment(1), arguments.zone(0)));
         table.add(
                 "DATE",
@@ -161,5 +165,18 @@ final class TimeFunctions {
                 Nodes.choose(Nodes.test(Form.GREATER, reached, to), Constant.of(-1), Constant.of(0)),
                 Nodes.choose(Nodes.test(Form.LESS, reached, to), Constant.of(1), Constant.of(0)));
         return Nodes.cast(Nodes.with(Scalar.DIVIDE, Nodes.sum(months, overshoot), unit.months()), Types.BIGINT);
+    }
+
+    /** The statement's instant, cut to the given digits after the second. */
+    private static RexNode now(Arguments arguments) {
+        if (arguments.size() == 0) {
+            return arguments.now();
+        }
+        int digits = Nodes.constant(arguments.integer(0))
+                .map(Integer.class::cast)
+                .filter(count -> count >= 0 && count <= 9)
+                .orElseThrow(() -> arguments.invalid("takes a constant number of digits from 0 to 9"));
+        Instant now = (Instant) Nodes.constant(arguments.now()).orElseThrow();
+        return Constant.of(now.minusNanos(now.getNano() % IntMath.pow(10, 9 - digits)), Types.INSTANT);
     }
 }

@@ -36,6 +36,15 @@ final class Calls {
             "TRUNCATE",
             "TRUNC");
 
+    /** JDBC's and ODBC's names for types that have another here. */
+    private static final Map<String, String> ESCAPED_TYPES = Map.of(
+            "BIT", "BOOLEAN",
+            "NCHAR", "VARCHAR",
+            "WCHAR", "VARCHAR",
+            "WVARCHAR", "VARCHAR",
+            "CLOB", "VARCHAR",
+            "NCLOB", "VARCHAR");
+
     private static final String ESCAPED_UNIT = "SQL_TSI_";
 
     private final Translation translation;
@@ -98,6 +107,16 @@ final class Calls {
         String ours = ESCAPED_NAMES.get(name.key());
         if (in.at("CONVERT", "(")) {
             convert(in.next(), in.enter());
+        } else if (in.at("LENGTH", "(")) {
+            // JDBC's LENGTH leaves out trailing spaces.
+            out.name(in.next(), "LENGTH");
+            out.add(name, "(");
+            out.name(name, "RTRIM");
+            out.add(name, "(");
+            Cursor inside = in.enter();
+            single(inside);
+            close(inside);
+            close(inside);
         } else if (ours != null && in.peek(1).is("(")) {
             out.name(in.next(), ours);
             out.add(in.peek(), "(");
@@ -112,7 +131,8 @@ final class Calls {
         inside.expect(",", "a comma and a type");
         Lexeme word = inside.next();
         inside.expectEnd("')'");
-        String type = word.key().replaceFirst("^SQL_", "");
+        String bare = word.key().replaceFirst("^(SQL_)?(TYPE_|W?LONG(?=N?VAR))?", "");
+        String type = ESCAPED_TYPES.getOrDefault(bare, bare);
         operands.openCast(
                 name,
                 TypeNames.parse(type)

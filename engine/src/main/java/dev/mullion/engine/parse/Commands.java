@@ -21,6 +21,10 @@ final class Commands {
         List<Family> families = new ArrayList<>();
         families.add(ControlCommand.Kill::parse);
         families.add(ControlCommand.Reload::parse);
+        families.add(ShowCommand.Parser::parse);
+        families.add(ViewCommand.Create::parse);
+        families.add(ViewCommand.Drop::parse);
+        families.add(ViewCommand.Publish::parse);
         return List.copyOf(families);
     }
 

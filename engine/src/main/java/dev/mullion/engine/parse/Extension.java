@@ -17,6 +17,9 @@ public sealed interface Extension {
     /** {@code INTERVAL 10 MINUTE}, where the count may be any expression. */
     record IntervalCount(SqlNode count, String unit) implements Extension {}
 
+    /** {@code base ^ exponent}. */
+    record Power(SqlNode base, SqlNode exponent) implements Extension {}
+
     record AtTimeZone(SqlNode operand, SqlNode zone) implements Extension {}
 
     /** {@code operand -> key}, or {@code operand ->> key}, which gives text. */

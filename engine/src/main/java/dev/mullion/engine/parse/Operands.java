@@ -91,7 +91,7 @@ final class Operands {
         }
     }
 
-    /** Translates {@code ::}, an arrow or AT TIME ZONE, with what follows it. */
+    /** Translates {@code ::}, {@code ^}, an arrow or AT TIME ZONE, with what follows it. */
     void postfix(Cursor in) {
         Lexeme operator = in.peek();
         out.add(operator, "[");
@@ -104,6 +104,12 @@ final class Operands {
                     new Marker.Postfix(
                             "AT TIME ZONE", (operand, zone) -> new Extension.AtTimeZone(operand, zone.get(0))));
             signedOperand(in);
+        } else if (in.accept("^")) {
+            out.open(operator, new Marker.Postfix("^", (base, exponent) -> new Extension.Power(base, exponent.get(0))));
+            signedOperand(in);
+            if (in.at("::") || in.at("[") || in.at("->>") || in.at("OVER")) {
+                throw in.peek().error(ErrorCode.SYNTAX, "put this exponent in parentheses");
+            }
         } else {
             boolean asText = in.next().is("->>");
             out.open(
@@ -236,7 +242,10 @@ final class Operands {
 
     private void castText(Lexeme at, RelDataType type, Lexeme text) {
         openCast(at, type, false);
-        out.text(text, text.text());
+        // PostgreSQL's word, from which tools count a column of seconds.
+        boolean epoch = (type.equals(Types.TIMESTAMP) || type.equals(Types.INSTANT))
+                && text.text().equalsIgnoreCase("epoch");
+        out.text(text, epoch ? "1970-01-01 00:00:00Z" : text.text());
         out.add(text, ")");
     }
 
@@ -345,7 +354,7 @@ final class Operands {
         } else if (word.is("OJ")) {
             translation.sequence(inside, Clause.FROM);
         } else {
-            throw word.insteadOf("fn, d, t, ts, escape or oj after '{'");
+            throw word.insteadOf("fn, d, t, ts, escape, oj or limit after '{'");
         }
         inside.expectEnd("'}'");
     }

@@ -17,6 +17,17 @@ record RowCounts(Cursor in, Tokens out) {
         }
     }
 
+    /** Translates the inside of JDBC's <code>{limit n [offset m]}</code>. */
+    void escaped() {
+        out.add(in.next(), "LIMIT");
+        count();
+        if (in.at("OFFSET")) {
+            out.add(in.next(), "OFFSET");
+            count();
+        }
+        in.expectEnd("'}'");
+    }
+
     private void fetch() {
         if (!in.accept("FIRST")) {
             in.expect("NEXT", "FIRST or NEXT");

@@ -54,6 +54,7 @@ final class Translation {
                 || in.atOneOf(MATCHES)
                 || in.at("SIMILAR", "TO")
                 || in.at("::")
+                || in.at("^")
                 || in.at("->>")
                 || in.at("[")
                 || in.at("OVER")
@@ -103,12 +104,17 @@ final class Translation {
             clauses.startItem(in, level);
         } else if (symbol.is("(")) {
             parentheses(in, level);
+        } else if (in.at("{", "LIMIT") && out.afterOperand()) {
+            clauses.endItem(in, level);
+            level.clause = Clause.OTHER;
+            new RowCounts(in.enter(), out).escaped();
         } else if (symbol.is("[")) {
             level.chain.add(symbol, out);
             out.add(symbol, "[");
             sequence(in.enter(), Clause.OTHER);
             out.add(in.previous(), "]");
-        } else if (out.afterOperand() && (symbol.is("::") || symbol.is("->>") || (symbol.is("->") && !algebra))) {
+        } else if (out.afterOperand()
+                && (symbol.is("::") || symbol.is("^") || symbol.is("->>") || (symbol.is("->") && !algebra))) {
             level.chain.add(symbol, out);
             operands.postfix(in);
         } else {

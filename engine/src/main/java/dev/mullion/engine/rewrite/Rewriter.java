@@ -22,6 +22,7 @@ public final class Rewriter {
                             new MergeFilters(),
                             new MergeProjects(),
                             new MoveFilterBelowProject(),
+                            new MoveFilterBelowFence(),
                             new MoveFilterBelowWindow(records::add),
                             new MoveFilterBelowGrouping(records::add),
                             new MoveFilterBelowUnion(records::add)),

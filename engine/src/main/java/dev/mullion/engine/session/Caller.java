@@ -10,4 +10,8 @@ import java.util.List;
  *
  * @param catalog holds only what the user may see
  */
-public record Caller(User user, Settings settings, Catalog catalog, List<Statement.Definition> definitions) {}
+public record Caller(User user, Settings settings, Catalog catalog, List<Statement.Definition> definitions) {
+    public Caller {
+        catalog = catalog.at(settings.home());
+    }
+}

@@ -77,6 +77,11 @@ public final class Engine implements AutoCloseable {
         catalog = catalog.with(source);
     }
 
+    /** Moves {@link Catalog#version} on, so that no plan made from what a name meant before is used again. */
+    public synchronized void catalogChanged() {
+        catalog = new Catalog(catalog.sources());
+    }
+
     public void addSystemTable(SystemTable table) {
         system.add(table);
     }

@@ -6,6 +6,7 @@ import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.bind.BindContext;
 import dev.mullion.engine.bind.Binder;
 import dev.mullion.engine.bind.BoundQuery;
+import dev.mullion.engine.bind.Seal;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.execute.Measurements;
@@ -72,13 +73,22 @@ public record QueryPlanner(
     public Result.Rows run(Statement.Query query, List<@Nullable Object> parameters, QueryScope scope) {
         BoundQuery bound = bind(query, Optional.of(parameters), scope);
         bound.warnings().forEach(scope::warn);
+        BatchStream rows = bound.reads()
+                .seal()
+                .map(seal -> seal.rows(scope, muted -> start(bound, muted)))
+                .orElseGet(() -> start(bound, scope));
+        return new Result.Rows(columns(bound), rows, settings.timeZone(), false);
+    }
+
+    private BatchStream start(BoundQuery bound, QueryScope scope) {
         Placement placement = place(new Rewriter(reduction()).rewrite(bound.plan()));
         scope.progress().reads(Plans.sources(bound.plan()));
-        return new Result.Rows(columns(bound), runner.run(placement.plan(), scope), settings.timeZone(), false);
+        return runner.run(placement.plan(), scope);
     }
 
     Result.Rows explain(Statement.Explain explain, List<@Nullable Object> parameters, QueryScope scope) {
         BoundQuery bound = bind(explain.query(), Optional.of(parameters), scope);
+        bound.reads().seal().ifPresent(Seal::refusePlan);
         bound.warnings().forEach(scope::warn);
         Rewriter rewriter = new Rewriter(reduction());
         Placement placement = place(rewriter.rewrite(bound.plan()));

@@ -85,7 +85,9 @@ public final class Session {
             BoundQuery bound = planner(prelude).bind(queryOf(last), Optional.empty());
             return new Signature(
                     bound.parameterTypes(),
-                    last instanceof Statement.Explain ? QueryPlanner.PLAN_COLUMNS : QueryPlanner.columns(bound));
+                    last instanceof Statement.Explain
+                            ? QueryPlanner.PLAN_COLUMNS
+                            : prelude.settings().get(Settings.TIMESTAMPS).mark(QueryPlanner.columns(bound)));
         });
     }
 
@@ -97,7 +99,8 @@ public final class Session {
         try {
             Result result = guarded(() -> work.apply(own));
             if (result instanceof Result.Rows rows) {
-                return new Result.Rows(rows.columns(), query.watch(rows.stream()), rows.zone(), rows.plan());
+                List<ResultColumn> columns = settings().get(Settings.TIMESTAMPS).mark(rows.columns());
+                return new Result.Rows(columns, query.watch(rows.stream()), rows.zone(), rows.plan());
             }
             query.finish();
             return result;

@@ -2,6 +2,7 @@ package dev.mullion.engine.session;
 
 import dev.mullion.engine.error.Suggestions;
 import dev.mullion.engine.rewrite.Reduction;
+import dev.mullion.engine.source.Home;
 import dev.mullion.engine.source.Name;
 import dev.mullion.engine.source.Pushdown;
 import java.time.DateTimeException;
@@ -21,8 +22,12 @@ public record Settings(Map<String, Object> changed) {
     public static final Setting<ZoneId> TIME_ZONE =
             new Setting<>("time_zone", ZoneId.class, ZoneId.of("UTC"), Settings::zone);
     public static final Setting<Reduction> JOIN_REDUCTION = Setting.choice("join_reduction", Reduction.AUTO);
+    public static final Setting<Timestamps> TIMESTAMPS = Setting.choice("timestamps", Timestamps.NATIVE);
+    public static final Setting<String> CATALOG = new Setting<>("catalog", String.class, "", name -> name);
+    public static final Setting<String> SCHEMA = new Setting<>("schema", String.class, "", name -> name);
 
-    private static final List<Setting<?>> ALL = List.of(PUSHDOWN, TIME_ZONE, JOIN_REDUCTION);
+    private static final List<Setting<?>> ALL =
+            List.of(PUSHDOWN, TIME_ZONE, JOIN_REDUCTION, TIMESTAMPS, CATALOG, SCHEMA);
 
     public static final Settings DEFAULTS = new Settings(Map.of());
     public static final List<String> KEYS = ALL.stream().map(Setting::key).toList();
@@ -41,6 +46,10 @@ public record Settings(Map<String, Object> changed) {
 
     public ZoneId timeZone() {
         return get(TIME_ZONE);
+    }
+
+    public Home home() {
+        return new Home(get(CATALOG), get(SCHEMA));
     }
 
     /** These settings with one changed; a bad key or value is an error that says what is allowed. */

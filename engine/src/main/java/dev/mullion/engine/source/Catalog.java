@@ -17,23 +17,26 @@ import java.util.stream.Stream;
 /** The sources by name, and the way from a table's name in a query to the table. */
 public final class Catalog {
     public static final String SYSTEM = "system";
+    public static final String VIEWS = "views";
 
     private static final AtomicLong VERSIONS = new AtomicLong();
 
     private final List<Source> everything;
     private final long version;
     private final User user;
+    private final Home home;
     private final Map<String, Source> sources;
     private final QueryScope scope;
 
     public Catalog(List<Source> sources) {
-        this(List.copyOf(sources), VERSIONS.incrementAndGet(), User.OPERATOR, new QueryScope());
+        this(List.copyOf(sources), VERSIONS.incrementAndGet(), User.OPERATOR, Home.NONE, new QueryScope());
     }
 
-    private Catalog(List<Source> everything, long version, User user, QueryScope scope) {
+    private Catalog(List<Source> everything, long version, User user, Home home, QueryScope scope) {
         this.everything = everything;
         this.version = version;
         this.user = user;
+        this.home = home;
         this.scope = scope;
         this.sources = new LinkedHashMap<>();
         everything.forEach(source -> seen(source, user).ifPresent(visible -> sources.put(source.name(), visible)));
@@ -48,12 +51,22 @@ public final class Catalog {
 
     /** What that user may see, whoever this catalog was for. All else is as if it did not exist. */
     public Catalog as(User viewer) {
-        return new Catalog(everything, version, viewer, scope);
+        return new Catalog(everything, version, viewer, home, scope);
     }
 
     /** This catalog for one statement: looking up a table stops when that is cancelled. */
     public Catalog within(QueryScope statement) {
-        return new Catalog(everything, version, user, statement);
+        return new Catalog(everything, version, user, home, statement);
+    }
+
+    /** This catalog with the warnings of its look-ups dropped. */
+    public Catalog muted() {
+        return within(scope.muted());
+    }
+
+    /** This catalog for a session with that default source and schema. */
+    public Catalog at(Home other) {
+        return other.equals(home) ? this : new Catalog(everything, version, user, other, scope);
     }
 
     /** The operator's catalog with one more source. */
@@ -89,15 +102,63 @@ public final class Catalog {
 
     /**
      * Finds {@code source.schema.table}, {@code source.table}, or a bare name that only one source has. Failing that, a
-     * bare name may be that of a source with one table.
+     * bare name may be that of a source with one table. With a {@link Home} source, a bare name is looked for only there, and
+     * two names may also be its {@code schema.table}.
      */
     public Table resolve(List<Name> path) {
         if (path.size() > 3) {
             throw unknown(path, "; a table is source.table or source.schema.table");
         }
-        if (path.size() == 1) {
-            return resolveBare(path.get(0));
+        if (home.source().isEmpty() || path.size() == 3) {
+            return path.size() == 1 ? resolveBare(path.get(0)) : resolveInSource(path);
         }
+        return resolveInSource(path.size() == 1 ? atHome(path.get(0)) : schemaOrSource(path));
+    }
+
+    private List<Name> atHome(Name table) {
+        Name source = new Name(home.source(), false);
+        return home.schema().isEmpty()
+                ? List.of(source, table)
+                : List.of(source, new Name(home.schema(), false), table);
+    }
+
+    /** Two names in full. Where they could mean two tables, either choice might be the wrong one. */
+    private List<Name> schemaOrSource(List<Name> path) {
+        Optional<Source> own =
+                new Name(home.source(), false).among(sources.keySet()).map(this::source);
+        Optional<Source> named = path.get(0).among(sources.keySet()).map(this::source);
+        List<Name> inOwn = List.of(new Name(home.source(), false), path.get(0), path.get(1));
+        if (own.isEmpty() || named.isEmpty()) {
+            return own.isEmpty() ? path : inOwn;
+        }
+        if (!lists(own.get(), inOwn, named.get() instanceof Source.BuiltIn)) {
+            return path;
+        }
+        boolean same = own.equals(named) && schema(own.get(), inOwn).equals(schema(own.get(), path));
+        if (!same && lists(named.get(), path, false)) {
+            throw new MullionException(
+                    ErrorCode.AMBIGUOUS_NAME,
+                    path.get(0) + " is a source, and also a schema of "
+                            + own.get().name() + "; write source.schema." + path.get(1));
+        }
+        return inOwn;
+    }
+
+    /** Mullion's own tables must stay in reach of a session whose default source is down. */
+    private static boolean lists(Source source, List<Name> path, boolean mayBeDown) {
+        try {
+            return schema(source, path)
+                    .flatMap(schema -> path.get(path.size() - 1).among(source.tables(schema)))
+                    .isPresent();
+        } catch (MullionException failure) {
+            if (mayBeDown && failure.code() == ErrorCode.SOURCE_UNREACHABLE) {
+                return false;
+            }
+            throw failure;
+        }
+    }
+
+    private Table resolveInSource(List<Name> path) {
         Name first = path.get(0);
         Source source = source(first.among(sources.keySet())
                 .orElseThrow(() -> unknown(path, ": there is no source " + first + suggestSource(first))));
@@ -150,7 +211,7 @@ public final class Catalog {
                             search.all().stream().map(Listed::table).toList()));
         }
         Source source = found.get(0).source();
-        return source.table(source.defaultSchema(), found.get(0).table(), scope);
+        return source.table(found.get(0).schema(), found.get(0).table(), scope);
     }
 
     private BareSearch searchBare(Name name) {
@@ -158,7 +219,11 @@ public final class Catalog {
         List<MullionException> failures = new ArrayList<>();
         for (Source source : configured()) {
             try {
-                source.tables(source.defaultSchema()).forEach(table -> all.add(new Listed(source, table)));
+                Optional<String> schema = home.schema().isEmpty()
+                        ? Optional.of(source.defaultSchema())
+                        : new Name(home.schema(), false).among(source.schemas());
+                schema.ifPresent(
+                        found -> source.tables(found).forEach(table -> all.add(new Listed(source, found, table))));
             } catch (MullionException failure) {
                 failures.add(failure);
             }
@@ -194,10 +259,10 @@ public final class Catalog {
         return new MullionException(ErrorCode.UNKNOWN_TABLE, "unknown table " + written + more);
     }
 
-    private record Listed(Source source, String table) {
+    private record Listed(Source source, String schema, String table) {
         @Override
         public String toString() {
-            return source.name() + "." + table;
+            return source.name() + "." + (schema.equals(source.defaultSchema()) ? "" : schema + ".") + table;
         }
     }
 

@@ -1,10 +1,12 @@
 package dev.mullion.engine.source;
 
+import dev.mullion.dialects.plan.Column;
 import dev.mullion.dialects.plan.Table;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -66,6 +68,17 @@ record GrantedSource(Source whole, List<Grant> grants) implements Source {
                 .map(named -> named.get(0))
                 .collect(Collectors.toSet());
         return all.stream().filter(granted::contains).toList();
+    }
+
+    @Override
+    public Set<String> views(String schema) {
+        return tables(schema).stream().filter(whole.views(schema)::contains).collect(Collectors.toSet());
+    }
+
+    @Override
+    public Map<String, List<Column>> columns(String schema) {
+        Map<String, List<Column>> all = whole.columns(schema);
+        return tables(schema).stream().filter(all::containsKey).collect(Collectors.toMap(table -> table, all::get));
     }
 
     @Override

@@ -24,6 +24,8 @@ public final class QueryScope {
     private final boolean endless;
     private final Optional<Duration> ownTimeout;
 
+    private volatile boolean muted;
+
     // All guarded by this.
     private final Set<Registration> registrations = new LinkedHashSet<>();
     private final Set<String> warnings = new LinkedHashSet<>();
@@ -53,6 +55,13 @@ public final class QueryScope {
     /** A child with a time limit in place of the engine's, unless this scope has no deadline. */
     public QueryScope withTimeout(Duration timeout) {
         return adopt(new QueryScope(this, endless, Optional.of(timeout)));
+    }
+
+    /** A child whose warnings go nowhere. */
+    public QueryScope muted() {
+        QueryScope child = child();
+        child.muted = true;
+        return child;
     }
 
     private QueryScope adopt(QueryScope child) {
@@ -161,7 +170,7 @@ public final class QueryScope {
 
     /** Tells the user something that does not stop the query. */
     public void warn(String warning) {
-        if (parent != null) {
+        if (parent != null && !muted) {
             parent.warn(warning);
         }
         synchronized (this) {

@@ -1,8 +1,10 @@
 package dev.mullion.engine.source;
 
+import dev.mullion.dialects.plan.Column;
 import dev.mullion.dialects.plan.Table;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 
 /**
@@ -34,6 +36,16 @@ public interface Source extends AutoCloseable {
 
     /** The names of the tables and views in one of {@link #schemas}. */
     List<String> tables(String schema);
+
+    /** Those of {@link #tables} that are views. */
+    default Set<String> views(String schema) {
+        return Set.of();
+    }
+
+    /** The columns of as many of {@link #tables} as the source can describe in one go, by table. */
+    default Map<String, List<Column>> columns(String schema) {
+        return Map.of();
+    }
 
     /** One of {@link #tables}, spelled exactly as there. */
     Table table(String schema, String name);

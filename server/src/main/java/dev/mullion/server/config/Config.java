@@ -3,6 +3,7 @@ package dev.mullion.server.config;
 import dev.mullion.connectors.Sources;
 import dev.mullion.connectors.config.Options;
 import dev.mullion.connectors.config.SourceConfig;
+import dev.mullion.engine.browse.Show;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.session.Engine;
@@ -11,6 +12,7 @@ import dev.mullion.engine.session.Settings;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.User;
 import dev.mullion.engine.store.Store;
+import dev.mullion.engine.view.Views;
 import dev.mullion.server.access.Account;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -96,6 +98,8 @@ public record Config(
             sources.forEach(source -> opened.add(Sources.open(source)));
             Engine engine = new Engine(opened, limits, defaults, Store.in(dataDirectory));
             engine.setUsers(users());
+            Show.addTo(engine);
+            Views.addTo(engine);
             return engine;
         } catch (RuntimeException failure) {
             opened.forEach(Source::close);

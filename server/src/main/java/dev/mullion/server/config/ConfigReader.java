@@ -41,8 +41,8 @@ final class ConfigReader {
         if (!SOURCE_NAME.matcher(name).matches()) {
             return Optional.of("a source's name starts with a letter and holds only letters, digits, _ and -");
         }
-        if (name.equalsIgnoreCase(Catalog.SYSTEM)) {
-            return Optional.of("the name " + Catalog.SYSTEM + " is reserved for Mullion's own tables");
+        if (name.equalsIgnoreCase(Catalog.SYSTEM) || name.equalsIgnoreCase(Catalog.VIEWS)) {
+            return Optional.of("the name " + name + " is reserved for Mullion's own tables");
         }
         return others.stream()
                 .map(SourceConfig::name)

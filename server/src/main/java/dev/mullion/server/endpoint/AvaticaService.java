@@ -5,7 +5,6 @@ import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.session.ResultColumn;
 import dev.mullion.engine.session.Signature;
 import dev.mullion.engine.source.QueryScope;
-import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +14,6 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.apache.calcite.avatica.AvaticaParameter;
 import org.apache.calcite.avatica.ColumnMetaData;
-import org.apache.calcite.avatica.ConnectionPropertiesImpl;
 import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.avatica.remote.JsonService;
 import org.apache.calcite.avatica.remote.Service;
@@ -53,17 +51,10 @@ final class AvaticaService implements Service {
         return new CloseConnectionResponse(server);
     }
 
-    /** Pools set these and expect to read them back. They change nothing. */
     @Override
     public ConnectionSyncResponse apply(ConnectionSyncRequest request) {
-        connections.get(request.connectionId);
-        ConnectionPropertiesImpl properties =
-                new ConnectionPropertiesImpl(true, false, Connection.TRANSACTION_NONE, null, null);
-        if (request.connProps != null) {
-            properties.merge(request.connProps);
-        }
-        properties.setDirty(false);
-        return new ConnectionSyncResponse(properties, server);
+        return new ConnectionSyncResponse(
+                connections.get(request.connectionId).state().sync(request.connProps), server);
     }
 
     @Override
@@ -208,7 +199,7 @@ final class AvaticaService implements Service {
     /** A listing is whole in its first frame, so its statement needs an id and nothing more. */
     private ResultSetResponse list(String connectionId, BiFunction<Metadata, QueryScope, Listing> lister) {
         ClientConnection connection = connections.get(connectionId);
-        Listing listing = lister.apply(new Metadata(connection.session().catalog(), workers), connection.newScope());
+        Listing listing = lister.apply(new Metadata(connection.session(), workers), connection.newScope());
         return new ResultSetResponse(
                 connectionId,
                 connection.nextId(),
@@ -227,7 +218,8 @@ final class AvaticaService implements Service {
             String script, Signature signature, String table, Function<RelDataType, JdbcType> types) {
         List<ColumnMetaData> columns = new ArrayList<>();
         for (ResultColumn column : signature.columns()) {
-            columns.add(types.apply(column.type()).column(columns.size(), column.label(), table));
+            JdbcType type = column.asText() ? JdbcType.asText(column.type()) : types.apply(column.type());
+            columns.add(type.column(columns.size(), column.label(), table));
         }
         List<AvaticaParameter> parameters = new ArrayList<>();
         for (RelDataType type : signature.parameters()) {

@@ -25,6 +25,7 @@ final class ClientConnection {
     private static final Pattern SHOW_WARNINGS = Pattern.compile("(?i)\\s*+SHOW\\s++WARNINGS\\s*+;?\\s*+");
 
     private final Session session;
+    private final ConnectionState state;
     private final String owner;
     private final IntSupplier mostStatements;
     private final Runnable admission;
@@ -42,6 +43,7 @@ final class ClientConnection {
      */
     ClientConnection(Session session, IntSupplier mostStatements, Runnable admission) {
         this.session = session;
+        this.state = new ConnectionState(session);
         this.owner = session.user().name();
         this.mostStatements = mostStatements;
         this.admission = admission;
@@ -49,6 +51,10 @@ final class ClientConnection {
 
     String owner() {
         return owner;
+    }
+
+    ConnectionState state() {
+        return state;
     }
 
     Session session() {

@@ -3,28 +3,24 @@ package dev.mullion.server.endpoint;
 import dev.mullion.dialects.plan.Column;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
-import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.source.Catalog;
-import dev.mullion.engine.source.Name;
+import dev.mullion.engine.browse.Browser;
+import dev.mullion.engine.browse.Browser.Search;
+import dev.mullion.engine.browse.NamePattern;
+import dev.mullion.engine.session.Session;
+import dev.mullion.engine.session.Settings;
+import dev.mullion.engine.session.Timestamps;
 import dev.mullion.engine.source.QueryScope;
-import dev.mullion.engine.source.Source;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.JDBCType;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.avatica.Meta;
@@ -33,8 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** JDBC's view of the catalog, in which each source is a catalog. The driver answers all other calls with no rows. */
 final class Metadata {
-    private static final String TABLE = "TABLE";
-    private static final String SYSTEM_TABLE = "SYSTEM TABLE";
 
     private static final String TABLES = """
             TABLE_CAT TABLE_SCHEM TABLE_NAME TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME
@@ -49,25 +43,50 @@ final class Metadata {
             SEARCHABLE# UNSIGNED_ATTRIBUTE? FIXED_PREC_SCALE? AUTO_INCREMENT? LOCAL_TYPE_NAME MINIMUM_SCALE#
             MAXIMUM_SCALE# SQL_DATA_TYPE# SQL_DATETIME_SUB# NUM_PREC_RADIX#""";
 
-    private final Catalog catalog;
-    private final Executor workers;
+    // Tools write only the JDBC escapes that these lists name.
+    private static final String NUMERIC_FUNCTIONS = """
+            ABS ACOS ASIN ATAN ATAN2 CEILING COS COT DEGREES EXP FLOOR LOG LOG10 MOD PI POWER RADIANS RAND ROUND SIGN
+            SIN SQRT TAN TRUNCATE""";
+    private static final String STRING_FUNCTIONS = """
+            ASCII CHAR CHAR_LENGTH CHARACTER_LENGTH CONCAT INSERT LCASE LEFT LENGTH LOCATE LTRIM POSITION REPEAT
+            REPLACE RIGHT RTRIM SPACE SUBSTRING UCASE""";
+    private static final String TIME_FUNCTIONS = """
+            CURDATE CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP CURTIME DAYNAME DAYOFMONTH DAYOFWEEK DAYOFYEAR EXTRACT
+            HOUR MINUTE MONTH MONTHNAME NOW QUARTER SECOND TIMESTAMPADD TIMESTAMPDIFF WEEK YEAR""";
 
-    Metadata(Catalog catalog, Executor workers) {
-        this.catalog = catalog;
+    private final Session session;
+    private final Executor workers;
+    private final Timestamps timestamps;
+
+    Metadata(Session session, Executor workers) {
+        this.session = session;
         this.workers = workers;
+        this.timestamps = session.settings().get(Settings.TIMESTAMPS);
     }
 
     static Map<Meta.DatabaseProperty, Object> properties() {
         Map<Meta.DatabaseProperty, Object> properties = new EnumMap<>(Meta.DatabaseProperty.class);
         properties.put(Meta.DatabaseProperty.GET_DATABASE_PRODUCT_NAME, "Mullion");
         properties.put(Meta.DatabaseProperty.GET_S_Q_L_KEYWORDS, "EXPLAIN,ILIKE,LIMIT,QUALIFY,ROLLING");
+        properties.put(Meta.DatabaseProperty.GET_NUMERIC_FUNCTIONS, commas(NUMERIC_FUNCTIONS));
+        properties.put(Meta.DatabaseProperty.GET_STRING_FUNCTIONS, commas(STRING_FUNCTIONS));
+        properties.put(Meta.DatabaseProperty.GET_TIME_DATE_FUNCTIONS, commas(TIME_FUNCTIONS));
+        properties.put(Meta.DatabaseProperty.GET_SYSTEM_FUNCTIONS, "CONVERT,IFNULL");
         properties.put(Meta.DatabaseProperty.GET_DEFAULT_TRANSACTION_ISOLATION, Connection.TRANSACTION_NONE);
         properties.put(Meta.DatabaseProperty.AVATICA_VERSION, Meta.DatabaseProperty.AVATICA_VERSION.defaultValue);
         return properties;
     }
 
+    private static String commas(String words) {
+        return words.replaceAll("\\s+", ",");
+    }
+
     static Listing tableTypes() {
-        return Listing.of("TABLE_TYPE", List.of(Map.of("TABLE_TYPE", SYSTEM_TABLE), Map.of("TABLE_TYPE", TABLE)));
+        return Listing.of(
+                "TABLE_TYPE",
+                Arrays.stream(Browser.TableType.values())
+                        .map(type -> Map.<String, Object>of("TABLE_TYPE", type.word()))
+                        .toList());
     }
 
     static Listing typeInfo() {
@@ -84,7 +103,7 @@ final class Metadata {
     Listing catalogs() {
         return Listing.of(
                 "TABLE_CAT",
-                sources(null).stream()
+                browser(new QueryScope()).sources(null).stream()
                         .map(source -> Map.<String, Object>of("TABLE_CAT", source.name()))
                         .toList());
     }
@@ -92,97 +111,60 @@ final class Metadata {
     Listing schemas(Service.SchemasRequest request, QueryScope scope) {
         return Listing.of(
                 "TABLE_SCHEM TABLE_CATALOG",
-                ask(
-                        request.catalog,
-                        scope,
-                        source -> NamePattern.select(request.schemaPattern, source.schemas()).stream()
-                                .map(schema -> Map.of("TABLE_SCHEM", schema, "TABLE_CATALOG", source.name()))));
+                browser(scope).schemas(new Search(request.catalog, request.schemaPattern, null)).stream()
+                        .map(schema ->
+                                Map.<String, Object>of("TABLE_SCHEM", schema.name(), "TABLE_CATALOG", schema.source()))
+                        .toList());
     }
 
     Listing tables(Service.TablesRequest request, QueryScope scope) {
-        List<Map<String, Object>> rows = ask(request.catalog, scope, source -> {
-            String type = source.name().equals(Catalog.SYSTEM) ? SYSTEM_TABLE : TABLE;
-            if (request.typeList != null && request.typeList.stream().noneMatch(type::equalsIgnoreCase)) {
-                return Stream.empty();
-            }
-            return find(source, request.schemaPattern, request.tableNamePattern)
-                    .map(table -> table.row(Map.of("TABLE_TYPE", type)));
-        });
         return Listing.of(
                 TABLES,
-                rows.stream()
-                        .sorted(Comparator.comparing(row -> TABLE.equals(row.get("TABLE_TYPE"))))
+                browser(scope)
+                        .tables(new Search(request.catalog, request.schemaPattern, request.tableNamePattern))
+                        .stream()
+                        .filter(table -> request.typeList == null
+                                || request.typeList.stream()
+                                        .anyMatch(table.type().word()::equalsIgnoreCase))
+                        .sorted(Comparator.comparing(Browser.Listed::type))
+                        .map(table -> inTable(
+                                table.schema(),
+                                table.name(),
+                                Map.of("TABLE_TYPE", table.type().word())))
                         .toList());
     }
 
     Listing columns(Service.ColumnsRequest request, QueryScope scope) {
         return Listing.of(
                 COLUMNS,
-                ask(
-                        request.catalog,
-                        scope,
-                        source -> find(source, request.schemaPattern, request.tableNamePattern)
-                                .flatMap(table -> columnRows(table, request.columnNamePattern, scope))));
+                browser(scope)
+                        .columns(new Search(request.catalog, request.schemaPattern, request.tableNamePattern))
+                        .stream()
+                        .flatMap(table -> columnRows(table, request.columnNamePattern))
+                        .toList());
     }
 
-    /**
-     * Asks the sources side by side. One that fails is left out with a warning, so that it hides no other, unless the
-     * client asked for it by name.
-     */
-    private List<Map<String, Object>> ask(
-            @Nullable String name, QueryScope scope, Function<Source, Stream<Map<String, Object>>> question) {
-        List<CompletableFuture<List<Map<String, Object>>>> answers = sources(name).stream()
-                .map(source -> CompletableFuture.supplyAsync(
-                        () -> question.apply(source).toList(), workers))
-                .toList();
-        List<Map<String, Object>> rows = new ArrayList<>();
-        for (CompletableFuture<List<Map<String, Object>>> answer : answers) {
-            try {
-                rows.addAll(answer.join());
-            } catch (CompletionException wrapped) {
-                MullionException failure = MullionException.of(Objects.requireNonNullElse(wrapped.getCause(), wrapped));
-                if (name != null) {
-                    throw failure;
-                }
-                scope.warn("a source is left out: " + failure.detail());
-            }
-        }
-        return rows;
+    private Browser browser(QueryScope scope) {
+        return new Browser(session.catalog(), workers, scope);
     }
 
-    private List<Source> sources(@Nullable String name) {
-        List<Source> all = catalog.sources().stream()
-                .sorted(Comparator.comparing(Source::name))
-                .toList();
-        return name == null ? all : new Name(name, false).matches(all, Source::name);
-    }
-
-    private static Stream<Found> find(Source source, @Nullable String schemas, @Nullable String tables) {
-        return NamePattern.select(schemas, source.schemas()).stream()
-                .flatMap(schema -> NamePattern.select(tables, source.tables(schema)).stream()
-                        .map(table -> new Found(source, schema, table)));
-    }
-
-    private static Stream<Map<String, Object>> columnRows(Found table, @Nullable String pattern, QueryScope scope) {
-        List<Column> columns;
-        try {
-            columns = table.source().table(table.schema(), table.name()).columns();
-        } catch (MullionException failure) {
-            if (failure.code() == ErrorCode.SOURCE_UNREACHABLE) {
-                throw failure;
-            }
-            scope.warn("table " + table.name() + " is left out: " + failure.detail());
-            return Stream.empty();
-        }
+    private Stream<Map<String, Object>> columnRows(Browser.Described table, @Nullable String pattern) {
+        List<Column> columns = table.columns();
         Set<String> wanted = Set.copyOf(
                 NamePattern.select(pattern, columns.stream().map(Column::name).toList()));
         return IntStream.range(0, columns.size())
                 .filter(index -> wanted.contains(columns.get(index).name()))
-                .mapToObj(index -> table.row(columnRow(columns.get(index), index)));
+                .mapToObj(index -> inTable(table.schema(), table.name(), columnRow(columns.get(index), index)));
     }
 
-    private static Map<String, Object> columnRow(Column column, int index) {
-        JdbcType type = JdbcType.of(column.type());
+    private static Map<String, Object> inTable(Browser.Schema schema, String table, Map<String, Object> more) {
+        Map<String, Object> row = new HashMap<>(more);
+        row.putAll(Map.of("TABLE_CAT", schema.source(), "TABLE_SCHEM", schema.name(), "TABLE_NAME", table));
+        return row;
+    }
+
+    private Map<String, Object> columnRow(Column column, int index) {
+        JdbcType type = timestamps.asText(column.type()) ? JdbcType.asText(column.type()) : JdbcType.of(column.type());
         Map<String, Object> row = new HashMap<>();
         row.put("COLUMN_NAME", column.name());
         row.put("DATA_TYPE", type.id());
@@ -226,13 +208,5 @@ final class Metadata {
         row.put("MAXIMUM_SCALE", decimal || type.hasClock() ? type.precision() : 0);
         row.put("NUM_PREC_RADIX", 10);
         return row;
-    }
-
-    private record Found(Source source, String schema, String name) {
-        Map<String, Object> row(Map<String, Object> more) {
-            Map<String, Object> row = new HashMap<>(more);
-            row.putAll(Map.of("TABLE_CAT", source.name(), "TABLE_SCHEM", schema, "TABLE_NAME", name));
-            return row;
-        }
     }
 }

@@ -30,7 +30,7 @@ public enum Wire {
 
     /** Turns the column's values, never null, into what Avatica's driver expects for its {@link JdbcType}. */
     UnaryOperator<Object> encoder(ResultColumn column, ZoneId zone) {
-        if (this == TEXT || Types.isInterval(column.type())) {
+        if (this == TEXT || column.asText() || Types.isInterval(column.type())) {
             return value -> text(value, column.type(), zone);
         }
         return switch (Kind.of(column.type())) {

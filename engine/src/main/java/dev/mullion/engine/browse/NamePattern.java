@@ -1,4 +1,4 @@
-package dev.mullion.server.endpoint;
+package dev.mullion.engine.browse;
 
 import java.util.Collection;
 import java.util.List;
@@ -6,20 +6,28 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** JDBC's patterns for names: {@code %}, {@code _} and a backslash to escape. Null matches all; empty, only empty. */
-final class NamePattern {
+public final class NamePattern {
     private NamePattern() {}
 
     /**
      * The names that match, sorted. As in queries, case is ignored when nothing matches exactly: the driver tells tools
      * that names are stored in upper case, and some act on that.
      */
-    static List<String> select(@Nullable String pattern, Collection<String> names) {
-        String regex = regex(pattern == null ? "%" : pattern);
+    public static List<String> select(@Nullable String pattern, Collection<String> names) {
+        if (pattern == null || pattern.equals("%")) {
+            return names.stream().sorted().toList();
+        }
+        String regex = regex(pattern);
         List<String> exact = matching(Pattern.compile(regex, Pattern.DOTALL), names);
         return exact.isEmpty()
                 ? matching(
                         Pattern.compile(regex, Pattern.DOTALL | Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE), names)
                 : exact;
+    }
+
+    /** The pattern that matches this name. */
+    static String only(String name) {
+        return name.replaceAll("[\\\\%_]", "\\\\$0");
     }
 
     private static List<String> matching(Pattern pattern, Collection<String> names) {

@@ -1,0 +1,23 @@
+package dev.mullion.engine.session;
+
+import dev.mullion.dialects.type.Kind;
+import java.util.EnumSet;
+import java.util.List;
+import org.apache.calcite.rel.type.RelDataType;
+
+/** How times travel to a client whose protocol would cut them to milliseconds. */
+public enum Timestamps {
+    NATIVE,
+    TEXT;
+
+    public boolean asText(RelDataType type) {
+        return this == TEXT
+                && EnumSet.of(Kind.TIME, Kind.TIMESTAMP, Kind.INSTANT).contains(Kind.of(type));
+    }
+
+    List<ResultColumn> mark(List<ResultColumn> columns) {
+        return columns.stream()
+                .map(column -> new ResultColumn(column.label(), column.type(), asText(column.type())))
+                .toList();
+    }
+}
