@@ -5,6 +5,7 @@ import dev.mullion.engine.parse.Statement;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.source.QueryScope;
 import dev.mullion.server.config.Config;
+import dev.mullion.server.console.Operations;
 import dev.mullion.server.demo.DemoSources;
 import dev.mullion.server.endpoint.Endpoint;
 import dev.mullion.server.output.Format;
@@ -62,6 +63,7 @@ final class DemoCommand implements Callable<Integer> {
             Engine engine = resources.add(config.openEngine());
             Endpoint endpoint = resources.add(
                     Endpoint.start(engine, config.host(), Objects.requireNonNullElse(port, once ? 0 : config.port())));
+            Operations.mount(engine, endpoint);
             terminal.print("Sources: duck (DuckDB), lite (SQLite) and h2 (H2), each with the tables ticks and names;"
                     + " files (JSON), with orders.");
             try (Runner runner = RemoteRunner.connect(endpoint.httpUrl(), new Properties(), List.of())) {
@@ -71,8 +73,9 @@ final class DemoCommand implements Callable<Integer> {
             }
             terminal.print("\nJDBC URL: " + endpoint.jdbcUrl());
             if (!once) {
-                terminal.tell("Serving until Ctrl-C. From another terminal, try:\n  bin/mullion run --url "
-                        + endpoint.httpUrl() + " -e 'SELECT * FROM lite.names'");
+                terminal.tell("Serving until Ctrl-C. Open " + endpoint.httpUrl()
+                        + "/admin, or from another terminal try:\n  bin/mullion run --url " + endpoint.httpUrl()
+                        + " -e 'SELECT * FROM lite.names'");
                 endpoint.join();
             }
         }

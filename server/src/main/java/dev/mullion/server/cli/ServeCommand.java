@@ -4,7 +4,9 @@ import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.server.config.Config;
+import dev.mullion.server.console.Operations;
 import dev.mullion.server.endpoint.Endpoint;
+import dev.mullion.server.observe.QueryLog;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -42,9 +44,12 @@ final class ServeCommand implements Callable<Integer> {
         Config config = options.load(terminal);
         try (Resources resources = new Resources()) {
             Engine engine = resources.add(config.openEngine());
+            config.server().queryLog().ifPresent(log -> engine.queries().listen(engine.own(QueryLog.open(log))));
             Endpoint endpoint = resources.add(
                     Endpoint.start(engine, config.server().withPort(Objects.requireNonNullElse(port, config.port()))));
+            Operations.mount(engine, endpoint);
             terminal.print("Mullion is ready at " + endpoint.jdbcUrl());
+            terminal.tell("The console is at " + endpoint.httpUrl() + "/admin");
             endpoint.join();
         }
         return Main.OK;

@@ -3,6 +3,7 @@ package dev.mullion.server.config;
 import com.google.common.net.InetAddresses;
 import dev.mullion.connectors.config.Options;
 import dev.mullion.server.access.Account;
+import dev.mullion.server.observe.QueryLog;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -29,6 +30,7 @@ public record ServerConfig(
         Duration drainTimeout,
         int connections,
         int openStatements,
+        Optional<QueryLog.Options> queryLog,
         List<Account> accounts) {
     /** A server with no login and the usual limits. */
     public static ServerConfig at(String host, int port) {
@@ -49,6 +51,7 @@ public record ServerConfig(
                 server.duration("drain_timeout").orElse(Duration.ofSeconds(30)),
                 limits.number("connections", 1, 1_000_000).orElse(10_000),
                 limits.number("open_statements", 1, 1_000_000).orElse(10_000),
+                queryLog(server, folder),
                 accounts);
         if (config.host.isBlank()) {
             throw server.error("host", "must be an address or a host name");
@@ -66,6 +69,25 @@ public record ServerConfig(
         return config;
     }
 
+    private static Optional<QueryLog.Options> queryLog(Options server, Path folder) {
+        if (!server.keys().contains("query_log")) {
+            return Optional.empty();
+        }
+        Options log = server.section("query_log");
+        String path = log.text("path").orElseThrow(() -> server.error("query_log", "needs a path"));
+        String text = log.choice("text", List.of("masked", "full", "none")).orElse("masked");
+        try {
+            return Optional.of(new QueryLog.Options(
+                    folder.resolve(path),
+                    QueryLog.Text.valueOf(text.toUpperCase(Locale.ROOT)),
+                    log.duration("slower_than").orElse(Duration.ZERO),
+                    log.size("max_size").orElse(64L << 20),
+                    log.number("keep", 0, 1_000).orElse(5)));
+        } catch (java.nio.file.InvalidPathException malformed) {
+            throw log.error("path", "must be the path of a file");
+        }
+    }
+
     public ServerConfig withPort(int other) {
         return new ServerConfig(
                 host,
@@ -77,6 +99,7 @@ public record ServerConfig(
                 drainTimeout,
                 connections,
                 openStatements,
+                queryLog,
                 accounts);
     }
 

@@ -1,0 +1,2 @@
+/** The admin console, in a real browser. */
+package dev.mullion.integration.console;

@@ -1,0 +1,40 @@
+package dev.mullion.server.console;
+
+import dev.mullion.server.endpoint.Reply;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.eclipse.jetty.http.HttpStatus;
+
+/** The console's files, from the jar. */
+final class Assets {
+    /** Nothing inline and nothing from elsewhere; with no trusted types, no script can turn text into markup. */
+    private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
+            + " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
+            + " require-trusted-types-for 'script'; trusted-types 'none'";
+
+    private static final Pattern NAME = Pattern.compile("(?:[a-z]+/)?[a-z-]+\\.([a-z]+)");
+    private static final Map<String, String> TYPES = Map.of(
+            "html", "text/html;charset=utf-8",
+            "css", "text/css;charset=utf-8",
+            "js", "text/javascript;charset=utf-8",
+            "svg", "image/svg+xml");
+
+    private Assets() {}
+
+    static Reply get(String name) throws IOException {
+        Matcher parts = NAME.matcher(name);
+        String type = parts.matches() ? TYPES.get(parts.group(1)) : null;
+        try (InputStream file = type == null ? null : Assets.class.getResourceAsStream(name)) {
+            if (type == null || file == null) {
+                return Reply.text(HttpStatus.NOT_FOUND_404, "The console has no such file.");
+            }
+            return new Reply(HttpStatus.OK_200, type, ByteBuffer.wrap(file.readAllBytes()))
+                    .with("Content-Security-Policy", POLICY)
+                    .with("Cross-Origin-Opener-Policy", "same-origin");
+        }
+    }
+}

@@ -1,0 +1,146 @@
+package dev.mullion.server.console;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Enums;
+import com.google.common.io.ByteStreams;
+import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.session.Engine;
+import dev.mullion.engine.source.User;
+import dev.mullion.server.endpoint.Reply;
+import dev.mullion.server.endpoint.Route;
+import dev.mullion.server.observe.Health;
+import dev.mullion.server.observe.Tallies;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Objects;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.server.Request;
+
+/**
+ * Answers under {@code /admin}: files to GET, and calls to POST. A call is JSON, which no page of another origin can
+ * send without a permission that is never given.
+ */
+final class Console implements Route, AutoCloseable {
+    static final String PATH = "/admin";
+
+    private static final String CALLS = PATH + "/api/";
+    private static final int MAX_CALL_BYTES = 2 << 20;
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    private final Engine engine;
+    private final Overviews overviews;
+    private final CapabilityMatrix capabilities;
+    private final Jobs jobs = new Jobs(Duration.ofSeconds(20));
+
+    Console(Engine engine, Health health, Tallies tallies) {
+        this.engine = engine;
+        overviews = new Overviews(engine, health, tallies);
+        capabilities = new CapabilityMatrix(engine, health);
+    }
+
+    @Override
+    public Reply answer(Request request, User user) throws IOException {
+        String path = Request.getPathInContext(request);
+        if (!path.startsWith(CALLS)) {
+            if (!request.getMethod().equals("GET") && !request.getMethod().equals("HEAD")) {
+                return Reply.text(HttpStatus.METHOD_NOT_ALLOWED_405, "The console's files are read with GET.");
+            }
+            return Assets.get(path.length() <= PATH.length() + 1 ? "index.html" : path.substring(PATH.length() + 1));
+        }
+        String type = Objects.requireNonNullElse(request.getHeaders().get(HttpHeader.CONTENT_TYPE), "");
+        if (!request.getMethod().equals("POST")
+                || !type.split(";", 2)[0].strip().equalsIgnoreCase("application/json")) {
+            return Reply.text(HttpStatus.BAD_REQUEST_400, "A call is a POST of application/json.");
+        }
+        try {
+            return json(HttpStatus.OK_200, call(path.substring(CALLS.length()), read(request), user));
+        } catch (MullionException failure) {
+            return json(
+                    failure.code() == ErrorCode.PERMISSION_DENIED
+                            ? HttpStatus.FORBIDDEN_403
+                            : HttpStatus.BAD_REQUEST_400,
+                    Overviews.object().set("error", QueryBox.error(failure)));
+        }
+    }
+
+    @Override
+    public void close() {
+        jobs.close();
+    }
+
+    private ObjectNode call(String name, JsonNode arguments, User user) {
+        return switch (name) {
+            case "server" -> overviews.server(user);
+            case "sources" -> overviews.sources(user);
+            case "tables" -> overviews.tables(user, text(arguments, "source"));
+            case "queries" -> overviews.queries(user);
+            case "system" -> overviews.systemTable(user, text(arguments, "table"));
+            case "capabilities" -> capabilities.of(user);
+            case "probe" -> {
+                user.requireAdmin("probe a source");
+                String source = text(arguments, "source");
+                yield jobs.start(user, unused -> capabilities.probe(source));
+            }
+            case "run" -> run(arguments, user);
+            case "await" -> jobs.await(user, text(arguments, "job"));
+            case "stop" -> {
+                jobs.stop(user, text(arguments, "job"));
+                yield Overviews.object();
+            }
+            case "kill" -> {
+                engine.queries().kill(text(arguments, "id"), user);
+                yield Overviews.object();
+            }
+            default -> throw malformed("the console has no such call");
+        };
+    }
+
+    private ObjectNode run(JsonNode arguments, User user) {
+        String script = text(arguments, "text");
+        QueryBox.Mode mode = Enums.getIfPresent(
+                        QueryBox.Mode.class, text(arguments, "mode").toUpperCase(Locale.ROOT))
+                .toJavaUtil()
+                .orElseThrow(() -> malformed("mode is rows, plan or analyze"));
+        return jobs.start(user, scope -> QueryBox.run(engine.openSession(user), script, mode, scope));
+    }
+
+    private static JsonNode read(Request request) throws IOException {
+        try (InputStream input = Content.Source.asInputStream(request)) {
+            byte[] body = input.readNBytes(MAX_CALL_BYTES + 1);
+            if (body.length > MAX_CALL_BYTES) {
+                // A browser reads no reply until it has sent everything.
+                ByteStreams.exhaust(ByteStreams.limit(input, 16L * MAX_CALL_BYTES));
+                throw new MullionException(
+                        ErrorCode.LIMIT_EXCEEDED, "the console takes " + (MAX_CALL_BYTES >> 20) + " MB at most");
+            }
+            return JSON.readTree(new String(body, StandardCharsets.UTF_8));
+        } catch (JsonProcessingException notJson) {
+            throw malformed("the call is not JSON");
+        }
+    }
+
+    private static String text(JsonNode arguments, String field) {
+        if (!arguments.path(field).isTextual()) {
+            throw malformed("the call needs " + field + ", as text");
+        }
+        return arguments.path(field).textValue();
+    }
+
+    private static MullionException malformed(String detail) {
+        return new MullionException(ErrorCode.PROTOCOL, detail);
+    }
+
+    private static Reply json(int status, ObjectNode body) throws IOException {
+        return new Reply(status, "application/json", ByteBuffer.wrap(JSON.writeValueAsBytes(body)));
+    }
+}

@@ -1,0 +1,154 @@
+package dev.mullion.server.console;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mullion.engine.control.QueryRecord;
+import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.report.SystemTable;
+import dev.mullion.engine.session.Engine;
+import dev.mullion.engine.session.ResultColumn;
+import dev.mullion.engine.source.Catalog;
+import dev.mullion.engine.source.Source;
+import dev.mullion.engine.source.User;
+import dev.mullion.server.observe.Health;
+import dev.mullion.server.observe.Tallies;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What the pages show of the server. None of it is a query, so the console works while the server is full. */
+final class Overviews {
+    private static final int MAX_ROWS = 10_000;
+    private static final int MAX_ENDED_QUERIES = 200;
+    private static final Set<String> WITH_OWN_PAGE = Set.of("sources", "capabilities", "queries");
+
+    private final Engine engine;
+    private final Health health;
+    private final Tallies tallies;
+
+    Overviews(Engine engine, Health health, Tallies tallies) {
+        this.engine = engine;
+        this.health = health;
+        this.tallies = tallies;
+    }
+
+    ObjectNode server(User user) {
+        ObjectNode json = object().put("user", user.name())
+                .put("admin", user.admin())
+                .put("login", !user.equals(User.OPERATOR))
+                .put("version", Overviews.class.getPackage().getImplementationVersion());
+        engine.catalog().as(user).configured().stream().map(Source::name).forEach(json.putArray("sources")::add);
+        ArrayNode tables = json.putArray("tables");
+        plainTables().map(SystemTable::name).forEach(tables::add);
+        return json;
+    }
+
+    ObjectNode sources(User user) {
+        ObjectNode json = object();
+        ArrayNode sources = json.putArray("sources");
+        List<Health.Report> reports = health.of(user);
+        List<QueryRecord> running = engine.queries().running();
+        for (Health.Report report : reports) {
+            Tallies.Tally tally = tallies.of(report.source());
+            ObjectNode source = sources.addObject()
+                    .put("name", report.source())
+                    .put("status", report.status().word())
+                    .put("millis", millis(report.took()))
+                    .put("error", report.error().orElse(null))
+                    .put(
+                            "active",
+                            running.stream()
+                                    .filter(query -> query.sources().contains(report.source()))
+                                    .count())
+                    .put("queries", tally.queries())
+                    .put("failed", tally.failed())
+                    .put("total_millis", millis(tally.time()));
+            report.description()
+                    .ifPresent(found -> source.put("product", found.product())
+                            .put("dialect", found.profile().dialect().name())
+                            .put("verified", found.profile().dialect().isVerified()));
+        }
+        return json;
+    }
+
+    /** The tables of one source. */
+    ObjectNode tables(User user, String name) {
+        Source source = source(engine.catalog().as(user), name);
+        ObjectNode json = object().put("default_schema", source.defaultSchema());
+        ArrayNode tables = json.putArray("tables");
+        for (String schema : source.schemas()) {
+            source.tables(schema).forEach(table -> tables.addArray().add(schema).add(table));
+        }
+        return json;
+    }
+
+    ObjectNode queries(User user) {
+        Set<String> known =
+                engine.catalog().as(user).sources().stream().map(Source::name).collect(Collectors.toSet());
+        Map<Boolean, List<QueryRecord>> byEnded = engine.queries().list(user).stream()
+                .collect(Collectors.partitioningBy(query -> query.state().ended()));
+        ObjectNode json = object();
+        ArrayNode running = json.putArray("running");
+        ArrayNode recent = json.putArray("recent");
+        byEnded.getOrDefault(false, List.of()).forEach(query -> running.add(query(query, known)));
+        byEnded.getOrDefault(true, List.of()).stream()
+                .limit(MAX_ENDED_QUERIES)
+                .forEach(query -> recent.add(query(query, known)));
+        return json;
+    }
+
+    ObjectNode systemTable(User user, String name) {
+        SystemTable table = plainTables()
+                .filter(each -> each.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new MullionException(ErrorCode.UNKNOWN_TABLE, "there is no such page"));
+        Grid grid = new Grid(
+                table.columns().stream()
+                        .map(column -> new ResultColumn(column.name(), column.type()))
+                        .toList(),
+                engine.caller(user).settings().timeZone());
+        List<List<@Nullable Object>> rows = table.rows().apply(user);
+        rows.stream().limit(MAX_ROWS).forEach(grid::add);
+        return grid.json().put("more", rows.size() > MAX_ROWS);
+    }
+
+    /** The error is the same for a source that does not exist and for one that was not granted. */
+    static Source source(Catalog catalog, String name) {
+        return catalog.configured().stream()
+                .filter(source -> source.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new MullionException(ErrorCode.UNKNOWN_TABLE, "there is no such source"));
+    }
+
+    static double millis(Duration duration) {
+        return Math.round(duration.toNanos() / 1e4) / 100.0;
+    }
+
+    static ObjectNode object() {
+        return JsonNodeFactory.instance.objectNode();
+    }
+
+    private Stream<SystemTable> plainTables() {
+        return engine.systemTables().stream().filter(table -> !WITH_OWN_PAGE.contains(table.name()));
+    }
+
+    /** A published view reads sources that its reader may not know of. */
+    private static ObjectNode query(QueryRecord query, Set<String> known) {
+        ObjectNode json = object().put("id", query.id())
+                .put("user", query.user())
+                .put("text", query.text())
+                .put("state", query.state().word())
+                .put("started", query.started().toEpochMilli())
+                .put("millis", millis(query.elapsed()))
+                .put("rows", query.rows())
+                .put("error", query.error().map(MullionException::getMessage).orElse(null));
+        query.sources().stream().filter(known::contains).forEach(json.putArray("sources")::add);
+        return json;
+    }
+}

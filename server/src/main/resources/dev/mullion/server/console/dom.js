@@ -1,0 +1,70 @@
+// Every element is made here, and every string becomes a text node, so nothing from a source is ever markup.
+
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === 'function') element.addEventListener(name, value);
+    else if (value === true) element.setAttribute(name, '');
+    else if (value !== false && value != null) element.setAttribute(name, value);
+  }
+  return show(element, children);
+}
+
+/** An HTML element. An attribute whose value is a function listens for the event of that name. */
+export function html(tag, attributes = {}, ...children) {
+  return fill(document.createElement(tag), attributes, children);
+}
+
+export function svg(tag, attributes = {}, ...children) {
+  return fill(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
+}
+
+/** Replaces an element's children. Lists are flattened, and null and false left out. */
+export function show(element, ...children) {
+  const all = new DocumentFragment();
+  for (const child of children.flat(Infinity)) {
+    if (child != null && child !== false) all.append(child);
+  }
+  element.replaceChildren(all);
+  return element;
+}
+
+/** Puts these elements in this order, leaving alone those already in place, which keep their focus and selection. */
+export function arrange(parent, elements) {
+  const wanted = new Set(elements);
+  [...parent.children].filter(child => !wanted.has(child)).forEach(child => child.remove());
+  elements.forEach((element, index) => {
+    if (parent.children[index] !== element) parent.insertBefore(element, parent.children[index] ?? null);
+  });
+}
+
+export function heading(title, subtitle, ...tools) {
+  return html('div', {class: 'heading'},
+    html('div', {}, html('h1', {}, title), html('p', {class: 'quiet'}, subtitle)),
+    html('div', {class: 'tools'}, tools));
+}
+
+export function badge(word, tone = word) {
+  return html('span', {class: `badge ${tone}`}, word);
+}
+
+export function empty(...words) {
+  return html('p', {class: 'empty'}, words);
+}
+
+export function problem({code, message, line, column}) {
+  return html('div', {class: 'problem', role: 'alert'},
+    code && html('strong', {}, code), line && ` line ${line}, column ${column}`, html('p', {}, message));
+}
+
+export const COLOURS = 8;
+const sources = [];
+
+/** The class that gives a source the same colour on every page. */
+export function colourOf(source) {
+  if (!sources.includes(source)) sources.push(source);
+  return `colour-${sources.indexOf(source) % COLOURS}`;
+}
+
+export function sourceTag(source) {
+  return html('span', {class: `source-tag ${colourOf(source)}`}, source);
+}

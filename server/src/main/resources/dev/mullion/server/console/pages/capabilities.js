@@ -1,0 +1,149 @@
+import {call, job} from '../api.js';
+import {badge, colourOf, empty, heading, html, problem, show} from '../dom.js';
+import {count, moment} from '../format.js';
+
+const GROUPS = {
+  clause: 'Clauses', window: 'Windows', range: 'Windows', aggregate: 'Aggregates', equality: 'Comparing', order: 'Comparing',
+  function: 'Functions', cast: 'Casts', try_cast: 'Casts',
+};
+const MEANINGS = {
+  native: 'The source’s own form is exact, and is sent.',
+  emulated: 'The source is sent another form, which is exact.',
+  engine: 'This stays in Mullion.',
+};
+
+const groupOf = feature => GROUPS[feature.id.split('.')[0]] ?? 'Other';
+
+export function capabilitiesPage({server}) {
+  const cards = html('div', {class: 'cards compact'});
+  const groups = html('div', {class: 'tabs', role: 'group', 'aria-label': 'Kind of feature'});
+  const matrix = html('div', {class: 'card scroll matrix'}, empty('Asking each source…'));
+  const search = html('input', {type: 'search', placeholder: 'Feature or reason', 'aria-label': 'Search', input: draw});
+  const gapsOnly = html('input', {type: 'checkbox', change: draw});
+  let report = {features: [], columns: []};
+  let group = 'Clauses';
+
+  function draw() {
+    const columns = report.columns.filter(column => column.cells);
+    const word = search.value.toLowerCase();
+    const all = rowsOf(report.features, columns);
+    const failed = row => row.cells.some(cell => cell.probe === 'failed');
+    const names = [...new Set(all.map(row => row.group)), ...all.some(failed) ? ['Failed probes'] : []];
+    const rows = all
+      .filter(row => word ? row.words.includes(word) : group === 'Failed probes' ? failed(row) : row.group === group)
+      .filter(row => !gapsOnly.checked || row.cells.some(cell => cell.support === 'engine'));
+    show(groups, names.map(name => html('button', {'aria-pressed': String(name === group && !word), click: () => {
+      [group, search.value] = [name, ''];
+      draw();
+    }}, name)));
+    show(matrix, rows.length && columns.length ? matrixTable(rows, columns) : empty('Nothing matches.'));
+  }
+
+  call('capabilities').then(answer => {
+    report = answer;
+    show(cards, report.columns.map((column, index) => summaryCard(column, server.admin, probed => {
+      report.columns[index] = probed;
+      draw();
+    })));
+    draw();
+  }, failure => show(matrix, problem(failure)));
+  return [
+    heading('Capabilities', 'What each source is sent. Choose a row for the reasons.',
+      html('label', {}, gapsOnly, 'Only what stays in Mullion'), search),
+    cards, groups, matrix,
+  ];
+}
+
+/** The kinds of one function that read the same in every column share a row. */
+function rowsOf(features, columns) {
+  const rows = new Map();
+  features.forEach((feature, index) => {
+    const cells = columns.map(column => column.cells[index]);
+    const parts = feature.id.split('.');
+    const family = parts[0] === 'clause' ? feature.id : parts.slice(0, -1).join('.');
+    const key = JSON.stringify([family, cells]);
+    if (!rows.has(key)) {
+      const words = cells.map(cell => cell.reason).join('\n').toLowerCase();
+      rows.set(key, {family, group: groupOf(feature), features: [], cells, words});
+    }
+    rows.get(key).features.push(feature);
+    rows.get(key).words += `\n${feature.id}\n${feature.title.toLowerCase()}`;
+  });
+  return [...rows.values()];
+}
+
+function matrixTable(rows, columns) {
+  const head = html('tr', {}, html('th', {scope: 'col'}, 'Feature'), columns.map(column =>
+    html('th', {scope: 'col'}, html('span', {class: `source-tag ${colourOf(column.name)}`}, column.name))));
+  return html('table', {}, html('thead', {}, head), html('tbody', {}, rows.map(row => matrixRow(row, columns))));
+}
+
+function matrixRow({family, features, cells}, columns) {
+  const kinds = features.map(feature => feature.id.slice(family.length + 1)).join(', ');
+  const name = kinds ? features[0].title.replace(/ (of|to|on|over) \S+$/, '') : features[0].title;
+  const opener = html('button', {class: 'opener', 'aria-expanded': 'false'}, name, kinds && html('small', {}, kinds));
+  let reasons = null;
+  const row = html('tr', {class: 'feature', click: () => {
+    reasons ??= reasonsRow(family, cells, columns);
+    if (reasons.isConnected) reasons.remove();
+    else row.after(reasons);
+    opener.setAttribute('aria-expanded', reasons.isConnected);
+  }}, html('th', {scope: 'row'}, opener), cells.map(cell =>
+    html('td', {title: cell.reason || MEANINGS[cell.support]}, badge(cell.support), probeMark(cell))));
+  return row;
+}
+
+function probeMark({probe}) {
+  if (probe === 'verified') return html('span', {class: 'proved', role: 'img', 'aria-label': 'verified'}, '✓');
+  return probe && html('span', {class: probe === 'failed' ? 'proved alarm' : 'proved quiet'}, probe);
+}
+
+function reasonsRow(family, cells, columns) {
+  const lines = cells.map((cell, index) => [
+    html('dt', {}, columns[index].name),
+    html('dd', {}, badge(cell.support), html('span', {}, cell.reason || MEANINGS[cell.support],
+      cell.since && ` (needs version ${cell.since})`, cell.detail && html('p', {class: 'alarm'}, cell.detail))),
+  ]);
+  return html('tr', {class: 'reasons'}, html('td', {colspan: columns.length + 1},
+    html('dl', {}, lines, html('dt', {}, 'id'), html('dd', {}, html('code', {}, family)))));
+}
+
+function summaryCard(first, admin, onProbed) {
+  const body = html('div');
+  const note = html('div');
+  const button = admin && first.source && html('button', {click: probe}, 'Probe');
+  async function probe() {
+    show(button, 'Probing…').disabled = true;
+    show(note);
+    try {
+      const probed = await job('probe', {source: first.name});
+      show(body, summary(probed));
+      onProbed(probed);
+    } catch (failure) {
+      show(note, problem(failure));
+    }
+    show(button, 'Probe').disabled = false;
+  }
+  return html('section', {class: `card source ${colourOf(first.name)}`},
+    html('div', {class: 'card-top'}, html('h2', {}, first.name), button),
+    show(body, first.cells ? summary(first) : problem({message: first.error})), note);
+}
+
+function summary({cells, product, probed, verified}) {
+  const share = (field, value) => cells.filter(cell => cell[field] === value).length;
+  const levels = Object.keys(MEANINGS);
+  const label = levels.map(level => `${count(share('support', level))} ${level}`).join(', ');
+  const parts = levels.map(level => {
+    const part = html('span', {class: level});
+    part.style.flexGrow = share('support', level);
+    return part;
+  });
+  const [good, bad, skipped] = ['verified', 'failed', 'not run'].map(verdict => share('probe', verdict));
+  return [
+    html('p', {class: 'quiet'}, product, !verified && ', not verified on a live server'),
+    html('div', {class: 'bar', role: 'img', 'aria-label': label, title: label}, parts),
+    html('p', {class: 'verdict quiet'}, good + bad + skipped === 0 ? label : [
+      `${count(good)} verified, `, html('span', {class: bad > 0 && 'alarm'}, `${count(bad)} failed`),
+      skipped > 0 && `, ${count(skipped)} not run`, probed && ` at ${moment(probed)}`]),
+  ];
+}

@@ -1,0 +1,86 @@
+import {call, poll} from '../api.js';
+import {arrange, badge, colourOf, empty, heading, html, problem, show} from '../dom.js';
+import {count, counted, duration, quoted} from '../format.js';
+import {edit} from './query.js';
+
+const LISTED_TABLES = 200;
+const STATUS = {up: 'up', down: 'down', silent: 'not answering', unchecked: 'not checked'};
+
+export function sourcesPage({signal}) {
+  const summary = html('span', {}, 'Asking each source…');
+  const list = html('div', {class: 'cards'});
+  const cards = new Map();
+  poll('sources', {}, 3000, signal, ({sources}) => {
+    const troubled = sources.filter(source => source.status === 'down' || source.status === 'silent');
+    show(summary, counted(sources.length, 'source'), troubled.length > 0 && [
+      ', ', html('b', {class: 'alarm'}, `${troubled.map(source => source.name).join(', ')} not reachable`)]);
+    const elements = sources.map(source => {
+      if (!cards.has(source.name)) cards.set(source.name, card(source.name));
+      return cards.get(source.name)(source);
+    });
+    arrange(list, elements.length ? elements : [empty('No source is configured for you.')]);
+  });
+  return [heading('Sources', summary), list];
+}
+
+/** Gives the function that brings a source's card up to date. */
+function card(name) {
+  const [status, product, figures, trouble] = ['div', 'p', 'dl', 'div'].map(tag => html(tag));
+  const browser = tableBrowser(name);
+  const element = html('section', {class: `card source ${colourOf(name)}`},
+    html('div', {class: 'card-top'}, html('h2', {}, name), status), product, trouble, figures, browser);
+  product.className = 'quiet';
+  const figure = (label, value, alarm) =>
+    html('div', {}, html('dt', {}, label), html('dd', {class: alarm && 'alarm'}, value));
+  return source => {
+    show(status, badge(STATUS[source.status], source.status));
+    show(product, source.product, source.verified === false && ', a dialect not verified on a live server');
+    const error = source.status === 'silent' ? `No answer for ${duration(source.millis)}.` : source.error ?? '';
+    if (trouble.textContent !== error) show(trouble, error !== '' && problem({message: error}));
+    show(figures,
+      figure('Ping', source.status === 'up' ? duration(source.millis) : '–'),
+      figure('Running', count(source.active)),
+      figure('Queries', count(source.queries)),
+      figure('Failed', count(source.failed), source.failed > 0),
+      figure('Mean', source.queries ? duration(source.total_millis / source.queries) : '–'));
+    browser.hidden = !source.product;
+    return element;
+  };
+}
+
+function tableBrowser(source) {
+  const content = html('div');
+  const details = html('details', {toggle: load}, html('summary', {}, 'Tables'), content);
+  async function load() {
+    if (!details.open) return;
+    show(content, empty('Reading…'));
+    try {
+      const answer = await call('tables', {source});
+      show(content, tableList(source, answer.tables.map(path => path[0] === answer.default_schema ? path.slice(1) : path)));
+    } catch (failure) {
+      show(content, problem(failure));
+    }
+  }
+  return details;
+}
+
+function tableList(source, paths) {
+  const list = html('ul', {class: 'tables'});
+  const link = path => html('li', {}, html('button', {
+    class: 'link',
+    click: () => edit(`SELECT * FROM ${[source, ...path].map(quoted).join('.')} LIMIT 100`),
+  }, path.join('.')));
+  const filter = word => {
+    const found = paths.filter(path => path.join('.').toLowerCase().includes(word.toLowerCase()));
+    show(list, found.slice(0, LISTED_TABLES).map(link),
+      found.length > LISTED_TABLES && html('li', {class: 'quiet'}, `and ${count(found.length - LISTED_TABLES)} more`),
+      found.length === 0 && html('li', {class: 'quiet'}, 'None'));
+  };
+  filter('');
+  const label = `Find among ${counted(paths.length, 'table')}`;
+  return [
+    paths.length > 10
+      && html('input', {type: 'search', placeholder: label, 'aria-label': label, input: event => filter(event.target.value)}),
+    list,
+  ];
+}
