@@ -11,6 +11,7 @@ import dev.mullion.engine.estimate.Estimate.Spread;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
@@ -89,21 +90,18 @@ public final class RowEstimates {
     }
 
     private static double groups(Estimate input, List<Integer> keys) {
-        double combinations = 1;
-        for (int key : keys) {
-            Spread spread = input.columns().get(key);
-            combinations *= spread.distinct().isPresent()
-                    ? spread.most()
-                    : Math.max(1, Math.min(spread.most(), input.rows() * GROUPS_PER_ROW));
-        }
         if (keys.isEmpty()) {
             return 1;
         }
-        boolean guessed = keys.stream()
-                .anyMatch(key -> input.columns().get(key).distinct().isEmpty());
-        return Math.min(
-                combinations,
-                guessed ? Math.max(Math.min(1, input.rows()), input.rows() * GROUPS_PER_ROW) : input.rows());
+        List<Spread> spreads = keys.stream().map(input.columns()::get).toList();
+        double most = combinations(spreads.stream());
+        double least =
+                combinations(spreads.stream().filter(each -> each.distinct().isPresent()));
+        return Math.min(input.rows(), Math.max(least, Math.min(most, input.rows() * GROUPS_PER_ROW)));
+    }
+
+    private static double combinations(Stream<Spread> spreads) {
+        return spreads.mapToDouble(Spread::most).reduce(1, (first, second) -> first * second);
     }
 
     /** An estimate that knows the operator's first columns, and nothing of the rest. */

@@ -113,9 +113,11 @@ final class FirstStep {
     }
 
     private Optional<RelNode> belowFilter(Filter filter, List<RexNode> carried, List<GroupCall> calls) {
-        Side side = new Side(filter.getInput(), 0, false, carried, filter.getCondition());
+        SourceConditions parted = SourceConditions.of(filter);
+        RexNode condition = Expressions.and(parted.foreign());
+        Side side = new Side(parted.input(), 0, false, carried, condition);
         return side.reduced(calls).map(input -> {
-            RelNode filtered = Plans.filter(input, List.of(side.rebase(filter.getCondition(), input)));
+            RelNode filtered = Plans.filter(input, List.of(side.rebase(condition, input)));
             return side.results(filtered, input, carried, calls);
         });
     }

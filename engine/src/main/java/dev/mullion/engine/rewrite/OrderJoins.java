@@ -2,7 +2,6 @@ package dev.mullion.engine.rewrite;
 
 import dev.mullion.dialects.plan.Expressions;
 import dev.mullion.dialects.plan.Plans;
-import dev.mullion.dialects.plan.Subquery;
 import dev.mullion.engine.rewrite.JoinGraph.Part;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -99,7 +98,7 @@ final class OrderJoins {
     }
 
     private static boolean crossesSources(RexNode condition, List<Part> parts) {
-        Set<String> sources = subquerySources(condition);
+        Set<String> sources = new HashSet<>(SourceConditions.subquerySources(condition));
         if (sources.isEmpty()) {
             return false;
         }
@@ -108,13 +107,6 @@ final class OrderJoins {
                 .filter(part -> part.columns().stream().anyMatch(read::get))
                 .forEach(part -> sources.addAll(part.sources()));
         return sources.size() > 1;
-    }
-
-    private static Set<String> subquerySources(RexNode condition) {
-        return Expressions.parts(condition).stream()
-                .flatMap(part -> Subquery.of(part).stream())
-                .flatMap(subquery -> Plans.sources(subquery.plan()).stream())
-                .collect(Collectors.toCollection(HashSet::new));
     }
 
     private static boolean isMovable(RelNode node) {
@@ -140,17 +132,12 @@ final class OrderJoins {
             return;
         }
         RelNode input = node;
-        if (node instanceof Filter filter && RexUtil.isDeterministic(filter.getCondition())) {
-            Set<String> own = Plans.sources(filter.getInput());
-            List<RexNode> staying = new ArrayList<>();
-            for (RexNode conjunct : Expressions.conjuncts(filter.getCondition())) {
-                if (own.size() == 1 && !own.containsAll(subquerySources(conjunct))) {
-                    lift.accept(conjunct);
-                } else {
-                    staying.add(conjunct);
-                }
-            }
-            input = Plans.filter(filter.getInput(), staying);
+        if (node instanceof Filter filter
+                && RexUtil.isDeterministic(filter.getCondition())
+                && Plans.sources(filter.getInput()).size() == 1) {
+            SourceConditions parted = SourceConditions.of(filter);
+            parted.foreign().forEach(lift);
+            input = parted.input();
         }
         List<Integer> columns = IntStream.range(
                         offset, offset + node.getRowType().getFieldCount())
