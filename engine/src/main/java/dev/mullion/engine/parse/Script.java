@@ -41,6 +41,14 @@ public final class Script {
         return List.copyOf(statements);
     }
 
+    /** Whether a script that parses is a query with nothing before it, as its first words tell. */
+    public static boolean isLoneQuery(String script) {
+        Lexer lexer = new Lexer(script);
+        Lexeme first = lexer.next();
+        boolean starts = SQL_STARTS.contains(first.key()) || first.is("QUERY") || AlgebraParser.isOperator(first);
+        return starts && !lexer.next().is(":=");
+    }
+
     static MullionException readOnly(Lexeme word) {
         return word.error(ErrorCode.READ_ONLY, "Mullion only reads, so it does not run " + word.key());
     }

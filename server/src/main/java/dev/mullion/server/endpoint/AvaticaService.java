@@ -2,6 +2,7 @@ package dev.mullion.server.endpoint;
 
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.parse.Script;
 import dev.mullion.engine.session.ResultColumn;
 import dev.mullion.engine.session.Signature;
 import dev.mullion.engine.source.QueryScope;
@@ -184,14 +185,20 @@ final class AvaticaService implements Service {
         ClientConnection connection = connections.get(connectionId);
         ResultSetResponse result = connection
                 .statement(id)
-                .execute(execution, connection, workers)
-                .map(Cursor::rows)
-                .map(rows -> signature(
-                        execution.script(),
-                        new Signature(parameters, rows.columns()),
-                        rows.plan() ? Endpoint.PLAN_TABLE : ""))
-                .map(signature -> new ResultSetResponse(
-                        connectionId, id, false, signature, Meta.Frame.MORE, NO_UPDATE_COUNT, server))
+                .execute(execution, connection, wire, workers)
+                .map(cursor -> new ResultSetResponse(
+                        connectionId,
+                        id,
+                        false,
+                        signature(
+                                execution.script(),
+                                new Signature(parameters, cursor.rows().columns()),
+                                cursor.rows().plan() ? Endpoint.PLAN_TABLE : ""),
+                        wire != Wire.JSON && Script.isLoneQuery(execution.script())
+                                ? cursor.wholeIfQuick()
+                                : Meta.Frame.MORE,
+                        NO_UPDATE_COUNT,
+                        server))
                 .orElseGet(() -> new ResultSetResponse(connectionId, id, false, null, null, 0, server));
         return new ExecuteResponse(List.of(result), false, server);
     }

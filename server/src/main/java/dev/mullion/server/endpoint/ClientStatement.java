@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The driver resends a request whose reply was lost, and nothing in an execute tells a resent one from a deliberate
  * repeat. So the reply to an execute carries no rows: the fetch that follows proves that it arrived, and until then the
- * same execute gets the same run.
+ * same execute gets the same run. The exception is a query whose few rows are all there at once: it changes nothing and
+ * costs little to run again, so it saves the fetch.
  */
 final class ClientStatement {
     /** What to run; {@code maxRows} is 0 or less for all. */
@@ -52,7 +53,8 @@ final class ClientStatement {
     }
 
     /** Plans and starts the script, ending any earlier run. Empty if it gives no rows. */
-    synchronized Optional<Cursor> execute(Execution execution, ClientConnection connection, Executor workers) {
+    synchronized Optional<Cursor> execute(
+            Execution execution, ClientConnection connection, Wire wire, Executor workers) {
         Run previous = run;
         if (previous != null
                 && !previous.cursor().wasFetched()
@@ -70,7 +72,7 @@ final class ClientStatement {
             return Optional.empty();
         }
         Cursor cursor =
-                new Cursor(rows, ReadAhead.start(rows.stream(), execution.maxRows(), current, workers), current);
+                new Cursor(rows, wire, ReadAhead.start(rows, wire, execution.maxRows(), current, workers), current);
         run = new Run(execution, cursor);
         return Optional.of(cursor);
     }

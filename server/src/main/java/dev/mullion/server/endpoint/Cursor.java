@@ -5,9 +5,8 @@ import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.session.Result;
 import dev.mullion.engine.source.QueryScope;
 import java.lang.ref.SoftReference;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +15,11 @@ final class Cursor {
     /** What the driver asks for when its user has set no fetch size; frames this small are several times slower. */
     private static final int DRIVER_DEFAULT_FETCH_SIZE = 100;
 
+    private static final Duration QUICK = Duration.ofMillis(50);
+    private static final int FEW_ROWS = 1_000;
+
     private final Result.Rows rows;
+    private final Wire wire;
     private final ReadAhead reader;
     private final QueryScope scope;
     private volatile boolean fetched;
@@ -30,7 +33,8 @@ final class Cursor {
     /** Soft, so that statements that a client never closes cannot fill the heap. */
     private SoftReference<Meta.Frame> previous = new SoftReference<>(Meta.Frame.MORE);
 
-    Cursor(Result.Rows rows, ReadAhead reader, QueryScope scope) {
+    Cursor(Result.Rows rows, Wire wire, ReadAhead reader, QueryScope scope) {
+        this.wire = wire;
         this.rows = rows;
         this.reader = reader;
         this.scope = scope;
@@ -49,8 +53,17 @@ final class Cursor {
         return over;
     }
 
+    /** The whole result if it is small and comes quickly, which then counts as fetched; else a frame with no rows. */
+    synchronized Meta.Frame wholeIfQuick() {
+        return reader.endsWithin(QUICK, FEW_ROWS) ? fetch(0, FEW_ROWS, wire) : Meta.Frame.MORE;
+    }
+
     /** The rows from an offset on: none, in an unfinished frame, while the query is still working. */
-    synchronized Meta.Frame fetch(long from, int fetchSize, Wire wire) {
+    synchronized Meta.Frame fetch(long from, int fetchSize, Wire asked) {
+        if (asked != wire) {
+            throw new MullionException(
+                    ErrorCode.PROTOCOL, "rows must be fetched in the serialization that ran the query");
+        }
         fetched = true;
         if (failure != null) {
             throw failure;
@@ -59,8 +72,7 @@ final class Cursor {
             return replay(from);
         }
         try {
-            return advance(
-                    fetchSize <= 0 || fetchSize == DRIVER_DEFAULT_FETCH_SIZE ? Integer.MAX_VALUE : fetchSize, wire);
+            return advance(fetchSize <= 0 || fetchSize == DRIVER_DEFAULT_FETCH_SIZE ? Integer.MAX_VALUE : fetchSize);
         } catch (RuntimeException | Error thrown) {
             // Rows may have been taken and not sent, so no later fetch may succeed.
             MullionException failed = MullionException.of(thrown);
@@ -81,27 +93,15 @@ final class Cursor {
         return frame;
     }
 
-    private Meta.Frame advance(int maxRows, Wire wire) {
+    private Meta.Frame advance(int maxRows) {
         ReadAhead.Taken taken = reader.take(maxRows);
-        List<UnaryOperator<Object>> encoders = rows.columns().stream()
-                .map(column -> wire.encoder(column, rows.zone()))
-                .toList();
-        List<Object> encoded = new ArrayList<>();
-        for (ReadAhead.Slice slice : taken.slices()) {
-            for (int row = slice.from(); row < slice.to(); row++) {
-                @Nullable Object[] values = new Object[encoders.size()];
-                for (int column = 0; column < values.length; column++) {
-                    Object value = slice.batch().get(row, column);
-                    values[column] = value == null ? null : encoders.get(column).apply(value);
-                }
-                encoded.add(values);
-            }
-        }
+        List<Object> encoded =
+                taken.parts().stream().flatMap(part -> part.elements().stream()).toList();
         Meta.Frame frame = new Meta.Frame(offset, taken.last(), encoded);
         previous = new SoftReference<>(frame);
         previousOffset = offset;
         over = taken.last();
-        offset += encoded.size();
+        offset += taken.count();
         return frame;
     }
 }

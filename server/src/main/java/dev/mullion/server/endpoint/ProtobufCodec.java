@@ -49,6 +49,9 @@ final class ProtobufCodec extends Codec {
     private static final class Translation extends ProtobufTranslationImpl {
         @Override
         public byte[] serializeResponse(Service.Response response) throws IOException {
+            if (response instanceof Service.ExecuteResponse executed && executed.results.get(0).firstFrame != null) {
+                return ProtobufFrames.executeResponse(executed.results.get(0));
+            }
             return response instanceof Service.FetchResponse fetched
                     ? ProtobufFrames.fetchResponse(fetched.frame)
                     : super.serializeResponse(response);

@@ -1,41 +1,88 @@
 package dev.mullion.server.endpoint;
 
+import com.google.common.primitives.ImmutableIntArray;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedOutputStream;
+import com.google.protobuf.UnsafeByteOperations;
 import com.google.protobuf.WireFormat;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.util.function.IntFunction;
 import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.avatica.proto.Common;
 import org.apache.calcite.avatica.proto.Responses;
+import org.apache.calcite.avatica.remote.Service;
 import org.apache.calcite.avatica.remote.TypedValue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes the reply to a fetch. Avatica's own writer sends every value twice, once in a deprecated field, builds the
+ * Writes the replies that hold rows. Avatica's own writer sends every value twice, once in a deprecated field, builds the
  * whole frame as objects first, and keeps a buffer of its size for each thread.
  */
 final class ProtobufFrames {
     private ProtobufFrames() {}
 
-    /** Each row of the frame is an array. */
-    static byte[] fetchResponse(Meta.Frame frame) throws IOException {
-        ByteString.Output rows = ByteString.newOutput(1 << 12);
-        CodedOutputStream out = CodedOutputStream.newInstance(rows);
-        out.writeUInt64(Common.Frame.OFFSET_FIELD_NUMBER, frame.offset);
-        out.writeBool(Common.Frame.DONE_FIELD_NUMBER, frame.done);
-        for (Object row : frame.rows) {
-            writeRow((Object[]) row, out);
+    /** Writes rows, each given by its number as an array of values. */
+    static EncodedRows encode(IntFunction<@Nullable Object[]> rows, int count) {
+        ByteString.Output fields = ByteString.newOutput(Math.min(count * 128, 1 << 16));
+        CodedOutputStream out = CodedOutputStream.newInstance(fields, Math.min(count * 128, 1 << 13));
+        ImmutableIntArray.Builder bounds = ImmutableIntArray.builder(count + 1).add(0);
+        try {
+            for (int row = 0; row < count; row++) {
+                writeRow(rows.apply(row), out);
+                bounds.add(out.getTotalBytesWritten());
+            }
+            out.flush();
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
         }
-        out.flush();
+        return new EncodedRows.Fields(fields.toByteString(), bounds.build());
+    }
 
-        ByteString.Output response = ByteString.newOutput();
-        CodedOutputStream wrapper = CodedOutputStream.newInstance(response);
-        wrapper.writeBytes(Responses.FetchResponse.FRAME_FIELD_NUMBER, rows.toByteString());
-        wrapper.flush();
+    /** The frame's elements are those of {@link EncodedRows.Fields}. */
+    static byte[] fetchResponse(Meta.Frame frame) throws IOException {
+        return message(Responses.FetchResponse.class, nested(Responses.FetchResponse.FRAME_FIELD_NUMBER, frame(frame)));
+    }
+
+    /** The reply to an execute that has one result, with a first frame like that of {@link #fetchResponse}. */
+    static byte[] executeResponse(Service.ResultSetResponse result) throws IOException {
+        ByteString fields = Responses.ResultSetResponse.newBuilder()
+                .setConnectionId(result.connectionId)
+                .setStatementId(result.statementId)
+                .setOwnStatement(result.ownStatement)
+                .setUpdateCount(result.updateCount)
+                .setSignature(result.signature.toProto())
+                .build()
+                .toByteString()
+                .concat(nested(Responses.ResultSetResponse.FIRST_FRAME_FIELD_NUMBER, frame(result.firstFrame)));
+        return message(Responses.ExecuteResponse.class, nested(Responses.ExecuteResponse.RESULTS_FIELD_NUMBER, fields));
+    }
+
+    /** A message is its fields one after another, and joining byte strings copies nothing. */
+    private static ByteString frame(Meta.Frame frame) {
+        ByteString fields = Common.Frame.newBuilder()
+                .setOffset(frame.offset)
+                .setDone(frame.done)
+                .build()
+                .toByteString();
+        for (Object rows : frame.rows) {
+            fields = fields.concat((ByteString) rows);
+        }
+        return fields;
+    }
+
+    private static ByteString nested(int field, ByteString message) throws IOException {
+        byte[] start = new byte[nestedSize(message.size()) - message.size()];
+        startNested(field, message.size(), CodedOutputStream.newInstance(start));
+        return ByteString.copyFrom(start).concat(message);
+    }
+
+    private static byte[] message(Class<?> type, ByteString fields) {
         return Common.WireMessage.newBuilder()
-                .setName(Responses.FetchResponse.class.getName())
-                .setWrappedMessage(response.toByteString())
+                .setName(type.getName())
+                .setWrappedMessage(fields)
                 .build()
                 .toByteArray();
     }
@@ -63,10 +110,10 @@ final class ProtobufFrames {
             return new Whole(Common.Rep.LONG, number);
         }
         if (value instanceof String text) {
-            return new Text(Common.Rep.STRING, ByteString.copyFromUtf8(text));
+            return new Text(Common.Rep.STRING, text);
         }
         if (value instanceof BigDecimal decimal) {
-            return new Text(Common.Rep.BIG_DECIMAL, ByteString.copyFromUtf8(decimal.toPlainString()));
+            return new Text(Common.Rep.BIG_DECIMAL, decimal.toPlainString());
         }
         Common.TypedValue.Builder built = Common.TypedValue.newBuilder();
         TypedValue.toProto(built, value);
@@ -107,6 +154,10 @@ final class ProtobufFrames {
     }
 
     private record Text(Common.Rep rep, ByteString value) implements Cell {
+        Text(Common.Rep rep, String value) {
+            this(rep, UnsafeByteOperations.unsafeWrap(value.getBytes(StandardCharsets.UTF_8)));
+        }
+
         @Override
         public int size() {
             return TYPE_SIZE + nestedSize(value.size());

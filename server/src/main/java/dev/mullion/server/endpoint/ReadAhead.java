@@ -2,6 +2,7 @@ package dev.mullion.server.endpoint;
 
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.session.Result;
 import dev.mullion.engine.source.Batch;
 import dev.mullion.engine.source.BatchStream;
 import dev.mullion.engine.source.QueryScope;
@@ -15,9 +16,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a stream on a worker, about a frame ahead of the client, so that no HTTP thread waits on a query for long. */
+/**
+ * Reads and encodes a result on a worker, about a frame ahead of the client. So the next frame is made while the client
+ * decodes one, and no HTTP thread waits on a query for long.
+ */
 final class ReadAhead {
-    /** By {@link Batch#bytes}. Encoding a frame takes many times as much heap, for a moment. */
+    /** The driver takes about ten times as much heap to decode a frame. */
     static final long FRAME_BYTES = 512 << 10;
 
     private static final Duration FIRST_ROW_WAIT = Duration.ofMillis(900);
@@ -28,24 +32,19 @@ final class ReadAhead {
      */
     private static final Duration LINGER = Duration.ofMillis(20);
 
-    /** The rows of a batch from one index up to another. */
-    record Slice(Batch batch, int from, int to) {
-        int rows() {
-            return to - from;
-        }
-
-        long bytes() {
-            return batch.bytes() * rows() / batch.size();
+    /** The rows for one frame, perhaps none, and whether the result ends with them. */
+    record Taken(List<EncodedRows> parts, boolean last) {
+        int count() {
+            return parts.stream().mapToInt(EncodedRows::count).sum();
         }
     }
-
-    /** The rows for one frame, perhaps none, and whether the result ends with them. */
-    record Taken(List<Slice> slices, boolean last) {}
 
     private final QueryScope scope;
 
     // All guarded by this.
-    private final Deque<Slice> ready = new ArrayDeque<>();
+    private final Deque<EncodedRows> ready = new ArrayDeque<>();
+    private int readyRows;
+    private long readyBytes;
     private boolean ended;
     private @Nullable MullionException failure;
 
@@ -54,12 +53,12 @@ final class ReadAhead {
     }
 
     /** Takes over the stream, and closes it at its end, after {@code maxRows} (if positive) or on cancel. */
-    static ReadAhead start(BatchStream stream, long maxRows, QueryScope scope, Executor workers) {
+    static ReadAhead start(Result.Rows rows, Wire wire, long maxRows, QueryScope scope, Executor workers) {
         ReadAhead reader = new ReadAhead(scope);
         try {
-            workers.execute(() -> reader.read(stream, maxRows > 0 ? maxRows : Long.MAX_VALUE));
+            workers.execute(() -> reader.read(rows, wire, maxRows > 0 ? maxRows : Long.MAX_VALUE));
         } catch (RuntimeException | Error noThread) {
-            stream.close();
+            rows.stream().close();
             throw noThread;
         }
         return reader;
@@ -69,30 +68,35 @@ final class ReadAhead {
     synchronized Taken take(int maxRows) {
         await(() -> ended || !ready.isEmpty(), FIRST_ROW_WAIT);
         if (!ready.isEmpty()) {
-            await(
-                    () -> ended
-                            || isFull()
-                            || ready.stream().mapToInt(Slice::rows).sum() >= Math.min(maxRows, Batch.MAX_ROWS),
-                    LINGER);
+            await(() -> ended || isFull() || readyRows >= Math.min(maxRows, Batch.MAX_ROWS), LINGER);
         } else if (failure != null) {
             throw failure;
         }
-        List<Slice> slices = new ArrayList<>();
+        List<EncodedRows> parts = new ArrayList<>();
         int wanted = maxRows;
         while (wanted > 0 && !ready.isEmpty()) {
-            Slice slice = ready.removeFirst();
-            if (slice.rows() > wanted) {
-                ready.addFirst(new Slice(slice.batch(), slice.from() + wanted, slice.to()));
-                slice = new Slice(slice.batch(), slice.from(), slice.from() + wanted);
+            EncodedRows part = ready.removeFirst();
+            if (part.count() > wanted) {
+                ready.addFirst(part.part(wanted, part.count()));
+                part = part.part(0, wanted);
             }
-            slices.add(slice);
-            wanted -= slice.rows();
+            parts.add(part);
+            wanted -= part.count();
+            readyRows -= part.count();
+            readyBytes -= part.bytes();
         }
         notifyAll();
-        return new Taken(slices, ended && failure == null && ready.isEmpty());
+        return new Taken(parts, ended && failure == null && ready.isEmpty());
     }
 
-    private void read(BatchStream stream, long maxRows) {
+    /** Whether the result ends well within the time, with no more than so many rows. */
+    synchronized boolean endsWithin(Duration time, int rows) {
+        await(() -> ended || isFull() || readyRows > rows, time);
+        return ended && failure == null && readyRows <= rows;
+    }
+
+    private void read(Result.Rows rows, Wire wire, long maxRows) {
+        BatchStream stream = rows.stream();
         MullionException failed = null;
         QueryScope.Registration wakeUp = scope.onCancel(this::wake);
         try (wakeUp;
@@ -104,9 +108,9 @@ final class ReadAhead {
                 if (batch == null) {
                     break;
                 }
-                Slice slice = new Slice(batch, 0, (int) Math.min(batch.size(), remaining));
-                remaining -= slice.rows();
-                add(slice);
+                int count = (int) Math.min(batch.size(), remaining);
+                remaining -= count;
+                add(EncodedRows.of(batch, count, rows, wire));
             }
         } catch (RuntimeException | Error thrown) {
             failed = MullionException.of(thrown);
@@ -122,8 +126,10 @@ final class ReadAhead {
         }
     }
 
-    private synchronized void add(Slice slice) {
-        ready.addLast(slice);
+    private synchronized void add(EncodedRows rows) {
+        ready.addLast(rows);
+        readyRows += rows.count();
+        readyBytes += rows.bytes();
         notifyAll();
     }
 
@@ -138,7 +144,7 @@ final class ReadAhead {
     }
 
     private boolean isFull() {
-        return ready.stream().mapToLong(Slice::bytes).sum() >= FRAME_BYTES;
+        return readyBytes >= FRAME_BYTES;
     }
 
     private void await(BooleanSupplier condition, Duration most) {
