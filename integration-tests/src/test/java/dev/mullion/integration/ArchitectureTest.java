@@ -39,9 +39,11 @@ class ArchitectureTest {
             engine.bind         | dialects.type dialects.plan engine.error engine.source engine.parse engine.function
             engine.estimate     | dialects.type dialects.plan
             engine.rewrite      | dialects.type dialects.plan engine.estimate
-            engine.place        | dialects engine.error engine.source engine.estimate engine.rewrite
-            engine.execute      | dialects engine.error engine.source engine.estimate engine.place
-            engine.explain      | dialects engine.source engine.estimate engine.rewrite engine.place engine.execute
+            engine.stream       | dialects.type dialects.plan engine.error engine.source
+            engine.place        | dialects engine.error engine.source engine.estimate engine.rewrite engine.stream
+            engine.work         | dialects engine.error engine.source engine.estimate engine.stream engine.place
+            engine.execute      | dialects engine.error engine.source engine.estimate engine.place engine.stream engine.work
+            engine.explain      | dialects engine.source engine.estimate engine.rewrite engine.place engine.execute engine.stream engine.work
             engine.probe        | dialects engine.error engine.source engine.execute
             engine.report       | dialects engine.error engine.source engine.probe
             engine.browse       | dialects engine.error engine.source engine.parse engine.execute engine.session

@@ -5,6 +5,7 @@ import dev.mullion.dialects.plan.Form;
 import dev.mullion.dialects.plan.Scalar;
 import dev.mullion.dialects.type.Kind;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -83,7 +84,29 @@ public final class CapabilityTable {
         }
 
         public CapabilityTable build(String unlistedReason) {
+            Aggregation.RANGE.kinds().forEach(this::deriveRange);
+            Stream.of(Aggregation.EWMA, Aggregation.EWMVAR)
+                    .forEach(function ->
+                            window(function).kept("each value depends on the one before, which a window cannot say"));
             return new CapabilityTable(rows, unlistedReason);
+        }
+
+        /** RANGE is written with the dialect's own MAX, MIN and subtraction, so it is exact wherever those three are. */
+        private void deriveRange(Kind kind) {
+            List<Support> parts = Stream.of(
+                            new Feature.OfWindow(Aggregation.MAX, kind),
+                            new Feature.OfWindow(Aggregation.MIN, kind),
+                            new Feature.OfScalar(Scalar.MINUS, kind))
+                    .flatMap(part -> Optional.ofNullable(rows.get(part)).filter(Support::isPushed).stream())
+                    .toList();
+            if (parts.size() == 3) {
+                Version since =
+                        Collections.max(parts.stream().map(Support::since).toList());
+                boolean recomputes = parts.stream().anyMatch(Support::recomputesFrames);
+                rows.put(
+                        new Feature.OfWindow(Aggregation.RANGE, kind),
+                        new Support(Support.Level.EMULATED, "MAX minus MIN", since, Optional.empty(), recomputes));
+            }
         }
 
         private Rows casts(Kind to, Kind[] from, boolean orNull) {

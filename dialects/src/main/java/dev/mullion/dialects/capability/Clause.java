@@ -33,7 +33,9 @@ public enum Clause implements Feature {
     DISTINCT_WINDOW("DISTINCT in a window"),
     IGNORE_NULLS("IGNORE NULLS"),
     /** Its spelling takes the array, and gives a lateral FROM item's query, of the element and its position. */
-    UNNEST("UNNEST");
+    UNNEST("UNNEST"),
+    /** Its spelling takes a count, and gives a select item that repeats its row with the numbers from 0 below that. */
+    REPETITION("the empty buckets of a FILL");
 
     private final String title;
 

@@ -31,6 +31,12 @@ public enum Aggregation {
     /** (by, value): the value in the row with the greatest by. */
     ARG_MAX(Use.ANYWHERE, Kind.values()),
     ARG_MIN(Use.ANYWHERE, Kind.values()),
+    /** The greatest value minus the least. */
+    RANGE(Use.MONITOR, Kind.BIGINT, Kind.DECIMAL, Kind.DOUBLE),
+    /** (x, constant alpha), over a cumulative frame: the exponentially weighted mean, which starts at the first x. */
+    EWMA(Use.MONITOR, Kind.DOUBLE),
+    /** (x, constant alpha), over a cumulative frame: the exponentially weighted variance, which starts at 0. */
+    EWMVAR(Use.MONITOR, Kind.DOUBLE),
     /** (key): 1 where a grouping set leaves the key out, else 0. */
     GROUPING(Use.GROUPS, Kind.values()),
 
@@ -53,6 +59,8 @@ public enum Aggregation {
     public enum Use {
         /** Over a group or a window's frame. */
         ANYWHERE,
+        /** An aggregate only of a window's frame. */
+        MONITOR,
         /** Only with GROUP BY. */
         GROUPS,
         /** Only in a window, whose frame it ignores. */
@@ -84,6 +92,20 @@ public enum Aggregation {
         return arguments.isEmpty() ? kinds.get(0) : Kind.of(arguments.get(0).getType());
     }
 
+    /** Whether it combines the values of many rows, rather than ranking a row or picking one. */
+    public boolean aggregates() {
+        return use == Use.ANYWHERE || use == Use.MONITOR;
+    }
+
+    /** Whether it is a variance or a standard deviation that weighs all values alike. */
+    public boolean isSpread() {
+        return this == VAR_POP || this == VAR_SAMP || this == STDDEV_POP || this == STDDEV_SAMP;
+    }
+
+    public boolean isExponential() {
+        return this == EWMA || this == EWMVAR;
+    }
+
     public boolean worksInGroups() {
         return use == Use.ANYWHERE || use == Use.GROUPS;
     }
@@ -106,6 +128,13 @@ public enum Aggregation {
             case SUM -> Kind.of(arguments.get(0)) == Kind.INTEGER ? Types.BIGINT : widened(arguments.get(0), 0);
             case AVG -> widened(arguments.get(0), Types.QUOTIENT_SCALE);
             case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP, QUANTILE, PERCENT_RANK, CUME_DIST -> Types.DOUBLE;
+            case EWMA, EWMVAR -> Types.DOUBLE;
+            case RANGE ->
+                Kind.of(arguments.get(0)) == Kind.DECIMAL
+                        ? Types.decimal(
+                                arguments.get(0).getPrecision() + 1,
+                                arguments.get(0).getScale())
+                        : arguments.get(0);
             case COLLECT -> Types.JSON;
             case STRING_AGG -> Types.TEXT;
             case ARG_MAX, ARG_MIN -> arguments.get(1);

@@ -64,6 +64,11 @@ public record Frame(Unit unit, Bound start, Bound end, Exclusion exclusion) {
         return new Frame(Unit.ROWS, Bound.FIRST, Bound.CURRENT, Exclusion.NONE);
     }
 
+    /** Whether it is the current row and a fixed number of rows before it. */
+    public boolean isTrailing() {
+        return width().isPresent() && end.side() == Side.CURRENT_ROW && exclusion == Exclusion.NONE;
+    }
+
     /** Whether its bounds lie both before, or both after, the current row. */
     public boolean liesToOneSide() {
         return start.side() == Side.FOLLOWING || end.side() == Side.PRECEDING;

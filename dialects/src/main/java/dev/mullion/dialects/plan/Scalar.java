@@ -51,6 +51,8 @@ public enum Scalar {
     ACOS(DOUBLE),
     ATAN(DOUBLE),
     ATAN2(DOUBLE),
+    /** (x, constant message): x itself, or an error with that message if it is NaN or infinite. */
+    FINITE(DOUBLE),
     /** No operands; a new value in [0, 1) for each row. */
     RANDOM(DOUBLE),
 

@@ -1,6 +1,7 @@
 package dev.mullion.dialects.plan;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.type.RelDataType;
@@ -38,6 +39,11 @@ public record WindowCall(
     public ImmutableBitSet keys() {
         return ImmutableBitSet.of(partition)
                 .union(ImmutableBitSet.of(order.stream().map(SortKey::column).toList()));
+    }
+
+    /** The first sort key that can differ within a partition. */
+    public Optional<SortKey> leadingKey() {
+        return order.stream().filter(key -> !partition.contains(key.column())).findFirst();
     }
 
     /** The input columns that the call reads. */

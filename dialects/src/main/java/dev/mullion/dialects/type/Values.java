@@ -7,6 +7,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.HexFormat;
 
 /** How values are written as text, in results and in the literals that dialects build. */
@@ -53,6 +54,23 @@ public final class Values {
         String prefix = (micros < 0 ? "-" : "") + (days == 0 ? "" : days + (days == 1 ? " day " : " days "));
         return prefix
                 + clock(seconds / 3600 % 24, seconds / 60 % 60, seconds % 60, Math.abs(micros % MICROS_PER_SECOND));
+    }
+
+    /** The order of two values of one kind: text by code point, bytes unsigned, NaN above every number. */
+    @SuppressWarnings("unchecked") // every other class that Kind names compares with itself
+    public static int compare(Object left, Object right) {
+        if (left instanceof String text) {
+            return Arrays.compare(
+                    text.codePoints().toArray(), ((String) right).codePoints().toArray());
+        }
+        if (left instanceof byte[] bytes) {
+            return Arrays.compareUnsigned(bytes, (byte[]) right);
+        }
+        if (left instanceof Double || left instanceof Float) {
+            // Adding zero makes the two zeros one.
+            return Double.compare(((Number) left).doubleValue() + 0.0, ((Number) right).doubleValue() + 0.0);
+        }
+        return ((Comparable<Object>) left).compareTo(right);
     }
 
     /** Whether the value is an infinite date, timestamp or instant. */

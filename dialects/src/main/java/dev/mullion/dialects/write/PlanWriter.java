@@ -13,7 +13,9 @@ import dev.mullion.dialects.plan.InlineRows;
 import dev.mullion.dialects.plan.Ordering;
 import dev.mullion.dialects.plan.OuterValue;
 import dev.mullion.dialects.plan.Plans;
+import dev.mullion.dialects.plan.Repetition;
 import dev.mullion.dialects.plan.Scan;
+import dev.mullion.dialects.plan.Series;
 import dev.mullion.dialects.plan.SortKey;
 import dev.mullion.dialects.plan.Subquery;
 import dev.mullion.dialects.plan.Unnesting;
@@ -113,6 +115,12 @@ final class PlanWriter {
         }
         if (node instanceof Unnesting unnesting) {
             return unnesting(unnesting);
+        }
+        if (node instanceof Repetition repetition) {
+            return repetition(repetition);
+        }
+        if (node instanceof Series) {
+            throw new Refusal("it reads a generator, which runs in the engine");
         }
         throw new IllegalArgumentException("not an operator of a plan: " + node.getRelTypeName());
     }
@@ -337,5 +345,16 @@ final class PlanWriter {
                         select.items.stream(), columnsOf(alias, List.of(Types.JSON, Types.BIGINT)).stream())
                 .toList();
         return select;
+    }
+
+    private Select repetition(Repetition repetition) {
+        speller.require(Clause.REPETITION);
+        Select select = wrap(write(repetition.getInput()));
+        Term count = select.items.get(repetition.column());
+        String copies = speller.spell(Clause.REPETITION, speller.call(List.of(speller.value(count)), Types.BIGINT));
+        select.items = Stream.concat(
+                        select.items.stream(), Stream.of(Term.computed(copies, Types.BIGINT, false, List.of(count))))
+                .toList();
+        return wrap(select);
     }
 }

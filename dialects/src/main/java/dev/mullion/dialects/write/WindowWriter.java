@@ -6,7 +6,9 @@ import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.capability.Sql;
 import dev.mullion.dialects.capability.Support;
 import dev.mullion.dialects.plan.Aggregation;
+import dev.mullion.dialects.plan.Expressions;
 import dev.mullion.dialects.plan.Frame;
+import dev.mullion.dialects.plan.Scalar;
 import dev.mullion.dialects.plan.WindowCall;
 import dev.mullion.dialects.plan.Windowing;
 import dev.mullion.dialects.type.Kind;
@@ -19,6 +21,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
 
 /** Writes a window function with its OVER clause. */
 final class WindowWriter {
@@ -50,25 +55,42 @@ final class WindowWriter {
                         term -> term.isCostly() || term.has(Term.Trait.WINDOW) || term.has(Term.Trait.OUTER));
         Select select = wrap ? plans.wrap(input) : input;
 
-        List<Term> arguments = new ExpressionWriter(plans, select.items).writeAll(call.arguments());
-        SpelledCall spelled = new SpelledCall(
-                speller,
-                arguments.stream().map(speller::value).toList(),
-                call.type(),
-                Optional.of(call.frame()),
-                call.distinct(),
-                Map.of(
-                        "over",
-                        " OVER (" + window(call, select.items) + ")",
-                        "nulls",
-                        call.ignoreNulls() ? " IGNORE NULLS" : ""));
-        Term result = Term.computed(speller.spell(feature, spelled), call.type(), false, arguments)
-                .with(Term.Trait.WINDOW)
-                .nullable(!call.function().neverNull());
+        Term result = call.function() == Aggregation.RANGE
+                ? range(call, select.items)
+                : function(call.function(), call, select.items);
         select.items = Stream.concat(select.items.stream(), Stream.of(result)).toList();
         select.orderBy = List.of();
         select.windowed = true;
         return select;
+    }
+
+    private Term range(WindowCall call, List<Term> columns) {
+        List<Term> ends = List.of(function(Aggregation.MAX, call, columns), function(Aggregation.MIN, call, columns));
+        RelDataType type = call.arguments().get(0).getType();
+        return new ExpressionWriter(plans, ends)
+                .write(Expressions.call(Scalar.MINUS, call.type(), new RexInputRef(0, type), new RexInputRef(1, type)));
+    }
+
+    /** A function of the call's arguments over the call's window. */
+    private Term function(Aggregation function, WindowCall call, List<Term> columns) {
+        List<Term> arguments = new ExpressionWriter(plans, columns).writeAll(call.arguments());
+        RelDataType type = function.resultType(
+                call.arguments().stream().map(RexNode::getType).toList());
+        SpelledCall spelled = new SpelledCall(
+                speller,
+                arguments.stream().map(speller::value).toList(),
+                type,
+                Optional.of(call.frame()),
+                call.distinct(),
+                Map.of(
+                        "over",
+                        " OVER (" + window(call, columns) + ")",
+                        "nulls",
+                        call.ignoreNulls() ? " IGNORE NULLS" : ""));
+        Feature feature = new Feature.OfWindow(function, function.subject(call.arguments()));
+        return Term.computed(speller.spell(feature, spelled), type, false, arguments)
+                .with(Term.Trait.WINDOW)
+                .nullable(!function.neverNull());
     }
 
     private void requireClauses(WindowCall call, Feature feature) {
@@ -100,7 +122,7 @@ final class WindowWriter {
     private static boolean isUnusual(WindowCall call) {
         Frame frame = call.frame();
         if (call.order().isEmpty()) {
-            return call.function().use() != Aggregation.Use.ANYWHERE || !frame.equals(Frame.PARTITION);
+            return !call.function().aggregates() || !frame.equals(Frame.PARTITION);
         }
         return frame.unit() != Frame.Unit.RANGE
                 && frame.start().amount().max(frame.end().amount()).compareTo(MAX_USUAL_OFFSET) > 0;

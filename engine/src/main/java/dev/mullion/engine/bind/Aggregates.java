@@ -47,6 +47,9 @@ public final class Aggregates {
         STDDEV_POP(Aggregation.STDDEV_POP, 1, 1),
         STDDEV_SAMP(Aggregation.STDDEV_SAMP, 1, 1),
         STDDEV(Aggregation.STDDEV_SAMP, 1, 1),
+        RANGE(Aggregation.RANGE, 1, 1),
+        EWMA(Aggregation.EWMA, 2, 2),
+        EWMVAR(Aggregation.EWMVAR, 2, 2),
         MEDIAN(Aggregation.QUANTILE, 1, 1),
         QUANTILE(Aggregation.QUANTILE, 2, 2),
         QUANTILE_CONT(Aggregation.QUANTILE, 2, 2),
@@ -119,6 +122,14 @@ public final class Aggregates {
                 new Aggregate(function, functions.condition(operands.get(0), spelled.name()));
             case VAR_POP, VAR_SAMP, VARIANCE, STDDEV_POP, STDDEV_SAMP, STDDEV ->
                 new Aggregate(function, floating(operands.get(0), spelled));
+            case RANGE -> {
+                RexNode value = addend(operands.get(0), spelled);
+                yield new Aggregate(
+                        function,
+                        Kind.of(value.getType()) == Kind.INTEGER ? Expressions.cast(value, Types.BIGINT) : value);
+            }
+            case EWMA, EWMVAR ->
+                new Aggregate(function, floating(operands.get(0), spelled), alpha(operands.get(1), spelled));
             case MEDIAN -> new Aggregate(function, floating(operands.get(0), spelled), Constant.of(0.5, Types.DOUBLE));
             case QUANTILE, QUANTILE_CONT, PERCENTILE_CONT ->
                 new Aggregate(function, floating(operands.get(0), spelled), fraction(operands.get(1), false));
@@ -196,6 +207,17 @@ public final class Aggregates {
                     "a quantile's fraction must be from 0 to 1, not " + fraction.toPlainString());
         }
         return Constant.of((fromTop ? BigDecimal.ONE.subtract(fraction) : fraction).doubleValue(), Types.DOUBLE);
+    }
+
+    private RexNode alpha(Operand operand, Spelled spelled) {
+        BigDecimal alpha = constants.number(operand, Types.DOUBLE, spelled + "'s alpha");
+        boolean inside = alpha.doubleValue() > 0 && alpha.doubleValue() < 1;
+        if (!inside && !constants.isAwaited(operand)) {
+            throw new MullionException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    spelled + "'s alpha must lie strictly between 0 and 1, not " + alpha.toPlainString());
+        }
+        return Constant.of(alpha.doubleValue(), Types.DOUBLE);
     }
 
     private Aggregate joined(Spelled spelled, List<Operand> operands) {

@@ -80,6 +80,15 @@ record AlgebraBinder(Environment environment) {
         if (algebra instanceof Algebra.Window window) {
             return new AlgebraOrder(environment, bind(window.input())).window(window);
         }
+        if (algebra instanceof Algebra.Summary summary) {
+            return new AlgebraSummaries(environment, bind(summary.input())).summary(summary);
+        }
+        if (algebra instanceof Algebra.Downsample downsample) {
+            return new AlgebraSummaries(environment, bind(downsample.input())).downsample(downsample);
+        }
+        if (algebra instanceof Algebra.Generator generator) {
+            return new Generators(environment).bind(generator.call());
+        }
         Algebra.Rolling rolling = (Algebra.Rolling) algebra;
         return new AlgebraOrder(environment, bind(rolling.input())).rolling(rolling);
     }

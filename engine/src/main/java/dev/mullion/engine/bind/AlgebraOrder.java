@@ -6,6 +6,8 @@ import dev.mullion.dialects.plan.Expressions;
 import dev.mullion.dialects.plan.Form;
 import dev.mullion.dialects.plan.Frame;
 import dev.mullion.dialects.plan.InlineRows;
+import dev.mullion.dialects.plan.Ordering;
+import dev.mullion.dialects.plan.Series;
 import dev.mullion.dialects.plan.SortKey;
 import dev.mullion.dialects.plan.WindowCall;
 import dev.mullion.dialects.plan.Windowing;
@@ -17,6 +19,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -48,13 +51,13 @@ final class AlgebraOrder {
         this.inline = isInline(input.plan());
     }
 
-    /** Whether all the plan's rows come from the script itself. */
+    /** Whether all the plan's rows come from the script itself: from inline tables and generators. */
     static boolean isInline(RelNode plan) {
         Set<RelNode> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         Deque<RelNode> waiting = new ArrayDeque<>(List.of(plan));
         while (!waiting.isEmpty()) {
             RelNode node = waiting.pop();
-            if (node.getInputs().isEmpty() && !(node instanceof InlineRows)) {
+            if (node.getInputs().isEmpty() && !(node instanceof InlineRows) && !(node instanceof Series)) {
                 return false;
             }
             node.getInputs().stream().filter(seen::add).forEach(waiting::add);
@@ -68,18 +71,30 @@ final class AlgebraOrder {
 
     Relation top(Algebra.Top top) {
         long count = new ExpressionBinder(new Scope(scope.environment(), List.of()), "TOP").count(top.count());
-        if (top.per().isEmpty()) {
-            return sort(top.sort()).limit(0, OptionalLong.of(count));
+        return first(count, withTies(terms(top.sort())), top.per(), keys(top.sort(), top.per()));
+    }
+
+    /** The last so many rows of each partition, or all of them. */
+    Relation last(Optional<Long> count, List<Algebra.Key> sort, List<Algebra.Item> per) {
+        List<SortTerm> backwards = withTies(terms(sort)).stream()
+                .map(term -> new SortTerm(term.value(), !term.descending(), !term.nullsFirst()))
+                .toList();
+        return count.map(rows -> first(rows, backwards, per, " from the end of" + keys(sort, per)))
+                .orElse(input);
+    }
+
+    private Relation first(long count, List<SortTerm> terms, List<Algebra.Item> per, String keys) {
+        if (per.isEmpty()) {
+            return input.sort(terms).limit(0, OptionalLong.of(count));
         }
-        String label = "WINDOW ROW_NUMBER()" + keys(top.sort(), top.per());
         Relation numbered = append(
                 new Aggregate(Aggregation.ROW_NUMBER),
                 false,
                 Frame.PARTITION,
-                top.sort(),
-                top.per(),
+                terms,
+                per,
                 "row_number",
-                label);
+                "WINDOW ROW_NUMBER()" + keys);
         RexNode number = Expressions.column(numbered.plan(), numbered.width() - 1);
         return numbered.filter(Expressions.test(Form.LESS_OR_EQUAL, number, Constant.of(count)))
                 .withFields(input.fields());
@@ -94,6 +109,7 @@ final class AlgebraOrder {
                 function,
                 ignoreNulls,
                 Frame.PARTITION,
+                false,
                 window.over(),
                 "WINDOW " + window.call().text());
     }
@@ -108,20 +124,70 @@ final class AlgebraOrder {
                     ErrorCode.INVALID_WINDOW,
                     "ROLLING COUNT counts the frame's rows, so it does not take DISTINCT");
         }
-        Aggregate function = written.function() == Aggregation.COUNT ? new Aggregate(Aggregation.COUNT_ROWS) : written;
+        if (written.function().isExponential() && rolling.rows().isPresent()) {
+            throw Errors.at(
+                    rolling.call(),
+                    ErrorCode.INVALID_WINDOW,
+                    call.upperName()
+                            + " weighs every row so far, so it takes OVER ALL ROWS; alpha sets how fast old rows fade");
+        }
+        Aggregate function = FiniteInput.inWindow(
+                meaning(call.upperName(), written),
+                call,
+                written.function().isSpread(),
+                scope.environment().binding());
         Frame frame = rolling.rows().map(rows -> Frame.trailing(rows - 1)).orElseGet(Frame::cumulative);
-        String size = rolling.rows().map(String::valueOf).orElse("ALL");
+        String size = rolling.rows().map(String::valueOf).orElse("ALL") + (rolling.full() ? " ROWS FULL" : " ROWS");
         return append(
-                function, false, frame, rolling.over(), "ROLLING " + rolling.callText() + " OVER " + size + " ROWS");
+                function,
+                false,
+                frame,
+                rolling.full(),
+                rolling.over(),
+                "ROLLING " + rolling.callText() + " OVER " + size);
     }
 
-    private Relation append(Aggregate function, boolean ignoreNulls, Frame frame, Algebra.Over over, String heading) {
+    /** In ROLLING, COUNT counts rows, and the plain names of the spreads mean their population forms. */
+    private static Aggregate meaning(String name, Aggregate written) {
+        if (written.function() == Aggregation.COUNT) {
+            return new Aggregate(Aggregation.COUNT_ROWS);
+        }
+        Aggregation function = Map.of("VARIANCE", Aggregation.VAR_POP, "STDDEV", Aggregation.STDDEV_POP)
+                .getOrDefault(name, written.function());
+        return new Aggregate(function, written.arguments(), written.distinct(), written.order());
+    }
+
+    private Relation append(
+            Aggregate function, boolean ignoreNulls, Frame frame, boolean full, Algebra.Over over, String heading) {
         List<Field> fields = new ArrayList<>(Documents.makeRoom(over.name(), input));
         String name = over.name().name().text();
         String label = heading + keys(over.sort(), over.per()) + " AS " + name;
-        Relation appended = append(function, ignoreNulls, frame, over.sort(), over.per(), name, label);
+        Relation appended = append(function, ignoreNulls, frame, terms(over.sort()), over.per(), name, label);
         fields.add(appended.fields().get(input.fields().size()));
-        return appended.withFields(fields);
+        return (full ? onlyFull(appended) : appended).withFields(fields);
+    }
+
+    /** Counts each frame in the very same window, so that both see tied rows in one order, and drops the short ones. */
+    private static Relation onlyFull(Relation appended) {
+        RelNode plan = appended.plan();
+        WindowCall call = ((Windowing) (plan instanceof Windowing ? plan : plan.getInput(0))).call();
+        RelNode counted = new Windowing(
+                plan,
+                new WindowCall(
+                        Aggregation.COUNT_ROWS,
+                        List.of(),
+                        false,
+                        false,
+                        call.partition(),
+                        call.order(),
+                        call.frame(),
+                        "frame_rows",
+                        ""));
+        RexNode full = Expressions.test(
+                Form.EQUALS,
+                Expressions.column(counted, appended.width()),
+                Constant.of(call.frame().width().orElseThrow()));
+        return new Relation(counted, appended.fields(), appended.order(), appended.implied()).filter(full);
     }
 
     /** The input with the window's result as its last field, and as its plan's last column. */
@@ -129,12 +195,11 @@ final class AlgebraOrder {
             Aggregate function,
             boolean ignoreNulls,
             Frame frame,
-            List<Algebra.Key> sort,
+            List<SortTerm> terms,
             List<Algebra.Item> per,
             String name,
             String label) {
         Projection projection = new Projection(input.plan());
-        List<SortTerm> terms = terms(sort);
         List<SortTerm> parts = per.stream()
                 .map(key -> new SortTerm(binder("PER").value(key.expression()), false, false))
                 .toList();
@@ -154,6 +219,10 @@ final class AlgebraOrder {
         List<SortTerm> due =
                 Stream.concat(parts.stream(), withTies(terms).stream()).toList();
         List<SortKey> order = inline ? SortTerm.keys(due, projection::column) : List.of();
+        if (!per.isEmpty() && mayBeEndless(input.plan())) {
+            // The second partition would never come.
+            order = input.order();
+        }
         RelNode windowed = new Windowing(projection.plan(), call);
         Projection finished = new Projection(windowed);
         RexNode result = function.finish(
@@ -161,6 +230,14 @@ final class AlgebraOrder {
         List<Field> fields = new ArrayList<>(input.fields());
         fields.add(new Field(name, finished.column(result, name), result.getType()));
         return new Relation(finished.plan(), fields, order, inline);
+    }
+
+    private static boolean mayBeEndless(RelNode plan) {
+        if (plan instanceof Series series) {
+            return series.isEndless();
+        }
+        boolean limited = plan instanceof Ordering ordering && ordering.limit().isPresent();
+        return !limited && plan.getInputs().size() == 1 && mayBeEndless(plan.getInput(0));
     }
 
     private List<SortTerm> terms(List<Algebra.Key> keys) {

@@ -15,10 +15,22 @@ import org.jspecify.annotations.Nullable;
  * @param parameters a value for each {@code ?}, null or of a Java class that {@link Kind} names; absent when a
  *     statement is only being prepared, and its plan will not run
  * @param now the statement's {@code now()}
+ * @param refusesNonFinite whether every window aggregate fails on NaN and the infinities, as the monitors do
  */
 public record BindContext(
         Catalog catalog,
         List<Statement.Definition> definitions,
         Optional<List<@Nullable Object>> parameters,
         ZoneId zone,
-        Instant now) {}
+        Instant now,
+        boolean refusesNonFinite) {
+    /** A context in which only the monitors refuse what is not finite. */
+    public BindContext(
+            Catalog catalog,
+            List<Statement.Definition> definitions,
+            Optional<List<@Nullable Object>> parameters,
+            ZoneId zone,
+            Instant now) {
+        this(catalog, definitions, parameters, zone, now, false);
+    }
+}

@@ -78,9 +78,11 @@ final class CallBinder {
         if (call.nulls().isPresent() && !picksValue) {
             throw invalid("IGNORE NULLS and RESPECT NULLS are for LAG, LEAD, FIRST_VALUE, LAST_VALUE and NTH_VALUE");
         }
-        if (function.use() != Aggregation.Use.ANYWHERE
-                && (call.isDistinct() || call.filter().isPresent())) {
+        if (!function.aggregates() && (call.isDistinct() || call.filter().isPresent())) {
             throw invalid("DISTINCT and FILTER are for aggregates, which " + call.upperName() + " is not");
+        }
+        if (function.isExponential() && call.isDistinct()) {
+            throw invalid(call.upperName() + " weighs values by their order, so it does not take DISTINCT");
         }
         Aggregate whole = call.isDistinct() ? distinct(typed, call) : typed;
         return call.filter()
@@ -97,7 +99,7 @@ final class CallBinder {
         if (!windowed.order().isEmpty()) {
             throw Errors.unsupported(call.order().get(0), "an ORDER BY of a window function's own");
         }
-        return windowed;
+        return FiniteInput.inWindow(windowed, call, false, binder.environment().binding());
     }
 
     private Aggregate typed(CallSyntax call) {
@@ -130,7 +132,8 @@ final class CallBinder {
                 .anyMatch(term -> !term.value().equals(typed.arguments().get(0)))) {
             throw invalid("with DISTINCT, " + call.upperName() + " can be ordered only by its argument");
         }
-        boolean ignoresRepeats = Set.of(Aggregation.MIN, Aggregation.MAX, Aggregation.ARG_MIN, Aggregation.ARG_MAX)
+        boolean ignoresRepeats = Set.of(
+                        Aggregation.MIN, Aggregation.MAX, Aggregation.RANGE, Aggregation.ARG_MIN, Aggregation.ARG_MAX)
                 .contains(typed.function());
         return new Aggregate(typed.function(), typed.arguments(), !ignoresRepeats, typed.order());
     }

@@ -7,6 +7,7 @@ import dev.mullion.dialects.type.Types;
 import dev.mullion.dialects.type.Values;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.function.Functions;
 import dev.mullion.engine.function.Operand;
 import java.math.BigDecimal;
 import java.util.Optional;
@@ -69,9 +70,30 @@ final class Constants {
         }
     }
 
+    /** Whether the operand's value is not known yet, since the statement is only being prepared. */
+    boolean isAwaited(Operand operand) {
+        return binding.awaitsParameters()
+                && (operand instanceof Operand.Parameter
+                        || (operand instanceof Operand.Typed typed
+                                && (!Constant.is(typed.node()) || Constant.value(typed.node()) == null)));
+    }
+
     String text(Operand operand, String what) {
         return (String) value(binding.functions().coerce(operand, Types.TEXT, what), what)
                 .orElse("");
+    }
+
+    /** An interval, which may be written as text such as {@code '5m'}. A parameter is a day until it has a value. */
+    Operand.Interval interval(Operand operand, String what) {
+        if (operand instanceof Operand.Interval interval) {
+            return interval;
+        }
+        if (operand instanceof Operand.Parameter parameter && !parameter.known()) {
+            return Operand.Interval.of(0, 1, 0);
+        }
+        return Functions.interval(untypedText(operand)
+                .orElseThrow(() -> new MullionException(
+                        ErrorCode.TYPE_MISMATCH, what + " must be an interval, such as '5m' or INTERVAL '1 day'")));
     }
 
     /** The value of a constant that is not NULL; empty only while parameters have no values yet. */

@@ -42,9 +42,10 @@ record FromBinder(Environment environment) {
             if (SubqueryBinder.isQuery(node)) {
                 return QueryBinder.bind(node, environment).as(List.of());
             }
-            boolean function = node.getKind() == SqlKind.COLLECTION_TABLE;
-            throw Errors.unsupported(
-                    node, function ? "a table function" : node.getKind().name().replace('_', ' ') + " in FROM");
+            if (node.getKind() == SqlKind.COLLECTION_TABLE) {
+                return new Generators(environment).bind(((SqlCall) node).operand(0));
+            }
+            throw Errors.unsupported(node, node.getKind().name().replace('_', ' ') + " in FROM");
         });
     }
 

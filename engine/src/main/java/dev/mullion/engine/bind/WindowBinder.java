@@ -58,9 +58,26 @@ final class WindowBinder {
                 .map(frame -> Errors.placed(frame, () -> new FrameBinder(binder).bind(frame, order)))
                 .orElseGet(
                         () -> new FrameBinder.Framed(order.isEmpty() ? Frame.PARTITION : Frame.THROUGH_PEERS, order));
+        if (function.isExponential()) {
+            return new Window(call, ignoreNulls, partition, order, exponential(function, order, framed.frame()));
+        }
         return ignoresFrame
                 ? new Window(call, ignoreNulls, partition, order, Frame.PARTITION)
                 : new Window(call, ignoreNulls, partition, framed.order(), framed.frame());
+    }
+
+    /** The weights follow the rows one by one, so even the default frame stops short of a row's later peers. */
+    private static Frame exponential(Aggregation function, List<SortTerm> order, Frame frame) {
+        if (order.isEmpty()) {
+            throw new MullionException(ErrorCode.INVALID_WINDOW, function + " needs an ORDER BY in its window");
+        }
+        if (!frame.equals(Frame.THROUGH_PEERS) && !frame.equals(Frame.cumulative())) {
+            throw new MullionException(
+                    ErrorCode.INVALID_WINDOW,
+                    function
+                            + " weighs every row so far; leave out the frame, and let alpha set how fast old rows fade");
+        }
+        return Frame.cumulative();
     }
 
     private static Clauses named(SqlIdentifier identifier, List<SqlWindow> declared) {

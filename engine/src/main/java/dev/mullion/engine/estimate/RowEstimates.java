@@ -5,10 +5,14 @@ import dev.mullion.dialects.plan.Grouping;
 import dev.mullion.dialects.plan.InlineRows;
 import dev.mullion.dialects.plan.Ordering;
 import dev.mullion.dialects.plan.Scan;
+import dev.mullion.dialects.plan.Series;
 import dev.mullion.dialects.plan.StandIn;
+import dev.mullion.dialects.plan.Statistics;
 import dev.mullion.dialects.plan.Unnesting;
 import dev.mullion.engine.estimate.Estimate.Spread;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -42,6 +46,9 @@ public final class RowEstimates {
         }
         if (node instanceof Scan scan) {
             return scan(scan);
+        }
+        if (node instanceof Series series) {
+            return series(series);
         }
         if (inputs.isEmpty()) {
             return extended(
@@ -77,6 +84,16 @@ public final class RowEstimates {
                     node, List.of(), inputs.stream().mapToDouble(Estimate::rows).sum());
         }
         return extended(node, input.columns(), input.rows() * (node instanceof Unnesting ? ELEMENTS_PER_ARRAY : 1));
+    }
+
+    private static Estimate series(Series series) {
+        if (series.isEndless()) {
+            return extended(series, List.of(), Double.MAX_VALUE);
+        }
+        long count = series.count().orElseThrow();
+        Statistics.Span span = new Statistics.Span((double) series.first(), (double) series.at(Math.max(0, count - 1)));
+        Statistics values = new Statistics(OptionalDouble.of((double) count), 0, Optional.of(span));
+        return new Estimate((double) count, List.of(new Spread(values, (double) count)));
     }
 
     private static Estimate scan(Scan scan) {

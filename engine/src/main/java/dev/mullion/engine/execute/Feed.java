@@ -119,7 +119,9 @@ final class Feed {
         }
         if (!Uninterruptibles.awaitUninterruptibly(done, Duration.ofSeconds(10))) {
             LoggerFactory.getLogger(Feed.class)
-                    .warn("Source {} is slow to stop", remote.source().name());
+                    .warn(
+                            "{} is slow to stop",
+                            remote.hasSource() ? "Source " + remote.source().name() : "A stage of a query");
         }
     }
 

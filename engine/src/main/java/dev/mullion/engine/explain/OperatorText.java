@@ -8,7 +8,9 @@ import dev.mullion.dialects.plan.Grouping;
 import dev.mullion.dialects.plan.InlineRows;
 import dev.mullion.dialects.plan.Ordering;
 import dev.mullion.dialects.plan.Plans;
+import dev.mullion.dialects.plan.Repetition;
 import dev.mullion.dialects.plan.Scan;
+import dev.mullion.dialects.plan.Series;
 import dev.mullion.dialects.plan.SortKey;
 import dev.mullion.dialects.plan.Table;
 import dev.mullion.dialects.plan.Unnesting;
@@ -53,6 +55,9 @@ record OperatorText(String name, String line) {
         if (node instanceof InlineRows inline) {
             return inline.name().isEmpty() ? named("Values", "") : named("Scan", inline.name());
         }
+        if (node instanceof Series series) {
+            return named("Generate", series.text());
+        }
         List<String> names = node.getInputs().stream()
                 .flatMap(input -> input.getRowType().getFieldNames().stream())
                 .toList();
@@ -79,6 +84,9 @@ record OperatorText(String name, String line) {
             boolean product = join.getJoinType() == JoinRelType.INNER
                     && Expressions.conjuncts(join.getCondition()).isEmpty();
             return named("Join", product ? "cross" : type + " ON " + ExpressionText.of(join.getCondition(), names));
+        }
+        if (node instanceof Repetition repetition) {
+            return named("Repeat", names.get(repetition.column()) + " times");
         }
         if (node instanceof Unnesting unnesting) {
             return named("Unnest", names.get(unnesting.column()));

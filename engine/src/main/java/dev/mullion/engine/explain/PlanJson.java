@@ -37,6 +37,14 @@ record PlanJson(Optional<Measurements> measured) {
                 .put("estimated_rows", tree.rows());
         tree.remote().ifPresent(each -> remote(each, node));
         tree.kept().ifPresent(reason -> node.put("reason", reason.text()));
+        if (tree.endless()) {
+            node.put("endless", true).putNull("estimated_rows");
+        }
+        tree.charge()
+                .ifPresent(charge -> node.put("cost", charge.cost().text())
+                        .put(
+                                "estimated_work",
+                                Double.isFinite(charge.steps()) ? Long.valueOf(Math.round(charge.steps())) : null));
         if (!tree.notes().isEmpty()) {
             tree.notes().forEach(node.putArray("notes")::add);
         }

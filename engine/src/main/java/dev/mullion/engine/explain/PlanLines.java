@@ -21,13 +21,15 @@ record PlanLines(Optional<Measurements> measured) {
     }
 
     private void draw(PlanTree tree, String branch, String indent, List<String> lines) {
-        lines.add(oneLine(branch + tree.text().line() + "  ~" + rows(tree.rows())));
+        lines.add(oneLine(branch + tree.text().line() + (tree.endless() ? "  endless" : "  ~" + rows(tree.rows()))));
         List<String> remarks = new ArrayList<>();
         tree.kept().ifPresent(reason -> remarks.add("kept: " + reason.text()));
         tree.remote().ifPresent(remote -> {
             remarks.add("sent: " + remote.fragment().text());
             measured.flatMap(all -> all.of(remote)).ifPresent(each -> remarks.add("actual: " + measurement(each)));
         });
+        // The work on rows that were typed in is plain to see.
+        tree.charge().filter(_charge -> !tree.inline()).ifPresent(charge -> remarks.add("cost: " + charge.text()));
         tree.notes().forEach(note -> remarks.add("note: " + note));
         List<PlanTree> children = tree.children();
         remarks.forEach(remark -> lines.add(oneLine(indent + (children.isEmpty() ? "   " : "│  ") + remark)));

@@ -1,11 +1,16 @@
 package dev.mullion.engine.explain;
 
+import dev.mullion.dialects.plan.InlineRows;
 import dev.mullion.dialects.plan.Scan;
 import dev.mullion.dialects.plan.Subquery;
+import dev.mullion.dialects.plan.Windowing;
 import dev.mullion.engine.estimate.RowEstimates;
 import dev.mullion.engine.place.KeyFilter;
 import dev.mullion.engine.place.Placement;
 import dev.mullion.engine.place.Remote;
+import dev.mullion.engine.stream.Flow;
+import dev.mullion.engine.work.Charge;
+import dev.mullion.engine.work.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,34 +21,60 @@ import org.apache.calcite.rel.RelNode;
 /**
  * A plan as it is shown, without the operators that only keep its books.
  *
+ * @param charge the work of a window
+ * @param inline whether it reads only rows written in the query
  * @param notes what reading does to the values of a scan's columns, or which join keys a source is sent
  */
 record PlanTree(
         OperatorText text,
         double estimate,
+        boolean endless,
+        Optional<Charge> charge,
+        boolean inline,
         Optional<Remote> remote,
         Optional<Placement.Reason> kept,
         List<String> notes,
         List<PlanTree> children) {
 
-    static PlanTree of(RelNode node, Map<RelNode, Placement.Reason> reasons) {
+    static PlanTree of(RelNode plan, Map<RelNode, Placement.Reason> reasons) {
+        return of(plan, reasons, Work.of(plan));
+    }
+
+    private static PlanTree of(RelNode node, Map<RelNode, Placement.Reason> reasons, Work work) {
         if (OperatorText.isBookkeeping(node)) {
-            return of(node.getInput(0), reasons);
+            return of(node.getInput(0), reasons, work);
         }
         Optional<Remote> remote = node instanceof Remote found ? Optional.of(found) : Optional.empty();
         List<PlanTree> children = new ArrayList<>();
         remote.map(each -> List.of(each.plan()))
                 .orElse(node.getInputs())
-                .forEach(input -> children.add(of(input, reasons)));
+                .forEach(input -> children.add(of(input, reasons, work)));
         double estimate = RowEstimates.of(node);
         for (Subquery subquery : Subquery.within(node)) {
-            PlanTree plan = of(subquery.plan(), reasons);
+            PlanTree plan = of(subquery.plan(), reasons, work);
             OperatorText text = new OperatorText("Subquery", "Subquery");
-            children.add(
-                    new PlanTree(text, plan.estimate(), Optional.empty(), Optional.empty(), List.of(), List.of(plan)));
+            children.add(new PlanTree(
+                    text,
+                    plan.estimate(),
+                    false,
+                    Optional.empty(),
+                    plan.inline(),
+                    Optional.empty(),
+                    Optional.empty(),
+                    List.of(),
+                    List.of(plan)));
         }
         return new PlanTree(
-                OperatorText.of(node), estimate, remote, Optional.ofNullable(reasons.get(node)), notes(node), children);
+                OperatorText.of(node),
+                estimate,
+                Flow.of(node).endless(),
+                work.charge(node).filter(_charge -> node instanceof Windowing),
+                node instanceof InlineRows
+                        || (!children.isEmpty() && children.stream().allMatch(PlanTree::inline)),
+                remote,
+                Optional.ofNullable(reasons.get(node)),
+                notes(node),
+                children);
     }
 
     /** The estimate as a count; an operator that may give a row is never shown with none. */

@@ -55,9 +55,28 @@ public sealed interface Algebra {
     /** A ranking or offset function; the call may be wrapped in IGNORE NULLS. */
     record Window(Position position, Item call, Over over, Algebra input) implements Algebra {}
 
-    /** A rolling aggregate over so many rows, or over all rows so far. */
-    record Rolling(Position position, SqlCall call, String callText, Optional<Long> rows, Over over, Algebra input)
+    /** A rolling aggregate over so many rows, or over all rows so far; with FULL, only where the frame has that many. */
+    record Rolling(
+            Position position,
+            SqlCall call,
+            String callText,
+            Optional<Long> rows,
+            boolean full,
+            Over over,
+            Algebra input)
             implements Algebra {}
+
+    /** The statistics of each partition's last so many rows, or of all its rows. */
+    record Summary(Position position, Item value, Optional<Long> rows, List<Key> sort, List<Item> per, Algebra input)
+            implements Algebra {}
+
+    /** The function is AVG, SUM, MIN, MAX or COUNT. */
+    record Downsample(
+            Position position, Item time, SqlNode width, String function, List<Item> per, Fill fill, Algebra input)
+            implements Algebra {}
+
+    /** A call of SERIES or NATURALS. */
+    record Generator(Position position, SqlNode call) implements Algebra {}
 
     /** An expression, its text as written, and the name given to it with an arrow. */
     record Item(SqlNode expression, String text, Optional<Word> name) {}
@@ -70,6 +89,13 @@ public sealed interface Algebra {
 
     /** {@code SORT keys PER keys AS name}. */
     record Over(List<Key> sort, List<Item> per, Word name) {}
+
+    /** What stands in a bucket that has no rows; with NONE, the bucket is left out. */
+    enum Fill {
+        NONE,
+        ZERO,
+        NULL
+    }
 
     enum JoinKind {
         INNER,

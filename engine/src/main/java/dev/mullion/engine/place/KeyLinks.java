@@ -10,6 +10,7 @@ import dev.mullion.dialects.plan.Plans;
 import dev.mullion.dialects.plan.Subquery;
 import dev.mullion.dialects.plan.Windowing;
 import dev.mullion.dialects.type.Kind;
+import dev.mullion.engine.stream.Flow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -128,7 +129,7 @@ final class KeyLinks {
                     Expressions.column(grouping.getInput(), grouping.keys().get(column)));
         }
         boolean passesOn =
-                node instanceof Filter || node instanceof Join || node instanceof Ordering || node instanceof Windowing;
+                node instanceof Filter || node instanceof Join || node instanceof Ordering || isExecutorWindow(node);
         return passesOn ? originIn(node, key) : Optional.empty();
     }
 
@@ -178,7 +179,13 @@ final class KeyLinks {
                 || node instanceof Union
                 || (node instanceof Ordering ordering && !ordering.cuts())
                 || (node instanceof Windowing window
+                        && isExecutorWindow(window)
                         && window.call().partition().contains(column));
         return rowByRow ? node.getInputs().stream().flatMap(input -> narrowable(input, key)) : Stream.empty();
+    }
+
+    /** A window that runs in Java parts the executor's query in two, and keys pass only within one. */
+    private static boolean isExecutorWindow(RelNode node) {
+        return node instanceof Windowing && Flow.of(node).step() == Flow.Step.EXECUTOR;
     }
 }

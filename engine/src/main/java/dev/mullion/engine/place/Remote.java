@@ -13,22 +13,24 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
 
 /** A leaf that stands for the part of a plan which a source has taken. */
 public final class Remote extends AbstractRelNode implements Imported, StandIn {
-    private final Source source;
+    private final @Nullable Source source;
     private final RelNode plan;
     private final Fragment fragment;
 
     /** Filled while the plan is placed, and only read after that. */
     private final List<KeyFilter> keyFilters = new ArrayList<>();
 
-    Remote(Source source, RelNode plan, Fragment fragment) {
+    Remote(@Nullable Source source, RelNode plan, Fragment fragment) {
         super(plan.getCluster(), plan.getTraitSet());
         this.source = source;
         this.plan = plan;
@@ -44,8 +46,18 @@ public final class Remote extends AbstractRelNode implements Imported, StandIn {
                 .toList();
     }
 
+    /** A leaf that the engine makes while a plan runs, for rows that it computes outside the executor's query. */
+    public static Remote inEngine(RelNode plan, Fragment fragment) {
+        return new Remote(null, plan, fragment);
+    }
+
+    /** True of every leaf of a placed plan. */
+    public boolean hasSource() {
+        return source != null;
+    }
+
     public Source source() {
-        return source;
+        return Objects.requireNonNull(source);
     }
 
     /** The operators that the source runs. */
@@ -72,7 +84,7 @@ public final class Remote extends AbstractRelNode implements Imported, StandIn {
                     .toList();
             RelNode filtered = new Rewriter(Reduction.NEVER).moveFilters(Plans.filter(plan, conditions));
             // Whatever is slow in the plan has been accepted already.
-            return source.offer(filtered, Pushdown.ALWAYS) instanceof Decision.Pushed pushed
+            return source().offer(filtered, Pushdown.ALWAYS) instanceof Decision.Pushed pushed
                             && pushed.fragment() instanceof Fragment.Streamed streamed
                     ? Optional.of(streamed)
                     : Optional.empty();
@@ -80,7 +92,7 @@ public final class Remote extends AbstractRelNode implements Imported, StandIn {
     }
 
     boolean takes(KeyFilter filter) {
-        return source.pushdown() != Pushdown.NEVER
+        return source().pushdown() != Pushdown.NEVER
                 && narrowed(Map.of(filter, List.of(filter.anyKey()))).isPresent();
     }
 

@@ -58,14 +58,28 @@ final class AggregateTrials {
         if (function.use() == Aggregation.Use.PARTITION) {
             return List.of(window(function, kind, Frame.PARTITION, needsOneOrder, false, false));
         }
+        if (function.isExponential()) {
+            return List.of(window(function, kind, Frame.cumulative(), true, false, false));
+        }
         Frame.Bound ahead = new Frame.Bound(Frame.Side.FOLLOWING, BigDecimal.ONE, 0);
         // The last frame is empty at the end of each partition.
-        return Stream.of(
+        Stream<RelNode> framed = Stream.of(
                         Frame.trailing(2),
                         Frame.cumulative(),
                         new Frame(Frame.Unit.ROWS, ahead, ahead, Frame.Exclusion.NONE))
-                .map(frame -> window(function, kind, frame, true, false, false))
+                .map(frame -> window(function, kind, frame, true, false, false));
+        return Stream.concat(framed, function.isSpread() ? Stream.of(afterSpike(function)) : Stream.empty())
                 .toList();
+    }
+
+    /** A sum of squares loses these values' differences, and a running one keeps a trace of the spike. */
+    private RelNode afterSpike(Aggregation function) {
+        Sample values = Sample.of(Types.DOUBLE, 1e15, 1e9 + 0.001, 1e9 + 0.004, 1e9 + 0.002, 0.1, 0.1, 0.1, 0.1);
+        RelNode rows = Samples.combined(cluster, List.of(values));
+        List<RexNode> value = List.of(Expressions.column(rows, 1));
+        List<SortKey> order = List.of(SortKey.ascending(ID));
+        return new Windowing(
+                rows, new WindowCall(function, value, false, false, List.of(), order, Frame.trailing(2), "x", ""));
     }
 
     /** A sum over a frame, ordered by the key with its ties. */
@@ -120,8 +134,8 @@ final class AggregateTrials {
         return switch (function) {
             case COUNT_ROWS, ROW_NUMBER, RANK, DENSE_RANK, PERCENT_RANK, CUME_DIST -> List.of();
             case COUNT, SUM, AVG, MIN, MAX, VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP -> List.of(value);
-            case COLLECT, GROUPING, FIRST_VALUE, LAST_VALUE -> List.of(value);
-            case QUANTILE -> List.of(value, Constant.of(0.25, Types.DOUBLE));
+            case RANGE, COLLECT, GROUPING, FIRST_VALUE, LAST_VALUE -> List.of(value);
+            case QUANTILE, EWMA, EWMVAR -> List.of(value, Constant.of(0.25, Types.DOUBLE));
             case STRING_AGG -> List.of(value, Constant.of(","));
             case ARG_MAX, ARG_MIN -> List.of(value, value);
             case NTILE -> List.of(Constant.of(4));

@@ -51,6 +51,10 @@ final class ScalarTrials {
                         .map(digits -> call(function, rounded(kind, digits), value, Constant.of(digits)))
                         .toList();
             case SQRT, LN, LOG10 -> withFault(function, value.where(each -> each.doubleValue() > 0), -1.0);
+            case FINITE ->
+                Stream.of(value, Sample.of(same, Double.NaN), Sample.of(same, Double.NEGATIVE_INFINITY))
+                        .map(sample -> call(function, same, sample, Constant.of("not finite")))
+                        .toList();
             case EXP -> withFault(function, value.where(each -> each.doubleValue() < 9), 1e6);
             case ASIN, ACOS -> withFault(function, value.where(each -> Math.abs(each.doubleValue()) < 1), 2.0);
             case POWER -> List.of(call(function, same, value, Sample.of(Types.DOUBLE, 2.0, 3.0, null)));

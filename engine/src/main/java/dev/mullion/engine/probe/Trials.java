@@ -12,6 +12,7 @@ import dev.mullion.dialects.plan.Grouping;
 import dev.mullion.dialects.plan.Ordering;
 import dev.mullion.dialects.plan.OuterValue;
 import dev.mullion.dialects.plan.Plans;
+import dev.mullion.dialects.plan.Repetition;
 import dev.mullion.dialects.plan.SortKey;
 import dev.mullion.dialects.plan.Subquery;
 import dev.mullion.dialects.plan.Unnesting;
@@ -155,6 +156,8 @@ public final class Trials {
             }
             case DISTINCT_WINDOW -> List.of(aggregates.framed(Frame.THROUGH_PEERS, true));
             case IGNORE_NULLS -> List.of(aggregates.ignoringNulls());
+            case REPETITION ->
+                List.of(new Repetition(Samples.combined(cluster, List.of(Sample.of(Types.BIGINT, 1L, 3L))), 1));
             case UNNEST ->
                 List.of(new Unnesting(Samples.combined(cluster, List.of(Samples.texts("[1,null]", "[]", "7"))), 1));
         };

@@ -34,7 +34,7 @@ public final class Rewriter {
     }
 
     public RelNode rewrite(RelNode plan) {
-        RelNode moved = moveFilters(prepare(plan));
+        RelNode moved = new BoundSeries(records::add).apply(moveFilters(prepare(plan)));
         RelNode joined = new OrderJoins(records::add).apply(moved);
         RelNode grouped = new GroupInSteps(reduction, records::add).apply(joined);
         return PruneColumns.apply(new CutBelowWindow(records::add).apply(grouped));

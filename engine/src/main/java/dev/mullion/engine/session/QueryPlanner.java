@@ -24,6 +24,7 @@ import dev.mullion.engine.source.Catalog;
 import dev.mullion.engine.source.Pushdown;
 import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.User;
+import dev.mullion.engine.stream.Boundedness;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -67,7 +68,13 @@ public record QueryPlanner(
                 scope,
                 timed -> Binder.bind(
                         query,
-                        new BindContext(catalog.within(timed), definitions, parameters, settings.timeZone(), now)));
+                        new BindContext(
+                                catalog.within(timed),
+                                definitions,
+                                parameters,
+                                settings.timeZone(),
+                                now,
+                                settings.get(Settings.NON_FINITE) == Settings.NonFinite.REFUSE)));
     }
 
     public Result.Rows run(Statement.Query query, List<@Nullable Object> parameters, QueryScope scope) {
@@ -101,6 +108,7 @@ public record QueryPlanner(
     }
 
     private Placement place(RelNode plan) {
+        Boundedness.check(plan);
         // Binding has checked the grants, and a published view reads sources that its reader cannot name.
         Catalog whole = catalog.as(User.OPERATOR);
         Plans.sources(plan).stream()

@@ -26,11 +26,19 @@ public record Settings(Map<String, Object> changed) {
     public static final Setting<String> CATALOG = new Setting<>("catalog", String.class, "", name -> name);
     public static final Setting<String> SCHEMA = new Setting<>("schema", String.class, "", name -> name);
 
+    public static final Setting<NonFinite> NON_FINITE = Setting.choice("non_finite", NonFinite.ALLOW);
+
     private static final List<Setting<?>> ALL =
-            List.of(PUSHDOWN, TIME_ZONE, JOIN_REDUCTION, TIMESTAMPS, CATALOG, SCHEMA);
+            List.of(PUSHDOWN, TIME_ZONE, JOIN_REDUCTION, NON_FINITE, TIMESTAMPS, CATALOG, SCHEMA);
 
     public static final Settings DEFAULTS = new Settings(Map.of());
     public static final List<String> KEYS = ALL.stream().map(Setting::key).toList();
+
+    /** What a window aggregate other than a monitor does with NaN and the infinities. */
+    public enum NonFinite {
+        ALLOW,
+        REFUSE
+    }
 
     public Settings {
         changed = Map.copyOf(changed);

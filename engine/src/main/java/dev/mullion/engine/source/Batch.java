@@ -5,6 +5,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +39,12 @@ public final class Batch {
         Arrays.setAll(columns, column -> new Vector(types.get(column)));
     }
 
+    private Batch(Vector[] columns, int size, long bytes) {
+        this.columns = columns;
+        this.size = size;
+        this.bytes = bytes;
+    }
+
     public int width() {
         return columns.length;
     }
@@ -55,6 +64,49 @@ public final class Batch {
 
     public @Nullable Object get(int row, int column) {
         return columns[column].get(row);
+    }
+
+    public boolean isNull(int row, int column) {
+        return !columns[column].hasWord(row) && columns[column].object(row) == null;
+    }
+
+    /** An INTEGER or a BIGINT that is not NULL. */
+    public long getLong(int row, int column) {
+        Vector vector = columns[column];
+        return vector.hasWord(row)
+                ? vector.words[row]
+                : ((Number) Objects.requireNonNull(vector.object(row))).longValue();
+    }
+
+    /** A REAL or a DOUBLE that is not NULL. */
+    public double getDouble(int row, int column) {
+        Vector vector = columns[column];
+        return vector.hasWord(row)
+                ? Double.longBitsToDouble(vector.words[row])
+                : ((Number) Objects.requireNonNull(vector.object(row))).doubleValue();
+    }
+
+    /** Some of the columns, which are shared and not copied. */
+    public Batch pick(List<Integer> chosen) {
+        return new Batch(chosen.stream().map(column -> columns[column]).toArray(Vector[]::new), size, bytes);
+    }
+
+    /** These columns and then those of a batch of as many rows, all shared. */
+    public Batch beside(Batch other) {
+        return new Batch(
+                Stream.concat(Stream.of(columns), Stream.of(other.columns)).toArray(Vector[]::new),
+                size,
+                bytes + other.bytes);
+    }
+
+    /** The rows from one index up to another. */
+    public Batch slice(int from, int to) {
+        if (to - from == size) {
+            return this;
+        }
+        Batch part = new Batch(columns.length);
+        IntStream.range(from, to).forEach(row -> part.add(row(row)));
+        return part;
     }
 
     public List<@Nullable Object> row(int row) {

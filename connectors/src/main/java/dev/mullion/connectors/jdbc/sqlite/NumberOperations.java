@@ -64,6 +64,12 @@ final class NumberOperations {
         floating("ATAN2", Math::atan2);
         floating("POWER", NumberOperations::power);
         operations.put("SIGN_DOUBLE", call -> (int) Math.signum(call.floating(0)));
+        operations.put("FINITE_DOUBLE", call -> {
+            if (!Double.isFinite(call.floating(0))) {
+                throw ValueFault.invalid(call.text(1));
+            }
+            return call.floating(0);
+        });
         unary("NEGATE", value -> -value, value -> false);
         unary("ABS", Math::abs, value -> false);
         unary("FLOOR", Math::floor, value -> false);

@@ -13,6 +13,7 @@ import dev.mullion.dialects.plan.Grouping;
 import dev.mullion.dialects.plan.InlineRows;
 import dev.mullion.dialects.plan.Ordering;
 import dev.mullion.dialects.plan.Plans;
+import dev.mullion.dialects.plan.Repetition;
 import dev.mullion.dialects.plan.Scan;
 import dev.mullion.dialects.plan.SortKey;
 import dev.mullion.dialects.plan.Unnesting;
@@ -88,6 +89,9 @@ public final class PipelineWriter {
     private static Clause clause(RelNode node) {
         if (node instanceof Windowing) {
             return Clause.WINDOWS;
+        }
+        if (node instanceof Repetition) {
+            return Clause.REPETITION;
         }
         if (node instanceof Unnesting) {
             return Clause.UNNEST;

@@ -1,0 +1,81 @@
+package dev.mullion.engine.stream;
+
+import dev.mullion.dialects.plan.Grouping;
+import dev.mullion.dialects.plan.Ordering;
+import dev.mullion.dialects.plan.Plans;
+import dev.mullion.dialects.plan.Series;
+import dev.mullion.dialects.plan.Subquery;
+import dev.mullion.dialects.plan.WindowCall;
+import dev.mullion.dialects.plan.Windowing;
+import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.SetOp;
+
+/** Refuses, before anything runs, an operator that would wait for the end of an input that has none. */
+public final class Boundedness {
+    private static final String BOUND_IT =
+            "; bound the input first, with a limit (λ 1000, LIMIT 1000) or a filter such as n < 1000";
+
+    private Boundedness() {}
+
+    /** Checks a rewritten plan. */
+    public static void check(RelNode plan) {
+        if (Plans.operators(plan).stream().noneMatch(node -> node instanceof Series series && series.isEndless())) {
+            return;
+        }
+        for (RelNode node : Plans.operators(plan)) {
+            boolean readsEndless =
+                    node.getInputs().stream().anyMatch(input -> Flow.of(input).endless());
+            if ((readsEndless && Flow.isCorrelated(node))
+                    || Subquery.within(node).stream()
+                            .anyMatch(subquery -> Flow.of(subquery.plan()).endless())) {
+                throw refusal("a subquery", "", BOUND_IT);
+            }
+            if (readsEndless && Flow.of(node).generator().isEmpty()) {
+                throw node instanceof Windowing window ? refusal(window) : refusal(name(node), "", BOUND_IT);
+            }
+        }
+    }
+
+    private static MullionException refusal(Windowing window) {
+        WindowCall call = window.call();
+        String name =
+                call.label().isEmpty() ? "the window " + call.function() + " (" + call.name() + ")" : call.label();
+        if (!call.function().aggregates() || call.distinct() || !Frames.knows(call.function())) {
+            return refusal(name, ": only the aggregates of ROLLING stream, and without DISTINCT", BOUND_IT);
+        }
+        if (!call.frame().isTrailing()) {
+            return refusal(
+                    name,
+                    ": only a frame of the row and a fixed number before it streams",
+                    "; use OVER n ROWS, or" + BOUND_IT.substring(1));
+        }
+        return refusal(
+                name, ": the rows do not arrive in that order", "; sort by n ascending, or" + BOUND_IT.substring(1));
+    }
+
+    private static String name(RelNode node) {
+        if (node instanceof Ordering) {
+            return "a SORT that the input does not already have";
+        }
+        if (node instanceof Grouping grouping) {
+            return grouping.calls().isEmpty() ? "DISTINCT" : "GROUP (an aggregate)";
+        }
+        if (node instanceof Filter || node instanceof Project) {
+            return "an expression with a subquery";
+        }
+        if (node instanceof SetOp operation) {
+            return operation.kind.name();
+        }
+        return node instanceof Join ? "JOIN" : "UNNEST";
+    }
+
+    private static MullionException refusal(String operator, String reason, String advice) {
+        return new MullionException(
+                ErrorCode.ENDLESS_INPUT, operator + " cannot run over the endless input NATURALS()" + reason + advice);
+    }
+}
