@@ -3,6 +3,7 @@ package dev.mullion.connectors.catalog;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.mullion.dialects.plan.Table;
+import dev.mullion.engine.source.Planning;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
@@ -24,7 +25,11 @@ public final class CatalogCache {
     }
 
     public Table table(String schema, String name, Supplier<Table> load) {
-        return cached(tables, List.of(schema, name), load);
+        List<String> key = List.of(schema, name);
+        if (tables.getIfPresent(key) != null) {
+            Planning.usedRemembered(() -> tables.invalidate(key));
+        }
+        return cached(tables, key, load);
     }
 
     public void clear() {

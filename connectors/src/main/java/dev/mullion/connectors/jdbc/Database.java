@@ -9,6 +9,7 @@ import dev.mullion.dialects.capability.Version;
 import dev.mullion.dialects.vendor.Dialects;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.source.Planning;
 import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.SourceDescription;
 import java.sql.Connection;
@@ -22,6 +23,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * A database that has been reached: what it turned out to be, and its connections.
@@ -79,16 +81,33 @@ record Database(
         return description.profile();
     }
 
-    /** Does a short piece of work, such as reading the catalog. */
+    /** Does a short piece of work, such as reading the catalog. It stops with the planning that asked for it. */
     <T> T call(Work<T> work) {
-        Pool.Lease lease = pool.lease(new QueryScope());
-        try {
-            T result = work.on(lease.connection());
-            lease.giveBack();
-            return result;
+        QueryScope scope = Planning.scope().orElseGet(QueryScope::new);
+        Pool.Lease lease = pool.lease(scope);
+        T result;
+        try (QueryScope.Registration unused = scope.onCancel(() -> abort(lease.connection()))) {
+            result = work.on(lease.connection());
         } catch (SQLException | RuntimeException failure) {
             lease.discard();
+            scope.check();
             throw failures.failed(dialect, failure);
+        }
+        if (scope.reason().isPresent()) {
+            lease.discard();
+        } else {
+            lease.giveBack();
+        }
+        return result;
+    }
+
+    /** The catalog's statements are the driver's own, so only closing the socket stops one. */
+    private static void abort(Connection connection) {
+        try {
+            connection.abort(Runnable::run);
+        } catch (SQLException embedded) {
+            LoggerFactory.getLogger(Database.class)
+                    .debug("A connection could not be aborted: SQLSTATE {}", embedded.getSQLState());
         }
     }
 

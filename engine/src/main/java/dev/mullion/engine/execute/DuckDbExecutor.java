@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
  */
 final class DuckDbExecutor implements Executor {
     private final long memoryBytes;
-    private final Path spillParent;
+    private final SpillSpace spill;
     private final ExecutorService threads;
     private final FeedFunction feeds = new FeedFunction();
 
@@ -36,9 +36,9 @@ final class DuckDbExecutor implements Executor {
     private @Nullable DuckDBConnection database;
     private @Nullable Path spillDirectory;
 
-    DuckDbExecutor(long memoryBytes, Path spillParent, ExecutorService threads) {
+    DuckDbExecutor(long memoryBytes, SpillSpace spill, ExecutorService threads) {
         this.memoryBytes = memoryBytes;
-        this.spillParent = spillParent;
+        this.spill = spill;
         this.threads = threads;
     }
 
@@ -66,7 +66,7 @@ final class DuckDbExecutor implements Executor {
         if (database != null) {
             return database;
         }
-        spillDirectory = Files.createTempDirectory(Files.createDirectories(spillParent), "mullion-spill-");
+        spillDirectory = Files.createTempDirectory(Files.createDirectories(spill.parent()), "mullion-spill-");
         Properties settings = new Properties();
         settings.setProperty("memory_limit", memoryBytes + "B");
         settings.setProperty("temp_directory", spillDirectory.toString());
@@ -78,6 +78,7 @@ final class DuckDbExecutor implements Executor {
             for (String setting : LocalQuery.DIALECT.sessionSetup(Version.LATEST)) {
                 statement.execute(setting.replaceFirst("^SET ", "SET GLOBAL "));
             }
+            statement.execute("SET GLOBAL max_temp_directory_size = '" + spill.bytes() + "B'");
             // This optimizer scans a window's input twice, and a feed can be read only once.
             statement.execute("SET GLOBAL disabled_optimizers = 'window_self_join'");
         }

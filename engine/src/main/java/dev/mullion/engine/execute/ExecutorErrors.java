@@ -9,6 +9,10 @@ final class ExecutorErrors {
 
     static MullionException of(String message, Exception cause) {
         String firstLine = message.lines().findFirst().orElse("");
+        if (message.contains("max_temp_directory_size")) {
+            return new MullionException(
+                    ErrorCode.LIMIT_EXCEEDED, "the running queries need more disk than limits.spill", null, cause);
+        }
         if (message.contains("Out of Memory Error")) {
             return new MullionException(
                     ErrorCode.OUT_OF_MEMORY,

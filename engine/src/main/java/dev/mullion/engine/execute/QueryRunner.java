@@ -6,8 +6,9 @@ import dev.mullion.engine.place.Remote;
 import dev.mullion.engine.source.Batch;
 import dev.mullion.engine.source.BatchStream;
 import dev.mullion.engine.source.Fragment;
+import dev.mullion.engine.source.Planning;
 import dev.mullion.engine.source.QueryScope;
-import java.nio.file.Path;
+import dev.mullion.engine.source.Source;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -15,11 +16,13 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
@@ -27,23 +30,44 @@ import org.slf4j.LoggerFactory;
 
 /** Runs placed plans within one engine's limits. Thread-safe. */
 public final class QueryRunner implements AutoCloseable {
-    private final ExecutorService threads = Executors.newCachedThreadPool(daemons("mullion-query"));
+    private static final int IDLE_THREAD_SECONDS = 10;
+
+    private final ExecutorService threads = new ThreadPoolExecutor(
+            0,
+            Integer.MAX_VALUE,
+            IDLE_THREAD_SECONDS,
+            TimeUnit.SECONDS,
+            new SynchronousQueue<>(),
+            daemons("mullion-query"));
     private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, daemons("mullion-timer"));
     private final Set<RunningQuery> running = ConcurrentHashMap.newKeySet();
     private final Admission admission;
     private final Executor executor;
     private final Duration timeout;
+    private final SpillSpace spill;
+    private final AtomicLong spooledBytes = new AtomicLong();
 
-    public QueryRunner(long memoryBytes, Path spillDirectory, int concurrentQueries, Duration timeout) {
-        this.admission = new Admission(concurrentQueries);
-        this.executor = new DuckDbExecutor(memoryBytes, spillDirectory, threads);
+    public QueryRunner(long memoryBytes, SpillSpace spill, Turns turns, Duration timeout) {
+        this.admission = new Admission(turns);
+        this.executor = new DuckDbExecutor(memoryBytes, spill, threads);
+        this.spill = spill;
         this.timeout = timeout;
         timer.setRemoveOnCancelPolicy(true);
     }
 
     /** The plan's rows. Nothing starts until the first is asked for. */
     public BatchStream run(RelNode placed, QueryScope scope) {
-        return new RunningQuery(placed, new Run(scope.child(), new Measurements(), false));
+        RunningQuery query = new RunningQuery(placed, new Run(scope.child(), new Measurements(), false));
+        Spool spool = new Spool(query, scope, new BatchFile(spill, spooledBytes));
+        query.makeWay = () -> spool.makeWay(threads);
+        return spool;
+    }
+
+    /** Whether a query that reads this very source is running or waiting. */
+    public boolean reads(Source source) {
+        return running.stream()
+                .flatMap(query -> Remote.within(query.plan).stream())
+                .anyMatch(remote -> remote.source().equals(source));
     }
 
     /** Does work that comes before a run, such as finding a file's columns, under the time limit of a run. */
@@ -51,7 +75,7 @@ public final class QueryRunner implements AutoCloseable {
         QueryScope timed = scope.child();
         Future<?> deadline = deadline(timed);
         try {
-            return work.apply(timed);
+            return Planning.within(timed, () -> work.apply(timed));
         } finally {
             deadline.cancel(false);
         }
@@ -87,9 +111,13 @@ public final class QueryRunner implements AutoCloseable {
     }
 
     private static MullionException timedOut(Duration timeout) {
-        String limit = timeout.toMillis() % 1000 == 0 ? timeout.toSeconds() + " s" : timeout.toMillis() + " ms";
         return new MullionException(
-                ErrorCode.TIMEOUT, "the query ran longer than " + limit + " (limits.query_timeout)");
+                ErrorCode.TIMEOUT,
+                "the query ran longer than " + words(timeout) + " (limits.query_timeout, or the user's own)");
+    }
+
+    static String words(Duration time) {
+        return time.toMillis() % 1000 == 0 ? time.toSeconds() + " s" : time.toMillis() + " ms";
     }
 
     private static ThreadFactory daemons(String name) {
@@ -104,6 +132,7 @@ public final class QueryRunner implements AutoCloseable {
     private final class RunningQuery implements BatchStream {
         private final RelNode plan;
         private final Run run;
+        private volatile Runnable makeWay = () -> {};
 
         // All guarded by this.
         private final Deque<Runnable> releases = new ArrayDeque<>();
@@ -160,7 +189,7 @@ public final class QueryRunner implements AutoCloseable {
             Future<?> deadline = deadline(run.scope());
             releases.push(() -> deadline.cancel(false));
 
-            Admission.Ticket ticket = admission.admit(Remote.within(plan), run.scope());
+            Admission.Ticket ticket = admission.admit(Remote.within(plan), run.scope(), makeWay);
             releases.push(ticket::close);
             BatchStream stream = plan instanceof Remote remote && remote.fragment() instanceof Fragment.Streamed
                     ? new FragmentStream(remote, run)

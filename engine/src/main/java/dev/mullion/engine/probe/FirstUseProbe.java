@@ -1,10 +1,10 @@
 package dev.mullion.engine.probe;
 
+import com.google.common.collect.MapMaker;
 import dev.mullion.dialects.capability.Feature;
 import dev.mullion.engine.source.Source;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Probes a source whose dialect was never tested on a live server before it is first sent any work, and keeps in the
@@ -12,8 +12,11 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 public final class FirstUseProbe {
     private final Prober prober;
-    private final Map<String, Map<Feature, Verdict>> verdicts = new ConcurrentHashMap<>();
-    private final Map<String, Object> locks = new ConcurrentHashMap<>();
+
+    // By the source itself, since a reload may give its name to another.
+    private final Map<Source, Map<Feature, Verdict>> verdicts =
+            new MapMaker().weakKeys().makeMap();
+    private final Map<Source, Object> locks = new MapMaker().weakKeys().makeMap();
 
     public FirstUseProbe(Prober prober) {
         this.prober = prober;
@@ -25,8 +28,8 @@ public final class FirstUseProbe {
                 || source.describe().profile().dialect().isVerified()) {
             return;
         }
-        synchronized (locks.computeIfAbsent(source.name(), unused -> new Object())) {
-            if (verdicts.containsKey(source.name())) {
+        synchronized (locks.computeIfAbsent(source, unused -> new Object())) {
+            if (verdicts.containsKey(source)) {
                 return;
             }
             Map<Feature, Verdict> found = prober.probe(source);
@@ -37,12 +40,12 @@ public final class FirstUseProbe {
                 }
             });
             narrowable.disable(failed);
-            verdicts.put(source.name(), found);
+            verdicts.put(source, found);
         }
     }
 
     /** What the probe found; empty if it has not run. */
     public Map<Feature, Verdict> verdicts(Source source) {
-        return verdicts.getOrDefault(source.name(), Map.of());
+        return verdicts.getOrDefault(source, Map.of());
     }
 }

@@ -1,7 +1,9 @@
 package dev.mullion.engine.session;
 
 import dev.mullion.dialects.capability.Feature;
+import dev.mullion.engine.control.QueryRecord;
 import dev.mullion.engine.control.QueryRegistry;
+import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.execute.QueryRunner;
 import dev.mullion.engine.parse.ControlCommand;
 import dev.mullion.engine.parse.Statement;
@@ -22,12 +24,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /** The sources, the users, and the limits that all sessions share. Thread-safe. */
 public final class Engine implements AutoCloseable {
     private final QueryRunner runner;
     private final Prober prober;
+    private final Retirement retirement;
     private final Store store;
     private final FirstUseProbe firstUse;
     private final SystemSource system = new SystemSource();
@@ -46,8 +50,9 @@ public final class Engine implements AutoCloseable {
     /** Makes an engine that owns the sources and the store. Connects to nothing yet. */
     public Engine(List<Source> sources, Limits limits, Settings defaults, Store store) {
         this.store = store;
-        this.runner = new QueryRunner(
-                limits.memoryBytes(), limits.spillDirectory(), limits.concurrentQueries(), limits.queryTimeout());
+        this.runner = new QueryRunner(limits.memoryBytes(), limits.spill(), limits.turns(), limits.queryTimeout());
+        this.retirement = new Retirement(queries, runner);
+        queries.listen(this::suspectTables);
         this.prober = new Prober(runner);
         this.firstUse = new FirstUseProbe(prober);
         this.catalog = new Catalog(sources).with(system);
@@ -107,6 +112,33 @@ public final class Engine implements AutoCloseable {
         users = all.stream().collect(Collectors.toUnmodifiableMap(User::name, user -> user));
     }
 
+    /**
+     * Takes up a new config. The engine owns the sources that are new. It closes those that are gone once their queries
+     * have ended, and looks at the others' tables anew.
+     */
+    public synchronized void reconfigure(List<Source> sources, Settings settings, Collection<User> all) {
+        Catalog before = catalog;
+        // Users first, so that a grant that is gone never meets a new source of the same name.
+        setUsers(all);
+        defaults = settings;
+        catalog = new Catalog(
+                Stream.concat(sources.stream(), before.sources().stream().filter(Source.BuiltIn.class::isInstance))
+                        .toList());
+        before.configured().stream().filter(source -> !sources.contains(source)).forEach(retirement::add);
+        sources.forEach(Source::refresh);
+    }
+
+    /** A source that refuses our statement may have changed a table since we looked. */
+    private void suspectTables(QueryRecord query) {
+        if (query.error()
+                .filter(error -> error.code() == ErrorCode.SOURCE_FAILED)
+                .isPresent()) {
+            catalog.configured().stream()
+                    .filter(source -> query.sources().contains(source.name()))
+                    .forEach(Source::refresh);
+        }
+    }
+
     /** The user of that name as configured now, such as the owner of something stored; empty if they are gone. */
     public Optional<User> user(String name) {
         return name.equals(User.OPERATOR.name()) ? Optional.of(User.OPERATOR) : Optional.ofNullable(users.get(name));
@@ -159,6 +191,7 @@ public final class Engine implements AutoCloseable {
             }
         }
         runner.close();
+        retirement.close();
         catalog.sources().forEach(Source::close);
         store.close();
     }

@@ -7,10 +7,12 @@ import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.parse.Script;
 import dev.mullion.engine.parse.Statement;
 import dev.mullion.engine.source.Catalog;
+import dev.mullion.engine.source.Planning;
 import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.User;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -73,8 +75,14 @@ public final class Session {
 
     /** Checks a script as {@link #execute(String, List, QueryScope)} takes it, without running any of it. */
     public Signature prepare(String script) {
+        return prepare(script, new QueryScope());
+    }
+
+    /** The same, stopping when the scope is cancelled. */
+    public Signature prepare(String script, QueryScope scope) {
         return guarded(() -> {
-            Prelude prelude = prelude(Script.parse(script));
+            QueryScope own = user().queryTimeout().map(scope::withTimeout).orElse(scope);
+            Prelude prelude = prelude(Script.parse(script), own);
             if (prelude.last().isEmpty()) {
                 return new Signature(List.of(), List.of());
             }
@@ -82,7 +90,8 @@ public final class Session {
             if (last instanceof Statement.Command command) {
                 return new Signature(List.of(), engine.handlers().columns(command, caller(prelude)));
             }
-            BoundQuery bound = planner(prelude).bind(queryOf(last), Optional.empty());
+            BoundQuery bound =
+                    plan(prelude, own, (planner, timed) -> planner.bind(queryOf(last), Optional.empty(), timed));
             return new Signature(
                     bound.parameterTypes(),
                     last instanceof Statement.Explain
@@ -114,13 +123,31 @@ public final class Session {
         if (last instanceof Statement.Command command) {
             return engine.handlers().run(command, caller(prelude), scope);
         }
-        return last instanceof Statement.Explain explain
-                ? planner(prelude).explain(explain, parameters, scope)
-                : planner(prelude).run(queryOf(last), parameters, scope);
+        return plan(
+                prelude,
+                scope,
+                (planner, timed) -> last instanceof Statement.Explain explain
+                        ? planner.explain(explain, parameters, timed)
+                        : planner.run(queryOf(last), parameters, timed));
+    }
+
+    /** Plans within the deadline. A column is reported as unknown only after its table has been looked at anew. */
+    private <T> T plan(Prelude prelude, QueryScope scope, BiFunction<QueryPlanner, QueryScope, T> work) {
+        QueryPlanner planner = planner(prelude);
+        return planner.runner().inTime(scope, timed -> {
+            try {
+                return work.apply(planner, timed);
+            } catch (MullionException failure) {
+                if (failure.code() != ErrorCode.UNKNOWN_COLUMN || !Planning.forgetRemembered()) {
+                    throw failure;
+                }
+                return work.apply(planner, timed);
+            }
+        });
     }
 
     private Result execute(List<Statement> statements, List<@Nullable Object> parameters, QueryScope scope) {
-        Prelude prelude = prelude(statements);
+        Prelude prelude = prelude(statements, scope);
         Result result = prelude.last()
                 .map(last -> answer(last, prelude, parameters, scope))
                 .orElseGet(Result.Done::new);
@@ -140,7 +167,7 @@ public final class Session {
     /** The session as it would be just before a script's query, which is its last statement if it has one. */
     private record Prelude(Settings settings, List<Statement.Definition> definitions, Optional<Statement> last) {}
 
-    private Prelude prelude(List<Statement> statements) {
+    private Prelude prelude(List<Statement> statements, QueryScope scope) {
         Prelude prelude;
         synchronized (this) {
             prelude = new Prelude(settings, definitions, Optional.empty());
@@ -155,7 +182,7 @@ public final class Session {
             if (statement instanceof Statement.Assignment assignment) {
                 prelude = new Prelude(assign(prelude.settings(), assignment), prelude.definitions(), Optional.empty());
             } else if (statement instanceof Statement.Definition definition) {
-                prelude = new Prelude(prelude.settings(), define(prelude, definition), Optional.empty());
+                prelude = new Prelude(prelude.settings(), define(prelude, definition, scope), Optional.empty());
             } else {
                 prelude = new Prelude(prelude.settings(), prelude.definitions(), Optional.of(statement));
             }
@@ -172,7 +199,7 @@ public final class Session {
     }
 
     /** Binds a definition now, so that a mistake in it is reported where it was made. */
-    private List<Statement.Definition> define(Prelude prelude, Statement.Definition definition) {
+    private List<Statement.Definition> define(Prelude prelude, Statement.Definition definition, QueryScope scope) {
         if (prelude.definitions().size() == MAX_DEFINITIONS) {
             throw new MullionException(
                     ErrorCode.LIMIT_EXCEEDED,
@@ -180,7 +207,7 @@ public final class Session {
                     definition.position());
         }
         Statement.Query body = new Statement.Query(definition.text(), definition.position(), definition.body(), 0);
-        planner(prelude).bind(body, Optional.empty());
+        plan(prelude, scope, (planner, timed) -> planner.bind(body, Optional.empty(), timed));
         return Stream.concat(prelude.definitions().stream(), Stream.of(definition))
                 .toList();
     }

@@ -2,11 +2,13 @@ package dev.mullion.server.cli;
 
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.parse.ControlCommand;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.server.config.Config;
 import dev.mullion.server.console.Operations;
 import dev.mullion.server.endpoint.Endpoint;
 import dev.mullion.server.observe.QueryLog;
+import dev.mullion.server.serve.Reloader;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -48,6 +50,9 @@ final class ServeCommand implements Callable<Integer> {
             Endpoint endpoint = resources.add(
                     Endpoint.start(engine, config.server().withPort(Objects.requireNonNullElse(port, config.port()))));
             Operations.mount(engine, endpoint);
+            Reloader reloader = new Reloader(() -> options.load(terminal), config, engine, endpoint);
+            engine.handle(ControlCommand.Reload.class, reloader);
+            Signals.install(endpoint, reloader, terminal);
             terminal.print("Mullion is ready at " + endpoint.jdbcUrl());
             terminal.tell("The console is at " + endpoint.httpUrl() + "/admin");
             endpoint.join();

@@ -4,6 +4,8 @@ import dev.mullion.connectors.config.Options;
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.execute.SpillSpace;
+import dev.mullion.engine.execute.Turns;
 import dev.mullion.engine.session.Limits;
 import dev.mullion.engine.session.Settings;
 import dev.mullion.engine.source.Catalog;
@@ -22,14 +24,15 @@ final class ConfigReader {
 
     static Config read(Options root, Path folder) {
         Options server = root.section("server");
-        Path dataDirectory = dataDirectory(root, folder);
+        Path dataDirectory = folder(root, "data_dir", folder)
+                .orElse(folder.resolve("mullion-data").normalize());
         Options limits = root.section("limits");
         Settings defaults = defaults(root.section("defaults"));
         List<SourceConfig> sources = sources(root.section("sources"), folder);
         Config config = new Config(
                 ServerConfig.read(server, limits, UsersReader.read(root, sources), folder),
                 dataDirectory,
-                limits(limits),
+                limits(limits, folder),
                 defaults,
                 sources);
         root.rejectUnknownKeys();
@@ -51,15 +54,15 @@ final class ConfigReader {
                 .map(taken -> "there is already a source named " + taken);
     }
 
-    private static Path dataDirectory(Options root, Path folder) {
+    private static Optional<Path> folder(Options options, String key, Path base) {
         try {
-            return folder.resolve(root.text("data_dir").orElse("mullion-data")).normalize();
+            return options.text(key).map(path -> base.resolve(path).normalize());
         } catch (java.nio.file.InvalidPathException malformed) {
-            throw root.error("data_dir", "must be the path of a folder");
+            throw options.error(key, "must be the path of a folder");
         }
     }
 
-    private static Limits limits(Options options) {
+    private static Limits limits(Options options, Path folder) {
         Limits usual = Limits.defaults();
         long memory = options.size("memory").orElse(usual.memoryBytes());
         if (memory < LEAST_MEMORY) {
@@ -68,8 +71,15 @@ final class ConfigReader {
         return new Limits(
                 memory,
                 options.duration("query_timeout").orElse(usual.queryTimeout()),
-                options.number("concurrent_queries", 1, 10_000).orElse(usual.concurrentQueries()),
-                usual.spillDirectory());
+                new Turns(
+                        options.number("concurrent_queries", 1, 10_000)
+                                .orElse(usual.turns().running()),
+                        options.number("queued_queries", 0, 10_000)
+                                .orElse(usual.turns().queued()),
+                        options.duration("queue_timeout").orElse(usual.turns().longestWait())),
+                new SpillSpace(
+                        folder(options, "spill_dir", folder).orElse(usual.spillDirectory()),
+                        options.size("spill").orElse(usual.spill().bytes())));
     }
 
     static Settings defaults(Options options) {

@@ -112,7 +112,7 @@ final class ClientConnection {
         if (SHOW_WARNINGS.matcher(script).matches()) {
             return new Signature(List.of(), warnings().columns());
         }
-        return session.prepare(script);
+        return session.prepare(script, newScope());
     }
 
     Result execute(String script, List<Object> parameters, QueryScope scope) {

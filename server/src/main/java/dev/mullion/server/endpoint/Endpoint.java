@@ -181,9 +181,13 @@ public final class Endpoint implements AutoCloseable {
         connections.closeIf(connection -> ended.test(connection.owner()));
     }
 
-    /** Takes no new work, and waits until the clients have their rows, or for the config's drain_timeout. */
-    public void drain() throws InterruptedException {
+    /** From now on, refuses new connections and statements, and says so at {@code /health}. */
+    public void refuseNewWork() {
         connections.drain();
+    }
+
+    /** Waits until the clients have their rows, or for the config's drain_timeout, and then stops what still runs. */
+    public void drain() throws InterruptedException {
         long deadline = System.nanoTime() + config.drainTimeout().toNanos();
         boolean waited = false;
         while (isBusy() && deadline - System.nanoTime() > 0) {
