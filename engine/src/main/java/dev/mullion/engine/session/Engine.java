@@ -1,6 +1,7 @@
 package dev.mullion.engine.session;
 
 import dev.mullion.dialects.capability.Feature;
+import dev.mullion.engine.control.QueriesTable;
 import dev.mullion.engine.control.QueryRecord;
 import dev.mullion.engine.control.QueryRegistry;
 import dev.mullion.engine.error.ErrorCode;
@@ -58,6 +59,7 @@ public final class Engine implements AutoCloseable {
         this.catalog = new Catalog(sources).with(system);
         this.defaults = defaults;
         SourceTables.of(user -> catalog().as(user).configured(), firstUse).forEach(system::add);
+        system.add(QueriesTable.of(queries));
         handlers.add(ControlCommand.Kill.class, (kill, caller, scope) -> {
             queries.kill(kill.id(), caller.user());
             return new Result.Done();
