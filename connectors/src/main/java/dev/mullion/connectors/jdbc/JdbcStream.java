@@ -127,7 +127,7 @@ final class JdbcStream implements BatchStream {
         }
         released = true;
         onCancel.close();
-        if (rows != null && !whole && !stopped && driver.drainsOnClose()) {
+        if (rows != null && !whole && !stopped && (driver.drainsOnClose() || rows.blocksConnection())) {
             stop();
         }
         // A cancel may still be on its way to a stopped connection, and would hit the next query there.

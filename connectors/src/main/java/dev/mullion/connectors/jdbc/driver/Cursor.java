@@ -16,6 +16,11 @@ public interface Cursor {
     /** Whether the last row has been given. */
     boolean ended();
 
+    /** Whether the connection can do nothing else until the rest has been read. */
+    default boolean blocksConnection() {
+        return false;
+    }
+
     /** Frees what closing the statement does not. */
     default void close() throws SQLException {}
 }

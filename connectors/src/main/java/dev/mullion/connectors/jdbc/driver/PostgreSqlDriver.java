@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.rel.type.RelDataType;
@@ -26,12 +27,21 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** pgjdbc. It streams only inside a transaction, and sends numbers and times as text unless told otherwise. */
-record PostgreSqlDriver(Address address) implements Driver {
+final class PostgreSqlDriver implements Driver {
     private static final Logger LOG = LoggerFactory.getLogger(PostgreSqlDriver.class);
     private static final Pattern PASSWORD = Pattern.compile("(?<=[?&])(\\w*password)=([^&]*)&?");
 
     /** Makes the first run of a statement use binary transfer, at the price of one more round trip. */
     private static final int BINARY_AT_ONCE = -1;
+
+    private final Address address;
+
+    /** Known once a connection has been made. */
+    private volatile boolean copies;
+
+    PostgreSqlDriver(Address address) {
+        this.address = address;
+    }
 
     @Override
     public Connection connect() throws SQLException {
@@ -48,6 +58,7 @@ record PostgreSqlDriver(Address address) implements Driver {
         passwords.results().forEach(found -> settings.put(found.group(1), Address.decoded(found.group(2))));
         Connection connection = address.connect("org.postgresql.Driver", passwords.replaceAll(""), settings);
         watchForLostClient(connection);
+        copies = copies || CopyCursor.works(connection);
         connection.setAutoCommit(false);
         return connection;
     }
@@ -83,9 +94,21 @@ record PostgreSqlDriver(Address address) implements Driver {
         // The server runs no parallel plan for a statement with a fetch size.
         if (!few) {
             statement.setFetchSize(Batch.MAX_ROWS);
-            statement.unwrap(PGStatement.class).setPrepareThreshold(BINARY_AT_ONCE);
         }
         return statement;
+    }
+
+    @Override
+    public Cursor execute(Connection connection, Statement statement, String query, List<Output> outputs)
+            throws SQLException {
+        if (statement.getFetchSize() > 0) {
+            Optional<Cursor> copy = copies ? CopyCursor.open(connection, statement, query, outputs) : Optional.empty();
+            if (copy.isPresent()) {
+                return copy.get();
+            }
+            statement.unwrap(PGStatement.class).setPrepareThreshold(BINARY_AT_ONCE);
+        }
+        return Driver.super.execute(connection, statement, query, outputs);
     }
 
     /** The dialect casts a column whose planned kind is not its own, so a time's JDBC type need not be asked for. */
