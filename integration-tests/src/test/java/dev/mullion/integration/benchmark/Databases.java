@@ -79,7 +79,7 @@ record Databases(TestDatabase postgres, TestDatabase mysql) {
         }
     }
 
-    private static boolean lacks(TestDatabase database, String table) {
+    static boolean lacks(TestDatabase database, String table) {
         try (Connection connection = database.connect();
                 ResultSet found = connection
                         .getMetaData()
