@@ -12,10 +12,12 @@ import dev.mullion.dialects.write.WrittenQuery;
 import dev.mullion.engine.source.Batch;
 import dev.mullion.engine.source.BatchStream;
 import dev.mullion.engine.source.Fragment;
+import dev.mullion.engine.source.ParallelReads;
 import dev.mullion.engine.source.QueryScope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.ToDoubleFunction;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
@@ -25,7 +27,9 @@ import org.apache.calcite.rel.core.Project;
  *
  * @param few whether its rows are known to fit in one batch
  */
-record JdbcFragment(Database database, String text, List<Output> outputs, boolean few) implements Fragment.Streamed {
+record JdbcFragment(
+        Database database, SourceConfig config, RelNode plan, String text, List<Output> outputs, boolean few)
+        implements Fragment.Streamed {
     static JdbcFragment of(Database database, SourceConfig config, RelNode plan, WrittenQuery query) {
         List<Output> outputs = new ArrayList<>();
         for (Sql value : query.outputs()) {
@@ -37,12 +41,21 @@ record JdbcFragment(Database database, String text, List<Output> outputs, boolea
                                     isLenient(config, plan, stored.column()))
                             : new Output(value.type(), Optional.empty(), false));
         }
-        return new JdbcFragment(database, query.text(), outputs, isFew(plan));
+        return new JdbcFragment(database, config, plan, query.text(), outputs, isFew(plan));
     }
 
     @Override
     public BatchStream open(QueryScope scope) {
         return JdbcStream.open(this, scope);
+    }
+
+    @Override
+    public Optional<Split> split(ParallelReads when, ToDoubleFunction<RelNode> estimates) {
+        return JdbcSplit.of(this, when, estimates);
+    }
+
+    JdbcFragment withText(String other) {
+        return new JdbcFragment(database, config, plan, other, outputs, few);
     }
 
     /** Whether the column is of a table whose misfits read as NULL. */

@@ -46,8 +46,12 @@ final class JdbcStream implements BatchStream {
     }
 
     static JdbcStream open(JdbcFragment fragment, QueryScope scope) {
+        return open(fragment, scope, fragment.database().pool().lease(scope));
+    }
+
+    /** Takes over the lease, even if it fails. */
+    static JdbcStream open(JdbcFragment fragment, QueryScope scope, Pool.Lease lease) {
         Database database = fragment.database();
-        Pool.Lease lease = database.pool().lease(scope);
         JdbcStream stream;
         try {
             stream = new JdbcStream(fragment, scope, lease);

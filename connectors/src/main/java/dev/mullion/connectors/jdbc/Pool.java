@@ -11,6 +11,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLTransientConnectionException;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
@@ -77,6 +78,15 @@ final class Pool implements AutoCloseable {
             }
         }
 
+        /** Wakes whoever waits on the connection, and ends it. It must still be given back or discarded. */
+        void abort() {
+            try {
+                own.abort(Runnable::run);
+            } catch (SQLException failure) {
+                LOG.debug("A connection could not be aborted: SQLSTATE {}", failure.getSQLState());
+            }
+        }
+
         void discard() {
             connections.evictConnection(pooled);
         }
@@ -98,6 +108,15 @@ final class Pool implements AutoCloseable {
                 scope.check();
                 throw new MullionException(ErrorCode.CANCELLED, "the wait for source " + source + " was stopped");
             }
+        }
+    }
+
+    /** A connection that the caller can do without, if one is at hand or opens quickly. */
+    Optional<Lease> spare() {
+        try {
+            return Optional.of(new Lease(connections.getConnection()));
+        } catch (SQLException none) {
+            return Optional.empty();
         }
     }
 

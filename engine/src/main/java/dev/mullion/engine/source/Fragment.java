@@ -2,6 +2,8 @@ package dev.mullion.engine.source;
 
 import dev.mullion.engine.error.MullionException;
 import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+import org.apache.calcite.rel.RelNode;
 
 /** The part of a query that one source has accepted. Its columns are those of the plan that was offered. */
 public sealed interface Fragment {
@@ -15,6 +17,30 @@ public sealed interface Fragment {
          * the work in the source.
          */
         BatchStream open(QueryScope scope);
+
+        /**
+         * How it can be read over several connections, if it can and should. Sends nothing to the source.
+         *
+         * @param estimates about how many rows an operator gives
+         */
+        default Optional<Split> split(ParallelReads when, ToDoubleFunction<RelNode> estimates) {
+            return Optional.empty();
+        }
+    }
+
+    /** A way to read a fragment in parts that see one snapshot, and together give its rows, in its order if it has one. */
+    interface Split {
+        /** The rows, and in how many parts they are being read. */
+        record Opened(BatchStream rows, int parts) {}
+
+        /** How many parts it has use for; at least 2. */
+        int most();
+
+        /** What tells the parts apart, for EXPLAIN. */
+        String basis();
+
+        /** As {@link Streamed#open}, over at most so many connections. */
+        Opened open(QueryScope scope, int count);
     }
 
     /** Rows that the executor reads by itself, as it does files. */

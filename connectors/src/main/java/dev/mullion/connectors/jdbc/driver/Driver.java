@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 
 /** One JDBC driver's ways, for one source. The defaults are plain JDBC. Making one does no I/O. */
@@ -21,6 +22,11 @@ public interface Driver {
 
     default Metadata metadata() {
         return new Metadata();
+    }
+
+    /** Absent where connections cannot share a snapshot, so that a table must be read by one. */
+    default Optional<Snapshots> snapshots() {
+        return Optional.empty();
     }
 
     /**

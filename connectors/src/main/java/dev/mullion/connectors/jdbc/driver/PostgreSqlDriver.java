@@ -88,6 +88,11 @@ final class PostgreSqlDriver implements Driver {
     }
 
     @Override
+    public Optional<Snapshots> snapshots() {
+        return Optional.of(new PostgreSqlSnapshots());
+    }
+
+    @Override
     public Statement statement(Connection connection, boolean few) throws SQLException {
         Statement statement = connection.createStatement();
         statement.setEscapeProcessing(false);

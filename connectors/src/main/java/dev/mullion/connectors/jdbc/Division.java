@@ -1,0 +1,150 @@
+package dev.mullion.connectors.jdbc;
+
+import com.google.common.math.LongMath;
+import dev.mullion.dialects.capability.SqlTable;
+import dev.mullion.dialects.plan.Grouping;
+import dev.mullion.dialects.plan.Ordering;
+import dev.mullion.dialects.plan.Plans;
+import dev.mullion.dialects.plan.Scan;
+import dev.mullion.dialects.plan.Subquery;
+import dev.mullion.dialects.plan.Windowing;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+
+/**
+ * How a plan over one table falls into parts whose rows together are its own. Filters and projections work row by row,
+ * so any shares of the table will do. Windows and groups need shares that keep each value of one of their keys together.
+ *
+ * @param body the plan below its sort
+ * @param key the column that every window and grouping is partitioned by, if there are any
+ * @param ordering the sort at the top, if any, which each part makes too and by which they are merged
+ * @param columns those of the body's that the plan gives
+ * @param rows about how many rows there are to share out
+ */
+record Division(
+        RelNode body,
+        Scan scan,
+        Optional<String> key,
+        Optional<Ordering> ordering,
+        List<Integer> columns,
+        double rows) {
+
+    static Optional<Division> of(RelNode plan, ToDoubleFunction<RelNode> estimates) {
+        List<RelNode> operators = Plans.operators(plan);
+        if (!(operators.get(operators.size() - 1) instanceof Scan scan)
+                || operators.stream()
+                        .anyMatch(each -> each.getInputs().size() > 1
+                                || !Subquery.within(each).isEmpty())) {
+            return Optional.empty();
+        }
+        RelNode below = plan;
+        List<Integer> columns =
+                IntStream.range(0, plan.getRowType().getFieldCount()).boxed().toList();
+        for (; Plans.onlyPicks(below); below = below.getInput(0)) {
+            List<RexNode> picked = ((Project) below).getProjects();
+            columns = columns.stream()
+                    .map(index -> ((RexInputRef) picked.get(index)).getIndex())
+                    .toList();
+        }
+        Optional<Ordering> ordering = below instanceof Ordering sort ? Optional.of(sort) : Optional.empty();
+        RelNode body = ordering.map(Ordering::getInput).orElse(plan);
+        List<RelNode> whole = Plans.operators(body).stream()
+                .filter(each -> !(each instanceof Scan || each instanceof Filter || each instanceof Project))
+                .toList();
+        if (whole.isEmpty()) {
+            // The source sorts best by itself, with an index or its own workers.
+            return ordering.isPresent()
+                    ? Optional.empty()
+                    : Optional.of(new Division(
+                            body, scan, Optional.empty(), ordering, columns, estimates.applyAsDouble(body)));
+        }
+        // So it does with groups, but it gives a window one core.
+        if (whole.stream().noneMatch(Windowing.class::isInstance)
+                || ordering.filter(sort -> sort.keys().isEmpty()).isPresent()) {
+            return Optional.empty();
+        }
+        List<Integer> given = columns;
+        double rows = estimates.applyAsDouble(whole.get(whole.size() - 1).getInput(0));
+        return key(whole, scan).map(key -> new Division(body, scan, Optional.of(key), ordering, given, rows));
+    }
+
+    SqlTable table() {
+        return (SqlTable) scan.table();
+    }
+
+    /** About how many values the key has; infinite if that is not known. */
+    double keyValues() {
+        return key.map(table().columnStatistics()::get)
+                .map(known -> known.distinct().orElse(Double.POSITIVE_INFINITY))
+                .orElse(Double.POSITIVE_INFINITY);
+    }
+
+    /** The plan of one part, which reads the given table in place of the whole. */
+    RelNode part(SqlTable share) {
+        RelNode part = reading(body, share);
+        return ordering.<RelNode>map(sort -> new Ordering(
+                        part,
+                        sort.keys(),
+                        0,
+                        sort.limit().stream()
+                                .map(limit -> LongMath.saturatedAdd(limit, sort.offset()))
+                                .findAny(),
+                        sort.isImplied()))
+                .orElse(part);
+    }
+
+    private RelNode reading(RelNode node, SqlTable share) {
+        return node instanceof Scan
+                ? new Scan(scan.getCluster(), share, scan.indexes())
+                : Plans.withInputs(node, List.of(reading(node.getInput(0), share)));
+    }
+
+    /** Values that are equal to us must be so to the source, as they are not where reading rounds or casts them. */
+    private static Optional<String> key(List<RelNode> whole, Scan scan) {
+        SqlTable table = (SqlTable) scan.table();
+        return scannedKeys(whole.get(0)).stream()
+                .filter(key -> whole.stream()
+                        .allMatch(operator -> scannedKeys(operator).contains(key)))
+                .map(scan.indexes()::get)
+                .filter(index -> table.stored().get(index).compared().apply("c").equals("c"))
+                .max(Comparator.comparingDouble(
+                        index -> table.statistics(index).distinct().orElse(0)))
+                .map(index -> table.stored().get(index).origin().name());
+    }
+
+    /** The scan's columns that the operator keeps apart. */
+    private static List<Integer> scannedKeys(RelNode operator) {
+        List<Integer> keys = operator instanceof Windowing windowing
+                ? windowing.call().partition()
+                : operator instanceof Grouping grouping && grouping.isPlain() ? grouping.keys() : List.of();
+        return keys.stream()
+                .flatMap(key -> scanned(operator.getInput(0), key).stream())
+                .toList();
+    }
+
+    private static Optional<Integer> scanned(RelNode node, int column) {
+        if (node instanceof Scan) {
+            return Optional.of(column);
+        }
+        RelNode input = node.getInput(0);
+        if (node instanceof Project project) {
+            return project.getProjects().get(column) instanceof RexInputRef reference
+                    ? scanned(input, reference.getIndex())
+                    : Optional.empty();
+        }
+        if (node instanceof Grouping grouping) {
+            return column < grouping.keys().size()
+                    ? scanned(input, grouping.keys().get(column))
+                    : Optional.empty();
+        }
+        return column < input.getRowType().getFieldCount() ? scanned(input, column) : Optional.empty();
+    }
+}

@@ -1,0 +1,172 @@
+package dev.mullion.connectors.jdbc;
+
+import dev.mullion.connectors.jdbc.driver.Snapshots;
+import dev.mullion.dialects.capability.Dialect;
+import dev.mullion.dialects.capability.SqlTable;
+import dev.mullion.dialects.write.SqlWriter;
+import dev.mullion.dialects.write.WrittenQuery;
+import dev.mullion.engine.source.BatchStream;
+import dev.mullion.engine.source.Fragment;
+import dev.mullion.engine.source.MergedParts;
+import dev.mullion.engine.source.ParallelReads;
+import dev.mullion.engine.source.Parts;
+import dev.mullion.engine.source.QueryScope;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import org.apache.calcite.rel.RelNode;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A fragment read in parts on one snapshot. Where they cannot be set up, it is read whole. */
+final class JdbcSplit implements Fragment.Split {
+    private static final Logger LOG = LoggerFactory.getLogger(JdbcSplit.class);
+
+    /** The fewest rows for which a part repays its setting up. A window costs the source several times as much a row. */
+    private static final double SCANNED_ROWS_A_PART = 150_000;
+
+    private static final double WINDOWED_ROWS_A_PART = 50_000;
+
+    /** A filter that keeps less of a table is better left to an index, or to the source's own workers. */
+    private static final double LEAST_SCANNED_SHARE = 0.1;
+
+    /** The source's cores are not known, and ours must keep up with what the parts send. */
+    private static final int MOST_PARTS =
+            Math.min(8, Math.max(2, Runtime.getRuntime().availableProcessors()));
+
+    private static final int FORCED_PARTS = 3;
+
+    private final JdbcFragment whole;
+    private final Snapshots snapshots;
+    private final Division division;
+    private final int most;
+
+    /** Stands for a share's condition in the text of {@code part}. No query's own text can hold it. */
+    private final String mark = UUID.randomUUID().toString();
+
+    private final JdbcFragment part;
+
+    private JdbcSplit(JdbcFragment whole, Snapshots snapshots, Division division, int most) {
+        this.whole = whole;
+        this.snapshots = snapshots;
+        this.division = division;
+        this.most = most;
+        Database database = whole.database();
+        RelNode plan = division.part(share(database.dialect()));
+        // Whatever is slow in the plan has been accepted already.
+        WrittenQuery query = new SqlWriter(database.dialect(), database.profile(), false).write(plan);
+        part = JdbcFragment.of(database, whole.config(), plan, query);
+    }
+
+    static Optional<Fragment.Split> of(JdbcFragment whole, ParallelReads when, ToDoubleFunction<RelNode> estimates) {
+        Database database = whole.database();
+        Optional<Snapshots> snapshots = database.driver().snapshots();
+        if (when == ParallelReads.NEVER || snapshots.isEmpty()) {
+            return Optional.empty();
+        }
+        return Division.of(whole.plan(), estimates)
+                .filter(division -> division.table().definition().isEmpty())
+                .filter(division -> division.key().isPresent()
+                        || snapshots.get().sharesByPlace(database.profile().version()))
+                .flatMap(division -> {
+                    int most = Math.min(
+                            whole.config().poolSize(), when == ParallelReads.ALWAYS ? FORCED_PARTS : gainful(division));
+                    return most < 2
+                            ? Optional.empty()
+                            : Optional.of(new JdbcSplit(whole, snapshots.get(), division, most));
+                });
+    }
+
+    @Override
+    public int most() {
+        return most;
+    }
+
+    @Override
+    public String basis() {
+        return division.key().map(key -> "ranges of " + key).orElse("ranges of pages");
+    }
+
+    @Override
+    public Opened open(QueryScope scope, int count) {
+        List<Pool.Lease> leases =
+                new CopyOnWriteArrayList<>(List.of(whole.database().pool().lease(scope)));
+        List<String> shares = List.of();
+        QueryScope.Registration stopping = scope.onCancel(() -> leases.forEach(Pool.Lease::abort));
+        try (stopping) {
+            shares = setUp(leases, count, scope);
+        } catch (SQLException refused) {
+            LOG.debug("A table could not be read in parts: SQLSTATE {}", refused.getSQLState());
+        } finally {
+            leases.subList(shares.size(), leases.size()).forEach(Pool.Lease::giveBack);
+        }
+        if (shares.isEmpty()) {
+            return new Opened(whole.open(scope), 1);
+        }
+        List<Function<QueryScope, BatchStream>> openers = new ArrayList<>();
+        for (String share : shares) {
+            JdbcFragment fragment = part.withText(part.text().replace(mark, share));
+            Pool.Lease lease = leases.get(openers.size());
+            openers.add(within -> JdbcStream.open(fragment, within, lease));
+        }
+        Parts parts = Parts.start(openers, scope);
+        return new Opened(
+                division.ordering()
+                        .<BatchStream>map(sort -> new MergedParts(parts, sort, division.columns()))
+                        .orElse(parts),
+                shares.size());
+    }
+
+    /** Adds the connections that can join the first one's snapshot, and gives a condition for each, or none. */
+    private List<String> setUp(List<Pool.Lease> leases, int count, QueryScope scope) throws SQLException {
+        Connection first = leases.get(0).connection();
+        Optional<String> snapshot = snapshots.export(first, division.table());
+        while (snapshot.isPresent() && leases.size() < count) {
+            scope.check();
+            Optional<Pool.Lease> another = whole.database().pool().spare();
+            if (another.isEmpty()) {
+                break;
+            }
+            leases.add(another.get());
+            snapshots.join(another.get().connection(), division.table(), snapshot.get());
+        }
+        List<String> shares = leases.size() < 2
+                ? List.of()
+                : snapshots.shares(first, division.table(), division.key(), leases.size());
+        return shares.size() < 2 ? List.of() : shares;
+    }
+
+    private static int gainful(Division division) {
+        double tableRows = (double) division.table().rowEstimate().orElse(0);
+        double rows = Math.min(division.rows(), tableRows);
+        if (division.key().isPresent()) {
+            return (int) Math.min(MOST_PARTS, Math.min(division.keyValues(), rows / WINDOWED_ROWS_A_PART));
+        }
+        return rows < tableRows * LEAST_SCANNED_SHARE ? 1 : (int) Math.min(MOST_PARTS, rows / SCANNED_ROWS_A_PART);
+    }
+
+    /** The table as a query of one share. It names only the columns read, since the login may be denied others. */
+    private SqlTable share(Dialect dialect) {
+        SqlTable table = division.table();
+        String columns = division.scan().indexes().stream()
+                .distinct()
+                .map(index -> dialect.quote(table.stored().get(index).origin().name()))
+                .collect(Collectors.joining(", "));
+        return new SqlTable(
+                table.source(),
+                table.schema(),
+                table.name(),
+                table.stored(),
+                table.rowEstimate(),
+                table.columnStatistics(),
+                "SELECT " + (columns.isEmpty() ? "1" : columns) + " FROM "
+                        + dialect.tableName(table.schema(), table.name()) + " WHERE " + mark);
+    }
+}

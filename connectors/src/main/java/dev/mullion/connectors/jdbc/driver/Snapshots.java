@@ -1,0 +1,27 @@
+package dev.mullion.connectors.jdbc.driver;
+
+import dev.mullion.dialects.capability.SqlTable;
+import dev.mullion.dialects.capability.Version;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/** Lets several connections read one table as of one moment, each a share of its rows. */
+public interface Snapshots {
+    /** Whether a share can be a stretch of the table's storage, without each connection reading all of it. */
+    boolean sharesByPlace(Version version);
+
+    /** Begins a transaction, and names its snapshot; absent if the table has rows that a snapshot does not hold still. */
+    Optional<String> export(Connection connection, SqlTable table) throws SQLException;
+
+    /** Begins a transaction on the snapshot of one that is still open. Fails rather than wait for a lock. */
+    void join(Connection connection, SqlTable table, String snapshot) throws SQLException;
+
+    /**
+     * So many conditions that every row meets exactly one.
+     *
+     * @param key a column whose equal values must meet the same one
+     */
+    List<String> shares(Connection connection, SqlTable table, Optional<String> key, int count) throws SQLException;
+}

@@ -1,0 +1,119 @@
+package dev.mullion.engine.source;
+
+import dev.mullion.dialects.plan.Ordering;
+import dev.mullion.dialects.plan.SortKey;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+
+/** Merges parts that are each in an ordering's order, and makes its cut. */
+public final class MergedParts implements BatchStream {
+    private final Parts parts;
+    private final List<SortKey> keys;
+    private final List<Integer> columns;
+    private final PriorityQueue<Head> heads;
+    private long skipping;
+    private long remaining;
+    private boolean begun;
+
+    /** A part's first row that has not been given. */
+    private record Head(int part, Batch batch, int row, List<@Nullable Object> keys) {}
+
+    /** Gives these columns of the ordering's rows. */
+    public MergedParts(Parts parts, Ordering ordering, List<Integer> columns) {
+        this.parts = parts;
+        this.keys = ordering.keys();
+        this.columns = columns;
+        heads = new PriorityQueue<>(this::compare);
+        skipping = ordering.offset();
+        remaining = ordering.limit().orElse(Long.MAX_VALUE);
+    }
+
+    @Override
+    public @Nullable Batch next() {
+        for (int part = 0; !begun && part < parts.count(); part++) {
+            queue(part, parts.next(part), 0);
+        }
+        begun = true;
+        Batch merged = new Batch(columns.size());
+        while (remaining > 0 && !merged.isFull() && !heads.isEmpty()) {
+            Head least = heads.remove();
+            if (skipping > 0) {
+                skipping--;
+            } else {
+                remaining--;
+                merged.addRow();
+                for (int column = 0; column < columns.size(); column++) {
+                    merged.set(column, least.batch().get(least.row(), columns.get(column)));
+                }
+            }
+            if (least.row() + 1 < least.batch().size()) {
+                queue(least.part(), least.batch(), least.row() + 1);
+            } else {
+                queue(least.part(), parts.next(least.part()), 0);
+            }
+        }
+        return merged.size() == 0 ? null : merged;
+    }
+
+    @Override
+    public void close() {
+        parts.close();
+    }
+
+    private void queue(int part, @Nullable Batch batch, int row) {
+        if (batch == null) {
+            return;
+        }
+        List<@Nullable Object> values = new ArrayList<>(keys.size());
+        for (SortKey key : keys) {
+            values.add(batch.get(row, key.column()));
+        }
+        heads.add(new Head(part, batch, row, values));
+    }
+
+    private int compare(Head first, Head second) {
+        for (int index = 0; index < keys.size(); index++) {
+            int order = compare(
+                    keys.get(index), first.keys().get(index), second.keys().get(index));
+            if (order != 0) {
+                return order;
+            }
+        }
+        return 0;
+    }
+
+    private static int compare(SortKey key, @Nullable Object first, @Nullable Object second) {
+        if (first == null || second == null) {
+            int nullsLast = Boolean.compare(first == null, second == null);
+            return key.nullsFirst() ? -nullsLast : nullsLast;
+        }
+        return key.descending() ? ascending(second, first) : ascending(first, second);
+    }
+
+    @SuppressWarnings("unchecked") // Two values of a column are of one class, and all but bytes are Comparable.
+    private static int ascending(Object first, Object second) {
+        if (first instanceof String text) {
+            return byCodePoint(text, (String) second);
+        }
+        if (first instanceof byte[] bytes) {
+            return Arrays.compareUnsigned(bytes, (byte[]) second);
+        }
+        if (first instanceof Double || first instanceof Float) {
+            // Adding zero makes the two zeros one.
+            return Double.compare(((Number) first).doubleValue() + 0.0, ((Number) second).doubleValue() + 0.0);
+        }
+        return ((Comparable<Object>) first).compareTo(second);
+    }
+
+    private static int byCodePoint(String first, String second) {
+        for (int index = 0; index < Math.min(first.length(), second.length()); index++) {
+            if (first.charAt(index) != second.charAt(index)) {
+                return Integer.compare(first.codePointAt(index), second.codePointAt(index));
+            }
+        }
+        return Integer.compare(first.length(), second.length());
+    }
+}
