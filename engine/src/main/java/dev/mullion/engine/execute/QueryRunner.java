@@ -9,6 +9,9 @@ import dev.mullion.engine.source.Fragment;
 import dev.mullion.engine.source.Planning;
 import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.Source;
+import dev.mullion.engine.stream.Boundedness;
+import dev.mullion.engine.stream.Flow;
+import dev.mullion.engine.work.Work;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -44,19 +47,26 @@ public final class QueryRunner implements AutoCloseable {
     private final Admission admission;
     private final Executor executor;
     private final Duration timeout;
+    private final double maxWork;
     private final SpillSpace spill;
     private final AtomicLong spooledBytes = new AtomicLong();
 
     public QueryRunner(long memoryBytes, SpillSpace spill, Turns turns, Duration timeout) {
+        this.maxWork = 1e12;
         this.admission = new Admission(turns);
-        this.executor = new DuckDbExecutor(memoryBytes, spill, threads);
+        this.executor = new StagedExecutor(new DuckDbExecutor(memoryBytes, spill, threads));
         this.spill = spill;
         this.timeout = timeout;
         timer.setRemoveOnCancelPolicy(true);
     }
 
-    /** The plan's rows. Nothing starts until the first is asked for. */
+    /** The plan's rows. One of too much work is refused here; nothing starts until the first row is asked for. */
     public BatchStream run(RelNode placed, QueryScope scope) {
+        if (Flow.of(placed).endless()) {
+            // It lasts as long as its reader does, and no file could take the rest of its rows.
+            return new RunningQuery(placed, new Run(scope.withoutDeadline(), new Measurements(), false));
+        }
+        Work.of(placed).requireAtMost(maxWork);
         RunningQuery query = new RunningQuery(placed, new Run(scope.child(), new Measurements(), false));
         Spool spool = new Spool(query, scope, new BatchFile(spill, spooledBytes));
         query.makeWay = () -> spool.makeWay(threads);
@@ -83,6 +93,8 @@ public final class QueryRunner implements AutoCloseable {
 
     /** Runs the plan to its end and drops its rows. */
     public Measurements measure(RelNode placed, QueryScope scope) {
+        Boundedness.requireEnd(placed, "EXPLAIN ANALYZE");
+        Work.of(placed).requireAtMost(maxWork);
         Measurements measurements = new Measurements();
         try (BatchStream rows = new RunningQuery(placed, new Run(scope.child(), measurements, true))) {
             Batch batch;

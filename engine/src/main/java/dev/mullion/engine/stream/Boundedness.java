@@ -41,6 +41,13 @@ public final class Boundedness {
         }
     }
 
+    /** Refuses a plan that never ends on behalf of something that reads all its rows. */
+    public static void requireEnd(RelNode plan, String reader) {
+        if (Flow.of(plan).endless()) {
+            throw refusal(reader, "", BOUND_IT);
+        }
+    }
+
     private static MullionException refusal(Windowing window) {
         WindowCall call = window.call();
         String name =

@@ -59,9 +59,9 @@ public final class Work {
         return Optional.ofNullable(charges.get(operator));
     }
 
-    /** Refuses a plan whose work passes the limit. A query that never ends is paid for as its rows are read. */
+    /** Refuses a plan whose work passes the limit. */
     public void requireAtMost(double limit) {
-        if (total <= limit || Double.isInfinite(total)) {
+        if (total <= limit) {
             return;
         }
         Map.Entry<RelNode, Charge> worst = Collections.max(

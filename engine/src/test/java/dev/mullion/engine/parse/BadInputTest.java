@@ -46,13 +46,13 @@ class BadInputTest {
             EXPLAIN INSERT INTO t VALUES (@a) ==> [READ_ONLY] line 1, column 9
             WITH t AS (SELECT 1) DELETE FROM u ==> [READ_ONLY] line 1, column 22
             SELECT a INTO u FROM t ==> [READ_ONLY] line 1, column 10
-            ROLLING COLLECT(a) OVER 2 ROWS SORT a AS b (R) ==> [INVALID_WINDOW] line 1, column 9: ROLLING takes SUM, AVG, MIN, MAX or COUNT, not COLLECT
+            ROLLING COLLECT(a) OVER 2 ROWS SORT a AS b (R) ==> [INVALID_WINDOW] line 1, column 9: ROLLING takes SUM, AVG, MIN, MAX, COUNT, RANGE, VARIANCE, STDDEV, VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP, EWMA, EWMVAR, not COLLECT
             ROLLING SUM(a) OVER 0 ROWS SORT a AS b (R) ==> [INVALID_WINDOW] line 1, column 21: OVER 0 ROWS holds no row
             ROLLING SUM(a) OVER 2 ROWS PER a AS b (R) ==> [SYNTAX] line 1, column 28: expected SORT and its keys, which ROLLING needs
-            ROLLING EWMA(a, 0.5) OVER ALL ROWS SORT a AS b (R) ==> [UNSUPPORTED] line 1, column 9
-            ROLLING SUM(a) OVER 2 ROWS FULL SORT a AS b (R) ==> [UNSUPPORTED] line 1, column 28
-            DOWNSAMPLE ts BY '5m' USING AVG (R) ==> [UNSUPPORTED] line 1, column 1: DOWNSAMPLE is not supported
-            λ 5 (NATURALS()) ==> [UNSUPPORTED] line 1, column 6: the generator NATURALS is not supported
+            ROLLING SUM(a) OVER ALL ROWS FULL SORT a AS b (R) ==> [INVALID_WINDOW] line 1, column 30: FULL needs OVER n ROWS
+            SUMMARY a OVER -2 ROWS SORT a (R) ==> [INVALID_WINDOW] line 1, column 16: OVER -2 ROWS holds no row
+            DOWNSAMPLE ts BY '5m' USING MEDIAN (R) ==> [SYNTAX] line 1, column 29: expected AVG, SUM, MIN, MAX or COUNT
+            DOWNSAMPLE ts BY '5m' USING AVG FILL 1 (R) ==> [SYNTAX] line 1, column 38: expected 0 or NULL
             τ a(R) ==> a parenthesis that touches a name makes a call
             π a AS b (R) ==> [SYNTAX] line 1, column 5: expected -> to name a result, found AS
             query { A LEFT JOIN B } ==> expected ON and the condition of the LEFT JOIN, found '}'
