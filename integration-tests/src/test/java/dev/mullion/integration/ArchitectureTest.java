@@ -37,6 +37,7 @@ class ArchitectureTest {
             engine.parse        | dialects.type engine.error engine.source
             engine.function     | dialects.type dialects.plan dialects.capability engine.error engine.source
             engine.bind         | dialects.type dialects.plan engine.error engine.source engine.parse engine.function
+            engine.cache        | dialects engine.error engine.source engine.parse engine.bind
             engine.estimate     | dialects.type dialects.plan
             engine.rewrite      | dialects.type dialects.plan engine.estimate
             engine.stream       | dialects.type dialects.plan engine.error engine.source

@@ -53,7 +53,7 @@ public final class ExpressionText {
             return "outer#" + (outer.getIndex() + 1);
         }
         if (Constant.is(node)) {
-            return constant(Constant.value(node), node.getType());
+            return constant(Constant.shown(node), node.getType());
         }
         List<RexNode> operands = Expressions.operands(node);
         Optional<String> symbol = infix(node);

@@ -2,6 +2,7 @@ package dev.mullion.engine.bind;
 
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.parse.Statement;
+import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
 
 /** Turns a parsed query into a plan. */
@@ -10,8 +11,13 @@ public final class Binder {
 
     /** Binds the query, or fails with a {@link MullionException} that has a position. */
     public static BoundQuery bind(Statement.Query query, BindContext context) {
+        return bind(query, context, Optional.empty());
+    }
+
+    /** The same, with slots in the plan for the constants that a lifting takes. */
+    public static BoundQuery bind(Statement.Query query, BindContext context, Optional<Lifting> lifting) {
         try {
-            Binding binding = new Binding(context, query.parameters());
+            Binding binding = new Binding(context, query.parameters(), lifting);
             while (true) {
                 try {
                     return bind(query, binding);
@@ -28,6 +34,12 @@ public final class Binder {
         Relation result = QueryBinder.bind(query.body(), Environment.of(binding));
         RelNode plan = result.ordered();
         PlanSize.check(plan);
-        return new BoundQuery(plan, result.names(), binding.parameterTypes(), binding.warnings(), binding.reads());
+        return new BoundQuery(
+                plan,
+                result.names(),
+                binding.parameterTypes(),
+                binding.warnings(),
+                binding.reads(),
+                binding.functions().readsClock());
     }
 }

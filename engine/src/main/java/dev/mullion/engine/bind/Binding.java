@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** What all parts of one statement share while it is bound. Used by one thread. */
 final class Binding {
     private final BindContext context;
+    private final Optional<Lifting> lifting;
     private final RelOptCluster cluster = Plans.newCluster();
     private final Functions functions;
     private final PlanSize size = new PlanSize();
@@ -53,7 +54,7 @@ final class Binding {
      */
     private record Text(Function<List<Name>, Table> tables, Map<List<Name>, Table> found, boolean sealed) {}
 
-    Binding(BindContext context, int parameters) {
+    Binding(BindContext context, int parameters, Optional<Lifting> lifting) {
         int given = context.parameters().map(List::size).orElse(parameters);
         if (given != parameters) {
             throw new MullionException(
@@ -62,6 +63,7 @@ final class Binding {
                             + Errors.count(given, "value"));
         }
         this.context = context;
+        this.lifting = lifting;
         this.text = new Text(context.catalog()::resolve, named, false);
         this.functions = new Functions(context.zone(), context.now());
         this.parameterTypes = new ArrayList<>(Collections.nCopies(parameters, Types.TEXT));
@@ -69,7 +71,7 @@ final class Binding {
 
     /** A new start that keeps what was learnt of the tables. */
     Binding again() {
-        Binding next = new Binding(context, parameterTypes.size());
+        Binding next = new Binding(context, parameterTypes.size(), lifting);
         next.versions.putAll(versions);
         next.searched.addAll(searched);
         return next;
@@ -77,6 +79,10 @@ final class Binding {
 
     BindContext context() {
         return context;
+    }
+
+    Optional<Lifting> lifting() {
+        return lifting;
     }
 
     RelOptCluster cluster() {

@@ -9,6 +9,17 @@ import org.apache.calcite.rel.type.RelDataType;
  *
  * @param labels the name of each column of the plan as the user sees it; two may be the same
  * @param parameterTypes for each {@code ?}, the type that its place asks for, or text
+ * @param readsClock whether the plan holds the time at which it was bound
  */
 public record BoundQuery(
-        RelNode plan, List<String> labels, List<RelDataType> parameterTypes, List<String> warnings, Reads reads) {}
+        RelNode plan,
+        List<String> labels,
+        List<RelDataType> parameterTypes,
+        List<String> warnings,
+        Reads reads,
+        boolean readsClock) {
+    /** The same query with a plan that gives the same rows. */
+    public BoundQuery withPlan(RelNode other) {
+        return new BoundQuery(other, labels, parameterTypes, warnings, reads, readsClock);
+    }
+}

@@ -71,7 +71,17 @@ final class OperatorBinder {
         return List.copyOf(operands);
     }
 
+    static Optional<Operator> comparison(SqlKind kind) {
+        return Optional.ofNullable(COMPARISONS.get(kind));
+    }
+
     Operand bind(SqlCall call) {
+        Operand bound = operator(call);
+        Optional<Lifting> lifting = binder.environment().binding().lifting();
+        return lifting.isPresent() ? lifting.get().lift(call, bound, binder) : bound;
+    }
+
+    private Operand operator(SqlCall call) {
         SqlKind kind = call.getKind();
         if (kind == SqlKind.AND || kind == SqlKind.OR) {
             return functions.apply(kind == SqlKind.AND ? Operator.AND : Operator.OR, binder.bind(chain(call)));

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 
 /**
@@ -14,11 +15,21 @@ import org.apache.calcite.rel.RelNode;
  *
  * @param bound the plan before any rule ran
  * @param measured what running it took, for EXPLAIN ANALYZE
+ * @param lifted present if the plan cache holds the query: how many of its literals and parameters may change
  */
-public record Explanation(RelNode bound, List<Rewrite> rewrites, Placement placement, Optional<Measurements> measured) {
+public record Explanation(
+        RelNode bound,
+        List<Rewrite> rewrites,
+        Placement placement,
+        Optional<Measurements> measured,
+        Optional<Integer> lifted) {
     /** The placed plan, a line an operator, with what was sent and what was kept under each. */
     public List<String> lines() {
-        return new PlanLines(measured).placed(tree());
+        // A plain EXPLAIN reads the same whatever ran before it.
+        Optional<String> cached = lifted.filter(_count -> measured.isPresent())
+                .map(count -> "In the plan cache; literals and parameters lifted out: " + count);
+        return Stream.concat(new PlanLines(measured).placed(tree()).stream(), cached.stream())
+                .toList();
     }
 
     /** The rules' records, and the plan before and after them. */
@@ -34,7 +45,7 @@ public record Explanation(RelNode bound, List<Rewrite> rewrites, Placement place
     }
 
     public String json() {
-        return new PlanJson(measured).write(tree(), rewrites);
+        return new PlanJson(measured).write(tree(), rewrites, lifted);
     }
 
     private PlanTree tree() {

@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 
@@ -18,10 +19,10 @@ final class Arguments {
     private final String signature;
     private final List<Operand> operands;
     private final Coercion coercion;
-    private final Instant now;
+    private final Supplier<Instant> now;
     private boolean nullSetting;
 
-    Arguments(String name, String signature, List<Operand> operands, Coercion coercion, Instant now) {
+    Arguments(String name, String signature, List<Operand> operands, Coercion coercion, Supplier<Instant> now) {
         this.name = name;
         this.signature = signature;
         this.operands = operands;
@@ -54,7 +55,7 @@ final class Arguments {
     }
 
     RexNode now() {
-        return Constant.of(now, Types.INSTANT);
+        return Constant.of(now.get(), Types.INSTANT);
     }
 
     /** Whether the operand has a type of its own that passes the test. */

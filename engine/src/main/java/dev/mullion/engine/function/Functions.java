@@ -42,10 +42,21 @@ public final class Functions {
 
     private final Coercion coercion;
     private final Instant now;
+    private boolean readsClock;
 
     public Functions(ZoneId zone, Instant now) {
         this.coercion = new Coercion(new Zone(zone));
         this.now = now.truncatedTo(ChronoUnit.MICROS);
+    }
+
+    /** Whether an expression bound so far holds the statement's time. */
+    public boolean readsClock() {
+        return readsClock;
+    }
+
+    private Instant readClock() {
+        readsClock = true;
+        return now;
     }
 
     /** Every function's name, in upper case. */
@@ -174,7 +185,7 @@ public final class Functions {
     }
 
     private Operand bind(String name, Definition definition, List<Operand> operands) {
-        Arguments arguments = new Arguments(name, definition.signature(), operands, coercion, now);
+        Arguments arguments = new Arguments(name, definition.signature(), operands, coercion, this::readClock);
         if (!definition.takes(operands.size())) {
             throw arguments.mismatch();
         }

@@ -1,6 +1,7 @@
 package dev.mullion.engine.session;
 
 import dev.mullion.dialects.capability.Feature;
+import dev.mullion.engine.cache.PlanCache;
 import dev.mullion.engine.control.QueriesTable;
 import dev.mullion.engine.control.QueryRecord;
 import dev.mullion.engine.control.QueryRegistry;
@@ -37,6 +38,7 @@ public final class Engine implements AutoCloseable {
     private final FirstUseProbe firstUse;
     private final SystemSource system = new SystemSource();
     private final QueryRegistry queries = new QueryRegistry();
+    private final PlanCache plans = new PlanCache();
     private final Handlers handlers = new Handlers();
     private final Deque<AutoCloseable> owned = new ConcurrentLinkedDeque<>();
     private volatile Catalog catalog;
@@ -176,6 +178,10 @@ public final class Engine implements AutoCloseable {
     /** What the probe at a source's first use found; empty if it had none. */
     public Map<Feature, Verdict> firstVerdicts(Source source) {
         return firstUse.verdicts(source);
+    }
+
+    PlanCache plans() {
+        return plans;
     }
 
     Handlers handlers() {

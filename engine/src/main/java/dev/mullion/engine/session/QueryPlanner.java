@@ -6,6 +6,7 @@ import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.bind.BindContext;
 import dev.mullion.engine.bind.Binder;
 import dev.mullion.engine.bind.BoundQuery;
+import dev.mullion.engine.bind.Lifting;
 import dev.mullion.engine.bind.Seal;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
@@ -56,6 +57,14 @@ public record QueryPlanner(
     }
 
     public BoundQuery bind(Statement.Query query, Optional<List<@Nullable Object>> parameters, QueryScope scope) {
+        return bind(query, parameters, Optional.empty(), scope);
+    }
+
+    BoundQuery bind(
+            Statement.Query query,
+            Optional<List<@Nullable Object>> parameters,
+            Optional<Lifting> lifting,
+            QueryScope scope) {
         if (parameters.isPresent() && parameters.get().size() != query.parameters()) {
             throw new MullionException(
                     ErrorCode.INVALID_PARAMETER,
@@ -74,26 +83,42 @@ public record QueryPlanner(
                                 parameters,
                                 settings.timeZone(),
                                 now,
-                                settings.get(Settings.NON_FINITE) == Settings.NonFinite.REFUSE)));
+                                settings.get(Settings.NON_FINITE) == Settings.NonFinite.REFUSE),
+                        lifting));
     }
 
     public Result.Rows run(Statement.Query query, List<@Nullable Object> parameters, QueryScope scope) {
-        BoundQuery bound = bind(query, Optional.of(parameters), scope);
+        return run(bind(query, Optional.of(parameters), scope), scope);
+    }
+
+    Result.Rows run(BoundQuery bound, QueryScope scope) {
         bound.warnings().forEach(scope::warn);
         BatchStream rows = bound.reads()
                 .seal()
-                .map(seal -> seal.rows(scope, muted -> start(bound, muted)))
-                .orElseGet(() -> start(bound, scope));
+                .map(seal -> seal.rows(scope, muted -> start(rewrite(bound.plan()), muted)))
+                .orElseGet(() -> start(rewrite(bound.plan()), scope));
         return new Result.Rows(columns(bound), rows, settings.timeZone(), false);
     }
 
-    private BatchStream start(BoundQuery bound, QueryScope scope) {
-        Placement placement = place(new Rewriter(reduction()).rewrite(bound.plan()));
-        scope.progress().reads(Plans.sources(bound.plan()));
+    /** Runs a query whose plan has been through {@link #rewrite}, and reads no view. */
+    Result.Rows runRewritten(BoundQuery rewritten, QueryScope scope) {
+        rewritten.warnings().forEach(scope::warn);
+        return new Result.Rows(columns(rewritten), start(rewritten.plan(), scope), settings.timeZone(), false);
+    }
+
+    /** The plan cache keeps what this gives, so it may depend only on the plan, its tables and the settings. */
+    RelNode rewrite(RelNode plan) {
+        return new Rewriter(reduction()).rewrite(plan);
+    }
+
+    private BatchStream start(RelNode rewritten, QueryScope scope) {
+        Placement placement = place(rewritten);
+        scope.progress().reads(Plans.sources(rewritten));
         return runner.run(placement.plan(), scope);
     }
 
-    Result.Rows explain(Statement.Explain explain, List<@Nullable Object> parameters, QueryScope scope) {
+    Result.Rows explain(
+            Statement.Explain explain, List<@Nullable Object> parameters, Optional<Integer> lifted, QueryScope scope) {
         BoundQuery bound = bind(explain.query(), Optional.of(parameters), scope);
         bound.reads().seal().ifPresent(Seal::refusePlan);
         bound.warnings().forEach(scope::warn);
@@ -102,7 +127,7 @@ public record QueryPlanner(
         Supplier<BatchStream> lines = () -> {
             Optional<Measurements> measured =
                     explain.analyze() ? Optional.of(runner.measure(placement.plan(), scope)) : Optional.empty();
-            return lines(explain, new Explanation(bound.plan(), rewriter.records(), placement, measured));
+            return lines(explain, new Explanation(bound.plan(), rewriter.records(), placement, measured, lifted));
         };
         return new Result.Rows(PLAN_COLUMNS, deferred(lines), settings.timeZone(), true);
     }

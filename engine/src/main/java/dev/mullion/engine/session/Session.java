@@ -70,7 +70,21 @@ public final class Session {
      * only when there is no query beside them. If any statement is refused, none takes effect.
      */
     public Result execute(String script, List<@Nullable Object> parameters, QueryScope scope) {
-        return tracked(script, scope, own -> execute(Script.parse(script), parameters, own));
+        return tracked(
+                script,
+                scope,
+                own -> throughCache(script, parameters, own)
+                        .orElseGet(() -> execute(Script.parse(script), parameters, own)));
+    }
+
+    private Optional<Result> throughCache(String script, List<@Nullable Object> parameters, QueryScope scope) {
+        if (!Script.isLoneQuery(script)) {
+            return Optional.empty();
+        }
+        return plan(
+                prelude(List.of(), scope),
+                scope,
+                (planner, timed) -> new CachingPlanner(planner, engine.plans()).run(script, parameters, timed));
     }
 
     /** Checks a script as {@link #execute(String, List, QueryScope)} takes it, without running any of it. */
@@ -127,7 +141,7 @@ public final class Session {
                 prelude,
                 scope,
                 (planner, timed) -> last instanceof Statement.Explain explain
-                        ? planner.explain(explain, parameters, timed)
+                        ? new CachingPlanner(planner, engine.plans()).explain(explain, parameters, timed)
                         : planner.run(queryOf(last), parameters, timed));
     }
 

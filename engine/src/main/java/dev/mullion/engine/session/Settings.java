@@ -1,5 +1,6 @@
 package dev.mullion.engine.session;
 
+import dev.mullion.engine.cache.PlanCache;
 import dev.mullion.engine.error.Suggestions;
 import dev.mullion.engine.rewrite.Reduction;
 import dev.mullion.engine.source.Home;
@@ -27,9 +28,10 @@ public record Settings(Map<String, Object> changed) {
     public static final Setting<String> SCHEMA = new Setting<>("schema", String.class, "", name -> name);
 
     public static final Setting<NonFinite> NON_FINITE = Setting.choice("non_finite", NonFinite.ALLOW);
+    public static final Setting<PlanCache.Use> PLAN_CACHE = Setting.choice("plan_cache", PlanCache.Use.ON);
 
     private static final List<Setting<?>> ALL =
-            List.of(PUSHDOWN, TIME_ZONE, JOIN_REDUCTION, NON_FINITE, TIMESTAMPS, CATALOG, SCHEMA);
+            List.of(PUSHDOWN, TIME_ZONE, JOIN_REDUCTION, NON_FINITE, TIMESTAMPS, CATALOG, SCHEMA, PLAN_CACHE);
 
     public static final Settings DEFAULTS = new Settings(Map.of());
     public static final List<String> KEYS = ALL.stream().map(Setting::key).toList();

@@ -1,0 +1,52 @@
+package dev.mullion.engine.session;
+
+import dev.mullion.engine.bind.BoundQuery;
+import dev.mullion.engine.bind.Lifting;
+import dev.mullion.engine.cache.PlanCache;
+import dev.mullion.engine.parse.Script;
+import dev.mullion.engine.parse.Statement;
+import dev.mullion.engine.source.QueryScope;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the plan cache in front of a planner. */
+record CachingPlanner(QueryPlanner planner, PlanCache cache) {
+    /** Runs a script that starts with a query; empty, with nothing done, if it is not one for the cache. */
+    Optional<Result> run(String script, List<@Nullable Object> parameters, QueryScope scope) {
+        return request(script, parameters, scope)
+                .map(request -> request.find()
+                        .map(found -> planner.runRewritten(found.query(), scope))
+                        .orElseGet(() ->
+                                plan((Statement.Query) Script.parse(script).get(0), request, scope)));
+    }
+
+    /** A plan is always explained as it is made anew, beside what the cache has for its query. */
+    Result.Rows explain(Statement.Explain explain, List<@Nullable Object> parameters, QueryScope scope) {
+        Optional<Integer> lifted = request(explain.query().text(), parameters, scope)
+                .flatMap(PlanCache.Request::find)
+                .map(PlanCache.Found::lifted);
+        return planner.explain(explain, parameters, lifted, scope);
+    }
+
+    private Optional<PlanCache.Request> request(String script, List<@Nullable Object> parameters, QueryScope scope) {
+        Settings settings = planner.settings();
+        if (settings.get(Settings.PLAN_CACHE) == PlanCache.Use.OFF) {
+            return Optional.empty();
+        }
+        List<String> definitions =
+                planner.definitions().stream().map(Statement.Definition::text).toList();
+        return cache.request(
+                script,
+                parameters,
+                new PlanCache.Context(planner.catalog().within(scope), settings, settings.timeZone(), definitions));
+    }
+
+    private Result.Rows plan(Statement.Query query, PlanCache.Request request, QueryScope scope) {
+        Lifting lifting = new Lifting(query.body(), request.inputs());
+        BoundQuery bound = planner.bind(query, Optional.of(request.inputs().parameters()), Optional.of(lifting), scope);
+        return PlanCache.takes(bound)
+                ? planner.runRewritten(request.keep(bound.withPlan(planner.rewrite(bound.plan())), lifting), scope)
+                : planner.run(PlanCache.unlifted(bound, lifting), scope);
+    }
+}
