@@ -6,6 +6,7 @@ import dev.mullion.dialects.plan.Table;
 import dev.mullion.engine.source.Planning;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** A server's schemas and tables, remembered for a few seconds. Thread-safe. */
@@ -14,6 +15,7 @@ public final class CatalogCache {
 
     private final Cache<String, List<String>> schemas = briefCache();
     private final Cache<String, List<String>> tableNames = briefCache();
+    private final Cache<String, Set<String>> viewNames = briefCache();
     private final Cache<List<String>, Table> tables = briefCache();
 
     public List<String> schemas(Supplier<List<String>> load) {
@@ -22,6 +24,10 @@ public final class CatalogCache {
 
     public List<String> tables(String schema, Supplier<List<String>> load) {
         return cached(tableNames, schema, load);
+    }
+
+    public Set<String> views(String schema, Supplier<Set<String>> load) {
+        return cached(viewNames, schema, load);
     }
 
     public Table table(String schema, String name, Supplier<Table> load) {
@@ -35,6 +41,7 @@ public final class CatalogCache {
     public void clear() {
         schemas.invalidateAll();
         tableNames.invalidateAll();
+        viewNames.invalidateAll();
         tables.invalidateAll();
     }
 

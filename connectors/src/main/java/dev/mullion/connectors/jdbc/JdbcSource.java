@@ -4,6 +4,7 @@ import dev.mullion.connectors.catalog.CatalogCache;
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.Refusal;
+import dev.mullion.dialects.plan.Column;
 import dev.mullion.dialects.plan.Table;
 import dev.mullion.dialects.vendor.Dialects;
 import dev.mullion.dialects.write.SqlWriter;
@@ -17,6 +18,7 @@ import dev.mullion.engine.source.SourceDescription;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +61,16 @@ public final class JdbcSource implements Source.Narrowable {
     @Override
     public List<String> tables(String schema) {
         return catalog.tables(schema, () -> loader().tables(schema));
+    }
+
+    @Override
+    public Set<String> views(String schema) {
+        return catalog.views(schema, () -> loader().views(schema));
+    }
+
+    @Override
+    public Map<String, List<Column>> columns(String schema) {
+        return loader().columns(schema);
     }
 
     @Override

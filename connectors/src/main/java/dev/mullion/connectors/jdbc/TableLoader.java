@@ -8,6 +8,7 @@ import dev.mullion.dialects.capability.ReadOptions;
 import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.dialects.capability.StoredColumn;
+import dev.mullion.dialects.plan.Column;
 import dev.mullion.dialects.plan.Statistics;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
@@ -49,9 +50,39 @@ record TableLoader(SourceConfig config, Database database) {
         return List.copyOf(names);
     }
 
+    /** The database's views, and the tables that the config defines by a query. */
+    Set<String> views(String schema) {
+        Set<String> names = defined(schema);
+        if (!schema.isEmpty()) {
+            names.addAll(database.call(connection -> metadata().views(connection, schema)));
+        }
+        return Set.copyOf(names);
+    }
+
+    /** Leaves the tables that have declared columns to {@link #table}, which says what is wrong with a declaration. */
+    Map<String, List<Column>> columns(String schema) {
+        if (schema.isEmpty()) {
+            return Map.of();
+        }
+        Set<String> defined = defined(schema);
+        Map<String, List<Column>> tables = new HashMap<>();
+        database.call(connection -> metadata().allColumns(connection, schema, name -> label(schema, name)))
+                .forEach((name, columns) -> {
+                    TableConfig options = config.table(schema, name);
+                    if (!defined.contains(name) && options.columns().isEmpty()) {
+                        tables.put(
+                                name,
+                                columns.stream()
+                                        .map(column -> stored(column, options).column())
+                                        .toList());
+                    }
+                });
+        return tables;
+    }
+
     SqlTable table(String schema, String name) {
         TableConfig options = config.table(schema, name);
-        String label = config.name() + "." + (schema.equals(database.defaultSchema()) ? "" : schema + ".") + name;
+        String label = label(schema, name);
         if (defined(schema).contains(name)) {
             String query = options.sql().orElseThrow().strip().replaceFirst(";$", "");
             List<NativeColumn> columns =
@@ -77,6 +108,10 @@ record TableLoader(SourceConfig config, Database database) {
                     .forEach(row -> statistics.put(row.get(0), StatisticsRow.read(row, rows.getAsLong())));
         }
         return new SqlTable(config.name(), schema, name, stored(label, columns, options), rows, statistics, "");
+    }
+
+    private String label(String schema, String table) {
+        return config.name() + "." + (schema.equals(database.defaultSchema()) ? "" : schema + ".") + table;
     }
 
     private Metadata metadata() {

@@ -5,16 +5,27 @@ import dev.mullion.dialects.plan.Expressions;
 import dev.mullion.dialects.plan.Form;
 import dev.mullion.dialects.plan.InlineRows;
 import dev.mullion.dialects.plan.Ordering;
-import dev.mullion.dialects.type.Kind;
+import dev.mullion.dialects.type.Values;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rex.RexNode;
 
 /** EMPTY-001. Under a filter that is never true, or a limit of 0, nothing need be read. */
 final class DropEmptyInput {
+    private static final Map<Form, IntPredicate> OUTCOMES = Map.of(
+            Form.EQUALS, order -> order == 0,
+            Form.NOT_EQUALS, order -> order != 0,
+            Form.LESS, order -> order < 0,
+            Form.LESS_OR_EQUAL, order -> order <= 0,
+            Form.GREATER, order -> order > 0,
+            Form.GREATER_OR_EQUAL, order -> order >= 0);
+
     private DropEmptyInput() {}
 
     static RelNode apply(RelNode node, Consumer<Rewrite> records) {
@@ -29,14 +40,26 @@ final class DropEmptyInput {
         return new InlineRows(node.getCluster(), "", node.getRowType(), List.of());
     }
 
-    /** FALSE, NULL, or the 1 = 0 with which tools ask for a table's columns. */
+    /** FALSE, NULL, or a comparison such as the 1 = 0 with which tools ask for a table's columns. */
     private static boolean isNeverTrue(RexNode conjunct) {
-        List<RexNode> sides = Expressions.operands(conjunct);
-        return Constant.is(conjunct)
-                || (Expressions.is(conjunct, Form.EQUALS)
-                        && sides.stream()
-                                .allMatch(side -> Constant.is(side)
-                                        && Kind.of(side.getType()).isInteger())
-                        && !Objects.equals(Constant.value(sides.get(0)), Constant.value(sides.get(1))));
+        return Constant.is(conjunct) || truth(conjunct).equals(Optional.of(false));
+    }
+
+    /** The outcome of comparing two constants, or of denying that; empty for anything else. */
+    private static Optional<Boolean> truth(RexNode condition) {
+        List<RexNode> sides = Expressions.operands(condition);
+        if (Expressions.is(condition, Form.NOT)) {
+            return truth(sides.get(0)).map(holds -> !holds);
+        }
+        List<Object> values = sides.stream()
+                .filter(Constant::is)
+                .flatMap(side -> Stream.ofNullable(Constant.value(side)))
+                .toList();
+        if (sides.size() != 2 || values.size() != 2) {
+            return Optional.empty();
+        }
+        return Expressions.form(condition)
+                .map(OUTCOMES::get)
+                .map(outcome -> outcome.test(Values.compare(values.get(0), values.get(1))));
     }
 }

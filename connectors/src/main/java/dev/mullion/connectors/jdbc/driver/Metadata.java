@@ -8,10 +8,13 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a database's catalog through JDBC's metadata. A driver that has another way overrides the part concerned. */
@@ -38,8 +41,16 @@ public class Metadata {
 
     /** The tables and views. */
     public List<String> tables(Connection connection, String schema) throws SQLException {
+        return listed(connection, schema, null);
+    }
+
+    public List<String> views(Connection connection, String schema) throws SQLException {
+        return listed(connection, schema, new String[] {"VIEW", "MATERIALIZED VIEW"});
+    }
+
+    private List<String> listed(Connection connection, String schema, String @Nullable [] types) throws SQLException {
         DatabaseMetaData catalog = connection.getMetaData();
-        try (ResultSet rows = catalog.getTables(catalogOf(connection, schema), pattern(catalog, schema), "%", null)) {
+        try (ResultSet rows = catalog.getTables(catalogOf(connection, schema), pattern(catalog, schema), "%", types)) {
             List<String> names = new ArrayList<>();
             while (rows.next()) {
                 String type = Objects.requireNonNullElse(rows.getString("TABLE_TYPE"), "");
@@ -58,23 +69,41 @@ public class Metadata {
      */
     public List<NativeColumn> columns(Connection connection, String schema, String table, String label)
             throws SQLException {
+        // Drivers disagree on how to escape a backslash, so a wildcard stands for it. Some also ignore case.
+        String like = pattern(connection.getMetaData(), table).replace("\\\\", "_");
+        return matching(connection, schema, like, _table -> label).getOrDefault(table, List.of());
+    }
+
+    /**
+     * As {@link #columns}, for as many of a schema's tables as one request can describe, by table. That leaves out those
+     * with a column of a domain, whose underlying type takes another.
+     */
+    public Map<String, List<NativeColumn>> allColumns(
+            Connection connection, String schema, UnaryOperator<String> labels) throws SQLException {
+        Map<String, List<NativeColumn>> tables = matching(connection, schema, "%", labels);
+        tables.values()
+                .removeIf(columns -> columns.stream().anyMatch(column -> column.jdbcType() == java.sql.Types.DISTINCT));
+        return tables;
+    }
+
+    private Map<String, List<NativeColumn>> matching(
+            Connection connection, String schema, String tables, UnaryOperator<String> labels) throws SQLException {
         DatabaseMetaData catalog = connection.getMetaData();
-        try (ResultSet rows = catalog.getColumns(
-                catalogOf(connection, schema), pattern(catalog, schema), pattern(catalog, table), "%")) {
-            List<NativeColumn> columns = new ArrayList<>();
+        try (ResultSet rows =
+                catalog.getColumns(catalogOf(connection, schema), pattern(catalog, schema), tables, "%")) {
+            Map<String, List<NativeColumn>> columns = new HashMap<>();
             while (rows.next()) {
-                // Some servers match patterns without regard to case.
-                if (table.equals(rows.getString("TABLE_NAME"))) {
-                    columns.add(new NativeColumn(
-                            label,
-                            rows.getString("COLUMN_NAME"),
-                            rows.getInt("DATA_TYPE"),
-                            Objects.requireNonNullElse(rows.getString("TYPE_NAME"), ""),
-                            rows.getInt("COLUMN_SIZE"),
-                            rows.getInt("DECIMAL_DIGITS"),
-                            rows.getInt("NULLABLE") != DatabaseMetaData.columnNoNulls,
-                            ""));
-                }
+                String table = rows.getString("TABLE_NAME");
+                columns.computeIfAbsent(table, _table -> new ArrayList<>())
+                        .add(new NativeColumn(
+                                labels.apply(table),
+                                rows.getString("COLUMN_NAME"),
+                                rows.getInt("DATA_TYPE"),
+                                Objects.requireNonNullElse(rows.getString("TYPE_NAME"), ""),
+                                rows.getInt("COLUMN_SIZE"),
+                                rows.getInt("DECIMAL_DIGITS"),
+                                rows.getInt("NULLABLE") != DatabaseMetaData.columnNoNulls,
+                                ""));
             }
             return columns;
         }

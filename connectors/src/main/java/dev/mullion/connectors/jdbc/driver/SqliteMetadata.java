@@ -8,8 +8,11 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.core.CoreStatement;
@@ -32,6 +35,12 @@ final class SqliteMetadata extends Metadata {
               FROM pragma_table_list(?2) t, pragma_table_xinfo(?2, ?1) x WHERE t.schema = ?1) c
             WHERE hidden <> 1 ORDER BY cid""";
 
+    private static final String ALL_COLUMNS = """
+            WITH t AS MATERIALIZED (SELECT name, wr FROM pragma_table_list WHERE schema = ?1 AND type = 'table')
+            SELECT t.name, x.name, x.type, x."notnull" OR x.pk = 1 AND NOT t.wr
+                AND NOT EXISTS (SELECT 1 FROM pragma_index_list(t.name, ?1) WHERE origin = 'pk')
+            FROM t, pragma_table_xinfo(t.name, ?1) x ORDER BY t.name, x.cid""";
+
     @Override
     public String defaultSchema(Connection connection) {
         return SCHEMA;
@@ -44,8 +53,41 @@ final class SqliteMetadata extends Metadata {
 
     @Override
     public List<String> tables(Connection connection, String schema) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement("SELECT name FROM pragma_table_list "
-                + "WHERE schema = ? AND type <> 'shadow' AND name NOT GLOB 'sqlite_*'")) {
+        return listed(connection, schema, "type <> 'shadow'");
+    }
+
+    @Override
+    public List<String> views(Connection connection, String schema) throws SQLException {
+        return listed(connection, schema, "type = 'view'");
+    }
+
+    /** Only plain tables, since a broken view or virtual table would fail the request, and only those with no sampled type. */
+    @Override
+    public Map<String, List<NativeColumn>> allColumns(
+            Connection connection, String schema, UnaryOperator<String> labels) throws SQLException {
+        Map<String, List<NativeColumn>> tables = new HashMap<>();
+        try (PreparedStatement statement = connection.prepareStatement(ALL_COLUMNS)) {
+            statement.setString(1, schema);
+            try (ResultSet rows = statement.executeQuery()) {
+                while (rows.next()) {
+                    String table = rows.getString(1);
+                    tables.computeIfAbsent(table, _table -> new ArrayList<>())
+                            .add(column(
+                                    labels.apply(table),
+                                    rows.getString(2),
+                                    rows.getString(3),
+                                    !rows.getBoolean(4),
+                                    ""));
+                }
+            }
+        }
+        tables.values().removeIf(columns -> columns.stream().anyMatch(SqliteMetadata::isUntyped));
+        return tables;
+    }
+
+    private static List<String> listed(Connection connection, String schema, String condition) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(
+                "SELECT name FROM pragma_table_list WHERE schema = ? AND name NOT GLOB 'sqlite_*' AND " + condition)) {
             statement.setString(1, schema);
             try (ResultSet rows = statement.executeQuery()) {
                 List<String> names = new ArrayList<>();
