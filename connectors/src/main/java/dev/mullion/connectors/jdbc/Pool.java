@@ -11,6 +11,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLTransientConnectionException;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
@@ -26,10 +27,19 @@ final class Pool implements AutoCloseable {
     /** HikariCP's shortest wait. It keeps trying a server that is down, so we wait in slices and look between them. */
     private static final int SLICE_MILLIS = 250;
 
+    /** Many servers allow few connections, so what a burst has opened is not kept for long. */
+    private static final Duration IDLE = Duration.ofSeconds(20);
+
+    /** HikariCP tests no connection that was used in the last half second, but what broke one may have broken all. */
+    private static final Duration SUSPICION = Duration.ofSeconds(1);
+
+    private static final int TEST_SECONDS = 2;
+
     private final String source;
     private final HikariDataSource connections;
     private final AtomicReference<@Nullable Connection> first;
     private final AtomicReference<@Nullable MullionException> lastFailure = new AtomicReference<>();
+    private volatile long trustedFrom = System.nanoTime();
 
     /**
      * Starts a pool.
@@ -45,6 +55,7 @@ final class Pool implements AutoCloseable {
         settings.setDataSource(new Opening(opener));
         settings.setMaximumPoolSize(config.poolSize() + 1);
         settings.setMinimumIdle(0);
+        settings.setIdleTimeout(IDLE.toMillis());
         settings.setConnectionTimeout(SLICE_MILLIS);
         settings.setInitializationFailTimeout(-1);
         settings.setAutoCommit(opened.getAutoCommit());
@@ -88,7 +99,16 @@ final class Pool implements AutoCloseable {
         }
 
         void discard() {
+            trustedFrom = System.nanoTime() + SUSPICION.toNanos();
             connections.evictConnection(pooled);
+        }
+
+        private boolean isSound() {
+            try {
+                return System.nanoTime() - trustedFrom >= 0 || own.isValid(TEST_SECONDS);
+            } catch (SQLException broken) {
+                return false;
+            }
         }
     }
 
@@ -98,7 +118,11 @@ final class Pool implements AutoCloseable {
         while (true) {
             scope.check();
             try {
-                return new Lease(connections.getConnection());
+                Lease lease = new Lease(connections.getConnection());
+                if (lease.isSound()) {
+                    return lease;
+                }
+                lease.discard();
             } catch (SQLTransientConnectionException none) {
                 MullionException latest = lastFailure.get();
                 if (latest != null && !latest.equals(earlier)) {

@@ -115,8 +115,8 @@ public final class LocalProcess {
         }
     }
 
-    /** The data is thrown away, so nothing is gained by waiting for a clean shutdown. */
-    private void stop() {
+    /** Ends the server at once, and keeps its folder. */
+    void kill() {
         for (Process process : started) {
             if (process.isAlive()) {
                 List<ProcessHandle> children = process.descendants().toList();
@@ -124,6 +124,11 @@ public final class LocalProcess {
                 children.forEach(ProcessHandle::destroyForcibly);
             }
         }
+    }
+
+    /** The data is thrown away, so nothing is gained by waiting for a clean shutdown. */
+    private void stop() {
+        kill();
         delete(folder.toFile());
     }
 

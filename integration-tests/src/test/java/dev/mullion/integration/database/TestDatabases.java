@@ -16,7 +16,7 @@ public final class TestDatabases {
     private static final Map<String, Supplier<Server>> SERVERS = new ConcurrentHashMap<>();
     private static final AtomicInteger COUNT = new AtomicInteger();
 
-    private record Created(String name, String url) implements TestDatabase {
+    record Created(String name, String url) implements TestDatabase {
         @Override
         public String toString() {
             return name;

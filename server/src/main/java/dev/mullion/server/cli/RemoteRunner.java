@@ -22,6 +22,7 @@ import java.util.Objects;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.net.ssl.SSLException;
 import org.apache.calcite.avatica.remote.Driver;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -151,6 +152,15 @@ final class RemoteRunner implements Runner {
         String message = Objects.requireNonNullElse(failure.getMessage(), "");
         if (message.endsWith("got HTTP/401")) {
             return new MullionException(ErrorCode.LOGIN_FAILED, "the server needs a login; give --user");
+        }
+        if (Throwables.getCausalChain(failure).stream().anyMatch(SSLException.class::isInstance)) {
+            return new MullionException(
+                    ErrorCode.SOURCE_UNREACHABLE,
+                    "no TLS connection to " + address + ": "
+                            + Throwables.getRootCause(failure).getMessage()
+                            + "; if its certificate is self-signed, give that with --trust",
+                    null,
+                    failure);
         }
         int said = message.lastIndexOf(SERVER_SAID);
         Matcher parts = ERROR.matcher(said < 0 ? "" : message.substring(said + SERVER_SAID.length()));
