@@ -111,6 +111,16 @@ public interface Dialect extends Capable {
         return Optional.empty();
     }
 
+    /** Why the source could not compile this statement, if it passes one of its limits. */
+    default Optional<String> objectionToStatement(String statement) {
+        return Optional.empty();
+    }
+
+    /** The most candidates that one IN list may have. */
+    default int longestList() {
+        return Integer.MAX_VALUE;
+    }
+
     /** Statements to run on each new connection, so that its settings cannot change an answer. */
     default List<String> sessionSetup(Version version) {
         return List.of();

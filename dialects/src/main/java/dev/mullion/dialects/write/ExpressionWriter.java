@@ -3,6 +3,7 @@ package dev.mullion.dialects.write;
 import dev.mullion.dialects.capability.Call;
 import dev.mullion.dialects.capability.Clause;
 import dev.mullion.dialects.capability.Feature;
+import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.capability.Sql;
 import dev.mullion.dialects.plan.Cardinality;
 import dev.mullion.dialects.plan.Constant;
@@ -106,6 +107,11 @@ final class ExpressionWriter {
     }
 
     private Term comparison(Form form, List<Term> operands, boolean condition) {
+        int longest = speller.dialect().longestList();
+        if (operands.size() - 1 > longest) {
+            throw new Refusal(
+                    speller.dialect().title() + " is not sent an IN list of more than " + longest + " values");
+        }
         List<Sql> values = operands.stream().map(speller::compared).toList();
         List<String> keys = values.stream().map(keyFor(form, values)).toList();
         String exact = form == Form.IN

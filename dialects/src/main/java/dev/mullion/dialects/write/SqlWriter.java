@@ -2,6 +2,7 @@ package dev.mullion.dialects.write;
 
 import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.Profile;
+import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.capability.Sql;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
@@ -31,7 +32,11 @@ public final class SqlWriter {
         Select select = new PlanWriter(speller, avoidSlow).write(plan);
         List<Sql> outputs = select.items.stream().map(speller::value).toList();
         List<String> selected = outputs.stream().map(this::output).toList();
-        return new WrittenQuery(select.text(speller, selected, true), outputs);
+        String text = select.text(speller, selected, true);
+        speller.dialect().objectionToStatement(text).ifPresent(reason -> {
+            throw new Refusal(reason);
+        });
+        return new WrittenQuery(text, outputs);
     }
 
     private String output(Sql value) {

@@ -16,9 +16,11 @@ import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.probe.Samples.Sample;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 
 /** The plans that try aggregates and windows, over rows of (id, partition, sort key with ties and NULLs, value). */
@@ -43,11 +45,17 @@ final class AggregateTrials {
         List<GroupCall> calls = List.of(new GroupCall(function, arguments(function, rows), distinct, List.of(), "x"));
         RelNode none =
                 Plans.filter(rows, List.of(Expressions.test(Form.LESS, Expressions.column(rows, ID), Constant.of(0))));
-        return List.of(
+        Stream<RelNode> usual = Stream.of(
                 new Grouping(rows, List.of(KEY), calls),
                 // A seventh has no end in decimal, which shows how an average is rounded.
                 new Grouping(Trials.firstRows(rows, 8), List.of(), calls),
                 new Grouping(none, List.of(), calls));
+        Stream<RelNode> rounding = nearHalf(function, kind)
+                .map(near -> new Grouping(
+                        near,
+                        List.of(),
+                        List.of(new GroupCall(function, arguments(function, near), distinct, List.of(), "x"))));
+        return Stream.concat(usual, rounding).toList();
     }
 
     List<RelNode> window(Aggregation function, Kind kind) {
@@ -68,8 +76,39 @@ final class AggregateTrials {
                         Frame.cumulative(),
                         new Frame(Frame.Unit.ROWS, ahead, ahead, Frame.Exclusion.NONE))
                 .map(frame -> window(function, kind, frame, true, false, false));
-        return Stream.concat(framed, function.isSpread() ? Stream.of(afterSpike(function)) : Stream.empty())
-                .toList();
+        Stream<RelNode> usual =
+                Stream.concat(framed, function.isSpread() ? Stream.of(afterSpike(function)) : Stream.empty());
+        Stream<RelNode> rounding = nearHalf(function, kind)
+                .map(near -> new Windowing(
+                        near,
+                        new WindowCall(
+                                function,
+                                arguments(function, near),
+                                false,
+                                false,
+                                List.of(),
+                                List.of(),
+                                Frame.PARTITION,
+                                "x",
+                                "")));
+        return Stream.concat(usual, rounding).toList();
+    }
+
+    /**
+     * For an exact average, rows that average 5/11, or 0.4545454545|45. A source that keeps one more decimal than ours
+     * and rounds it, where its dialect expects a cut, ends in 6. The decimal is wide, to leave it only that one.
+     */
+    private Stream<RelNode> nearHalf(Aggregation function, Kind kind) {
+        if (function != Aggregation.AVG || !kind.isExactNumber()) {
+            return Stream.empty();
+        }
+        RelDataType type = kind == Kind.DECIMAL ? Types.decimal(19, 0) : Types.of(kind);
+        Object[] values = IntStream.range(0, 11)
+                .map(row -> row < 5 ? 1 : 0)
+                .mapToObj(value -> number(value, kind))
+                .toArray();
+        Sample one = Sample.of(Types.INTEGER, 1);
+        return Stream.of(Samples.combined(cluster, List.of(one, one, Sample.of(type, values))));
     }
 
     /** A sum of squares loses these values' differences, and a running one keeps a trace of the spike. */
@@ -122,6 +161,13 @@ final class AggregateTrials {
                         frame,
                         "x",
                         ""));
+    }
+
+    private static Object number(int value, Kind kind) {
+        if (kind == Kind.INTEGER) {
+            return value;
+        }
+        return kind == Kind.BIGINT ? Long.valueOf(value) : BigDecimal.valueOf(value);
     }
 
     private RelNode rows(Kind kind) {

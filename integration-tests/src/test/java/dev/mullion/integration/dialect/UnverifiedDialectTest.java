@@ -21,6 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -95,6 +97,42 @@ public class UnverifiedDialectTest {
             }
         }
         assertThat(unparsed).hasSizeLessThan(sent.size() / 3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sqlserver", "db2"})
+    void keepsALongInList(String dialect) {
+        String query = IntStream.range(0, 2_000)
+                .mapToObj(Integer::toString)
+                .collect(Collectors.joining(", ", "SELECT id FROM db.t WHERE n IN (", ""));
+        assertThat(sqlOrReason(source(dialect), query + ")")).endsWith("1999))");
+        assertThat(sqlOrReason(source(dialect), query + ", 2000)")).endsWith("an IN list of more than 2000 values");
+    }
+
+    @Test
+    void db2IsNotSentAHugeStatement() {
+        String query = IntStream.range(0, 100)
+                .mapToObj(key -> "'" + key + "é".repeat(3_000) + "'")
+                .collect(Collectors.joining(", ", "SELECT id FROM db.t WHERE ticker IN (", ")"));
+        assertThat(sqlOrReason(source("db2"), query)).endsWith("a statement of more than 1000000 bytes");
+    }
+
+    @Test
+    void sqlServerIsSentTenLevelsOfCase() {
+        String ten = "CASE WHEN ticker = 'CASE' THEN 1 + ".repeat(10) + "n" + " END".repeat(10);
+        assertThat(sqlOrReason(source("sqlserver"), "SELECT " + ten + ", 1 + " + ten + " FROM db.t"))
+                .startsWith("SELECT");
+        assertThat(sqlOrReason(
+                        source("sqlserver"), "SELECT CASE WHEN ticker = 'END' THEN 1 + " + ten + " END FROM db.t"))
+                .isEqualTo(KEPT + "SQL Server nests CASE only 10 deep");
+    }
+
+    @Test
+    void sqlServerSubtractsInstantsInUtc() {
+        DescribedSource source = DescribedSource.of(
+                Dialects.named("sqlserver").orElseThrow(), "A datetimeoffset(6), B datetimeoffset(6)");
+        assertThat(sqlOrReason(source, "SELECT a FROM db.t WHERE a - b > INTERVAL '1' SECOND"))
+                .contains("DATEDIFF_BIG(MICROSECOND, SWITCHOFFSET(");
     }
 
     /** Db2's function of this name, for H2 to call. */

@@ -29,22 +29,20 @@ record Db2Driver(Address address) implements Driver {
         };
     }
 
-    /** Times are read as text, since the driver's own classes pass through the JVM's zone. */
     @Override
-    public ValueReader reader(ResultSetMetaData result, int column, RelDataType type) throws SQLException {
-        return switch (result.getColumnType(column)) {
-            case java.sql.Types.DATE, java.sql.Types.TIME, java.sql.Types.TIMESTAMP ->
-                Readers.converting(rows -> iso(rows.getString(column)), type);
-            default -> Driver.super.reader(result, column, type);
-        };
+    public Map<String, String> disabled(Connection connection) throws SQLException {
+        return Db2Arithmetic.disabled(connection);
     }
 
-    /** Db2 may write a timestamp as {@code 2026-01-01-12.00.00.000000000000}. */
-    private static @Nullable String iso(@Nullable String text) {
-        return text == null
-                ? null
-                : text.replaceFirst("(\\d\\d)\\.(\\d\\d)\\.(\\d\\d)", "$1:$2:$3")
-                        .replaceFirst("^(.{10})-", "$1 ")
-                        .replaceFirst("(\\.\\d{6})\\d+", "$1");
+    /** The dialect has the server write dates and timestamps as text. A time may come as {@code 12.00.00}. */
+    @Override
+    public ValueReader reader(ResultSetMetaData result, int column, RelDataType type) throws SQLException {
+        return result.getColumnType(column) == java.sql.Types.TIME
+                ? Readers.converting(rows -> withColons(rows.getString(column)), type)
+                : Driver.super.reader(result, column, type);
+    }
+
+    private static @Nullable String withColons(@Nullable String time) {
+        return time == null ? null : time.replace('.', ':');
     }
 }
