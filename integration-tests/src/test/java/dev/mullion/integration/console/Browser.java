@@ -91,7 +91,7 @@ final class Browser implements AutoCloseable {
     /** How far the page overflows a phone's width. */
     long overflow(String name) throws IOException {
         picture(name);
-        emulate(390, 800, "dark");
+        emulate(390, 1200, "dark");
         picture(name + "-narrow");
         long overflow =
                 (Long) run("return document.documentElement.scrollWidth - document.documentElement.clientWidth");

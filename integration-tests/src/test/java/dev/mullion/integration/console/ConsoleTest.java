@@ -184,15 +184,17 @@ class ConsoleTest {
     @Test
     void givesReasonsAndProbes() throws IOException {
         open("ops", "capabilities");
-        browser.find(".source:nth-child(3) button").click();
+        browser.find(".matrix thead th:nth-child(4)");
         browser.find(".feature:has(td:nth-child(3) .engine)").click();
         assertThat(browser.texts(".reasons dt")).containsExactly("duck", "lite", "files", "id");
+        assertThat(browser.texts(".reasons dd")).contains("engineit has no such clause");
         browser.find(".source:nth-child(2) button").click();
         browser.find(".feature td:nth-child(3) .proved");
         assertThat(browser.find(".source:nth-child(2) .verdict").getText()).matches("\\d+ verified, 0 failed.*");
         browser.find(".feature:has(td:nth-child(3) .engine)").click();
         assertThat(browser.overflow("capabilities")).isZero();
         browser.click("Windows");
+        assertThat(browser.texts(".opener")).anyMatch(name -> name.startsWith("COUNT over a window"));
         assertThat(browser.overflow("windows")).isZero();
     }
 

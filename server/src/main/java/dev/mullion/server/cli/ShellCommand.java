@@ -11,6 +11,7 @@ import java.io.InputStreamReader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jline.terminal.TerminalBuilder;
@@ -21,6 +22,8 @@ import picocli.CommandLine.Option;
 
 @Command(name = "shell", description = "Type SQL or algebra statements, to run here or on a server.")
 final class ShellCommand implements Callable<Integer> {
+    private static final Duration TAB_PATIENCE = Duration.ofMillis(1500);
+
     private final Terminal terminal;
 
     @Mixin
@@ -44,7 +47,7 @@ final class ShellCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Config config = options.load(terminal);
         try (Resources resources = new Resources()) {
-            Shell shell = resources.add(new Shell(resources.add(options.open(config, terminal)), format));
+            Shell shell = resources.add(new Shell(resources.add(options.open(config, terminal)), format, TAB_PATIENCE));
             Optional<org.jline.terminal.Terminal> screen = screen();
             if (screen.isEmpty()) {
                 return follow(shell);

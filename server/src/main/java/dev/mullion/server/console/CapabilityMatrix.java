@@ -50,7 +50,8 @@ final class CapabilityMatrix {
                     .map(found -> column(Overviews.source(catalog, report.source()), found))
                     .orElseGet(() -> Overviews.object()
                             .put("name", report.source())
-                            .put("error", report.error().orElse("it has not answered yet"))));
+                            .put("silent", report.status() == Health.Status.SILENT)
+                            .put("error", report.error().orElse(null))));
         }
         return json;
     }

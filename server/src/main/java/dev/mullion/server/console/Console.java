@@ -9,7 +9,9 @@ import com.google.common.io.ByteStreams;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.session.Engine;
+import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.User;
+import dev.mullion.server.endpoint.Endpoint;
 import dev.mullion.server.endpoint.Reply;
 import dev.mullion.server.endpoint.Route;
 import dev.mullion.server.observe.Health;
@@ -21,6 +23,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.Function;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.io.Content;
@@ -38,12 +41,14 @@ final class Console implements Route, AutoCloseable {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private final Engine engine;
+    private final Endpoint endpoint;
     private final Overviews overviews;
     private final CapabilityMatrix capabilities;
     private final Jobs jobs = new Jobs(Duration.ofSeconds(20));
 
-    Console(Engine engine, Health health, Tallies tallies) {
+    Console(Engine engine, Endpoint endpoint, Health health, Tallies tallies) {
         this.engine = engine;
+        this.endpoint = endpoint;
         overviews = new Overviews(engine, health, tallies);
         capabilities = new CapabilityMatrix(engine, health);
     }
@@ -89,7 +94,7 @@ final class Console implements Route, AutoCloseable {
             case "probe" -> {
                 user.requireAdmin("probe a source");
                 String source = text(arguments, "source");
-                yield jobs.start(user, unused -> capabilities.probe(source));
+                yield start(user, unused -> capabilities.probe(source));
             }
             case "run" -> run(arguments, user);
             case "await" -> jobs.await(user, text(arguments, "job"));
@@ -111,7 +116,12 @@ final class Console implements Route, AutoCloseable {
                         QueryBox.Mode.class, text(arguments, "mode").toUpperCase(Locale.ROOT))
                 .toJavaUtil()
                 .orElseThrow(() -> malformed("mode is rows, plan or analyze"));
-        return jobs.start(user, scope -> QueryBox.run(engine.openSession(user), script, mode, scope));
+        return start(user, scope -> QueryBox.run(engine.openSession(user), script, mode, scope));
+    }
+
+    private ObjectNode start(User user, Function<QueryScope, ObjectNode> work) {
+        endpoint.requireServing();
+        return jobs.start(user, work);
     }
 
     private static JsonNode read(Request request) throws IOException {

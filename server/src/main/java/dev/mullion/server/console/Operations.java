@@ -19,16 +19,16 @@ public final class Operations implements AutoCloseable {
     private final Metrics metrics;
     private final Console console;
 
-    private Operations(Engine engine) {
+    private Operations(Engine engine, Endpoint endpoint) {
         Tallies tallies = new Tallies(engine.queries());
         health = new Health(engine);
         metrics = new Metrics(engine, health, tallies);
-        console = new Console(engine, health, tallies);
+        console = new Console(engine, endpoint, health, tallies);
     }
 
     /** Serves them on the endpoint until the engine closes. */
     public static void mount(Engine engine, Endpoint endpoint) {
-        Operations operations = engine.own(new Operations(engine));
+        Operations operations = engine.own(new Operations(engine, endpoint));
         endpoint.mount(Console.PATH, operations.console);
         endpoint.mount("/metrics", (request, user) -> operations.metrics(user));
         endpoint.mount("/health", operations::sources);

@@ -14,6 +14,7 @@ import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.User;
 import dev.mullion.server.observe.Health;
 import dev.mullion.server.observe.Tallies;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -54,6 +55,16 @@ final class Overviews {
         ArrayNode sources = json.putArray("sources");
         List<Health.Report> reports = health.of(user);
         List<QueryRecord> running = engine.queries().running();
+        long queued = running.stream()
+                .filter(query -> query.state() == QueryRecord.State.QUEUED)
+                .count();
+        Runtime runtime = Runtime.getRuntime();
+        json.putObject("server")
+                .put("running", running.size() - queued)
+                .put("queued", queued)
+                .put("heap_used", runtime.totalMemory() - runtime.freeMemory())
+                .put("heap_max", runtime.maxMemory())
+                .put("uptime_millis", ManagementFactory.getRuntimeMXBean().getUptime());
         for (Health.Report report : reports) {
             Tallies.Tally tally = tallies.of(report.source());
             ObjectNode source = sources.addObject()
@@ -146,8 +157,8 @@ final class Overviews {
                 .put("state", query.state().word())
                 .put("started", query.started().toEpochMilli())
                 .put("millis", millis(query.elapsed()))
-                .put("rows", query.rows())
-                .put("error", query.error().map(MullionException::getMessage).orElse(null));
+                .put("rows", query.rows());
+        query.error().ifPresent(error -> json.set("error", QueryBox.error(error)));
         query.sources().stream().filter(known::contains).forEach(json.putArray("sources")::add);
         return json;
     }

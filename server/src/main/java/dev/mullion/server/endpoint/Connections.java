@@ -146,7 +146,7 @@ final class Connections implements AutoCloseable {
         closeIf(connection -> true);
     }
 
-    private void requireServing() {
+    void requireServing() {
         if (draining) {
             throw new MullionException(ErrorCode.BUSY, "the server is stopping, and takes no new work");
         }

@@ -147,6 +147,11 @@ public final class Endpoint implements AutoCloseable {
         routes.mount(path, route);
     }
 
+    /** For a route that is about to start work: refuses it once the server is stopping. */
+    public void requireServing() {
+        connections.requireServing();
+    }
+
     /** Refuses a config that this endpoint, which keeps its socket, could not follow safely. */
     public void requireFit(ServerConfig next) {
         if (!next.host().equals(host) || next.tls().isPresent() != tls.isPresent()) {

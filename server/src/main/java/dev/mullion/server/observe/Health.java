@@ -29,6 +29,9 @@ public final class Health implements AutoCloseable {
     private static final Duration FRESH = Duration.ofSeconds(5);
     private static final Duration PATIENCE = Duration.ofSeconds(3);
 
+    /** A question may hang on a dead connection long after its source is back. */
+    private static final Duration HOPELESS = Duration.ofMinutes(2);
+
     /** What a check found. */
     public enum Status {
         UP,
@@ -61,7 +64,7 @@ public final class Health implements AutoCloseable {
         }
 
         boolean isStale() {
-            return report.isDone() && age().minus(report.join().took()).compareTo(FRESH) > 0;
+            return age().compareTo(report.isDone() ? FRESH.plus(report.join().took()) : HOPELESS) > 0;
         }
     }
 

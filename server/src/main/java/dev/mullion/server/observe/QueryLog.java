@@ -132,7 +132,11 @@ public final class QueryLog implements Consumer<QueryRecord>, AutoCloseable {
         query.sources().forEach(line.putArray("sources")::add);
         query.error().ifPresent(error -> line.put("code", error.code().name()));
         return switch (options.text()) {
-            case MASKED -> line.put("text", Outline.of(query.text()).masked());
+            // What does not parse may be anything, such as a password typed in the wrong window.
+            case MASKED ->
+                query.error().filter(error -> error.code() == ErrorCode.SYNTAX).isPresent()
+                        ? line
+                        : line.put("text", Outline.of(query.text()).masked());
             case FULL -> {
                 query.error().ifPresent(error -> line.put("error", error.detail()));
                 yield line.put("text", query.text());

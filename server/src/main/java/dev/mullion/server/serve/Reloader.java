@@ -130,6 +130,9 @@ public final class Reloader implements CommandHandler<ControlCommand.Reload> {
         if (next.port() != first.port()) {
             lines.add("server.port changes at the next start");
         }
+        if (!next.server().queryLog().equals(first.server().queryLog())) {
+            lines.add("server.query_log changes at the next start");
+        }
         if (!next.dataDirectory().equals(first.dataDirectory())) {
             lines.add("data_dir changes at the next start");
         }

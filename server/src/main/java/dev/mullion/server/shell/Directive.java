@@ -36,12 +36,15 @@ enum Directive {
     /** A line for the shell, whose name may be none that it knows. */
     record Call(String name, String argument) {
         Directive directive() {
+            return known().orElseThrow(() -> new MullionException(
+                    ErrorCode.SYNTAX, "the shell has no \\" + name + "; \\help lists what it has"));
+        }
+
+        private Optional<Directive> known() {
             return Arrays.stream(values())
                     .filter(each -> each.name().equalsIgnoreCase(name))
                     .findFirst()
-                    .or(() -> Optional.ofNullable(SHORT.get(name)))
-                    .orElseThrow(() -> new MullionException(
-                            ErrorCode.SYNTAX, "the shell has no \\" + name + "; \\help lists what it has"));
+                    .or(() -> Optional.ofNullable(SHORT.get(name)));
         }
     }
 
@@ -57,6 +60,10 @@ enum Directive {
         return parts.matches() && Spellings.symbol(parts.group(1)).isEmpty()
                 ? Optional.of(new Call(parts.group(1), parts.group(2).strip()))
                 : Optional.empty();
+    }
+
+    static boolean isQuit(String text) {
+        return parse(text).flatMap(Call::known).equals(Optional.of(QUIT));
     }
 
     String typed() {

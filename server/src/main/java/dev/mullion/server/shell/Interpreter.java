@@ -61,14 +61,20 @@ final class Interpreter {
 
     /** {@code columns} gives the terminal's width, or 0 where there is none to show progress on. */
     Interpreter(
-            Backend backend, Executor workers, Format format, Writer out, PrintWriter messages, IntSupplier columns) {
+            Backend backend,
+            Executor workers,
+            Names names,
+            Format format,
+            Writer out,
+            PrintWriter messages,
+            IntSupplier columns) {
         this.backend = backend;
         this.workers = workers;
         this.format = format;
         this.out = out;
         this.messages = messages;
         this.columns = columns;
-        names = new Names(backend, workers);
+        this.names = names;
         completion = new Completion(names);
         timing = columns.getAsInt() > 0;
     }
@@ -146,7 +152,9 @@ final class Interpreter {
             return Outcome.DONE;
         } catch (MullionException failure) {
             tell(String.valueOf(failure.getMessage()));
-            failure.position().ifPresent(position -> point(text, position));
+            failure.position()
+                    .filter(unused -> failure.code() != ErrorCode.CANCELLED)
+                    .ifPresent(position -> point(text, position));
             return Outcome.FAILED;
         }
     }

@@ -30,10 +30,10 @@ import org.slf4j.LoggerFactory;
  */
 final class Names {
     private static final Logger LOG = LoggerFactory.getLogger(Names.class);
-    private static final Duration PATIENCE = Duration.ofMillis(1500);
 
     private final Backend backend;
     private final Executor workers;
+    private final Duration patience;
     private final Cache<String, CompletableFuture<Answer>> answers = Caffeine.newBuilder()
             .maximumSize(500)
             .expireAfterWrite(Duration.ofMinutes(1))
@@ -76,7 +76,8 @@ final class Names {
         public void warn(String warning) {}
     }
 
-    Names(Backend backend, Executor workers) {
+    Names(Backend backend, Executor workers, Duration patience) {
+        this.patience = patience;
         this.backend = backend;
         this.workers = workers;
     }
@@ -107,7 +108,7 @@ final class Names {
 
     private Answer ask(String statement) {
         try {
-            return answers.get(statement, this::start).get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+            return answers.get(statement, this::start).get(patience.toMillis(), TimeUnit.MILLISECONDS);
         } catch (ExecutionException | TimeoutException unanswered) {
             LOG.debug("No names to complete with", unanswered);
         } catch (InterruptedException interrupted) {

@@ -36,7 +36,7 @@ final class SafeHistory extends DefaultHistory {
 
     @Override
     public void add(Instant time, String line) {
-        if (!SECRET.matcher(line).find()) {
+        if (!SECRET.matcher(line).find() && !Directive.isQuit(line)) {
             super.add(time, line);
         }
     }

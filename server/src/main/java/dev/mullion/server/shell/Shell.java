@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -23,12 +24,15 @@ public final class Shell implements AutoCloseable {
 
     private final Backend backend;
     private final Format format;
+    private final Names names;
     private final ExecutorService workers = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
             .setNameFormat("mullion-shell-%d")
             .setDaemon(true)
             .build());
 
-    public Shell(Backend backend, Format format) {
+    /** {@code patience} is how long Tab waits for a list of names. */
+    public Shell(Backend backend, Format format, Duration patience) {
+        names = new Names(backend, workers, patience);
         this.backend = backend;
         this.format = format;
     }
@@ -39,6 +43,7 @@ public final class Shell implements AutoCloseable {
         Interpreter interpreter = new Interpreter(
                 backend,
                 workers,
+                names,
                 format,
                 screen,
                 screen,
@@ -65,7 +70,7 @@ public final class Shell implements AutoCloseable {
 
     /** Runs each entry as it arrives, going on after one that fails. Tells whether none did. */
     public boolean follow(BufferedReader lines, Writer out, PrintWriter messages) throws IOException {
-        Interpreter interpreter = new Interpreter(backend, workers, format, out, messages, () -> 0);
+        Interpreter interpreter = new Interpreter(backend, workers, names, format, out, messages, () -> 0);
         boolean clean = true;
         StringBuilder entry = new StringBuilder();
         for (String line = lines.readLine(); line != null; line = lines.readLine()) {

@@ -39,8 +39,8 @@ export function arrange(parent, elements) {
 
 export function heading(title, subtitle, ...tools) {
   return html('div', {class: 'heading'},
-    html('div', {}, html('h1', {}, title), html('p', {class: 'quiet'}, subtitle)),
-    html('div', {class: 'tools'}, tools));
+    html('h1', {}, title), html('p', {class: 'quiet'}, subtitle),
+    tools.length > 0 && html('div', {class: 'tools'}, tools));
 }
 
 export function badge(word, tone = word) {

@@ -71,7 +71,7 @@ public final class TestServer implements AutoCloseable {
         return urls;
     }
 
-    Engine engine() {
+    public Engine engine() {
         return engine;
     }
 

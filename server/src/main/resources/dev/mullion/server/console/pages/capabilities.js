@@ -14,10 +14,10 @@ const MEANINGS = {
 
 const groupOf = feature => GROUPS[feature.id.split('.')[0]] ?? 'Other';
 
-export function capabilitiesPage({server}) {
+export function capabilitiesPage({server, signal}) {
   const cards = html('div', {class: 'cards compact'});
   const groups = html('div', {class: 'tabs', role: 'group', 'aria-label': 'Kind of feature'});
-  const matrix = html('div', {class: 'card scroll matrix'}, empty('Asking each source…'));
+  const matrix = html('div', {class: 'card matrix'}, empty('Asking each source…'));
   const search = html('input', {type: 'search', placeholder: 'Feature or reason', 'aria-label': 'Search', input: draw});
   const gapsOnly = html('input', {type: 'checkbox', change: draw});
   let report = {features: [], columns: []};
@@ -36,19 +36,30 @@ export function capabilitiesPage({server}) {
       [group, search.value] = [name, ''];
       draw();
     }}, name)));
+    matrix.classList.toggle('many', columns.length > 6);
     show(matrix, rows.length && columns.length ? matrixTable(rows, columns) : empty('Nothing matches.'));
   }
 
-  call('capabilities').then(answer => {
-    report = answer;
-    show(cards, report.columns.map((column, index) => summaryCard(column, server.admin, probed => {
-      report.columns[index] = probed;
+  /** Asks again while a source is slow to answer, and redraws only when one has. */
+  async function load() {
+    const answer = await call('capabilities');
+    const silent = ({columns}) => columns.filter(column => column.silent).length;
+    if (!cards.hasChildNodes() || silent(answer) !== silent(report)) {
+      report = answer;
+      show(cards, report.columns.map((column, index) => summaryCard(column, server.admin, probed => {
+        report.columns[index] = probed;
+        draw();
+      })));
       draw();
-    })));
-    draw();
-  }, failure => show(matrix, problem(failure)));
+    }
+    if (silent(answer) === 0 || signal.aborted) return;
+    await new Promise(resume => setTimeout(resume, 2000));
+    await load();
+  }
+
+  load().catch(failure => show(matrix, problem(failure)));
   return [
-    heading('Capabilities', 'What each source is sent. Choose a row for the reasons.',
+    heading('Capabilities', 'What each source is sent. Open a row for its reasons.',
       html('label', {}, gapsOnly, 'Only what stays in Mullion'), search),
     cards, groups, matrix,
   ];
@@ -80,7 +91,7 @@ function matrixTable(rows, columns) {
 
 function matrixRow({family, features, cells}, columns) {
   const kinds = features.map(feature => feature.id.slice(family.length + 1)).join(', ');
-  const name = kinds ? features[0].title.replace(/ (of|to|on|over) \S+$/, '') : features[0].title;
+  const name = kinds ? features[0].title.replace(new RegExp(` (of|to|over) ${features[0].id.split('.').at(-1)}\\b`), '') : features[0].title;
   const opener = html('button', {class: 'opener', 'aria-expanded': 'false'}, name, kinds && html('small', {}, kinds));
   let reasons = null;
   const row = html('tr', {class: 'feature', click: () => {
@@ -89,7 +100,8 @@ function matrixRow({family, features, cells}, columns) {
     else row.after(reasons);
     opener.setAttribute('aria-expanded', reasons.isConnected);
   }}, html('th', {scope: 'row'}, opener), cells.map(cell =>
-    html('td', {title: cell.reason || MEANINGS[cell.support]}, badge(cell.support), probeMark(cell))));
+    html('td', {title: cell.reason || MEANINGS[cell.support]},
+      badge(cell.support), probeMark(cell), html('span', {class: 'reason quiet'}, cell.reason))));
   return row;
 }
 
@@ -111,7 +123,8 @@ function reasonsRow(family, cells, columns) {
 function summaryCard(first, admin, onProbed) {
   const body = html('div');
   const note = html('div');
-  const button = admin && first.source && html('button', {click: probe}, 'Probe');
+  const button = admin && first.source && first.cells.some(cell => cell.support !== 'engine')
+    && html('button', {click: probe}, 'Probe');
   async function probe() {
     show(button, 'Probing…').disabled = true;
     show(note);
@@ -126,12 +139,13 @@ function summaryCard(first, admin, onProbed) {
   }
   return html('section', {class: `card source ${colourOf(first.name)}`},
     html('div', {class: 'card-top'}, html('h2', {}, first.name), button),
-    show(body, first.cells ? summary(first) : problem({message: first.error})), note);
+    show(body, first.cells ? summary(first) : html('p', {class: 'alarm', title: first.error},
+      first.silent ? 'No answer yet' : 'Not reachable')), note);
 }
 
 function summary({cells, product, probed, verified}) {
   const share = (field, value) => cells.filter(cell => cell[field] === value).length;
-  const levels = Object.keys(MEANINGS);
+  const levels = Object.keys(MEANINGS).filter(level => share('support', level) > 0);
   const label = levels.map(level => `${count(share('support', level))} ${level}`).join(', ');
   const parts = levels.map(level => {
     const part = html('span', {class: level});

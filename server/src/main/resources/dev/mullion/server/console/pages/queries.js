@@ -75,11 +75,11 @@ function entry({id, text, user, started}) {
     ended = ['finished', 'failed', 'cancelled'].includes(query.state);
     show(state, badge(query.state));
     show(sources, query.sources.map(sourceTag));
-    show(rows, counted(query.rows, 'row'));
+    show(rows, query.state === 'failed' ? html('code', {class: 'alarm'}, query.error.code) : counted(query.rows, 'row'));
     show(time, duration(query.millis));
     if (ended) {
       kill.remove();
-      show(error, query.error && problem({message: query.error}));
+      show(error, query.error && problem(query.error));
     }
     return element;
   };

@@ -9,8 +9,15 @@ const STATUS = {up: 'up', down: 'down', silent: 'not answering', unchecked: 'not
 export function sourcesPage({signal}) {
   const summary = html('span', {}, 'Asking each source…');
   const list = html('div', {class: 'cards'});
+  const vitals = html('dl', {class: 'card vitals', hidden: true});
   const cards = new Map();
-  poll('sources', {}, 3000, signal, ({sources}) => {
+  poll('sources', {}, 3000, signal, ({sources, server}) => {
+    const megabytes = bytes => count(Math.round(bytes / 2 ** 20));
+    show(vitals,
+      figure('Running', count(server.running)),
+      figure('Waiting their turn', count(server.queued), server.queued > 0),
+      figure('Java heap', [megabytes(server.heap_used), html('small', {}, ` of ${megabytes(server.heap_max)} MB`)]),
+      figure('Up for', duration(server.uptime_millis))).hidden = false;
     const troubled = sources.filter(source => source.status === 'down' || source.status === 'silent');
     show(summary, counted(sources.length, 'source'), troubled.length > 0 && [
       ', ', html('b', {class: 'alarm'}, `${troubled.map(source => source.name).join(', ')} not reachable`)]);
@@ -20,7 +27,11 @@ export function sourcesPage({signal}) {
     });
     arrange(list, elements.length ? elements : [empty('No source is configured for you.')]);
   });
-  return [heading('Sources', summary), list];
+  return [heading('Sources', summary), vitals, list];
+}
+
+function figure(label, value, alarm) {
+  return html('div', {}, html('dt', {}, label), html('dd', {class: alarm && 'alarm'}, value));
 }
 
 /** Gives the function that brings a source's card up to date. */
@@ -30,8 +41,6 @@ function card(name) {
   const element = html('section', {class: `card source ${colourOf(name)}`},
     html('div', {class: 'card-top'}, html('h2', {}, name), status), product, trouble, figures, browser);
   product.className = 'quiet';
-  const figure = (label, value, alarm) =>
-    html('div', {}, html('dt', {}, label), html('dd', {class: alarm && 'alarm'}, value));
   return source => {
     show(status, badge(STATUS[source.status], source.status));
     show(product, source.product, source.verified === false && ', a dialect not verified on a live server');

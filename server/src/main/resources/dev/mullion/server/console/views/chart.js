@@ -4,10 +4,10 @@ import {extent, isTime, numberTicks, reader, timeTicks} from './scale.js';
 
 const MOST_GROUPS = 16;
 const DOTTED_POINTS = 60;
-const DASHES = [null, '5 4', '1 4', '9 3 2 3'];
+const DASHES = [null, null, '5 4', '1 4', '9 3 2 3'];
 const NONE = -1;
 
-/** A result as lines: a colour for each group, and a dash for each value. */
+/** A result as lines: a colour for each group, with the last value bold and the others faint or dashed. */
 export function chart(result) {
   const {columns, rows} = result;
   const indexes = test => [...columns.keys()].filter(index => test(columns[index]));
@@ -67,8 +67,9 @@ function linesOf({columns, rows}, {along, group, values}) {
     return values.map((value, valueIndex) => ({
       label: group === NONE ? columns[value].name : `${name ?? 'NULL'} · ${columns[value].name}`,
       colour: `colour-${(group === NONE ? valueIndex : groupIndex) % COLOURS}`,
-      dash: DASHES[(values.length - 1 - valueIndex) % DASHES.length],
-      points: members.map(({x, row}) => ({x, y: readY(row[value]), place: row[along] ?? `row ${x}`, text: row[value]})),
+      minor: group !== NONE && valueIndex < values.length - 1,
+      dash: group !== NONE && DASHES[(values.length - 1 - valueIndex) % DASHES.length],
+      points: members.map(({x, row}) => ({x, y: readY(row[value]), place: row[along] ?? `row ${x}`})),
     }));
   });
   return {lines, groups: groups.size};
@@ -94,12 +95,17 @@ function figure(result, choice) {
   ];
 }
 
+function rounded(value) {
+  return value.toLocaleString('en-US', Math.abs(value) < 1e4 ? {maximumSignificantDigits: 6} : {maximumFractionDigits: 2});
+}
+
 function isDrawn(point) {
   return Number.isFinite(point.y);
 }
 
-function swatch({colour, dash}) {
-  return svg('svg', {width: 22, height: 8, class: colour}, svg('path', {class: 'line', d: 'M1 4H21', 'stroke-dasharray': dash}));
+function swatch({colour, minor, dash}) {
+  return svg('svg', {width: 22, height: 8, class: minor ? `${colour} minor` : colour},
+    svg('path', {class: 'line', d: 'M1 4H21', 'stroke-dasharray': dash}));
 }
 
 function drawing(lines, along, {clientWidth: width, clientHeight: height}) {
@@ -126,7 +132,7 @@ function drawing(lines, along, {clientWidth: width, clientHeight: height}) {
     show(marks, svg('path', {class: 'rule', d: `M${x(nearest.x)} ${top}V${bottom}`}),
       here.map(({line, point}) => svg('circle', {class: `dot ${line.colour}`, cx: x(point.x), cy: y(point.y), r: 4.5})));
     show(tip, html('b', {}, nearest.place),
-      here.map(({line, point}) => html('p', {}, swatch(line), line.label, html('b', {}, point.text)))).hidden = false;
+      here.map(({line, point}) => html('p', {}, swatch(line), line.label, html('b', {}, rounded(point.y))))).hidden = false;
     const beside = x(nearest.x) > width / 2 ? x(nearest.x) - tip.offsetWidth - 12 : x(nearest.x) + 12;
     tip.style.left = `${Math.max(0, Math.min(beside, width - tip.offsetWidth))}px`;
   }
@@ -147,13 +153,13 @@ function drawing(lines, along, {clientWidth: width, clientHeight: height}) {
 }
 
 /** A NULL breaks the line. A point with no neighbour would not show, so it gets a dot, as do all of a short line. */
-function trace({points, colour, dash}, x, y) {
+function trace({points, colour, minor, dash}, x, y) {
   const joined = index => index in points && isDrawn(points[index]);
   const path = points.map((point, index) =>
     isDrawn(point) ? `${joined(index - 1) ? 'L' : 'M'}${x(point.x).toFixed(1)} ${y(point.y).toFixed(1)}` : '');
   const dots = points.filter((point, index) =>
     isDrawn(point) && (points.length <= DOTTED_POINTS || !(joined(index - 1) || joined(index + 1))));
-  return svg('g', {class: `series ${colour}${dash ? ' minor' : ''}`},
-    svg('path', {class: 'line', d: path.join(''), 'stroke-dasharray': points.length <= DOTTED_POINTS && dash}),
+  return svg('g', {class: `series ${colour}${minor ? ' minor' : ''}`},
+    svg('path', {class: 'line', d: path.join(''), 'stroke-dasharray': dash}),
     dots.map(point => svg('circle', {class: 'dot', cx: x(point.x), cy: y(point.y), r: 2.5})));
 }

@@ -2,6 +2,7 @@ import {html} from '../dom.js';
 import {count, isNumber} from '../format.js';
 
 const PAGE = 200;
+const LONGEST_LINE = 60;
 const LONGEST_CELL = 300;
 
 /** A result as a table, which grows as it is scrolled. */
@@ -22,8 +23,9 @@ export function grid({columns, rows, more, lines}) {
 function cell(value, column) {
   const style = isNumber(column) ? 'number' : '';
   if (value === null) return html('td', {class: `null ${style}`}, 'NULL');
-  if (value.length <= LONGEST_CELL) return html('td', {class: style}, value);
+  if (value.length <= LONGEST_LINE) return html('td', {class: style}, value);
+  if (value.length <= LONGEST_CELL) return html('td', {class: 'long'}, value);
   const rest = html('button', {class: 'link', click: () => rest.replaceWith(value.slice(LONGEST_CELL))},
     `… ${count(value.length - LONGEST_CELL)} more`);
-  return html('td', {}, value.slice(0, LONGEST_CELL), rest);
+  return html('td', {class: 'long'}, value.slice(0, LONGEST_CELL), rest);
 }
