@@ -33,7 +33,7 @@ public final class Session {
     Session(Engine engine, User user) {
         this.engine = engine;
         this.opener = user;
-        this.configured = engine.user(user.name()).filter(user::equals).isPresent();
+        this.configured = engine.user(user.name()).isPresent();
         this.settings = engine.caller(user).settings();
     }
 

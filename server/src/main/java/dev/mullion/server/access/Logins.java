@@ -37,6 +37,9 @@ public final class Logins {
     /** The name is a digest, since a client chooses its length. */
     private record Attempt(String address, HashCode name) {}
 
+    /** A login that was right, with the {@link #token} of the very password that it matched. */
+    public record Proof(User user, String token) {}
+
     private final HashFunction keyed = Hashing.hmacSha256(randomKey());
 
     /** One hash at a time, so that guesses cannot take every core from the queries. */
@@ -81,12 +84,15 @@ public final class Logins {
         if (now.isEmpty()) {
             return name.equals(User.OPERATOR.name()) ? Optional.of(name) : Optional.empty();
         }
-        return Optional.ofNullable(now.get(name))
-                .map(account -> digest(account.password().text() + name).toString());
+        return Optional.ofNullable(now.get(name)).map(this::token);
     }
 
-    /** The user, or an error that is the same for a wrong name as for a wrong password, and takes as long. */
-    public User check(String name, String password, String address) {
+    private String token(Account account) {
+        return digest(account.password().text() + account.user().name()).toString();
+    }
+
+    /** The proof, or an error that is the same for a wrong name as for a wrong password, and takes as long. */
+    public Proof check(String name, String password, String address) {
         Map<String, Account> now = accounts;
         Account account = now.get(name);
         Attempt attempt = new Attempt(address, digest(name));
@@ -133,10 +139,10 @@ public final class Logins {
         return known != null && MessageDigest.isEqual(known.asBytes(), offered.asBytes());
     }
 
-    private synchronized User welcome(Account account, Attempt attempt, HashCode offered) {
+    private synchronized Proof welcome(Account account, Attempt attempt, HashCode offered) {
         proven.put(account.password(), offered);
         welcomed.put(attempt, true);
-        return account.user();
+        return new Proof(account.user(), token(account));
     }
 
     private synchronized void count(Attempt attempt) {

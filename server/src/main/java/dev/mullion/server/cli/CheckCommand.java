@@ -5,7 +5,10 @@ import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Suggestions;
 import dev.mullion.engine.session.Engine;
+import dev.mullion.engine.source.Catalog;
+import dev.mullion.engine.source.Grant;
 import dev.mullion.engine.source.Source;
+import dev.mullion.engine.source.User;
 import dev.mullion.server.config.Config;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -35,7 +38,7 @@ final class CheckCommand implements Callable<Integer> {
         int status = Main.OK;
         try (Engine engine = config.openEngine()) {
             for (SourceConfig source : config.sources()) {
-                status = Math.max(status, check(source, engine.catalog().source(source.name())));
+                status = Math.max(status, check(source, engine.catalog().source(source.name()), config.users()));
             }
         }
         if (config.sources().isEmpty()) {
@@ -44,13 +47,14 @@ final class CheckCommand implements Callable<Integer> {
         return status;
     }
 
-    private int check(SourceConfig config, Source source) throws IOException {
+    private int check(SourceConfig config, Source source, List<User> users) throws IOException {
         List<String> notes = new ArrayList<>();
         List<MullionException> failures = new ArrayList<>();
         try {
             String product = source.describe().product();
             List<String> found = readTables(source, notes, failures);
             notes.addAll(unusedOptions(config, found));
+            users.forEach(user -> notes.addAll(emptyGrants(user, source)));
             int count = found.size();
             terminal.print(source.name() + ": " + (failures.isEmpty() ? "ok" : "connected") + ", " + product + ", "
                     + count + (count == 1 ? " table" : " tables"));
@@ -69,6 +73,22 @@ final class CheckCommand implements Callable<Integer> {
                 .mapToInt(failure -> failure.code() == ErrorCode.CONFIG ? Main.MISUSED : Main.FAILED)
                 .max()
                 .orElse(Main.OK);
+    }
+
+    /** A mistyped grant opens nothing, and its user is told only that the table is unknown. */
+    private static List<String> emptyGrants(User user, Source source) {
+        List<String> notes = new ArrayList<>();
+        for (Grant grant : user.grants()) {
+            for (Source seen : new Catalog(List.of(source))
+                    .as(new User(user.name(), false, List.of(grant)))
+                    .sources()) {
+                if (seen.schemas().stream()
+                        .allMatch(schema -> seen.tables(schema).isEmpty())) {
+                    notes.add("the grant " + grant + " of " + user.name() + " opens no table");
+                }
+            }
+        }
+        return notes;
     }
 
     /** Gives {@code schema.table} for each table. */

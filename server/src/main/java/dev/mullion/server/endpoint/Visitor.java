@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.eclipse.jetty.http.HttpCookie;
 import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.server.Request;
 
 /**
@@ -59,18 +60,19 @@ final class Visitor {
 
     /** The user that HTTP Basic proves. */
     User user() {
-        return user(basic);
+        return logins.required() ? check(basic).user() : User.OPERATOR;
     }
 
     /** The user that a new connection belongs to: as HTTP Basic proves, or else its properties do. */
     User logIn(Map<String, String> properties) {
-        User user = user(basic.or(() -> Optional.ofNullable(properties.get("user"))
+        if (!logins.required()) {
+            return User.OPERATOR;
+        }
+        Logins.Proof proof = check(basic.or(() -> Optional.ofNullable(properties.get("user"))
                 .filter(name -> !name.isEmpty())
                 .map(name -> new Login(name, Objects.requireNonNullElse(properties.get("password"), "")))));
-        if (logins.required()) {
-            granted = logins.token(user.name());
-        }
-        return user;
+        granted = Optional.of(proof.token());
+        return proof.user();
     }
 
     /** Whether this is the user of that name. */
@@ -93,16 +95,14 @@ final class Visitor {
 
     /** The reply, with the cookie if this request logged in. */
     Reply sign(Reply reply) {
-        return granted.map(token -> reply.with(
+        return granted.filter(token -> reply.status() == HttpStatus.OK_200)
+                .map(token -> reply.with(
                         HttpHeader.SET_COOKIE.asString(),
                         COOKIE + "=" + token + "; Path=/; HttpOnly; SameSite=Strict" + (secure ? "; Secure" : "")))
                 .orElse(reply);
     }
 
-    private User user(Optional<Login> shown) {
-        if (!logins.required()) {
-            return User.OPERATOR;
-        }
+    private Logins.Proof check(Optional<Login> shown) {
         Login login = shown.orElseThrow(Unnamed::new);
         return logins.check(login.name(), login.password(), address);
     }

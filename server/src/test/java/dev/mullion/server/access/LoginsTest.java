@@ -52,9 +52,9 @@ class LoginsTest {
             pass(seconds);
             assertThatThrownBy(() -> logins.check(name, "guess", "here")).hasMessage(WRONG);
         }
-        assertThat(logins.check("ana", "ana-sécret", "elsewhere").name()).isEqualTo("ana");
+        assertThat(logins.check("ana", "ana-sécret", "elsewhere").user().name()).isEqualTo("ana");
         pass(64);
-        assertThat(logins.check("ana", "ana-sécret", "here").name()).isEqualTo("ana");
+        assertThat(logins.check("ana", "ana-sécret", "here").user().name()).isEqualTo("ana");
     }
 
     @Test
@@ -65,7 +65,7 @@ class LoginsTest {
             assertThatThrownBy(() -> logins.check(name, "guess", "here")).hasMessage(WRONG);
         }
         assertThatThrownBy(() -> logins.check("ana", "ana-sécret", "here")).hasMessageContaining("too many");
-        assertThat(logins.check("bob", "bob-sécret", "here").name()).isEqualTo("bob");
+        assertThat(logins.check("bob", "bob-sécret", "here").user().name()).isEqualTo("bob");
     }
 
     @Test

@@ -12,6 +12,9 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -142,6 +145,19 @@ class LoginCommandTest {
     void withUsersAServerMayListenBeyondLoopback() throws Exception {
         Path file = Files.writeString(folder.resolve("wide.yaml"), "server: {host: 0.0.0.0}" + users);
         assertThat(Config.load(file, Map.of()).host()).isEqualTo("0.0.0.0");
+    }
+
+    @Test
+    void checkNamesAGrantThatOpensNothing() throws Exception {
+        try (Connection lite = DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("lite.db"));
+                Statement statement = lite.createStatement()) {
+            statement.execute("CREATE TABLE ticks (n INTEGER)");
+        }
+        Path file = Files.writeString(
+                folder.resolve("grants.yaml"),
+                "sources: {lite: {path: lite.db}}" + users.replace("}}", ", sources: [lite.ticks, lite.tick]}}"));
+        assertThat(run("", Map.of(), "check", "--config", file.toString()))
+                .endsWith("1 table\n  note: the grant lite.tick of ana opens no table");
     }
 
     @Test
