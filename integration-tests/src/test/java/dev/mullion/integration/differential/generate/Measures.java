@@ -7,6 +7,8 @@ import static dev.mullion.integration.differential.model.Measure.Name.COUNT;
 import static dev.mullion.integration.differential.model.Measure.Name.COUNT_ROWS;
 import static dev.mullion.integration.differential.model.Measure.Name.CUME_DIST;
 import static dev.mullion.integration.differential.model.Measure.Name.DENSE_RANK;
+import static dev.mullion.integration.differential.model.Measure.Name.EWMA;
+import static dev.mullion.integration.differential.model.Measure.Name.EWMVAR;
 import static dev.mullion.integration.differential.model.Measure.Name.FIRST_VALUE;
 import static dev.mullion.integration.differential.model.Measure.Name.LAG;
 import static dev.mullion.integration.differential.model.Measure.Name.LAST_VALUE;
@@ -17,6 +19,7 @@ import static dev.mullion.integration.differential.model.Measure.Name.MIN;
 import static dev.mullion.integration.differential.model.Measure.Name.NTH_VALUE;
 import static dev.mullion.integration.differential.model.Measure.Name.NTILE;
 import static dev.mullion.integration.differential.model.Measure.Name.PERCENT_RANK;
+import static dev.mullion.integration.differential.model.Measure.Name.RANGE;
 import static dev.mullion.integration.differential.model.Measure.Name.RANK;
 import static dev.mullion.integration.differential.model.Measure.Name.ROW_NUMBER;
 import static dev.mullion.integration.differential.model.Measure.Name.STDDEV_POP;
@@ -44,6 +47,10 @@ import java.util.stream.Stream;
 
 /** Makes aggregates and windows over one relation. */
 final class Measures {
+    private static final List<Literal> ALPHAS = Stream.of("0.50", "0.05", "0.99")
+            .map(alpha -> new Literal(new BigDecimal(alpha), Type.decimal(2)))
+            .toList();
+
     private final Dice dice;
     private final Relation input;
     private final Formulas formulas;
@@ -83,7 +90,7 @@ final class Measures {
             case 0, 1 -> ranking();
             case 2 -> neighbour(dice.chance(20));
             case 3 -> value();
-            default -> aggregate(true);
+            default -> dice.chance(8) ? Measure.of(RANGE, formulas.number(dice.of(0, 0, 1))) : aggregate(true);
         };
         List<Key> order = keys.order(measure.ignoresFrame() ? dice.between(1, 2) : dice.of(0, 1, 1, 1, 1, 2));
         Optional<Frame> frame =
@@ -102,7 +109,13 @@ final class Measures {
                 ? Bound.of(Side.UNBOUNDED_PRECEDING)
                 : new Bound(Side.PRECEDING, BigDecimal.valueOf(dice.between(0, 4)));
         Bound end = Bound.of(Side.CURRENT_ROW);
-        Measure measure = switch (dice.between(0, 9)) {
+        Measure measure = switch (dice.between(0, 13)) {
+            case 10, 11 ->
+                Measure.of(
+                        dice.of(RANGE, RANGE, VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP),
+                        formulas.number(dice.between(0, 1)));
+            case 12, 13 ->
+                Measure.of(dice.of(EWMA, EWMVAR), formulas.number(dice.between(0, 1)), ALPHAS.get(dice.between(0, 2)));
             case 0, 1 -> ranking();
             case 2 -> neighbour(false);
             case 3 -> Measure.of(dice.of(FIRST_VALUE, LAST_VALUE), formulas.any(0));
@@ -110,6 +123,9 @@ final class Measures {
             case 5, 6 -> Measure.of(dice.of(MIN, MAX), formulas.any(dice.between(0, 1)));
             default -> Measure.of(dice.of(SUM, AVG), formulas.number(dice.between(0, 1)));
         };
+        if (measure.name() == EWMA || measure.name() == EWMVAR) {
+            start = Bound.of(Side.UNBOUNDED_PRECEDING);
+        }
         if (measure.name() == FIRST_VALUE || measure.name() == LAST_VALUE) {
             start = Bound.of(Side.UNBOUNDED_PRECEDING);
             end = Bound.of(Side.UNBOUNDED_FOLLOWING);

@@ -12,7 +12,19 @@ import java.util.Set;
 
 /** Writes steps over one table in the algebra, where it has an operator for each. */
 final class AlgebraText {
-    private static final Set<Name> ROLLING = Set.of(Name.COUNT_ROWS, Name.SUM, Name.AVG, Name.MIN, Name.MAX);
+    private static final Set<Name> ROLLING = Set.of(
+            Name.COUNT_ROWS,
+            Name.SUM,
+            Name.AVG,
+            Name.MIN,
+            Name.MAX,
+            Name.RANGE,
+            Name.VAR_POP,
+            Name.VAR_SAMP,
+            Name.STDDEV_POP,
+            Name.STDDEV_SAMP,
+            Name.EWMA,
+            Name.EWMVAR);
 
     private final String source;
     private final Map<String, String> names = new HashMap<>();
@@ -111,7 +123,9 @@ final class AlgebraText {
             return Optional.empty();
         }
         int before = start.side() == Side.PRECEDING ? ((BigDecimal) start.offset()).intValueExact() : 0;
-        return Optional.of("ROLLING " + writer.of(measure) + " OVER " + (all ? "ALL" : before + 1) + " ROWS");
+        // In ROLLING, the plain names are the population forms.
+        String call = writer.of(measure).replaceFirst("^VAR_POP", "VARIANCE").replaceFirst("^STDDEV_POP", "STDDEV");
+        return Optional.of("ROLLING " + call + " OVER " + (all ? "ALL" : before + 1) + " ROWS");
     }
 
     private String per(List<Column> partition) {

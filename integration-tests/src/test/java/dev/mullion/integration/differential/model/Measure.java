@@ -23,6 +23,9 @@ public record Measure(
         STDDEV_SAMP,
         MEDIAN,
         STRING_AGG,
+        RANGE,
+        EWMA,
+        EWMVAR,
         ROW_NUMBER,
         RANK,
         DENSE_RANK,
@@ -50,6 +53,8 @@ public record Measure(
                         : argument.isExact() ? Type.decimal(argument.scale()) : Type.ESTIMATE;
             case AVG -> argument.isExact() ? Type.decimal(Math.max(argument.scale(), 10)) : Type.ESTIMATE;
             case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP, MEDIAN, PERCENT_RANK, CUME_DIST -> Type.ESTIMATE;
+            case EWMA, EWMVAR -> Type.ESTIMATE;
+            case RANGE -> argument.isInteger() ? Type.BIGINT : argument;
             case LAG, LEAD ->
                 argument.with(arguments.size() == 3 ? arguments.get(2).type() : argument);
             case MIN, MAX, BOOL_AND, BOOL_OR, STRING_AGG, FIRST_VALUE, LAST_VALUE, NTH_VALUE -> argument;

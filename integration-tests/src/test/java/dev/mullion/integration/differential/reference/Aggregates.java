@@ -37,6 +37,12 @@ final class Aggregates {
             // Counting needs only to know which values are NULL.
             return measure.name() == Measure.Name.COUNT ? Fault.AVOIDABLE : fault;
         }
+        if (measure.name() == Measure.Name.EWMA || measure.name() == Measure.Name.EWMVAR) {
+            Object alpha = scalars.value(measure.arguments().get(1), Row.EMPTY);
+            return values.isEmpty()
+                    ? null
+                    : weighted(values, (BigDecimal) alpha, measure.name() == Measure.Name.EWMVAR);
+        }
         TreeSet<Object> distinct = new TreeSet<>(Order::compare);
         distinct.addAll(values);
         values.sort(Order::compare);
@@ -56,6 +62,10 @@ final class Aggregates {
             case MAX, BOOL_OR -> sorted.get(count - 1);
             case SUM -> mean(sorted, 1, measure.type(), scalars);
             case AVG -> mean(sorted, count, measure.type(), scalars);
+            case RANGE ->
+                sorted.get(0) instanceof Double least
+                        ? (Object) ((Double) sorted.get(count - 1) - least)
+                        : Numbers.fit(exact(sorted.get(count - 1)).subtract(exact(sorted.get(0))), measure.type());
             case VAR_POP -> spread(sorted, count, false);
             case VAR_SAMP -> spread(sorted, count - 1, false);
             case STDDEV_POP -> spread(sorted, count, true);
@@ -89,6 +99,24 @@ final class Aggregates {
         double deviation = Math.sqrt(squares / divisor);
         double slack = ROUNDING * largest(sorted);
         return root ? new Estimate(deviation, slack) : new Estimate(squares / divisor, slack * (2 * deviation + slack));
+    }
+
+    /** By each value's weight in the whole, and not by the recurrence that the engine uses. */
+    private static Estimate weighted(List<Object> inOrder, BigDecimal alpha, boolean variance) {
+        BigDecimal mean = BigDecimal.ZERO;
+        BigDecimal squares = BigDecimal.ZERO;
+        for (int place = 0; place < inOrder.size(); place++) {
+            BigDecimal faded = BigDecimal.ONE.subtract(alpha).pow(inOrder.size() - 1 - place);
+            BigDecimal weight = place == 0 ? faded : faded.multiply(alpha);
+            BigDecimal value = exact(inOrder.get(place));
+            mean = mean.add(weight.multiply(value));
+            squares = squares.add(weight.multiply(value.pow(2)));
+        }
+        double spread = squares.subtract(mean.pow(2)).doubleValue();
+        double slack = ROUNDING * largest(inOrder);
+        return variance
+                ? new Estimate(spread, slack * (2 * Math.sqrt(spread) + slack))
+                : new Estimate(mean.doubleValue(), slack);
     }
 
     private static BigDecimal sum(List<Object> values) {

@@ -80,7 +80,10 @@ final class Partition {
                     STDDEV_POP,
                     STDDEV_SAMP,
                     MEDIAN,
-                    STRING_AGG -> Aggregates.over(frame(place), measure, scalars);
+                    STRING_AGG,
+                    RANGE,
+                    EWMA,
+                    EWMVAR -> Aggregates.over(frame(place), measure, scalars);
         };
     }
 
