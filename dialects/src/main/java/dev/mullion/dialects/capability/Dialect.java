@@ -96,6 +96,11 @@ public interface Dialect extends Capable {
         return true;
     }
 
+    /** Whether a derived table's value that is the same in all its rows still turns NULL where an outer join pads it. */
+    default boolean padsConstants() {
+        return true;
+    }
+
     /** Whether the bare column is in our order when NULLs may stand where the source puts them, so an index can sort. */
     default boolean sortsBare(Sql.Stored column) {
         return false;

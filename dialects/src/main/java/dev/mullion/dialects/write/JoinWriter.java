@@ -11,6 +11,7 @@ import dev.mullion.dialects.plan.JoinKeys;
 import dev.mullion.dialects.type.Types;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
@@ -120,6 +121,13 @@ final class JoinWriter {
                 || select.items.stream().anyMatch(item -> item.isCostly() || (padded && !item.followsItsRow()))
                 || select.where.stream()
                         .anyMatch(term -> term.has(Term.Trait.VOLATILE) || (padded && term.has(Term.Trait.SUBQUERY)));
+        if (padded
+                && !speller.dialect().padsConstants()
+                && !select.isCut()
+                && select.items.stream().anyMatch(Term::isFixed)) {
+            // A derived table with a limit is never merged.
+            select.limit = OptionalLong.of(Long.MAX_VALUE);
+        }
         return wrap ? plans.wrap(select) : select;
     }
 

@@ -72,3 +72,9 @@ SELECT EXTRACT(YEAR FROM ts) - 3000, EXTRACT(MONTH FROM ts) - 13 < 0, EXTRACT(DA
   EXTRACT(QUARTER FROM ts) - 5 < 0, EXTRACT(HOUR FROM ts) - 24 < 0, EXTRACT(MINUTE FROM ts) - 60 < 0
   FROM db.facts WHERE EXTRACT(YEAR FROM ts) = 1969
 => -1031, true, true, true, true, true
+
+-- a value that is the same in every row is NULL on a padded row, for a filter above the join too
+SELECT COUNT(*), COUNT(o.least) FROM db.facts f
+  LEFT JOIN (SELECT id, (SELECT MIN(ts) FROM db.facts) AS least FROM db.others WHERE id <= 2) o ON f.id = o.id
+  WHERE NOT (o.least = TIMESTAMP '2024-03-01 00:00:00')
+=> 2, 2
