@@ -45,6 +45,9 @@ class ArchitectureTest {
             engine.work         | dialects engine.error engine.source engine.estimate engine.stream engine.place
             engine.execute      | dialects engine.error engine.source engine.estimate engine.place engine.stream engine.work
             engine.explain      | dialects engine.source engine.estimate engine.rewrite engine.place engine.execute engine.stream engine.work
+            engine.range        | dialects engine.error engine.function
+            engine.schedule     | engine.error engine.source
+            engine.store        | dialects engine.error engine.source
             engine.probe        | dialects engine.error engine.source engine.execute
             engine.report       | dialects engine.error engine.source engine.probe
             engine.browse       | dialects engine.error engine.source engine.parse engine.execute engine.session

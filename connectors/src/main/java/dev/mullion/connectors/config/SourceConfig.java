@@ -5,6 +5,8 @@ import dev.mullion.dialects.capability.Feature;
 import dev.mullion.dialects.capability.Profile;
 import dev.mullion.dialects.capability.Version;
 import dev.mullion.dialects.vendor.Dialects;
+import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Suggestions;
 import dev.mullion.engine.source.Name;
 import dev.mullion.engine.source.Pushdown;
@@ -103,6 +105,13 @@ public record SourceConfig(
         Predicate<String> fits = pattern -> fits(pattern, table) || fits(pattern, schema + "." + table);
         return (include.isEmpty() || include.stream().anyMatch(fits))
                 && exclude.stream().noneMatch(fits);
+    }
+
+    public void requireWritable() {
+        if (!writable) {
+            throw new MullionException(
+                    ErrorCode.READ_ONLY, "source " + name + " is read-only; give it writable: true in the config");
+        }
     }
 
     /** What the source can take, given what it turned out to be. */

@@ -13,6 +13,7 @@ import dev.mullion.dialects.plan.Table;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.source.Sink;
 import dev.mullion.engine.source.SourceDescription;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -26,7 +27,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /** A file, a folder or a glob. It is listed afresh for every query, so that new and changed files are seen. */
-public final class FileSource extends ScanSource {
+public final class FileSource extends ScanSource implements Sink.Folders {
     public static final ReadOnly KIND = new ReadOnly("files", "Files", "a file can only be read");
 
     private final Surveys surveys = new Surveys();
@@ -71,6 +72,20 @@ public final class FileSource extends ScanSource {
                 .map(file -> surveys.of(file, options.file(), scope))
                 .toList();
         return RecordTable.of(name(), name, origin, parts, options);
+    }
+
+    @Override
+    public Path folder(String table) {
+        config.requireWritable();
+        Location location = Location.of(config.baseDirectory(), config.location());
+        if (!location.isFolder()) {
+            throw new MullionException(ErrorCode.READ_ONLY, "source " + name() + " is not a folder");
+        }
+        if (!table.matches("[\\p{L}\\p{N}][\\p{L}\\p{N}_-]{0,99}")) {
+            throw new MullionException(
+                    ErrorCode.INVALID_ARGUMENT, "a table of files is named with letters, digits, _ and -");
+        }
+        return location.root().resolve(table);
     }
 
     @Override

@@ -9,9 +9,11 @@ import dev.mullion.dialects.capability.ReadOptions;
 import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.dialects.capability.Version;
 import dev.mullion.dialects.plan.Column;
+import dev.mullion.dialects.plan.Table;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.source.Fragment;
+import dev.mullion.engine.source.PartedTable;
 import dev.mullion.engine.source.QueryScope;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -19,9 +21,11 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Properties;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import org.duckdb.DuckDBDriver;
@@ -38,8 +42,10 @@ record ParquetTable(
         List<StoredFile> files,
         String reader,
         List<StoredColumn> stored,
-        long rows)
-        implements ScanTable {
+        long rows,
+        boolean partitioned,
+        TableConfig config)
+        implements ScanTable, PartedTable {
     /**
      * Reads the files' footers.
      *
@@ -63,7 +69,8 @@ record ParquetTable(
             try (ResultSet count = statement.executeQuery(
                     "SELECT sum(num_rows) FROM parquet_file_metadata(" + DuckDbSql.paths(files) + ")")) {
                 count.next();
-                return new ParquetTable(source, name, origin, files, reader, columns, count.getLong(1));
+                return new ParquetTable(
+                        source, name, origin, files, reader, columns, count.getLong(1), partitioned, config);
             }
         } catch (SQLException failure) {
             String message = String.valueOf(failure.getMessage());
@@ -84,6 +91,21 @@ record ParquetTable(
     @Override
     public OptionalLong rowEstimate() {
         return OptionalLong.of(rows);
+    }
+
+    @Override
+    public Map<String, String> stamps() {
+        return files.stream().collect(Collectors.toMap(file -> file.path().toString(), StoredFile::stamp));
+    }
+
+    /** Files that lack a column, or hold it in a narrower type, are read only together with the rest. */
+    @Override
+    public Table only(Set<String> names) {
+        List<StoredFile> named = files.stream()
+                .filter(file -> names.contains(file.path().toString()))
+                .toList();
+        ParquetTable part = named.equals(files) ? this : load(source, name, origin, named, partitioned, config);
+        return part.columns().equals(columns()) ? part : this;
     }
 
     @Override

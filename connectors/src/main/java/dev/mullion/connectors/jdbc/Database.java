@@ -3,6 +3,7 @@ package dev.mullion.connectors.jdbc;
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.connectors.jdbc.driver.Driver;
 import dev.mullion.connectors.jdbc.driver.Drivers;
+import dev.mullion.connectors.jdbc.write.Writable;
 import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.Profile;
 import dev.mullion.dialects.capability.Version;
@@ -75,6 +76,19 @@ record Database(
         SourceDescription narrowed =
                 new SourceDescription(description.product(), profile().disabling(features));
         return new Database(driver, dialect, narrowed, defaultSchema, pool, failures);
+    }
+
+    /** Opens a connection that may write, in a transaction. */
+    Connection connectToWrite() {
+        Connection connection = null;
+        try {
+            connection = Drivers.connectToWrite(driver);
+            prepare(connection, Writable.setup(dialect, profile().version()));
+            connection.setAutoCommit(false);
+            return connection;
+        } catch (SQLException | RuntimeException failure) {
+            throw abandon(connection, failures, failure);
+        }
     }
 
     Profile profile() {

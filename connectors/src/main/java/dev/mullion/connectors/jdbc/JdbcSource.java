@@ -4,6 +4,7 @@ import dev.mullion.connectors.catalog.CatalogCache;
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.Refusal;
+import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.dialects.plan.Column;
 import dev.mullion.dialects.plan.Table;
 import dev.mullion.dialects.vendor.Dialects;
@@ -11,8 +12,11 @@ import dev.mullion.dialects.write.SqlWriter;
 import dev.mullion.dialects.write.WrittenQuery;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.source.ChangeLog;
 import dev.mullion.engine.source.Decision;
+import dev.mullion.engine.source.Fingerprints;
 import dev.mullion.engine.source.Pushdown;
+import dev.mullion.engine.source.Sink;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceDescription;
 import java.util.List;
@@ -23,9 +27,10 @@ import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
 /** A SQL database. It is first reached when a query names it, and tried again by each query until it answers. */
-public final class JdbcSource implements Source.Narrowable {
+public final class JdbcSource implements Source.Narrowable, Sink.Provider, ChangeLog.Provider, Fingerprints {
     private final SourceConfig config;
     private final Optional<Dialect> given;
+    private final Writers writers;
     private final CatalogCache catalog = new CatalogCache();
 
     // Written only while holding this.
@@ -41,6 +46,7 @@ public final class JdbcSource implements Source.Narrowable {
     public JdbcSource(SourceConfig config, Optional<Dialect> dialect) {
         this.config = config;
         this.given = dialect;
+        this.writers = new Writers(config);
     }
 
     @Override
@@ -91,6 +97,21 @@ public final class JdbcSource implements Source.Narrowable {
     }
 
     @Override
+    public Sink sink() {
+        return writers.of(this, this::database).sink();
+    }
+
+    @Override
+    public ChangeLog changeLog() {
+        return writers.of(this, this::database).changeLog();
+    }
+
+    @Override
+    public Optional<Table> hashed(Table table, int kept, List<Integer> hashed) {
+        return RowHashes.of(database().dialect(), (SqlTable) table, kept, hashed);
+    }
+
+    @Override
     public Pushdown pushdown() {
         return config.pushdown();
     }
@@ -124,6 +145,7 @@ public final class JdbcSource implements Source.Narrowable {
     @Override
     public synchronized void close() {
         closed = true;
+        writers.close();
         Database database = reached;
         reached = null;
         if (database != null) {

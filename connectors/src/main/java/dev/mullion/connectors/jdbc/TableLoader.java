@@ -3,6 +3,7 @@ package dev.mullion.connectors.jdbc;
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.connectors.config.TableConfig;
 import dev.mullion.connectors.jdbc.driver.Metadata;
+import dev.mullion.connectors.jdbc.write.Writable;
 import dev.mullion.dialects.capability.NativeColumn;
 import dev.mullion.dialects.capability.ReadOptions;
 import dev.mullion.dialects.capability.Refusal;
@@ -43,7 +44,7 @@ record TableLoader(SourceConfig config, Database database) {
         Set<String> names = new TreeSet<>(defined);
         if (!schema.isEmpty()) {
             database.call(connection -> metadata().tables(connection, schema)).stream()
-                    .filter(name -> config.shows(schema, name))
+                    .filter(name -> config.shows(schema, name) && !Writable.isBookkeeping(name))
                     .filter(name -> defined.stream().noneMatch(name::equalsIgnoreCase))
                     .forEach(names::add);
         }

@@ -14,12 +14,14 @@ import org.apache.calcite.rel.RelNode;
  * All that EXPLAIN can tell of one query.
  *
  * @param bound the plan before any rule ran
+ * @param remarks what a feature's rule did, or why it did not
  * @param measured what running it took, for EXPLAIN ANALYZE
  * @param lifted present if the plan cache holds the query: how many of its literals and parameters may change
  */
 public record Explanation(
         RelNode bound,
         List<Rewrite> rewrites,
+        List<String> remarks,
         Placement placement,
         Optional<Measurements> measured,
         Optional<Integer> lifted) {
@@ -28,7 +30,11 @@ public record Explanation(
         // A plain EXPLAIN reads the same whatever ran before it.
         Optional<String> cached = lifted.filter(_count -> measured.isPresent())
                 .map(count -> "In the plan cache; literals and parameters lifted out: " + count);
-        return Stream.concat(new PlanLines(measured).placed(tree()).stream(), cached.stream())
+        return Stream.of(
+                        new PlanLines(measured).placed(tree()).stream(),
+                        remarks.stream().map(PlanLines::oneLine),
+                        cached.stream())
+                .flatMap(lines -> lines)
                 .toList();
     }
 
@@ -45,7 +51,7 @@ public record Explanation(
     }
 
     public String json() {
-        return new PlanJson(measured).write(tree(), rewrites, lifted);
+        return new PlanJson(measured).write(tree(), rewrites, remarks, lifted);
     }
 
     private PlanTree tree() {

@@ -11,7 +11,7 @@ import java.util.Optional;
 
 /** Writes a plan as the one value of EXPLAIN (FORMAT JSON). */
 record PlanJson(Optional<Measurements> measured) {
-    String write(PlanTree tree, List<Rewrite> rewrites, Optional<Integer> lifted) {
+    String write(PlanTree tree, List<Rewrite> rewrites, List<String> remarks, Optional<Integer> lifted) {
         ObjectNode root = JsonNodeFactory.instance.objectNode();
         operator(tree, root.putObject("plan"));
         ArrayNode remote = root.putArray("remote");
@@ -27,6 +27,9 @@ record PlanJson(Optional<Measurements> measured) {
         });
         ArrayNode rules = root.putArray("rules");
         rewrites.stream().map(Rewrite::code).distinct().forEach(rules::add);
+        if (!remarks.isEmpty()) {
+            remarks.forEach(root.putArray("remarks")::add);
+        }
         lifted.ifPresent(count -> root.putObject("cached").put("lifted", count));
         measured.ifPresent(all -> measurement(all.total(), root));
         return root.toString();

@@ -21,6 +21,8 @@ final class Commands {
         List<Family> families = new ArrayList<>();
         families.add(ControlCommand.Kill::parse);
         families.add(ControlCommand.Reload::parse);
+        families.add(RollupParser::parse);
+        families.add(BackupCommand::parse);
         families.add(ShowCommand.Parser::parse);
         families.add(ViewCommand.Create::parse);
         families.add(ViewCommand.Drop::parse);

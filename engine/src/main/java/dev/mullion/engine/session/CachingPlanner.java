@@ -45,7 +45,7 @@ record CachingPlanner(QueryPlanner planner, PlanCache cache) {
     private Result.Rows plan(Statement.Query query, PlanCache.Request request, QueryScope scope) {
         Lifting lifting = new Lifting(query.body(), request.inputs());
         BoundQuery bound = planner.bind(query, Optional.of(request.inputs().parameters()), Optional.of(lifting), scope);
-        return PlanCache.takes(bound)
+        return PlanCache.takes(bound) && !planner.isSubjectToRules(bound.plan())
                 ? planner.runRewritten(request.keep(bound.withPlan(planner.rewrite(bound.plan())), lifting), scope)
                 : planner.run(PlanCache.unlifted(bound, lifting), scope);
     }

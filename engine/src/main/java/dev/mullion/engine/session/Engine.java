@@ -7,6 +7,7 @@ import dev.mullion.engine.control.QueryRecord;
 import dev.mullion.engine.control.QueryRegistry;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.execute.QueryRunner;
+import dev.mullion.engine.parse.BackupCommand;
 import dev.mullion.engine.parse.ControlCommand;
 import dev.mullion.engine.parse.Statement;
 import dev.mullion.engine.probe.FirstUseProbe;
@@ -15,6 +16,7 @@ import dev.mullion.engine.probe.Verdict;
 import dev.mullion.engine.report.SourceTables;
 import dev.mullion.engine.report.SystemSource;
 import dev.mullion.engine.report.SystemTable;
+import dev.mullion.engine.schedule.Scheduler;
 import dev.mullion.engine.source.Catalog;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.User;
@@ -25,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
@@ -41,6 +44,9 @@ public final class Engine implements AutoCloseable {
     private final PlanCache plans = new PlanCache();
     private final Handlers handlers = new Handlers();
     private final Deque<AutoCloseable> owned = new ConcurrentLinkedDeque<>();
+    private final List<PlanRule> rules = new CopyOnWriteArrayList<>();
+    private final Scheduler scheduler = new Scheduler();
+
     private volatile Catalog catalog;
     private volatile Settings defaults;
     private volatile Map<String, User> users = Map.of();
@@ -62,6 +68,7 @@ public final class Engine implements AutoCloseable {
         this.defaults = defaults;
         SourceTables.of(user -> catalog().as(user).configured(), firstUse).forEach(system::add);
         system.add(QueriesTable.of(queries));
+        handlers.add(BackupCommand.class, new BackupStatement(store));
         handlers.add(ControlCommand.Kill.class, (kill, caller, scope) -> {
             queries.kill(kill.id(), caller.user());
             return new Result.Done();
@@ -89,6 +96,15 @@ public final class Engine implements AutoCloseable {
     /** Moves {@link Catalog#version} on, so that no plan made from what a name meant before is used again. */
     public synchronized void catalogChanged() {
         catalog = new Catalog(catalog.sources());
+    }
+
+    /** Runs background work once a server has started it. */
+    public Scheduler scheduler() {
+        return scheduler;
+    }
+
+    public void addRule(PlanRule rule) {
+        rules.add(rule);
     }
 
     public void addSystemTable(SystemTable table) {
@@ -167,7 +183,7 @@ public final class Engine implements AutoCloseable {
 
     /** Plans and runs queries for the caller. Only a session enters them in {@link #queries}. */
     public QueryPlanner planner(Caller caller) {
-        return new QueryPlanner(caller.catalog(), runner, firstUse, caller.settings(), caller.definitions());
+        return new QueryPlanner(caller.catalog(), runner, firstUse, caller.settings(), caller.definitions(), rules);
     }
 
     /** Tries on the source itself each feature that it is sent. */
@@ -191,6 +207,7 @@ public final class Engine implements AutoCloseable {
     /** Cancels what is running, and closes the sources. */
     @Override
     public void close() {
+        scheduler.close();
         for (AutoCloseable part = owned.poll(); part != null; part = owned.poll()) {
             try {
                 part.close();

@@ -18,6 +18,7 @@ import dev.mullion.engine.place.Placement;
 import dev.mullion.engine.place.Placer;
 import dev.mullion.engine.probe.FirstUseProbe;
 import dev.mullion.engine.rewrite.Reduction;
+import dev.mullion.engine.rewrite.Rewrite;
 import dev.mullion.engine.rewrite.Rewriter;
 import dev.mullion.engine.source.Batch;
 import dev.mullion.engine.source.BatchStream;
@@ -32,6 +33,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +44,8 @@ public record QueryPlanner(
         QueryRunner runner,
         FirstUseProbe firstUse,
         Settings settings,
-        List<Statement.Definition> definitions) {
+        List<Statement.Definition> definitions,
+        List<PlanRule> rules) {
     static final List<ResultColumn> PLAN_COLUMNS = List.of(new ResultColumn("plan", Types.TEXT));
 
     public static List<ResultColumn> columns(BoundQuery bound) {
@@ -60,10 +63,24 @@ public record QueryPlanner(
         return bind(query, parameters, Optional.empty(), scope);
     }
 
+    /** Binds a query without parameters, as if {@code now()} were that instant. */
+    public BoundQuery bindAt(Statement.Query query, Instant now, QueryScope scope) {
+        return bind(query, Optional.of(List.of()), Optional.empty(), now, scope);
+    }
+
     BoundQuery bind(
             Statement.Query query,
             Optional<List<@Nullable Object>> parameters,
             Optional<Lifting> lifting,
+            QueryScope scope) {
+        return bind(query, parameters, lifting, Instant.now().truncatedTo(ChronoUnit.MICROS), scope);
+    }
+
+    private BoundQuery bind(
+            Statement.Query query,
+            Optional<List<@Nullable Object>> parameters,
+            Optional<Lifting> lifting,
+            Instant now,
             QueryScope scope) {
         if (parameters.isPresent() && parameters.get().size() != query.parameters()) {
             throw new MullionException(
@@ -72,7 +89,7 @@ public record QueryPlanner(
                             + parameters.get().size(),
                     query.position());
         }
-        Instant now = Instant.now().truncatedTo(ChronoUnit.MICROS);
+
         return runner.inTime(
                 scope,
                 timed -> Binder.bind(
@@ -95,9 +112,29 @@ public record QueryPlanner(
         bound.warnings().forEach(scope::warn);
         BatchStream rows = bound.reads()
                 .seal()
-                .map(seal -> seal.rows(scope, muted -> start(rewrite(bound.plan()), muted)))
-                .orElseGet(() -> start(rewrite(bound.plan()), scope));
+                .map(seal -> seal.rows(
+                        scope,
+                        muted -> start(rewrite(applyRules(bound.plan(), muted).plan()), muted)))
+                .orElseGet(() -> start(rewrite(applyRules(bound.plan(), scope).plan()), scope));
         return new Result.Rows(columns(bound), rows, settings.timeZone(), false);
+    }
+
+    /** Runs a plan that a feature built for itself, which no {@link PlanRule} sees. */
+    public BatchStream run(RelNode plan, QueryScope scope) {
+        return runner.run(place(rewrite(plan)).plan(), scope);
+    }
+
+    /** Whether a {@link PlanRule} must see the plan each time that it runs. */
+    boolean isSubjectToRules(RelNode plan) {
+        return rules.stream().anyMatch(rule -> rule.concerns(plan));
+    }
+
+    private PlanRule.Outcome applyRules(RelNode plan, QueryScope scope) {
+        PlanRule.Outcome outcome = new PlanRule.Outcome(plan, List.of(), List.of());
+        for (PlanRule rule : rules) {
+            outcome = outcome.then(rule.apply(outcome.plan(), settings, scope));
+        }
+        return outcome;
     }
 
     /** Runs a query whose plan has been through {@link #rewrite}, and reads no view. */
@@ -123,11 +160,15 @@ public record QueryPlanner(
         bound.reads().seal().ifPresent(Seal::refusePlan);
         bound.warnings().forEach(scope::warn);
         Rewriter rewriter = new Rewriter(reduction());
-        Placement placement = place(rewriter.rewrite(bound.plan()));
+        PlanRule.Outcome ruled = applyRules(bound.plan(), scope);
+        Placement placement = place(rewriter.rewrite(ruled.plan()));
+        List<Rewrite> rewrites = Stream.concat(ruled.rewrites().stream(), rewriter.records().stream())
+                .toList();
         Supplier<BatchStream> lines = () -> {
             Optional<Measurements> measured =
                     explain.analyze() ? Optional.of(runner.measure(placement.plan(), scope)) : Optional.empty();
-            return lines(explain, new Explanation(bound.plan(), rewriter.records(), placement, measured, lifted));
+            return lines(
+                    explain, new Explanation(bound.plan(), rewrites, ruled.remarks(), placement, measured, lifted));
         };
         return new Result.Rows(PLAN_COLUMNS, deferred(lines), settings.timeZone(), true);
     }

@@ -2,11 +2,13 @@ package dev.mullion.engine.session;
 
 import dev.mullion.engine.cache.PlanCache;
 import dev.mullion.engine.error.Suggestions;
+import dev.mullion.engine.range.Durations;
 import dev.mullion.engine.rewrite.Reduction;
 import dev.mullion.engine.source.Home;
 import dev.mullion.engine.source.Name;
 import dev.mullion.engine.source.Pushdown;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
@@ -30,8 +32,20 @@ public record Settings(Map<String, Object> changed) {
     public static final Setting<NonFinite> NON_FINITE = Setting.choice("non_finite", NonFinite.ALLOW);
     public static final Setting<PlanCache.Use> PLAN_CACHE = Setting.choice("plan_cache", PlanCache.Use.ON);
 
-    private static final List<Setting<?>> ALL =
-            List.of(PUSHDOWN, TIME_ZONE, JOIN_REDUCTION, NON_FINITE, TIMESTAMPS, CATALOG, SCHEMA, PLAN_CACHE);
+    public static final Setting<RollupRewrite> ROLLUP_REWRITE = Setting.choice("rollup_rewrite", RollupRewrite.AUTO);
+    public static final Setting<Duration> ROLLUP_STALENESS = new Setting<>(
+            "rollup_staleness", Duration.class, Duration.ZERO, text -> Durations.parse("rollup_staleness", text));
+    private static final List<Setting<?>> ALL = List.of(
+            PUSHDOWN,
+            TIME_ZONE,
+            JOIN_REDUCTION,
+            NON_FINITE,
+            TIMESTAMPS,
+            CATALOG,
+            SCHEMA,
+            PLAN_CACHE,
+            ROLLUP_REWRITE,
+            ROLLUP_STALENESS);
 
     public static final Settings DEFAULTS = new Settings(Map.of());
     public static final List<String> KEYS = ALL.stream().map(Setting::key).toList();
@@ -40,6 +54,12 @@ public record Settings(Map<String, Object> changed) {
     public enum NonFinite {
         ALLOW,
         REFUSE
+    }
+
+    /** Whether a query on a raw table may be answered from a rollup. */
+    public enum RollupRewrite {
+        AUTO,
+        NEVER
     }
 
     public Settings {

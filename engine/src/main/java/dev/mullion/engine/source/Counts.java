@@ -22,7 +22,7 @@ public final class Counts {
     private Counts() {}
 
     /** The count of a date, time, timestamp or instant. */
-    static long of(Object value) {
+    public static long of(Object value) {
         if (value instanceof LocalTime time) {
             return time.toNanoOfDay() / 1000;
         }

@@ -25,6 +25,7 @@ public final class QueryScope {
     private final Optional<Duration> ownTimeout;
 
     private volatile boolean muted;
+    private volatile boolean nested;
 
     // All guarded by this.
     private final Set<Registration> registrations = new LinkedHashSet<>();
@@ -55,6 +56,17 @@ public final class QueryScope {
     /** A child with a time limit in place of the engine's, unless this scope has no deadline. */
     public QueryScope withTimeout(Duration timeout) {
         return adopt(new QueryScope(this, endless, Optional.of(timeout)));
+    }
+
+    /** A child for the queries that a running fragment makes. They share its turn: waiting for one could be for ever. */
+    public QueryScope nested() {
+        QueryScope child = child();
+        child.nested = true;
+        return child;
+    }
+
+    public boolean isNested() {
+        return nested || (parent != null && parent.isNested());
     }
 
     /** A child whose warnings go nowhere. */

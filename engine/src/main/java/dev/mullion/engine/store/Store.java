@@ -1,9 +1,10 @@
 package dev.mullion.engine.store;
 
+import dev.mullion.dialects.capability.Fault;
 import dev.mullion.dialects.capability.Version;
-import dev.mullion.dialects.vendor.Dialects;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.source.Faults;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,6 +36,7 @@ public final class Store implements AutoCloseable {
             new Layout("store", "CREATE TABLE formats (feature VARCHAR PRIMARY KEY, version INTEGER NOT NULL)");
 
     private final Optional<Path> folder;
+    private final Object backups = new Object();
 
     // All guarded by this.
     private final Map<String, Integer> versions = new HashMap<>();
@@ -84,6 +86,26 @@ public final class Store implements AutoCloseable {
         open();
         upgrade(layout);
         return begin();
+    }
+
+    /** Copies the store into the folder {@code backups/name} beside it, and gives that folder. */
+    public Path backUp(String name) {
+        if (folder.isEmpty() || !exists()) {
+            throw new MullionException(
+                    ErrorCode.INVALID_ARGUMENT, "nothing has been stored, so there is nothing to back up");
+        }
+        Path copy = folder.get().resolve("backups").resolve(name);
+        synchronized (backups) {
+            if (Files.exists(copy.resolve(FILE_NAME))) {
+                throw new MullionException(ErrorCode.DUPLICATE_NAME, "there is already a backup " + name);
+            }
+            try (Transaction transaction = begin(FORMATS)) {
+                Backup.make(transaction, copy);
+                return copy;
+            } catch (IOException failure) {
+                throw failure("cannot be backed up", failure);
+            }
+        }
     }
 
     @Override
@@ -177,7 +199,7 @@ public final class Store implements AutoCloseable {
         settings.setProperty("jdbc_instance_cache", "false");
         DuckDBConnection opened = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:" + path, settings);
         try (Statement statement = opened.createStatement()) {
-            for (String setting : Dialects.named("duckdb").orElseThrow().sessionSetup(Version.LATEST)) {
+            for (String setting : Rows.DIALECT.sessionSetup(Version.LATEST)) {
                 statement.execute(setting.replaceFirst("^SET ", "SET GLOBAL "));
             }
             return opened;
@@ -209,6 +231,10 @@ public final class Store implements AutoCloseable {
 
     /** DuckDB refuses all work after a fatal error, such as a full disk in a checkpoint, until it is opened again. */
     private synchronized MullionException failed(DuckDBConnection owner, SQLException cause) {
+        Optional<Fault.Found> inValue = Rows.DIALECT.fault("", 0, String.valueOf(cause.getMessage()));
+        if (inValue.isPresent()) {
+            return Faults.of(inValue.get());
+        }
         if (owner.equals(database) && String.valueOf(cause.getMessage()).contains("FATAL Error")) {
             closeDatabase();
         }

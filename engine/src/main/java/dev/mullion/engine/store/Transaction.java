@@ -1,6 +1,8 @@
 package dev.mullion.engine.store;
 
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.source.DuckDbInternals;
+import dev.mullion.engine.source.QueryScope;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -49,7 +51,7 @@ public final class Transaction implements AutoCloseable {
         }
     }
 
-    /** Returns once the changes are on disk. */
+    /** Returns once the changes are on disk. A later statement begins a new snapshot, with the same temporary tables. */
     public void commit() {
         try {
             connection.commit();
@@ -58,12 +60,25 @@ public final class Transaction implements AutoCloseable {
         }
     }
 
+    /** Has cancelling the scope stop whatever statement is running, until the registration is closed. */
+    public QueryScope.Registration stoppedBy(QueryScope scope) {
+        return scope.onCancelRepeatedly(() -> DuckDbInternals.interrupt(connection));
+    }
+
     @Override
     public void close() {
         try {
             connection.close();
         } catch (SQLException failure) {
             LoggerFactory.getLogger(Transaction.class).debug("Could not close a connection to the store", failure);
+        }
+    }
+
+    void rollback() {
+        try {
+            connection.rollback();
+        } catch (SQLException failure) {
+            throw failure(failure);
         }
     }
 

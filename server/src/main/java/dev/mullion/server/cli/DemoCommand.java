@@ -64,6 +64,7 @@ final class DemoCommand implements Callable<Integer> {
             Endpoint endpoint = resources.add(
                     Endpoint.start(engine, config.host(), Objects.requireNonNullElse(port, once ? 0 : config.port())));
             Operations.mount(engine, endpoint);
+            engine.scheduler().start();
             terminal.print("Sources: duck (DuckDB), lite (SQLite) and h2 (H2), each with the tables ticks and names;"
                     + " files (JSON), with orders.");
             try (Runner runner = RemoteRunner.connect(endpoint.httpUrl(), new Properties(), List.of())) {

@@ -50,6 +50,7 @@ final class ServeCommand implements Callable<Integer> {
             Endpoint endpoint = resources.add(
                     Endpoint.start(engine, config.server().withPort(Objects.requireNonNullElse(port, config.port()))));
             Operations.mount(engine, endpoint);
+            engine.scheduler().start();
             Reloader reloader = new Reloader(() -> options.load(terminal), config, engine, endpoint);
             engine.handle(ControlCommand.Reload.class, reloader);
             Signals.install(endpoint, reloader, terminal);

@@ -6,6 +6,7 @@ import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.engine.browse.Show;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.rollup.Rollups;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Limits;
 import dev.mullion.engine.session.Settings;
@@ -100,6 +101,7 @@ public record Config(
             engine.setUsers(users());
             Show.addTo(engine);
             Views.addTo(engine);
+            Rollups.addTo(engine);
             return engine;
         } catch (RuntimeException failure) {
             opened.forEach(Source::close);

@@ -6,6 +6,7 @@ import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.execute.SpillSpace;
 import dev.mullion.engine.execute.Turns;
+import dev.mullion.engine.rollup.state.Definition;
 import dev.mullion.engine.session.Limits;
 import dev.mullion.engine.session.Settings;
 import dev.mullion.engine.source.Catalog;
@@ -44,7 +45,9 @@ final class ConfigReader {
         if (!SOURCE_NAME.matcher(name).matches()) {
             return Optional.of("a source's name starts with a letter and holds only letters, digits, _ and -");
         }
-        if (name.equalsIgnoreCase(Catalog.SYSTEM) || name.equalsIgnoreCase(Catalog.VIEWS)) {
+        if (name.equalsIgnoreCase(Catalog.SYSTEM)
+                || name.equalsIgnoreCase(Catalog.VIEWS)
+                || name.equalsIgnoreCase(Definition.SOURCE)) {
             return Optional.of("the name " + name + " is reserved for Mullion's own tables");
         }
         return others.stream()

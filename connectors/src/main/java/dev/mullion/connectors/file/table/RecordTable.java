@@ -6,16 +6,21 @@ import dev.mullion.connectors.file.value.Typing;
 import dev.mullion.dialects.plan.Column;
 import dev.mullion.dialects.plan.DocumentTable;
 import dev.mullion.dialects.plan.Shape;
+import dev.mullion.dialects.plan.Table;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.source.Fragment;
+import dev.mullion.engine.source.PartedTable;
 import dev.mullion.engine.source.QueryScope;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** The records of some files or pages. Every one has been looked at, so its columns and their types are certain. */
-public sealed class RecordTable implements ScanTable {
+public sealed class RecordTable implements ScanTable, PartedTable {
     private final String source;
     private final String name;
     private final String origin;
@@ -74,6 +79,26 @@ public sealed class RecordTable implements ScanTable {
         return DirectScan.obstacle(this, wanted)
                 .<Fragment>map(why -> new StreamedScan(this, wanted, why))
                 .orElseGet(() -> new DirectScan(this, wanted));
+    }
+
+    @Override
+    public Map<String, String> stamps() {
+        Map<String, String> stamps = new HashMap<>();
+        for (Part part : parts) {
+            if (part.input() instanceof StoredFile file) {
+                stamps.put(file.path().toString(), file.stamp());
+            }
+        }
+        return stamps;
+    }
+
+    @Override
+    public Table only(Set<String> names) {
+        List<Part> named = parts.stream()
+                .filter(part -> part.input() instanceof StoredFile file
+                        && names.contains(file.path().toString()))
+                .toList();
+        return new RecordTable(source, name, origin, named, config, typing);
     }
 
     /** Whether a query has begun to read it. */

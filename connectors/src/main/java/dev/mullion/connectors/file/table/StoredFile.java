@@ -70,6 +70,11 @@ public record StoredFile(Path path, String label, Format format, long size, File
         };
     }
 
+    /** Differs whenever {@link #isUnchanged} would say no. */
+    public String stamp() {
+        return size + "/" + modified + "/" + tail;
+    }
+
     public boolean isUnchanged() {
         return at(path, label, format).equals(this);
     }

@@ -22,8 +22,10 @@ import java.util.regex.Pattern;
  * Where a database is, and who logs in.
  *
  * @param url a JDBC URL with no {@code user:password@}, which drivers take for a host and then log
+ * @param writable whether a file that a process can open in only one way is opened for writing
  */
-public record Address(String url, Path baseDirectory, Optional<String> user, Optional<String> password) {
+public record Address(
+        String url, Path baseDirectory, Optional<String> user, Optional<String> password, boolean writable) {
     private static final Pattern LOGIN =
             Pattern.compile("(jdbc:[\\w:]+://)([^:/?;=@]*)(?::([^?;]*))?@(.*)", Pattern.DOTALL);
     private static final String H2_SUFFIX = ".mv.db";
@@ -34,14 +36,15 @@ public record Address(String url, Path baseDirectory, Optional<String> user, Opt
         String url = location.startsWith("jdbc:") ? location : fileUrl(config.baseDirectory(), location);
         Matcher login = LOGIN.matcher(url);
         if (!login.matches()) {
-            return new Address(url, config.baseDirectory(), config.user(), config.password());
+            return new Address(url, config.baseDirectory(), config.user(), config.password(), config.writable());
         }
         return new Address(
                 login.group(1) + login.group(4),
                 config.baseDirectory(),
                 config.user().or(() -> Optional.of(decoded(login.group(2)))),
                 config.password()
-                        .or(() -> Optional.ofNullable(login.group(3)).map(text -> decoded(text.replace("+", "%2B")))));
+                        .or(() -> Optional.ofNullable(login.group(3)).map(text -> decoded(text.replace("+", "%2B")))),
+                config.writable());
     }
 
     /** The text without its URL escapes, or as it is if they are malformed. */

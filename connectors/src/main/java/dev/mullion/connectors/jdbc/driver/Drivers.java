@@ -1,6 +1,8 @@
 package dev.mullion.connectors.jdbc.driver;
 
 import dev.mullion.connectors.config.SourceConfig;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.Map;
 import java.util.function.Function;
 
@@ -36,5 +38,20 @@ public final class Drivers {
     public static Driver of(SourceConfig config) {
         Address address = Address.of(config);
         return BY_SCHEME.getOrDefault(address.scheme(), OtherDriver::new).apply(address);
+    }
+
+    /** Opens a connection to a {@code writable} source that may write. */
+    public static Connection connectToWrite(Driver driver) throws SQLException {
+        if (driver instanceof SqliteDriver sqlite) {
+            return sqlite.connect(true);
+        }
+        Connection connection = driver.connect();
+        try {
+            connection.setReadOnly(false);
+            return connection;
+        } catch (SQLException failure) {
+            connection.close();
+            throw failure;
+        }
     }
 }

@@ -18,7 +18,7 @@ record DuckDbDriver(Address address) implements Driver {
                 "org.duckdb.DuckDBDriver",
                 "jdbc:duckdb:" + path + (parts.length > 1 ? ";" + parts[1] : ""),
                 Map.of(
-                        "duckdb.read_only", Boolean.toString(!memory),
+                        "duckdb.read_only", Boolean.toString(!memory && !address.writable()),
                         "jdbc_stream_results", "true",
                         "autoinstall_known_extensions", "false"));
     }

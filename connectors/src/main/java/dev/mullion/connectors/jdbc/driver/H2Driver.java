@@ -20,7 +20,7 @@ record H2Driver(Address address) implements Driver {
                     .toString();
             database = "file:" + file.substring(0, file.length() - ".mv.db".length());
             // A file that is shared through AUTO_SERVER cannot be opened read-only.
-            if (!options.toUpperCase(Locale.ROOT).contains("AUTO_SERVER")) {
+            if (!address.writable() && !options.toUpperCase(Locale.ROOT).contains("AUTO_SERVER")) {
                 settings.put("ACCESS_MODE_DATA", "r");
             }
         }

@@ -14,16 +14,24 @@ import org.sqlite.SQLiteConfig;
 record SqliteDriver(Address address) implements Driver {
     @Override
     public Connection connect() throws SQLException {
+        return connect(false);
+    }
+
+    Connection connect(boolean toWrite) throws SQLException {
         String[] parts = address.rest().split("\\?", 2);
         String options = parts.length > 1 ? "?" + parts[1] : "";
         boolean memory = parts[0].isEmpty() || parts[0].endsWith(":memory:") || options.contains("mode=memory");
         SQLiteConfig settings = new SQLiteConfig();
-        settings.setReadOnly(!memory);
+        settings.setReadOnly(!memory && !toWrite);
+        if (address.writable()) {
+            // Its readers and writers wait for each other.
+            settings.setBusyTimeout(30_000);
+        }
         Connection connection =
                 settings.createConnection("jdbc:sqlite:" + (memory ? parts[0] : file(parts[0])) + options);
         try (Statement statement = connection.createStatement()) {
             SqliteFunctions.register(connection);
-            statement.execute("PRAGMA query_only = true");
+            statement.execute("PRAGMA query_only = " + !toWrite);
             // SQLite does not look at the file until it is asked something.
             statement.execute("PRAGMA schema_version");
             return connection;

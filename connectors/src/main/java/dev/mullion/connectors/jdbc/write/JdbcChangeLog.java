@@ -1,0 +1,234 @@
+package dev.mullion.connectors.jdbc.write;
+
+import com.google.common.primitives.ImmutableLongArray;
+import dev.mullion.connectors.jdbc.write.Triggers.Site;
+import dev.mullion.connectors.jdbc.write.Triggers.Soundness;
+import dev.mullion.dialects.capability.NativeColumn;
+import dev.mullion.dialects.capability.SqlTable;
+import dev.mullion.dialects.capability.StoredColumn;
+import dev.mullion.dialects.plan.Plans;
+import dev.mullion.dialects.plan.Scan;
+import dev.mullion.dialects.plan.Table;
+import dev.mullion.dialects.type.Types;
+import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.source.Batch;
+import dev.mullion.engine.source.BatchStream;
+import dev.mullion.engine.source.ChangeLog;
+import dev.mullion.engine.source.Decision;
+import dev.mullion.engine.source.Fragment;
+import dev.mullion.engine.source.Pushdown;
+import dev.mullion.engine.source.QueryScope;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A log table that triggers append to. Ids are given out in no order of commits, so nothing is concluded from them: an
+ * entry stays until it has been read and acknowledged by its own id.
+ */
+record JdbcChangeLog(Writable database, Triggers triggers) implements ChangeLog {
+    /** Entries past this many stay for the next refresh, which finds their buckets unchanged. */
+    private static final int MOST_ACKNOWLEDGED = 2_000_000;
+
+    private static final int IDS_IN_A_STATEMENT = 1000;
+    private static final long POSITION_ROW = -1;
+
+    @Override
+    public void install(Watch watch, Optional<String> column, long cellMicros) {
+        Site site = new Site(watch, database.dialect());
+        database.source().refresh();
+        Optional<NativeColumn> time = time(watch, column).map(StoredColumn::origin);
+        remove(watch);
+        try (Loan loan = database.borrow()) {
+            List<String> statements = triggers.install(loan, site, time, cellMicros);
+            // SQLite does not wait for its write lock in a transaction that has already read.
+            loan.commit();
+            statements.forEach(loan::update);
+            loan.commit();
+        }
+    }
+
+    @Override
+    public Changes read(Watch watch, Optional<String> column, Consumer<@Nullable Object> times, QueryScope scope) {
+        Site site = new Site(watch, database.dialect());
+        Optional<StoredColumn> time = time(watch, column);
+        Reading reading = new Reading(site);
+        Optional<MullionException> failure = Optional.empty();
+        try {
+            reading.take(time, times, scope);
+        } catch (MullionException unreadable) {
+            scope.check();
+            if (unreadable.code() == ErrorCode.MISFIT) {
+                // The row may since have been mended, and its entry must not fail every later reading.
+                reading = new Reading(site);
+                reading.take(Optional.empty(), times, scope);
+            } else {
+                failure = Optional.of(unreadable);
+            }
+        }
+        // After the entries, so that it vouches for all the time before they were read.
+        try (Loan loan = database.loans().apply(scope)) {
+            reading.health = triggers.health(loan, site, time.map(StoredColumn::origin));
+        }
+        if (failure.isPresent() && !reading.health.equals(Soundness.BROKEN)) {
+            throw failure.get();
+        }
+        return reading;
+    }
+
+    @Override
+    public void remove(Watch watch) {
+        try (Loan loan = database.borrow()) {
+            for (String statement : triggers.remove(new Site(watch, database.dialect()))) {
+                loan.update(statement);
+                loan.commit();
+            }
+        }
+    }
+
+    private Optional<StoredColumn> time(Watch watch, Optional<String> column) {
+        SqlTable table = (SqlTable) database.source().table(watch.schema(), watch.table());
+        if (!table.definition().isEmpty()) {
+            throw new MullionException(
+                    ErrorCode.UNSUPPORTED,
+                    table.source() + "." + table.name() + " is a query, and can have no triggers");
+        }
+        return column.map(name -> table.stored().stream()
+                .filter(each -> each.column().name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new MullionException(
+                        ErrorCode.UNKNOWN_COLUMN, table.source() + "." + table.name() + " has no column " + name)));
+    }
+
+    private final class Reading implements Changes {
+        private final Site site;
+        private final ImmutableLongArray.Builder ids = ImmutableLongArray.builder();
+        private int count;
+        private boolean everything;
+        private boolean truncated;
+        private long position;
+        private Soundness health = Soundness.BROKEN;
+
+        Reading(Site site) {
+            this.site = site;
+        }
+
+        /** Reads the log as a query would, so that a time in it becomes what it does in the table. */
+        void take(Optional<StoredColumn> time, Consumer<@Nullable Object> times, QueryScope scope) {
+            List<StoredColumn> columns = new ArrayList<>(List.of(number("id"), number("note")));
+            time.ifPresent(stored -> columns.add(new StoredColumn(
+                            stored.column(),
+                            renamed(stored.origin()),
+                            stored.read(),
+                            stored.compared(),
+                            stored.fetched(),
+                            false)
+                    .mayBeNull()));
+            Table log = new SqlTable(
+                    database.source().name(),
+                    site.watch().schema(),
+                    site.logName(),
+                    columns,
+                    OptionalLong.empty(),
+                    Map.of(),
+                    "");
+            Decision offer = database.source().offer(new Scan(Plans.newCluster(), log), Pushdown.NEVER);
+            try (BatchStream rows = ((Fragment.Streamed) ((Decision.Pushed) offer).fragment()).open(scope)) {
+                for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+                    for (int row = 0; row < batch.size(); row++) {
+                        take(batch.row(row), times);
+                    }
+                }
+            }
+            scope.check();
+        }
+
+        private void take(List<@Nullable Object> entry, Consumer<@Nullable Object> times) {
+            long id = (Long) Objects.requireNonNull(entry.get(0));
+            Object note = entry.get(1);
+            if (id == POSITION_ROW) {
+                position = (Long) Objects.requireNonNull(note);
+                return;
+            }
+            if (count < MOST_ACKNOWLEDGED) {
+                ids.add(id);
+                count++;
+            }
+            truncated |= Objects.equals(note, Triggers.TRUNCATED);
+            if (note != null || entry.size() == 2) {
+                everything = true;
+            } else {
+                times.accept(entry.get(2));
+            }
+        }
+
+        @Override
+        public boolean everything() {
+            return everything;
+        }
+
+        @Override
+        public boolean truncated() {
+            return truncated;
+        }
+
+        @Override
+        public String signature() {
+            return health.signature();
+        }
+
+        @Override
+        public Optional<String> gap() {
+            return health.gap();
+        }
+
+        @Override
+        public long position() {
+            return position;
+        }
+
+        @Override
+        public boolean isEmpty() {
+            return count == 0;
+        }
+
+        @Override
+        public void acknowledge(long next) {
+            ImmutableLongArray all = ids.build();
+            try (Loan loan = database.borrow()) {
+                loan.update("UPDATE " + site.log() + " SET note = " + next + " WHERE id = " + POSITION_ROW);
+                for (int from = 0; from < all.length(); from += IDS_IN_A_STATEMENT) {
+                    loan.update(all.subArray(from, Math.min(all.length(), from + IDS_IN_A_STATEMENT)).stream()
+                            .mapToObj(Long::toString)
+                            .collect(Collectors.joining(", ", triggers.deleteFrom(site) + " WHERE id IN (", ")")));
+                }
+                loan.commit();
+            }
+        }
+
+        private StoredColumn number(String name) {
+            return StoredColumn.of(
+                    new NativeColumn(site.logName(), name, java.sql.Types.BIGINT, "BIGINT", 0, 0, true, ""),
+                    Types.BIGINT);
+        }
+
+        private static NativeColumn renamed(NativeColumn time) {
+            return new NativeColumn(
+                    time.table(),
+                    "moment",
+                    time.jdbcType(),
+                    time.typeName(),
+                    time.precision(),
+                    time.scale(),
+                    true,
+                    time.collation());
+        }
+    }
+}

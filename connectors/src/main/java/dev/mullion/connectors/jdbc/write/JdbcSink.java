@@ -1,0 +1,204 @@
+package dev.mullion.connectors.jdbc.write;
+
+import dev.mullion.dialects.capability.Dialect;
+import dev.mullion.dialects.capability.Refusal;
+import dev.mullion.dialects.plan.Column;
+import dev.mullion.dialects.plan.Table;
+import dev.mullion.dialects.type.Types;
+import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.source.Batch;
+import dev.mullion.engine.source.Name;
+import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.source.Sink;
+import dev.mullion.engine.source.Source;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import org.apache.calcite.rel.type.RelDataType;
+import org.jspecify.annotations.Nullable;
+
+/** Writes with plain INSERT and DELETE. The marks are rows of a table in the target's schema. */
+final class JdbcSink implements Sink {
+    /** Well under the least that any of the databases takes in one statement. */
+    private static final int STATEMENT_CHARACTERS = 200_000;
+
+    private final Writable database;
+    private final Dialect dialect;
+    private final Cells cells;
+
+    JdbcSink(Writable database) {
+        this.database = database;
+        this.dialect = database.dialect();
+        this.cells = new Cells(database);
+    }
+
+    @Override
+    public boolean prepare(Sink.Target target) {
+        Source source = database.source();
+        source.refresh();
+        boolean missing = !source.tables(target.schema()).contains(target.table());
+        if (!missing) {
+            Table table = source.table(target.schema(), target.table());
+            target.columns().forEach(column -> checkFit(table, column));
+        }
+        try (Loan loan = database.borrow()) {
+            loan.update("CREATE TABLE IF NOT EXISTS " + marks(target) + " (target VARCHAR(128) NOT NULL,"
+                    + " writer VARCHAR(64) NOT NULL, mark " + cells.typeName(Types.TEXT)
+                    + ", PRIMARY KEY (target, writer))");
+            loan.commit();
+            if (missing) {
+                loan.update("DELETE FROM " + marks(target) + " WHERE target = " + cells.text(target.table()));
+                loan.update(target.columns().stream()
+                        .map(column -> dialect.quote(column.name()) + " " + cells.typeName(column.type()))
+                        .collect(Collectors.joining(", ", "CREATE TABLE " + table(target) + " (", ")")));
+                loan.commit();
+                source.refresh();
+            }
+        } catch (Refusal refusal) {
+            throw new MullionException(
+                    ErrorCode.TYPE_MISMATCH, "cannot make " + target.table() + ": " + refusal.reason());
+        }
+        return missing;
+    }
+
+    @Override
+    public Write begin(Sink.Target target, String writer, QueryScope scope) {
+        Table table = database.source().table(target.schema(), target.table());
+        Loan loan = database.loans().apply(scope);
+        try {
+            return new Transaction(target, table, writer, loan);
+        } catch (RuntimeException failure) {
+            loan.close();
+            throw failure;
+        }
+    }
+
+    @Override
+    public void forget(Sink.Target target, String writer) {
+        try (Loan loan = database.borrow()) {
+            loan.update("DELETE FROM " + marks(target) + ownRow(target, writer));
+            loan.commit();
+        }
+    }
+
+    private void checkFit(Table table, Column written) {
+        Column column = find(table, written.name());
+        if (!cells.holds(column.type(), written.type())) {
+            throw new MullionException(
+                    ErrorCode.TYPE_MISMATCH,
+                    "column " + column.name() + " of " + table.source() + "." + table.name() + " is "
+                            + Types.name(column.type()) + ", which does not hold " + Types.name(written.type()));
+        }
+    }
+
+    private static Column find(Table table, String name) {
+        List<Column> found = new Name(name, false).matches(table.columns(), Column::name);
+        if (found.size() != 1) {
+            throw new MullionException(
+                    ErrorCode.TYPE_MISMATCH, table.source() + "." + table.name() + " has no column " + name);
+        }
+        return found.get(0);
+    }
+
+    private String table(Sink.Target target) {
+        return dialect.tableName(target.schema(), target.table());
+    }
+
+    private String marks(Sink.Target target) {
+        return dialect.tableName(target.schema(), Writable.MARKS);
+    }
+
+    private String ownRow(Sink.Target target, String writer) {
+        return " WHERE target = " + cells.text(target.table()) + " AND writer = " + cells.text(writer);
+    }
+
+    private final class Transaction implements Write {
+        private final Sink.Target target;
+        private final Table table;
+        private final String writer;
+        private final Loan loan;
+        private final Optional<String> mark;
+
+        Transaction(Sink.Target target, Table table, String writer, Loan loan) {
+            this.target = target;
+            this.table = table;
+            this.writer = writer;
+            this.loan = loan;
+            // Taking the row's lock waits for a commit that a killed process had already sent.
+            if (loan.update("UPDATE " + marks(target) + " SET mark = mark" + ownRow(target, writer)) == 0) {
+                loan.update("INSERT INTO " + marks(target) + " (target, writer) VALUES (" + cells.text(target.table())
+                        + ", " + cells.text(writer) + ")");
+            }
+            String query =
+                    "SELECT mark FROM " + marks(target) + " WHERE target = ? AND writer = ? AND mark IS NOT NULL";
+            mark = loan.ask(query, target.table(), writer).stream()
+                    .map(row -> row.get(0))
+                    .findFirst();
+        }
+
+        @Override
+        public Optional<String> mark() {
+            return mark;
+        }
+
+        @Override
+        public void delete(String column, @Nullable Object from, @Nullable Object to) {
+            RelDataType type = target.columns().stream()
+                    .filter(each -> each.name().equals(column))
+                    .findFirst()
+                    .orElseThrow()
+                    .type();
+            String name = quoted(column);
+            loan.update("DELETE FROM " + table(target) + " WHERE " + name + " IS NOT NULL"
+                    + (from == null ? "" : " AND " + name + " >= " + cells.literal(from, type))
+                    + (to == null ? "" : " AND " + name + " < " + cells.literal(to, type)));
+        }
+
+        @Override
+        public void deleteNulls(String column) {
+            loan.update("DELETE FROM " + table(target) + " WHERE " + quoted(column) + " IS NULL");
+        }
+
+        @Override
+        public void deleteAll() {
+            loan.update("DELETE FROM " + table(target));
+        }
+
+        @Override
+        public void insert(Batch rows) {
+            String start = target.columns().stream()
+                    .map(column -> quoted(column.name()))
+                    .collect(Collectors.joining(", ", "INSERT INTO " + table(target) + " (", ") VALUES "));
+            StringJoiner values = new StringJoiner(", ");
+            for (int row = 0; row < rows.size(); row++) {
+                StringJoiner tuple = new StringJoiner(", ", "(", ")");
+                for (int column = 0; column < rows.width(); column++) {
+                    tuple.add(cells.literal(
+                            rows.get(row, column), target.columns().get(column).type()));
+                }
+                values.add(tuple.toString());
+                if (values.length() > STATEMENT_CHARACTERS || row == rows.size() - 1) {
+                    loan.update(start + values);
+                    values = new StringJoiner(", ");
+                }
+            }
+        }
+
+        @Override
+        public void commit(String next) {
+            loan.update("UPDATE " + marks(target) + " SET mark = " + cells.text(next) + ownRow(target, writer));
+            loan.commit();
+        }
+
+        @Override
+        public void close() {
+            loan.close();
+        }
+
+        private String quoted(String column) {
+            return dialect.quote(find(table, column).name());
+        }
+    }
+}

@@ -1,0 +1,32 @@
+package dev.mullion.dialects.plan;
+
+import java.util.List;
+import java.util.function.Function;
+import org.apache.calcite.rel.RelNode;
+
+/** Finds and replaces the scans of a plan, those of its subqueries too. */
+public final class Scans {
+    private Scans() {}
+
+    public static List<Scan> within(RelNode plan) {
+        return Plans.operators(plan).stream()
+                .filter(Scan.class::isInstance)
+                .map(Scan.class::cast)
+                .toList();
+    }
+
+    /** The plan with each scan replaced by something with columns of the same types. */
+    public static RelNode replace(RelNode plan, Function<Scan, RelNode> replacement) {
+        if (plan instanceof Scan scan) {
+            return replacement.apply(scan);
+        }
+        RelNode node = Plans.withInputs(
+                plan,
+                plan.getInputs().stream()
+                        .map(input -> replace(input, replacement))
+                        .toList());
+        return Subquery.within(node).isEmpty()
+                ? node
+                : Subquery.replacePlans(node, inner -> replace(inner, replacement));
+    }
+}

@@ -1,0 +1,88 @@
+package dev.mullion.engine.rollup;
+
+import dev.mullion.dialects.plan.Table;
+import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.rollup.refresh.LiveRollup;
+import dev.mullion.engine.rollup.refresh.Queries;
+import dev.mullion.engine.rollup.refresh.StoredRollup;
+import dev.mullion.engine.rollup.shape.TableName;
+import dev.mullion.engine.rollup.state.Definition;
+import dev.mullion.engine.rollup.state.Registry;
+import dev.mullion.engine.rollup.state.Rollup;
+import dev.mullion.engine.source.Catalog;
+import dev.mullion.engine.source.User;
+import dev.mullion.engine.store.StoreSource;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The source {@code rollups}, as one user sees it: a rollup is there if they may read every table under it. */
+final class RollupSource extends StoreSource {
+    private final Queries queries;
+    private final User user;
+
+    RollupSource(Queries queries, User user) {
+        super(Definition.SOURCE, queries.engine().store(), Registry.LAYOUT);
+        this.queries = queries;
+        this.user = user;
+    }
+
+    @Override
+    public RollupSource as(User viewer) {
+        return new RollupSource(queries, viewer);
+    }
+
+    @Override
+    public List<String> tables(String schema) {
+        return visible().stream()
+                .flatMap(rollup -> Stream.of(rollup.name(), rollup.name() + LiveRollup.SUFFIX))
+                .toList();
+    }
+
+    @Override
+    public Table table(String schema, String name) {
+        for (Rollup rollup : visible()) {
+            if (name.equals(rollup.name())) {
+                return StoredRollup.of(queries.registry(), rollup);
+            }
+            if (name.equals(rollup.name() + LiveRollup.SUFFIX)) {
+                return LiveRollup.of(queries, rollup, Optional.empty());
+            }
+        }
+        throw new MullionException(ErrorCode.UNKNOWN_TABLE, "unknown table " + Definition.SOURCE + "." + name);
+    }
+
+    List<Rollup> visible() {
+        if (user.admin()) {
+            return queries.registry().all();
+        }
+        Catalog catalog = queries.engine().catalog().as(user);
+        Set<TableName> readable = new HashSet<>();
+        List<Rollup> visible = new ArrayList<>();
+        for (Rollup rollup : queries.registry().all()) {
+            if (rollup.definition().tables().stream()
+                    .allMatch(table -> readable.contains(table) || mayRead(catalog, table))) {
+                readable.add(rollup.definition().asTable());
+                visible.add(rollup);
+            }
+        }
+        return visible;
+    }
+
+    /** A grant of a whole source holds while that is down; one of a part cannot be checked then. */
+    private boolean mayRead(Catalog catalog, TableName table) {
+        try {
+            return !table.source().equals(Definition.SOURCE)
+                    && catalog.sources().stream()
+                            .filter(source -> source.name().equals(table.source()))
+                            .anyMatch(source -> queries.source(table).equals(Optional.of(source))
+                                    || source.tables(table.schema()).contains(table.table()));
+        } catch (MullionException down) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,212 @@
+package dev.mullion.engine.rollup.refresh;
+
+import dev.mullion.dialects.plan.Plans;
+import dev.mullion.dialects.plan.Table;
+import dev.mullion.engine.range.Grain;
+import dev.mullion.engine.range.Ranges;
+import dev.mullion.engine.range.Ticks;
+import dev.mullion.engine.rollup.shape.Bucketed;
+import dev.mullion.engine.rollup.shape.TableName;
+import dev.mullion.engine.rollup.state.Definition;
+import dev.mullion.engine.rollup.state.Dirt;
+import dev.mullion.engine.rollup.state.Rollup;
+import dev.mullion.engine.source.ChangeLog;
+import dev.mullion.engine.source.PartedTable;
+import dev.mullion.engine.source.QueryScope;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/**
+ * What is out of date in a rollup at one moment. Changes flow from a log or a rollup below into the stored state, and
+ * are looked for in that order, so that one which moves on meanwhile is still met.
+ */
+public final class Backlog {
+    static final String LOG = "log:";
+    private static final String DIGEST = "digest";
+
+    private final Queries queries;
+    private final Bucketed shape;
+    private final QueryScope scope;
+    private final Map<TableName, Log> logs = new LinkedHashMap<>();
+    private final Map<String, Ranges> files = new HashMap<>();
+    private final Rollup rollup;
+    private final Notes notes;
+    private Dirt dirt = Dirt.NONE;
+
+    /** Buckets that are looked at because they may have changed, with nothing to say that they have. */
+    private Ranges suspect = Ranges.NONE;
+
+    /** One reading of a change log, with the buckets of its times. */
+    record Log(ChangeLog.Changes changes, Ranges buckets) {
+        static Log read(Queries queries, Rollup rollup, TableName table, QueryScope scope) {
+            Grain grain = rollup.definition().grain();
+            TreeMap<Long, Ranges.Span> buckets = new TreeMap<>();
+            ChangeLog.Changes changes = ChangeLog.of(queries.requireSource(table))
+                    .read(
+                            rollup.watch(table),
+                            rollup.watchedColumn(table),
+                            time -> {
+                                long tick = Ticks.of(time);
+                                Map.Entry<Long, Ranges.Span> near = buckets.floorEntry(tick);
+                                if (near == null || tick >= near.getValue().to()) {
+                                    Ranges.Span bucket = grain.bucket(tick);
+                                    buckets.put(bucket.from(), bucket);
+                                }
+                            },
+                            scope);
+            return new Log(changes, new Ranges(List.copyOf(buckets.values())));
+        }
+    }
+
+    private Backlog(Queries queries, Rollup earlier, Bucketed shape, QueryScope scope) {
+        this.queries = queries;
+        this.shape = shape;
+        this.scope = scope;
+        earlier.watched().forEach(table -> logs.put(table, Log.read(queries, earlier, table, scope)));
+        this.rollup = queries.registry().current(earlier.definition());
+        this.notes = new Notes(rollup.contents().notes());
+    }
+
+    /** Whether the query still means what it did at the last refresh. */
+    public static boolean isAsRefreshed(Rollup rollup, Bucketed shape) {
+        return shape.digest().equals(rollup.contents().notes().get(DIGEST))
+                && Plans.columnTypes(shape.plan()).equals(rollup.definition().storedTypes());
+    }
+
+    /** What is known without searching the raw table, in this rollup and in those below it. */
+    static Backlog known(Queries queries, Rollup rollup, Bucketed shape, QueryScope scope) {
+        Dirt fromBelow = Dirt.NONE;
+        for (Rollup below : queries.registry().below(rollup)) {
+            Backlog lower = known(queries, below, queries.bind(below.definition(), scope), scope);
+            fromBelow = fromBelow.plus(rollup.dirtFrom(below, lower.buckets().minus(below.frozen())));
+        }
+        Backlog backlog = new Backlog(queries, rollup, shape, scope);
+        backlog.dirt = fromBelow;
+        backlog.gather();
+        return backlog;
+    }
+
+    /** All that a refresh can find. */
+    static Backlog searched(Queries queries, Rollup rollup, Bucketed shape, QueryScope scope) {
+        Backlog backlog = new Backlog(queries, rollup, shape, scope);
+        backlog.gather();
+        long lookback =
+                Ticks.before(rollup.contents().watermark(), rollup.options().lookback());
+        Ranges found = switch (rollup.options().detect()) {
+            case NONE, TRIGGERS -> Ranges.NONE;
+            case COLUMN -> backlog.detectors().byColumn();
+            case CHECKSUM -> backlog.detectors().byChecksum();
+        };
+        backlog.suspect = backlog.suspect
+                .union(found)
+                .union(rollup.options().lookback().isZero() ? Ranges.NONE : Ranges.from(lookback));
+        return backlog;
+    }
+
+    /** The rollup as it was after its logs had been read. */
+    Rollup rollup() {
+        return rollup;
+    }
+
+    Dirt dirt() {
+        return dirt;
+    }
+
+    /** Every bucket that is dirty or suspect. */
+    Ranges buckets() {
+        return shape.grain().touched(dirt.all().union(suspect));
+    }
+
+    /** Why a change to one of the tables may go unseen. */
+    Optional<String> gap() {
+        for (TableName table : rollup.definition().tables()) {
+            Log log = logs.get(table);
+            Optional<String> gap = log == null
+                    ? Optional.of(table + " has no triggers")
+                    : log.changes().gap().map(why -> table + ": " + why);
+            if (gap.isPresent()) {
+                return gap;
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** The stored buckets whose raw rows the source has dropped unseen; finding them reads the raw table. */
+    Ranges pastRetention(Ranges recomputed) {
+        return seesEveryBucket() ? Ranges.NONE : detectors().pastRetention(recomputed);
+    }
+
+    /** The raw table, without those of its files that have no row in the ranges; empty if none has. */
+    Optional<Table> rawFor(Ranges ranges) {
+        if (files.isEmpty()) {
+            return Optional.of(shape.raw());
+        }
+        Set<String> needed = files.keySet().stream()
+                .filter(file ->
+                        !files.getOrDefault(file, Ranges.NONE).intersect(ranges).isEmpty())
+                .collect(Collectors.toSet());
+        return needed.isEmpty() ? Optional.empty() : Optional.of(((PartedTable) shape.raw()).only(needed));
+    }
+
+    Map<String, String> notes() {
+        return notes.next();
+    }
+
+    /** Empties the logs of what was read. Only for after the refresh has been committed. */
+    void acknowledge() {
+        for (Log log : logs.values()) {
+            if (!log.changes().isEmpty()) {
+                log.changes().acknowledge(log.changes().position() + 1);
+            }
+        }
+    }
+
+    private void gather() {
+        dirt = dirt.plus(rollup.dirt());
+        if (notes.put(DIGEST, shape.digest())) {
+            dirt = dirt.plus(Dirt.ALL);
+        }
+        logs.forEach(this::gather);
+        if (shape.raw() instanceof PartedTable parted && !parted.stamps().isEmpty()) {
+            suspect = detectors().byFiles(parted, files);
+        }
+        if (!seesEveryBucket()) {
+            suspect = Ranges.from(rollup.contents().watermark());
+        }
+    }
+
+    private void gather(TableName table, Log log) {
+        ChangeLog.Changes changes = log.changes();
+        String key = LOG + rollup.watch(table).id();
+        // The log is a step behind when the last acknowledgement was lost. Anywhere else, it or the store was restored.
+        boolean inStep = notes.number(key)
+                .filter(stored -> changes.position() == stored || changes.position() == stored - 1)
+                .isPresent();
+        notes.put(key, changes.position() + (changes.isEmpty() ? 0 : 1));
+        boolean altered = notes.put(key + ":signature", changes.signature());
+        boolean emptied =
+                changes.truncated() && table.equals(rollup.definition().raw());
+        dirt = dirt.plus(new Dirt(
+                emptied ? Ranges.ALL : log.buckets(),
+                altered || !inStep || changes.everything() ? Ranges.ALL : Ranges.NONE));
+    }
+
+    /** Whether every change to the raw table comes to light by itself, so that the tail need not be looked at. */
+    private boolean seesEveryBucket() {
+        TableName raw = rollup.definition().raw();
+        Log log = logs.get(raw);
+        return !files.isEmpty()
+                || raw.source().equals(Definition.SOURCE)
+                || (log != null && log.changes().gap().isEmpty());
+    }
+
+    private Detectors detectors() {
+        return new Detectors(queries, rollup, shape, notes, scope);
+    }
+}

@@ -1,0 +1,195 @@
+package dev.mullion.engine.rollup.refresh;
+
+import dev.mullion.dialects.plan.Aggregation;
+import dev.mullion.dialects.plan.Column;
+import dev.mullion.dialects.plan.Expressions;
+import dev.mullion.dialects.plan.GroupCall;
+import dev.mullion.dialects.plan.Grouping;
+import dev.mullion.dialects.plan.Plans;
+import dev.mullion.dialects.plan.Scan;
+import dev.mullion.dialects.plan.Table;
+import dev.mullion.dialects.type.Kind;
+import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.error.Suggestions;
+import dev.mullion.engine.range.Ranges;
+import dev.mullion.engine.range.Ticks;
+import dev.mullion.engine.rollup.shape.Bucketed;
+import dev.mullion.engine.rollup.shape.TableName;
+import dev.mullion.engine.rollup.state.Options;
+import dev.mullion.engine.rollup.state.Rollup;
+import dev.mullion.engine.source.Fingerprints;
+import dev.mullion.engine.source.Name;
+import dev.mullion.engine.source.PartedTable;
+import dev.mullion.engine.source.QueryScope;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/** The ways to find changed buckets by reading the raw table, for sources that have no triggers. */
+record Detectors(Queries queries, Rollup rollup, Bucketed shape, Notes notes, QueryScope scope) {
+    private static final String FILE = "file:";
+    private static final String PRINT = "print:";
+    private static final int SPANS_OF_A_FILE = 32;
+
+    /** The index of the raw table's column that {@code detect = 'column:...'} names. */
+    static int modificationColumn(Options options, Table raw) {
+        List<String> names = raw.columns().stream().map(Column::name).toList();
+        Name name = options.column();
+        int index = names.indexOf(name.among(names)
+                .orElseThrow(() -> new MullionException(
+                        ErrorCode.UNKNOWN_COLUMN,
+                        TableName.of(raw) + " has no column " + name + Suggestions.didYouMean(name.text(), names))));
+        if (!Ticks.isTime(Kind.of(raw.columns().get(index).type()))) {
+            throw new MullionException(
+                    ErrorCode.TYPE_MISMATCH, "detect needs a date or timestamp, which " + name + " is not");
+        }
+        return index;
+    }
+
+    /** The buckets with rows modified since the last refresh, or shortly before. */
+    Ranges byColumn() {
+        int column = modificationColumn(rollup.options(), shape.raw());
+        Kind kind = Kind.of(shape.raw().columns().get(column).type());
+        String key = "modified:" + column;
+        long latest = notes.number(key).orElse(Ticks.MINUS_INFINITY);
+        long seenAt = notes.number("seen").orElse(Ticks.of(Instant.now()));
+        Duration overlap = rollup.options().overlap();
+        // A refresh that came a whole overlap after that time was seen has found every row up to it.
+        boolean settled = kind != Kind.DATE
+                && Ticks.isFinite(latest)
+                && Ticks.before(rollup.contents().refreshed(), overlap.plusSeconds(1)) > seenAt;
+        RelNode scan = new Scan(shape.plan().getCluster(), shape.raw());
+        RexNode modified = Expressions.column(scan, column);
+        Ranges since = Ranges.from(settled ? latest + 1 : Ticks.before(latest, overlap));
+        Map<Long, List<@Nullable Object>> buckets = byBucket(
+                Plans.filter(scan, List.of(since.condition(modified))),
+                shape.time(),
+                List.of(modified),
+                Aggregation.MAX);
+        // One row from the future must not hide all that come before its time.
+        long now = Ticks.at(Instant.now(), kind, rollup.definition().zone());
+        long newest = buckets.values().stream()
+                .mapToLong(row -> Ticks.of(row.get(0)))
+                .filter(tick -> tick <= now)
+                .reduce(latest, Math::max);
+        notes.put("seen", notes.put(key, newest) ? Ticks.of(Instant.now()) : seenAt);
+        return notes.number(key).isEmpty() ? Ranges.ALL : shape.grain().holding(buckets.keySet());
+    }
+
+    /** The buckets within the horizon whose fingerprints differ; all of them where the source cannot hash. */
+    Ranges byChecksum() {
+        long start = shape.grain()
+                .floor(Ticks.before(
+                        rollup.contents().watermark(), rollup.options().horizon()));
+        Ranges horizon = Ranges.from(start).union(Ranges.NULLS).minus(rollup.frozen());
+        Optional<Table> hashed = queries.requireSource(rollup.definition().raw()) instanceof Fingerprints source
+                ? source.hashed(shape.raw(), shape.time(), shape.columnsRead())
+                : Optional.empty();
+        if (hashed.isEmpty()) {
+            return horizon;
+        }
+        RelNode scan = new Scan(shape.plan().getCluster(), hashed.get());
+        RelNode rows = Plans.filter(scan, List.of(horizon.condition(Expressions.column(scan, 0))));
+        Map<Long, List<@Nullable Object>> prints =
+                byBucket(rows, 0, List.of(Expressions.column(scan, 1)), Aggregation.SUM);
+        List<Long> changed = new ArrayList<>();
+        prints.forEach((tick, print) -> {
+            if (notes.put(PRINT + tick, print)) {
+                changed.add(tick);
+            }
+        });
+        notes.under(PRINT).keySet().stream()
+                .map(Long::valueOf)
+                .filter(tick -> horizon.contains(tick) && !prints.containsKey(tick))
+                .forEach(changed::add);
+        return shape.grain().holding(changed);
+    }
+
+    /**
+     * The buckets in which a new, changed or removed file has or had rows. Other files are not read.
+     *
+     * @param spans is given the buckets of each file that is there
+     */
+    Ranges byFiles(PartedTable table, Map<String, Ranges> spans) {
+        Map<String, String> old = notes.under(FILE);
+        List<Ranges.Span> changed = new ArrayList<>();
+        table.stamps().forEach((file, stamp) -> {
+            String prefix = stamp + ";";
+            Ranges held;
+            if (old.getOrDefault(file, "").startsWith(prefix)) {
+                held = decode(Objects.requireNonNull(old.remove(file)));
+            } else {
+                RelNode scan = new Scan(shape.plan().getCluster(), table.only(Set.of(file)), List.of(shape.time()));
+                held = shape.grain()
+                        .holding(byBucket(scan, 0, List.of(), Aggregation.COUNT_ROWS)
+                                .keySet())
+                        .widenedTo(SPANS_OF_A_FILE);
+                changed.addAll(held.spans());
+            }
+            spans.put(file, held);
+            notes.put(
+                    FILE + file,
+                    held.spans().stream()
+                            .map(span -> span.from() + " " + span.to())
+                            .collect(Collectors.joining(",", prefix, "")));
+        });
+        old.values().forEach(note -> changed.addAll(decode(note).spans()));
+        return new Ranges(changed);
+    }
+
+    /**
+     * The stored buckets from which the source has dropped its oldest rows.
+     *
+     * @param recomputed what this refresh computes, which may bring older rows to light
+     */
+    Ranges pastRetention(Ranges recomputed) {
+        Optional<Long> before = notes.number("oldest").filter(tick -> tick != Ticks.END);
+        Ranges upToThen = Ranges.before(before.filter(Ticks::isFinite).orElse(Ticks.MINUS_INFINITY) + 1);
+        // Finding one row is quick even where finding the least is not.
+        boolean still = before.filter(Ticks::isFinite).isPresent()
+                && recomputed.intersect(upToThen).isEmpty()
+                && queries.hasRows(Queries.times(shape, upToThen), scope);
+        long oldest = still ? before.orElseThrow() : queries.extreme(shape, Aggregation.MIN, scope);
+        notes.put("oldest", oldest);
+        long first = oldest == Ticks.END ? oldest : shape.grain().floor(oldest);
+        Ranges gone = Ranges.of(rollup.contents().earliest(), first).union(Ranges.of(before.orElse(oldest), oldest));
+        return shape.grain().touched(gone);
+    }
+
+    /** For each bucket of the rows, an aggregate of the arguments and the count of rows. */
+    private Map<Long, List<@Nullable Object>> byBucket(
+            RelNode rows, int time, List<RexNode> arguments, Aggregation function) {
+        List<RexNode> values = new ArrayList<>(List.of(shape.bucketOf(Expressions.column(rows, time))));
+        values.addAll(arguments);
+        RelNode input = Plans.project(rows, values, Collections.nCopies(values.size(), "value"));
+        List<GroupCall> calls = List.of(
+                new GroupCall(
+                        function, Expressions.columns(input).subList(1, values.size()), false, List.of(), "value"),
+                new GroupCall(Aggregation.COUNT_ROWS, List.of(), false, List.of(), "count"));
+        Map<Long, List<@Nullable Object>> found = new HashMap<>();
+        queries.rows(new Grouping(input, List.of(0), calls), scope)
+                .forEach(row -> found.put(rollup.definition().tickOf(row.get(0)), row.subList(1, row.size())));
+        return found;
+    }
+
+    private static Ranges decode(String note) {
+        return new Ranges(Stream.of(note.substring(note.lastIndexOf(';') + 1).split(",", -1))
+                .filter(span -> !span.isEmpty())
+                .map(span -> span.split(" ", -1))
+                .map(ends -> new Ranges.Span(Long.parseLong(ends[0]), Long.parseLong(ends[1])))
+                .toList());
+    }
+}

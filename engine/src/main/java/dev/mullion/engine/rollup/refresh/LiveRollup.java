@@ -1,0 +1,47 @@
+package dev.mullion.engine.rollup.refresh;
+
+import dev.mullion.dialects.plan.Column;
+import dev.mullion.engine.range.Ranges;
+import dev.mullion.engine.rollup.state.Definition;
+import dev.mullion.engine.rollup.state.Rollup;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The stored rows of the buckets that are up to date, and new rows for the others.
+ *
+ * @param standIn present when the rows answer a query on the raw table; else this is {@code rollups.name_live}
+ */
+public record LiveRollup(Queries queries, Definition definition, long rows, Optional<StandIn> standIn)
+        implements RollupTable {
+    public static final String SUFFIX = "_live";
+
+    /**
+     * What a query on the raw table asks of the rows. They have all stored columns, and none comes from history.
+     *
+     * @param window the times of the raw rows that count
+     * @param staleness how old a refresh may be for its rows to be taken as they are
+     * @param notBefore the query's plan is wrong for a bucket before this tick
+     */
+    public record StandIn(Ranges window, Duration staleness, long notBefore) {}
+
+    public static LiveRollup of(Queries queries, Rollup rollup, Optional<StandIn> standIn) {
+        return new LiveRollup(queries, rollup.definition(), rollup.contents().rows(), standIn);
+    }
+
+    @Override
+    public String name() {
+        return definition.name() + SUFFIX;
+    }
+
+    @Override
+    public List<Column> columns() {
+        return standIn.isPresent() ? definition.columns() : definition.selectedColumns();
+    }
+
+    @Override
+    public Reading read() {
+        return new LiveReading(this);
+    }
+}

@@ -1,0 +1,178 @@
+package dev.mullion.engine.rollup.refresh;
+
+import dev.mullion.dialects.plan.Aggregation;
+import dev.mullion.dialects.plan.Expressions;
+import dev.mullion.dialects.plan.GroupCall;
+import dev.mullion.dialects.plan.Grouping;
+import dev.mullion.dialects.plan.Ordering;
+import dev.mullion.dialects.plan.Plans;
+import dev.mullion.dialects.plan.Scan;
+import dev.mullion.dialects.plan.Table;
+import dev.mullion.dialects.type.Kind;
+import dev.mullion.dialects.type.Types;
+import dev.mullion.engine.bind.BoundQuery;
+import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.function.Functions;
+import dev.mullion.engine.function.Operand;
+import dev.mullion.engine.parse.Script;
+import dev.mullion.engine.parse.Statement;
+import dev.mullion.engine.range.Grain;
+import dev.mullion.engine.range.Ranges;
+import dev.mullion.engine.range.Ticks;
+import dev.mullion.engine.rollup.shape.Bucketed;
+import dev.mullion.engine.rollup.shape.TableName;
+import dev.mullion.engine.rollup.state.Definition;
+import dev.mullion.engine.rollup.state.Registry;
+import dev.mullion.engine.session.Caller;
+import dev.mullion.engine.session.Engine;
+import dev.mullion.engine.session.QueryPlanner;
+import dev.mullion.engine.session.Settings;
+import dev.mullion.engine.source.Batch;
+import dev.mullion.engine.source.BatchStream;
+import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.source.Source;
+import dev.mullion.engine.source.User;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/** Binds and runs the queries that rollups make, as the operator and through the ordinary planner. */
+public record Queries(Engine engine, Registry registry) {
+    private static final Duration MUCH_LATER =
+            Duration.ofDays(400).plusSeconds(3661).plusNanos(1_001_000);
+
+    /** The shape of a new rollup's query; fails with the reason if it cannot be one. */
+    public Bucketed examine(Statement.Query query, ZoneId zone, QueryScope scope) {
+        Bucketed shape = shape(query, zone, Instant.EPOCH, scope);
+        if (!shape.digest()
+                .equals(shape(query, zone, Instant.EPOCH.plus(MUCH_LATER), scope)
+                        .digest())) {
+            throw Bucketed.dependent("it reads the clock, so a bucket changes with no change in its rows");
+        }
+        return shape;
+    }
+
+    /** The rollup's query over the tables as they are now. Its types may differ from those stored. */
+    public Bucketed bind(Definition definition, QueryScope scope) {
+        Bucketed shape;
+        try {
+            shape = shape(
+                    (Statement.Query) Script.parse(definition.query()).get(0), definition.zone(), Instant.now(), scope);
+        } catch (MullionException failure) {
+            // Its position is one in another text than the caller's.
+            throw new MullionException(
+                    failure.code(), "rollup " + definition.name() + ": " + failure.detail(), null, failure.getCause());
+        }
+        Definition now =
+                Definition.of(definition.id(), definition.name(), definition.query(), definition.zone(), shape);
+        if (now.types().size() != definition.types().size()
+                || !now.withTypes(definition.storedTypes()).equals(definition)) {
+            throw outgrown(definition, "other columns, tables or buckets");
+        }
+        return shape;
+    }
+
+    /** For each stored column, a type that holds both what is stored and what the query now gives. */
+    static List<RelDataType> commonTypes(Definition definition, Bucketed shape) {
+        List<RelDataType> stored = definition.storedTypes();
+        List<RelDataType> common = new ArrayList<>();
+        for (RexNode column : Expressions.columns(shape.plan())) {
+            RelDataType old = stored.get(common.size());
+            if (old.equals(column.getType())) {
+                common.add(old);
+            } else if (Kind.of(old).isNumber() && Kind.of(column.getType()).isNumber()) {
+                List<Operand> both = List.of(Operand.of(new RexInputRef(0, old)), Operand.of(column));
+                common.add(new Functions(definition.zone(), Instant.EPOCH).commonType(both, definition.name()));
+            } else {
+                throw outgrown(definition, Types.name(column.getType()) + " where it gave " + Types.name(old));
+            }
+        }
+        return common;
+    }
+
+    /** The source of that name, if the config still has it. */
+    public Optional<Source> source(TableName table) {
+        return engine.catalog().sources().stream()
+                .filter(source -> source.name().equals(table.source()))
+                .findFirst();
+    }
+
+    public Source requireSource(TableName table) {
+        return source(table)
+                .orElseThrow(
+                        () -> new MullionException(ErrorCode.UNKNOWN_TABLE, "there is no source " + table.source()));
+    }
+
+    void run(RelNode plan, QueryScope scope, Consumer<Batch> batches) {
+        try (BatchStream rows = planner(ZoneOffset.UTC).run(plan, scope)) {
+            for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+                batches.accept(batch);
+            }
+        }
+    }
+
+    List<List<@Nullable Object>> rows(RelNode plan, QueryScope scope) {
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        run(plan, scope, batch -> IntStream.range(0, batch.size()).forEach(row -> rows.add(batch.row(row))));
+        return rows;
+    }
+
+    boolean hasRows(RelNode plan, QueryScope scope) {
+        return !rows(new Ordering(plan, List.of(), 0, OptionalLong.of(1), false), scope)
+                .isEmpty();
+    }
+
+    /** The tick of the raw table's least or greatest time; END if it has none. */
+    long extreme(Bucketed shape, Aggregation which, QueryScope scope) {
+        RelNode times = times(shape, Ranges.ALL);
+        GroupCall call = new GroupCall(which, Expressions.columns(times), false, List.of(), "time");
+        Object found = rows(new Grouping(times, List.of(), List.of(call)), scope)
+                .get(0)
+                .get(0);
+        return found == null ? Ticks.END : Ticks.of(found);
+    }
+
+    /** The raw table's times that lie in the ranges. */
+    static RelNode times(Bucketed shape, Ranges ranges) {
+        RelNode scan = new Scan(shape.plan().getCluster(), shape.raw(), List.of(shape.time()));
+        return Plans.filter(scan, List.of(ranges.condition(Expressions.column(scan, 0))));
+    }
+
+    private Bucketed shape(Statement.Query query, ZoneId zone, Instant now, QueryScope scope) {
+        BoundQuery bound = planner(zone).bindAt(query, now, scope);
+        return Bucketed.of(bound.plan(), bound.labels(), this::grainOf);
+    }
+
+    private Optional<Grain> grainOf(Table table, int column) {
+        return table instanceof StoredRollup stored && stored.definition().bucket() == column
+                ? Optional.of(stored.definition().valueGrain())
+                : Optional.empty();
+    }
+
+    /** The server's default settings are left out, since they may change what a name means. */
+    private QueryPlanner planner(ZoneId zone) {
+        Settings settings = new Settings(Map.of(Settings.TIME_ZONE.key(), zone));
+        return engine.planner(new Caller(User.OPERATOR, settings, engine.catalog(), List.of()));
+    }
+
+    private static MullionException outgrown(Definition definition, String what) {
+        return new MullionException(
+                ErrorCode.TYPE_MISMATCH,
+                "the query of rollup " + definition.name() + " now gives " + what
+                        + "; restore its tables, or drop it and create it again");
+    }
+}

@@ -1,0 +1,269 @@
+package dev.mullion.engine.rollup.refresh;
+
+import dev.mullion.dialects.plan.Aggregation;
+import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.range.Ranges;
+import dev.mullion.engine.range.Ticks;
+import dev.mullion.engine.rollup.refresh.Staging.Difference;
+import dev.mullion.engine.rollup.shape.Bucketed;
+import dev.mullion.engine.rollup.shape.TableName;
+import dev.mullion.engine.rollup.state.Activity;
+import dev.mullion.engine.rollup.state.Contents;
+import dev.mullion.engine.rollup.state.Definition;
+import dev.mullion.engine.rollup.state.Dirt;
+import dev.mullion.engine.rollup.state.Options;
+import dev.mullion.engine.rollup.state.Registry;
+import dev.mullion.engine.rollup.state.Rollup;
+import dev.mullion.engine.source.PartedTable;
+import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.store.Rows;
+import dev.mullion.engine.store.Transaction;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
+import org.apache.calcite.rel.type.RelDataType;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Brings one rollup up to date. Its new rows are computed aside, and then put in place by one short transaction. */
+public final class Refresher {
+    private static final Logger LOG = LoggerFactory.getLogger(Refresher.class);
+    private static final int MOST_SPANS = 2000;
+    private static final int SPANS_IN_A_QUERY = 100;
+    private static final long ROWS_IN_A_STEP = 20_000_000;
+    private static final int MOST_STEPS = 100;
+
+    private final Queries queries;
+    private final Registry registry;
+    private final Exporter exporter;
+
+    /**
+     * What a refresh did.
+     *
+     * @param buckets how many were dirty and had or have rows, or turned out to differ
+     */
+    public record Outcome(String name, boolean refreshed, long buckets, Duration time) {}
+
+    public Refresher(Queries queries, Exporter exporter) {
+        this.queries = queries;
+        this.registry = queries.registry();
+        this.exporter = exporter;
+    }
+
+    /** Refuses options that the query's tables cannot serve. */
+    public static void check(Options options, Bucketed shape) {
+        if (options.detect() == Options.Detect.COLUMN) {
+            Detectors.modificationColumn(options, shape.raw());
+        }
+    }
+
+    /** Refreshes the rollup, unless its {@code refresh_lag} has not passed; a full refresh does not wait for that. */
+    public Outcome refresh(Rollup rollup, boolean full, QueryScope scope) {
+        return registry.activity(rollup).inTurn(scope, () -> {
+            Rollup now = registry.current(rollup.definition());
+            return !full && now.contents().youngerThan(now.options().refreshLag())
+                    ? new Outcome(rollup.name(), false, 0, Duration.ZERO)
+                    : refreshNow(rollup, full, scope);
+        });
+    }
+
+    /** Refreshes a rollup whose turn the caller holds. */
+    public Outcome refreshNow(Rollup rollup, boolean full, QueryScope scope) {
+        Activity activity = registry.activity(rollup);
+        long started = System.nanoTime();
+        try {
+            OptionalLong buckets = new Pass(registry.beginRefresh(rollup), full, scope).run();
+            exporter.keepInStep(rollup, scope);
+            Duration time = Duration.ofNanos(System.nanoTime() - started);
+            activity.count(time, false);
+            return new Outcome(rollup.name(), buckets.isPresent(), buckets.orElse(0), time);
+        } catch (MullionException failure) {
+            MullionException cause = scope.reason().orElse(failure);
+            activity.count(Duration.ofNanos(System.nanoTime() - started), true);
+            if (cause.code() != ErrorCode.CANCELLED) {
+                registry.fail(rollup, cause);
+            }
+            throw cause;
+        }
+    }
+
+    /** One refresh. */
+    private final class Pass {
+        private final long began = Ticks.of(Instant.now());
+        private final QueryScope scope;
+        private final Bucketed shape;
+        private final Rollup rollup;
+        private final Definition definition;
+        private final Backlog backlog;
+        private final Dirt dirt;
+
+        /** The buckets that are computed. */
+        private final Ranges todo;
+
+        Pass(Rollup start, boolean full, QueryScope scope) {
+            this.scope = scope;
+            registry.activity(start).status(verb(start) + ": finding changes");
+            shape = queries.bind(start.definition(), scope);
+            rollup = widen(start);
+            definition = rollup.definition();
+            backlog = Backlog.searched(queries, rollup, shape, scope);
+            dirt = full ? backlog.dirt().plus(Dirt.ALL) : backlog.dirt();
+            todo = (full ? Ranges.ALL : backlog.buckets().widenedTo(MOST_SPANS)).minus(rollup.frozen());
+        }
+
+        /** Gives the count of buckets; empty if nothing was dirty. */
+        OptionalLong run() {
+            Ranges dropped = backlog.pastRetention(todo);
+            try (Transaction transaction = registry.begin()) {
+                if (todo.isEmpty()) {
+                    finish(transaction, () -> {}, Ranges.NONE, dropped);
+                    return OptionalLong.empty();
+                }
+                Staging staging = new Staging(queries, definition, shape, transaction, scope);
+                List<Difference> differences = compute(staging, transaction);
+                Ranges history = rollup.options().freezeAfter().isPresent()
+                        ? Ranges.NONE
+                        : staging.history(todo.minus(shape.grain().touched(dirt.witnessed())), differences);
+                Ranges dirty = shape.grain().touched(dirt.all()).intersect(todo);
+                List<Difference> taken = differences.stream()
+                        .filter(each -> !history.contains(each.tick()))
+                        .toList();
+                Ranges changed = shape.grain()
+                        .holding(taken.stream()
+                                .filter(Difference::changed)
+                                .map(Difference::tick)
+                                .toList());
+                transaction.commit();
+                Ranges replaced = changed.widenedTo(MOST_SPANS).intersect(todo).minus(history);
+                finish(
+                        transaction,
+                        () -> replace(transaction, staging, replaced),
+                        changed,
+                        dropped.minus(todo).union(history));
+                long count = taken.stream()
+                        .filter(each -> each.changed() || dirty.contains(each.tick()))
+                        .count();
+                return count == 0 && dirty.isEmpty() ? OptionalLong.empty() : OptionalLong.of(count);
+            }
+        }
+
+        private List<Difference> compute(Staging staging, Transaction transaction) {
+            List<Ranges> steps = steps();
+            long reported = System.nanoTime();
+            for (int step = 0; step < steps.size(); step++) {
+                String status = verb(rollup) + ": step " + (step + 1) + " of " + steps.size() + ", " + staging.rows()
+                        + " rows so far";
+                registry.activity(rollup).status(status);
+                if (System.nanoTime() - reported > TimeUnit.SECONDS.toNanos(2)) {
+                    LOG.info("Rollup {} is {}", rollup.name(), status);
+                    reported = System.nanoTime();
+                }
+                Ranges ranges = steps.get(step);
+                backlog.rawFor(ranges)
+                        .ifPresent(raw -> staging.compute(
+                                ranges, table -> TableName.of(table).equals(definition.raw()) ? raw : table));
+            }
+            QueryScope.Registration stop = transaction.stoppedBy(scope);
+            try (stop) {
+                return staging.compare(todo);
+            }
+        }
+
+        /** Many ranges go in batches, and all of a large database table in slices of time. */
+        private List<Ranges> steps() {
+            long slices = Math.min(MOST_STEPS, shape.raw().rowEstimate().orElse(0) / ROWS_IN_A_STEP + 1);
+            if (slices == 1
+                    || shape.raw() instanceof PartedTable
+                    || !todo.union(rollup.frozen()).equals(Ranges.ALL)) {
+                return todo.batches(SPANS_IN_A_QUERY);
+            }
+            long first = queries.extreme(shape, Aggregation.MIN, scope);
+            long last = Math.min(definition.now(), queries.extreme(shape, Aggregation.MAX, scope));
+            List<Ranges> steps = new ArrayList<>();
+            Ranges left = todo;
+            for (int slice = 1; slice < slices && Ticks.isFinite(first) && first < last; slice++) {
+                Ranges before = Ranges.before(shape.grain().floor(first + (last / slices - first / slices) * slice));
+                steps.addAll(left.intersect(before).batches(SPANS_IN_A_QUERY));
+                left = left.minus(before);
+            }
+            // A test for NULL beside a range would keep an index from being used.
+            steps.addAll(left.minus(Ranges.NULLS).batches(SPANS_IN_A_QUERY));
+            steps.add(Ranges.NULLS);
+            return steps;
+        }
+
+        private void replace(Transaction transaction, Staging staging, Ranges ranges) {
+            if (!ranges.isEmpty()) {
+                String within = " WHERE " + ranges.sql(Definition.TICK);
+                transaction.update("DELETE FROM " + definition.storage() + within);
+                transaction.update("INSERT INTO " + definition.storage() + " SELECT * FROM " + staging.table() + within
+                        + " ORDER BY tick");
+            }
+        }
+
+        private void finish(Transaction transaction, Runnable write, Ranges changed, Ranges kept) {
+            scope.check();
+            Ranges history = rollup.contents()
+                    .history()
+                    .union(backlog.buckets())
+                    .minus(todo)
+                    .union(kept);
+            String gap = backlog.gap().orElse("");
+            registry.endRefresh(
+                    rollup,
+                    transaction,
+                    () -> {
+                        write.run();
+                        return transaction
+                                .query(
+                                        "SELECT count(*), coalesce(max(tick) FILTER (tick > ? AND tick <= ?), ?), coalesce(min(tick) FILTER (tick > ?), ?) FROM "
+                                                + definition.storage(),
+                                        row -> new Contents(
+                                                began,
+                                                row.getLong(1),
+                                                shape.grain().floor(row.getLong(2)),
+                                                row.getLong(3),
+                                                history,
+                                                gap,
+                                                backlog.notes()),
+                                        Ticks.NULL,
+                                        definition.now(),
+                                        Ticks.MINUS_INFINITY,
+                                        Ticks.NULL,
+                                        Ticks.END)
+                                .get(0);
+                    },
+                    dirt.plus(Dirt.marking(backlog.buckets())),
+                    changed);
+            try {
+                backlog.acknowledge();
+            } catch (MullionException failure) {
+                scope.warn("the change log of " + rollup.name() + " was not emptied, and will be read again: "
+                        + failure.detail());
+            }
+        }
+
+        /** A file or a collection whose numbers outgrow their type must not cost a rollup its history. */
+        private Rollup widen(Rollup start) {
+            List<RelDataType> types = Queries.commonTypes(start.definition(), shape);
+            if (types.equals(start.definition().storedTypes())) {
+                return start;
+            }
+            return registry.update(start, (now, transaction) -> {
+                for (int column = 0; column < types.size(); column++) {
+                    transaction.update("ALTER TABLE " + now.definition().storage() + " ALTER " + Rows.name(column)
+                            + " TYPE " + Rows.typeName(types.get(column)));
+                }
+                return now.with(now.definition().withTypes(types));
+            });
+        }
+
+        private static String verb(Rollup rollup) {
+            return rollup.contents().loaded() ? "refreshing" : "loading";
+        }
+    }
+}

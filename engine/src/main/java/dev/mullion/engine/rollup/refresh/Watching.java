@@ -1,0 +1,107 @@
+package dev.mullion.engine.rollup.refresh;
+
+import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.range.Ranges;
+import dev.mullion.engine.rollup.shape.TableName;
+import dev.mullion.engine.rollup.state.Contents;
+import dev.mullion.engine.rollup.state.Definition;
+import dev.mullion.engine.rollup.state.Options;
+import dev.mullion.engine.rollup.state.Rollup;
+import dev.mullion.engine.source.ChangeLog;
+import dev.mullion.engine.source.QueryScope;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Installs and removes a rollup's triggers. The caller holds the rollup's turn. */
+public record Watching(Queries queries) {
+    /** Puts triggers on the raw table, or fails, and on each other table that can have them. */
+    public Rollup start(Rollup before, Options options, QueryScope scope) {
+        TableName raw = before.definition().raw();
+        ChangeLog.of(queries.requireSource(raw));
+        List<TableName> tables = before.definition().tables().stream()
+                .filter(table -> !table.source().equals(Definition.SOURCE))
+                .filter(table -> attempt(table, scope, () -> ChangeLog.of(queries.requireSource(table))))
+                .toList();
+        // First, so that a crash leaves no trigger that nothing owns.
+        Rollup rollup = save(before, options, tables);
+        try {
+            install(rollup, raw);
+        } catch (MullionException failure) {
+            stop(rollup, before.options().withTriggers(false), scope);
+            throw failure;
+        }
+        List<TableName> watched = new ArrayList<>(List.of(raw));
+        for (TableName table : tables.subList(1, tables.size())) {
+            if (attempt(table, scope, () -> install(rollup, table))) {
+                watched.add(table);
+            } else {
+                ChangeLog.of(queries.requireSource(table)).remove(rollup.watch(table));
+            }
+        }
+        return save(rollup, options, watched);
+    }
+
+    /** Removes the triggers. A source that is down fails this; one that the config no longer lets be written does not. */
+    public Rollup stop(Rollup rollup, Options options, QueryScope scope) {
+        for (TableName table : rollup.watched()) {
+            try {
+                ChangeLog.of(queries.requireSource(table)).remove(rollup.watch(table));
+            } catch (MullionException failure) {
+                if (failure.code() != ErrorCode.READ_ONLY
+                        && queries.source(table).isPresent()) {
+                    throw failure;
+                }
+                scope.warn("the triggers on " + table + ", whose names hold " + rollup.id() + ", were left there: "
+                        + failure.detail());
+            }
+        }
+        return save(rollup, options, List.of());
+    }
+
+    /** How many buckets are known to be dirty, without a search of the raw table. */
+    public long dirtyBuckets(Rollup rollup, QueryScope scope) {
+        Ranges dirty = rollup.dirt().all();
+        for (TableName table : rollup.watched()) {
+            Backlog.Log log = Backlog.Log.read(queries, rollup, table, scope);
+            dirty = dirty.union(log.changes().everything() ? Ranges.ALL : log.buckets());
+        }
+        Contents contents = rollup.contents();
+        if (dirty.equals(Ranges.ALL)) {
+            dirty = Ranges.of(contents.earliest(), contents.watermark() + 1);
+        }
+        return rollup.definition().grain().count(dirty.minus(rollup.frozen()));
+    }
+
+    private void install(Rollup rollup, TableName table) {
+        ChangeLog.of(queries.requireSource(table))
+                .install(
+                        rollup.watch(table),
+                        rollup.watchedColumn(table),
+                        rollup.definition().grain().shortest());
+    }
+
+    /** Forgetting what the logs said makes the next refresh a full one, as changes may have passed unseen. */
+    private Rollup save(Rollup rollup, Options options, List<TableName> watched) {
+        return queries.registry().update(rollup, (now, transaction) -> {
+            Map<String, String> notes = new HashMap<>(now.contents().notes());
+            notes.keySet().removeIf(key -> key.startsWith(Backlog.LOG));
+            String gap = watched.isEmpty()
+                    ? now.definition().raw() + " has no triggers"
+                    : "it has not been refreshed since its triggers were installed";
+            return now.with(options, watched).with(now.contents().withNotes(notes, gap));
+        });
+    }
+
+    private static boolean attempt(TableName table, QueryScope scope, Runnable work) {
+        try {
+            work.run();
+            return true;
+        } catch (MullionException failure) {
+            scope.warn("changes to " + table + " will not be seen: " + failure.detail());
+            return false;
+        }
+    }
+}

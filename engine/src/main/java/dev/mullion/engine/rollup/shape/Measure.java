@@ -1,0 +1,23 @@
+package dev.mullion.engine.rollup.shape;
+
+import dev.mullion.dialects.plan.Aggregation;
+import dev.mullion.dialects.plan.GroupCall;
+import java.util.List;
+import org.apache.calcite.rex.RexNode;
+
+/** An aggregate with its arguments spelled over a {@link Flat}'s tables, so that two queries' can be compared. */
+record Measure(Aggregation function, List<RexNode> arguments, boolean distinct, List<Object> order) {
+    static Measure of(GroupCall call, Flat input) {
+        return new Measure(
+                call.function(),
+                call.arguments().stream().map(input::inline).toList(),
+                call.distinct(),
+                call.order().stream()
+                        .<Object>map(key -> List.of(input.columns().get(key.column()), key.renumber(column -> 0)))
+                        .toList());
+    }
+
+    Measure as(Aggregation other) {
+        return new Measure(other, arguments, distinct, order);
+    }
+}

@@ -1,0 +1,23 @@
+package dev.mullion.engine.rollup.shape;
+
+import dev.mullion.dialects.plan.Scans;
+import dev.mullion.dialects.plan.Table;
+import java.util.List;
+import org.apache.calcite.rel.RelNode;
+
+/** A table, spelled exactly. */
+public record TableName(String source, String schema, String table) {
+    public static TableName of(Table table) {
+        return new TableName(table.source(), table.schema(), table.name());
+    }
+
+    /** The tables that a plan and its subqueries scan, once for each scan. */
+    public static List<TableName> within(RelNode plan) {
+        return Scans.within(plan).stream().map(scan -> of(scan.table())).toList();
+    }
+
+    @Override
+    public String toString() {
+        return source + "." + (schema.equals(source) ? "" : schema + ".") + table;
+    }
+}

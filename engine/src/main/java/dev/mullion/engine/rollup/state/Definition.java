@@ -1,0 +1,158 @@
+package dev.mullion.engine.rollup.state;
+
+import dev.mullion.dialects.plan.Column;
+import dev.mullion.dialects.plan.Plans;
+import dev.mullion.dialects.type.Kind;
+import dev.mullion.dialects.type.Types;
+import dev.mullion.engine.range.Grain;
+import dev.mullion.engine.range.Ranges;
+import dev.mullion.engine.range.Ticks;
+import dev.mullion.engine.rollup.shape.Bucketed;
+import dev.mullion.engine.rollup.shape.TableName;
+import dev.mullion.engine.store.Rows;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.type.RelDataType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What CREATE ROLLUP settled.
+ *
+ * @param id never used again, so that nothing of a dropped rollup is taken for its successor's
+ * @param zone in which the query is bound
+ * @param labels of the columns that the query selects
+ * @param types the names of the types of all stored columns, those first
+ * @param bucket the column that holds a bucket's start
+ * @param tables the raw table, and then the others that the query reads
+ * @param time the raw table's time column
+ */
+public record Definition(
+        String id,
+        String name,
+        String query,
+        ZoneId zone,
+        List<String> labels,
+        List<String> types,
+        int bucket,
+        List<TableName> tables,
+        String time,
+        Kind timeKind,
+        Grain grain) {
+    /** The source in which rollups are tables. */
+    public static final String SOURCE = "rollups";
+
+    /** The column of the store's table, after all others, that holds each row's bucket as a tick. */
+    public static final String TICK = "tick";
+
+    public static Definition of(String id, String name, String query, ZoneId zone, Bucketed shape) {
+        return new Definition(
+                id,
+                name,
+                query,
+                zone,
+                shape.labels(),
+                Plans.columnTypes(shape.plan()).stream().map(Types::name).toList(),
+                shape.bucket(),
+                shape.tables(),
+                shape.timeColumn().name(),
+                Kind.of(shape.timeColumn().type()),
+                shape.grain());
+    }
+
+    public Definition withTypes(List<RelDataType> wider) {
+        return new Definition(
+                id,
+                name,
+                query,
+                zone,
+                labels,
+                wider.stream().map(Types::name).toList(),
+                bucket,
+                tables,
+                time,
+                timeKind,
+                grain);
+    }
+
+    public TableName raw() {
+        return tables.get(0);
+    }
+
+    public TableName asTable() {
+        return new TableName(SOURCE, SOURCE, name);
+    }
+
+    /** The names of the rollups that it reads. */
+    public List<String> dependencies() {
+        return tables.stream()
+                .filter(table -> table.source().equals(SOURCE))
+                .map(TableName::table)
+                .toList();
+    }
+
+    /** The name of its rows' table in the store. */
+    public String storage() {
+        return "rollup_" + id;
+    }
+
+    public List<RelDataType> storedTypes() {
+        return types.stream().map(Rows::type).toList();
+    }
+
+    /** The columns of a table for its rows, as CREATE TABLE lists them. */
+    public String storedColumns() {
+        return "(" + Rows.definitions(storedTypes()) + ", " + TICK + " BIGINT)";
+    }
+
+    /** The selected columns, and then those kept for other queries. */
+    public List<Column> columns() {
+        List<RelDataType> all = storedTypes();
+        return IntStream.range(0, all.size())
+                .mapToObj(index -> new Column(
+                        index < labels.size() ? labels.get(index) : "part" + (index - labels.size() + 1),
+                        all.get(index),
+                        true))
+                .toList();
+    }
+
+    public List<Column> selectedColumns() {
+        return columns().subList(0, labels.size());
+    }
+
+    public long now() {
+        return Ticks.at(Instant.now(), timeKind, zone);
+    }
+
+    /** The raw time at which the bucket with this value begins. */
+    public long tickOf(@Nullable Object start) {
+        long tick = Ticks.of(start);
+        return timeKind == Kind.INSTANT && start instanceof LocalDate date && Ticks.isFinite(tick)
+                ? Ticks.of(date.atStartOfDay(grain.zone()).toInstant())
+                : tick;
+    }
+
+    /** The values that the bucket column has in these buckets. They differ where instants are bucketed as dates. */
+    public Ranges asValues(Ranges buckets) {
+        if (timeKind != Kind.INSTANT || Kind.of(Rows.type(types.get(bucket))) == Kind.INSTANT) {
+            return buckets;
+        }
+        return new Ranges(buckets.spans().stream()
+                .map(span -> new Ranges.Span(localDay(span.from()), localDay(span.to())))
+                .toList());
+    }
+
+    /** The grid of the bucket column's own values. */
+    public Grain valueGrain() {
+        return Kind.of(Rows.type(types.get(bucket))) == Kind.DATE && timeKind == Kind.INSTANT
+                ? Grain.ofMicros(Ticks.DAY, 0, ZoneOffset.UTC)
+                : grain;
+    }
+
+    private long localDay(long tick) {
+        return Ticks.isFinite(tick) ? Ticks.of(LocalDate.ofInstant(Ticks.instant(tick), grain.zone())) : tick;
+    }
+}

@@ -1,0 +1,15 @@
+package dev.mullion.engine.source;
+
+import dev.mullion.dialects.plan.Table;
+import java.util.List;
+import java.util.Optional;
+
+/** A source that can hash its rows, so that a sum over a bucket tells whether anything in it changed. */
+public interface Fingerprints extends Source {
+    /**
+     * The table with only two columns: one of its own, and a BIGINT hash of some others. Empty if it cannot hash.
+     *
+     * @param kept an index of {@link Table#columns}, as each of the hashed is
+     */
+    Optional<Table> hashed(Table table, int kept, List<Integer> hashed);
+}

@@ -1,0 +1,33 @@
+package dev.mullion.engine.store;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+
+/** Copies a store, as it is at one moment, while it is in use. */
+final class Backup {
+    private Backup() {}
+
+    /** Makes a folder that can serve as a {@code data_dir}. Its store appears only once it is whole. */
+    static void make(Transaction transaction, Path folder) throws IOException {
+        Path draft = Files.createDirectories(folder).resolve("draft.duckdb");
+        Files.deleteIfExists(draft);
+        Files.deleteIfExists(folder.resolve("draft.duckdb.wal"));
+        String own = transaction
+                .query("SELECT current_database()", row -> row.getString(1))
+                .get(0);
+        transaction.update("ATTACH " + Rows.text(draft.toString()) + " AS backup");
+        transaction.commit();
+        try {
+            transaction.update("COPY FROM DATABASE " + Rows.quote(own) + " TO backup");
+            transaction.commit();
+            transaction.update("CHECKPOINT backup");
+        } finally {
+            transaction.rollback();
+            transaction.update("DETACH backup");
+            transaction.commit();
+        }
+        Files.move(draft, folder.resolve(Store.FILE_NAME), StandardCopyOption.ATOMIC_MOVE);
+    }
+}

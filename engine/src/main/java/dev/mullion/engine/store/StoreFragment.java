@@ -1,0 +1,63 @@
+package dev.mullion.engine.store;
+
+import dev.mullion.engine.source.Batch;
+import dev.mullion.engine.source.BatchStream;
+import dev.mullion.engine.source.Fragment;
+import dev.mullion.engine.source.QueryScope;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
+import org.apache.calcite.rel.type.RelDataType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A plan over the store's tables, run on one snapshot.
+ *
+ * @param inputs the tables, by the names under which the text reads them
+ */
+record StoreFragment(Store store, Layout layout, String text, Map<String, StoreTable> inputs, List<RelDataType> types)
+        implements Fragment.Streamed {
+    @Override
+    public BatchStream open(QueryScope scope) {
+        Deque<Runnable> releases = new ArrayDeque<>();
+        Runnable release = () -> {
+            while (!releases.isEmpty()) {
+                releases.pop().run();
+            }
+        };
+        Map<String, StoreTable.Reading> readings = new LinkedHashMap<>();
+        try {
+            inputs.forEach((name, table) -> readings.put(name, table.read()));
+            Transaction transaction = store.begin(layout);
+            releases.push(transaction::close);
+            releases.push(transaction.stoppedBy(scope)::close);
+            StringJoiner with = new StringJoiner(", ", "WITH ", " SELECT * FROM (" + text + ")");
+            readings.forEach((name, reading) -> with.add(name + " ("
+                    + Rows.names(
+                            Objects.requireNonNull(inputs.get(name)).columns().size())
+                    + ") AS NOT MATERIALIZED (" + reading.query(transaction, scope) + ")"));
+            BatchStream rows = Rows.read(transaction, with.toString(), types);
+            releases.push(rows::close);
+            return new BatchStream() {
+                @Override
+                public @Nullable Batch next() {
+                    return rows.next();
+                }
+
+                @Override
+                public void close() {
+                    release.run();
+                }
+            };
+        } catch (RuntimeException failure) {
+            release.run();
+            throw failure;
+        } finally {
+            readings.values().forEach(StoreTable.Reading::close);
+        }
+    }
+}

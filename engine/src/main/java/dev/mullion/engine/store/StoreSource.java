@@ -1,0 +1,119 @@
+package dev.mullion.engine.store;
+
+import dev.mullion.dialects.capability.NativeColumn;
+import dev.mullion.dialects.capability.Profile;
+import dev.mullion.dialects.capability.Refusal;
+import dev.mullion.dialects.capability.SqlTable;
+import dev.mullion.dialects.capability.StoredColumn;
+import dev.mullion.dialects.capability.Version;
+import dev.mullion.dialects.plan.Column;
+import dev.mullion.dialects.plan.Plans;
+import dev.mullion.dialects.plan.Scan;
+import dev.mullion.dialects.plan.Scans;
+import dev.mullion.dialects.write.SqlWriter;
+import dev.mullion.engine.source.Decision;
+import dev.mullion.engine.source.Pushdown;
+import dev.mullion.engine.source.Source;
+import dev.mullion.engine.source.SourceDescription;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.calcite.rel.RelNode;
+
+/** A source of {@link StoreTable}s, in one schema of its own name. The store computes whatever DuckDB can. */
+public abstract class StoreSource implements Source.BuiltIn {
+    private static final Profile PROFILE = new Profile(Rows.DIALECT, Version.LATEST, Optional.of(true), true, Map.of());
+
+    private final String name;
+    private final Store store;
+    private final Layout layout;
+
+    protected StoreSource(String name, Store store, Layout layout) {
+        this.name = name;
+        this.store = store;
+        this.layout = layout;
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public String defaultSchema() {
+        return name;
+    }
+
+    @Override
+    public List<String> schemas() {
+        return List.of(name);
+    }
+
+    @Override
+    public Decision offer(RelNode plan, Pushdown pushdown) {
+        Map<String, StoreTable> inputs = new LinkedHashMap<>();
+        RelNode written = Scans.replace(
+                plan, scan -> new Scan(scan.getCluster(), asSql((StoreTable) scan.table(), inputs), scan.indexes()));
+        try {
+            String text =
+                    new SqlWriter(Rows.DIALECT, PROFILE, false).write(written).text();
+            return new Decision.Pushed(new StoreFragment(store, layout, text, inputs, Plans.columnTypes(plan)));
+        } catch (Refusal refusal) {
+            return new Decision.Kept(refusal.reason());
+        }
+    }
+
+    @Override
+    public Pushdown pushdown() {
+        return Pushdown.AUTO;
+    }
+
+    @Override
+    public int connectionLimit() {
+        return Integer.MAX_VALUE;
+    }
+
+    @Override
+    public SourceDescription describe() {
+        return new SourceDescription("Mullion", PROFILE);
+    }
+
+    @Override
+    public void refresh() {}
+
+    /** The engine owns the store. */
+    @Override
+    public void close() {}
+
+    private static SqlTable asSql(StoreTable table, Map<String, StoreTable> inputs) {
+        String relation = inputs.entrySet().stream()
+                .filter(input -> input.getValue().equals(table))
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .orElse(Rows.DIALECT.quote(table.name() + "_" + (inputs.size() + 1)));
+        inputs.put(relation, table);
+        List<StoredColumn> stored = new ArrayList<>();
+        for (Column column : table.columns()) {
+            NativeColumn origin = new NativeColumn(
+                    table.source() + "." + table.name(),
+                    Rows.name(stored.size()),
+                    java.sql.Types.OTHER,
+                    Rows.typeName(column.type()),
+                    0,
+                    0,
+                    true,
+                    "binary");
+            stored.add(StoredColumn.of(origin, column.type()));
+        }
+        return new SqlTable(
+                table.source(),
+                table.schema(),
+                table.name(),
+                stored,
+                table.rowEstimate(),
+                Map.of(),
+                "SELECT * FROM " + relation);
+    }
+}
