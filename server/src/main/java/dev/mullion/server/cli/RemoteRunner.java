@@ -69,8 +69,9 @@ final class RemoteRunner implements Runner {
 
     @Override
     public void run(Statement statement, Destination results, QueryScope scope) throws IOException {
-        try (java.sql.Statement remote = connection.createStatement();
-                QueryScope.Registration unused = scope.onCancel(() -> cancel(remote))) {
+        try (java.sql.Statement remote = connection.createStatement()) {
+            // The scope is this statement's alone, and closing the statement again does nothing.
+            scope.onCancel(() -> cancel(remote));
             if (remote.execute(textOf(statement))) {
                 print(remote.getResultSet(), results, scope);
             }
