@@ -4,6 +4,7 @@ import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.place.Remote;
 import dev.mullion.engine.source.Fragment;
+import dev.mullion.engine.source.ParallelReads;
 import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.Source;
 import java.util.HashMap;
@@ -35,10 +36,14 @@ final class Admission {
     private final Set<Ticket> running = new HashSet<>();
 
     /** The connections that a query takes of one source. */
-    private record Share(int count, int limit) {}
+    private record Share(int count, int limit) {
+        Share plus(int more) {
+            return new Share(count + more, limit);
+        }
+    }
 
     /** What one query holds until it is closed. */
-    final class Ticket implements AutoCloseable {
+    final class Ticket implements Spares, AutoCloseable {
         private final Set<String> sources;
         private final Map<String, Share> shares = new HashMap<>();
         private final Set<Remote> spooled = new LinkedHashSet<>();
@@ -67,6 +72,36 @@ final class Admission {
 
         private boolean isFederated() {
             return sources.size() > 1;
+        }
+
+        /** Only while no query waits for the source, and unless forced, only from the first half of its pool. */
+        @Override
+        public int borrow(Source source, int wanted, ParallelReads when) {
+            String name = source.name();
+            synchronized (Admission.this) {
+                Share share = shares.get(name);
+                if (share == null
+                        || !running.contains(this)
+                        || waiting.stream().anyMatch(other -> other.shares.containsKey(name))) {
+                    return 0;
+                }
+                int most = when == ParallelReads.ALWAYS ? share.limit() : (share.limit() + 1) / 2;
+                int free = most - inUse(name, other -> true);
+                if (isFederated()) {
+                    free = Math.min(free, federatedLimit(share.limit()) - inUse(name, Ticket::isFederated));
+                }
+                int count = Math.max(0, Math.min(wanted, free));
+                shares.put(name, share.plus(count));
+                return count;
+            }
+        }
+
+        @Override
+        public void giveBack(Source source, int count) {
+            synchronized (Admission.this) {
+                shares.computeIfPresent(source.name(), (name, share) -> share.plus(-count));
+                admitWhatFits();
+            }
         }
 
         @Override

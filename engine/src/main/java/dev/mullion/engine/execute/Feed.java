@@ -45,7 +45,7 @@ final class Feed {
     Feed(Remote remote, Run run) {
         this.remote = remote;
         // A scope of its own, so that a fragment whose rest is not needed can be stopped alone.
-        this.run = new Run(run.scope().child(), run.measurements(), run.analyzing());
+        this.run = run.within(run.scope().child());
         this.run.scope().onCancel(this::wake);
     }
 

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows and time of one run and of each of its fragments. Thread-safe. */
 public final class Measurements {
-    /** Rows given, and the time from the start to the last of them. */
-    public record Measurement(long rows, double millis) {}
+    /** Rows given, and the time from the start to the last of them, and in how many parts they were read. */
+    public record Measurement(long rows, double millis, int parts) {}
 
     private final Map<Remote, Meter> fragments = new ConcurrentHashMap<>();
     private final Meter total = new Meter();
@@ -38,6 +38,11 @@ public final class Measurements {
         private final long started = System.nanoTime();
         private long rows; // guarded by this
         private long nanos; // guarded by this
+        private int parts = 1; // guarded by this
+
+        synchronized void parts(int count) {
+            parts = count;
+        }
 
         synchronized void add(long count) {
             rows += count;
@@ -52,7 +57,7 @@ public final class Measurements {
         }
 
         private synchronized Measurement read() {
-            return new Measurement(rows, nanos / 1e6);
+            return new Measurement(rows, nanos / 1e6, parts);
         }
     }
 }

@@ -204,8 +204,8 @@ public final class QueryRunner implements AutoCloseable {
             Admission.Ticket ticket = admission.admit(Remote.within(plan), run.scope(), makeWay);
             releases.push(ticket::close);
             BatchStream stream = plan instanceof Remote remote && remote.fragment() instanceof Fragment.Streamed
-                    ? new FragmentStream(remote, run)
-                    : executor.run(plan, ticket.spooled(), run);
+                    ? new FragmentStream(remote, run.admitted(ticket))
+                    : executor.run(plan, ticket.spooled(), run.admitted(ticket));
             releases.push(stream::close);
             return stream;
         }

@@ -51,12 +51,7 @@ record StagedExecutor(Executor inner) implements Executor {
                     .collect(Collectors.toCollection(LinkedHashSet::new));
             // An endless run has endless leaves, which must not be kept for the sake of measuring them.
             boolean measured = leaves.stream().anyMatch(Remote::hasSource);
-            return inner.run(
-                    ready,
-                    first,
-                    measured
-                            ? new Run(scope, run.measurements(), run.analyzing())
-                            : new Run(scope, new Measurements(), false));
+            return inner.run(ready, first, measured ? run.within(scope) : new Run(scope, new Measurements(), false));
         }
 
         @Override

@@ -58,10 +58,16 @@ record PlanJson(Optional<Measurements> measured) {
 
     private void remote(Remote remote, ObjectNode node) {
         node.put("source", remote.source().name()).put("text", remote.fragment().text());
+        remote.split(remote.fragment())
+                .ifPresent(split ->
+                        node.putObject("split").put("connections", split.most()).put("by", split.basis()));
         measured.flatMap(all -> all.of(remote)).ifPresent(each -> measurement(each, node));
     }
 
     private static void measurement(Measurements.Measurement measurement, ObjectNode node) {
         node.put("rows", measurement.rows()).put("millis", Math.round(measurement.millis() * 10) / 10.0);
+        if (measurement.parts() > 1) {
+            node.put("parts", measurement.parts());
+        }
     }
 }

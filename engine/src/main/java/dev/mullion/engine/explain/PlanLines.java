@@ -26,6 +26,9 @@ record PlanLines(Optional<Measurements> measured) {
         tree.kept().ifPresent(reason -> remarks.add("kept: " + reason.text()));
         tree.remote().ifPresent(remote -> {
             remarks.add("sent: " + remote.fragment().text());
+            remote.split(remote.fragment())
+                    .ifPresent(split -> remarks.add("split: up to " + split.most() + " connections read "
+                            + split.basis() + ", on one snapshot"));
             measured.flatMap(all -> all.of(remote)).ifPresent(each -> remarks.add("actual: " + measurement(each)));
         });
         // The work on rows that were typed in is plain to see.
@@ -40,7 +43,9 @@ record PlanLines(Optional<Measurements> measured) {
     }
 
     private static String measurement(Measurements.Measurement measurement) {
-        return rows(measurement.rows()) + String.format(Locale.ROOT, " in %.1f ms", measurement.millis());
+        return rows(measurement.rows())
+                + String.format(Locale.ROOT, " in %.1f ms", measurement.millis())
+                + (measurement.parts() > 1 ? ", in " + measurement.parts() + " parts" : "");
     }
 
     private static String rows(long count) {

@@ -2,11 +2,14 @@ package dev.mullion.engine.place;
 
 import dev.mullion.dialects.plan.Plans;
 import dev.mullion.dialects.plan.StandIn;
+import dev.mullion.dialects.plan.Windowing;
 import dev.mullion.dialects.write.Imported;
+import dev.mullion.engine.estimate.RowEstimates;
 import dev.mullion.engine.rewrite.Reduction;
 import dev.mullion.engine.rewrite.Rewriter;
 import dev.mullion.engine.source.Decision;
 import dev.mullion.engine.source.Fragment;
+import dev.mullion.engine.source.ParallelReads;
 import dev.mullion.engine.source.Pushdown;
 import dev.mullion.engine.source.Source;
 import java.util.ArrayList;
@@ -29,6 +32,9 @@ public final class Remote extends AbstractRelNode implements Imported, StandIn {
 
     /** Filled while the plan is placed, and only read after that. */
     private final List<KeyFilter> keyFilters = new ArrayList<>();
+
+    /** Set as the key filters are. */
+    private ParallelReads parallelReads = ParallelReads.NEVER;
 
     Remote(@Nullable Source source, RelNode plan, Fragment fragment) {
         super(plan.getCluster(), plan.getTraitSet());
@@ -88,6 +94,31 @@ public final class Remote extends AbstractRelNode implements Imported, StandIn {
                             && pushed.fragment() instanceof Fragment.Streamed streamed
                     ? Optional.of(streamed)
                     : Optional.empty();
+        }
+    }
+
+    /** Lets the fragments of a plan that has just been placed be read in parts. */
+    public static void allow(ParallelReads when, RelNode placed) {
+        // One connection gives plain rows faster than a client takes them, and in the table's order.
+        boolean plain = when == ParallelReads.AUTO
+                && placed instanceof Remote whole
+                && Plans.operators(whole.plan).stream().noneMatch(Windowing.class::isInstance);
+        if (!plain) {
+            within(placed).forEach(remote -> remote.parallelReads = when);
+        }
+    }
+
+    public ParallelReads parallelReads() {
+        return parallelReads;
+    }
+
+    /** How its fragment, or a narrowed form of it, is read when the source has connections to spare. */
+    public Optional<Fragment.Split> split(Fragment form) {
+        if (parallelReads == ParallelReads.NEVER || !(form instanceof Fragment.Streamed streamed)) {
+            return Optional.empty();
+        }
+        synchronized (getCluster()) {
+            return streamed.split(parallelReads, RowEstimates::of);
         }
     }
 

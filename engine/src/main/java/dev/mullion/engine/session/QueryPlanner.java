@@ -16,6 +16,7 @@ import dev.mullion.engine.explain.Explanation;
 import dev.mullion.engine.parse.Statement;
 import dev.mullion.engine.place.Placement;
 import dev.mullion.engine.place.Placer;
+import dev.mullion.engine.place.Remote;
 import dev.mullion.engine.probe.FirstUseProbe;
 import dev.mullion.engine.rewrite.Reduction;
 import dev.mullion.engine.rewrite.Rewrite;
@@ -181,7 +182,9 @@ public record QueryPlanner(
                 .map(whole::source)
                 .filter(source -> source.pushdown().under(settings.pushdown()) != Pushdown.NEVER)
                 .forEach(firstUse::ensure);
-        return Placer.place(plan, whole, settings.pushdown(), reduction());
+        Placement placement = Placer.place(plan, whole, settings.pushdown(), reduction());
+        Remote.allow(settings.get(Settings.PARALLEL_READS), placement.plan());
+        return placement;
     }
 
     private Reduction reduction() {

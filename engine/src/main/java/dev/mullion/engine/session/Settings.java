@@ -6,6 +6,7 @@ import dev.mullion.engine.range.Durations;
 import dev.mullion.engine.rewrite.Reduction;
 import dev.mullion.engine.source.Home;
 import dev.mullion.engine.source.Name;
+import dev.mullion.engine.source.ParallelReads;
 import dev.mullion.engine.source.Pushdown;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -24,6 +25,7 @@ public record Settings(Map<String, Object> changed) {
     public static final Setting<Pushdown> PUSHDOWN = Setting.choice("pushdown", Pushdown.AUTO);
     public static final Setting<ZoneId> TIME_ZONE =
             new Setting<>("time_zone", ZoneId.class, ZoneId.of("UTC"), Settings::zone);
+    public static final Setting<ParallelReads> PARALLEL_READS = Setting.choice("parallel_reads", ParallelReads.AUTO);
     public static final Setting<Reduction> JOIN_REDUCTION = Setting.choice("join_reduction", Reduction.AUTO);
     public static final Setting<Timestamps> TIMESTAMPS = Setting.choice("timestamps", Timestamps.NATIVE);
     public static final Setting<String> CATALOG = new Setting<>("catalog", String.class, "", name -> name);
@@ -39,6 +41,7 @@ public record Settings(Map<String, Object> changed) {
             PUSHDOWN,
             TIME_ZONE,
             JOIN_REDUCTION,
+            PARALLEL_READS,
             NON_FINITE,
             TIMESTAMPS,
             CATALOG,

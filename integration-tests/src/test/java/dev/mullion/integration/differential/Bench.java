@@ -13,6 +13,7 @@ import dev.mullion.engine.source.Batch;
 import dev.mullion.engine.source.BatchStream;
 import dev.mullion.engine.source.Decision;
 import dev.mullion.engine.source.Fragment;
+import dev.mullion.engine.source.ParallelReads;
 import dev.mullion.engine.source.Pushdown;
 import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.Source;
@@ -24,6 +25,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -42,7 +44,11 @@ final class Bench implements AutoCloseable {
     private final Engine engine;
 
     /** Where and how to run a query. Its tables are spread over the sources, if several are named. */
-    record Setting(String source, Pushdown pushdown) {}
+    record Setting(String source, Pushdown pushdown, ParallelReads parallelReads) {
+        Setting(String source, Pushdown pushdown) {
+            this(source, pushdown, ParallelReads.ALWAYS);
+        }
+    }
 
     Bench(Target target) {
         options.put(PLAIN, Map.of());
@@ -68,13 +74,17 @@ final class Bench implements AutoCloseable {
         String narrowed = "narrowed" + dice.between(0, NARROWED - 1);
         String source =
                 seed < 0 ? String.join(" ", PLAIN, FILTERING, narrowed) : dice.of(PLAIN, PLAIN, FILTERING, narrowed);
-        return new Setting(source, dice.of(Pushdown.AUTO, Pushdown.ALWAYS));
+        return new Setting(
+                source,
+                dice.of(Pushdown.AUTO, Pushdown.ALWAYS),
+                dice.of(ParallelReads.ALWAYS, ParallelReads.ALWAYS, ParallelReads.NEVER));
     }
 
     Outcome run(String query, Setting setting) {
         sent.clear();
         Session session = engine.openSession();
         session.set("pushdown", setting.pushdown().name());
+        session.set("parallel_reads", setting.parallelReads().name());
         session.set("join_reduction", "always");
         List<List<Object>> rows = new ArrayList<>();
         try (BatchStream stream = ((Result.Rows) session.execute(query, List.of(), new QueryScope())).stream()) {
@@ -145,12 +155,23 @@ final class Bench implements AutoCloseable {
                     && pushed.fragment() instanceof Fragment.Streamed fragment)) {
                 return result;
             }
-            return new Decision.Pushed(altered(Fragment.Streamed.class, fragment, (arguments, opened) -> {
-                if (opened instanceof BatchStream) {
+            return new Decision.Pushed(altered(Fragment.Streamed.class, fragment, (arguments, given) -> {
+                if (given instanceof BatchStream) {
                     sent.add((RelNode) offer[0]);
                 }
-                return opened;
+                return given instanceof Optional<?> split
+                        ? split.map(each -> watched((Fragment.Split) each, (RelNode) offer[0]))
+                        : given;
             }));
+        });
+    }
+
+    private Fragment.Split watched(Fragment.Split split, RelNode plan) {
+        return altered(Fragment.Split.class, split, (arguments, given) -> {
+            if (given instanceof Fragment.Split.Opened) {
+                sent.add(plan);
+            }
+            return given;
         });
     }
 

@@ -149,8 +149,8 @@ final class Comparison implements AutoCloseable {
     }
 
     private String heading(Case each, Setting setting, String complaint) {
-        return "MISMATCH on " + name + ", seed " + each.seed() + ", pushdown " + setting.pushdown() + ": " + complaint
-                + "\n  ";
+        return "MISMATCH on " + name + ", seed " + each.seed() + ", pushdown " + setting.pushdown()
+                + ", parallel_reads " + setting.parallelReads() + ": " + complaint + "\n  ";
     }
 
     private void record(Case each, String kind, Supplier<String> report) {
