@@ -5,11 +5,8 @@ import dev.mullion.connectors.jdbc.driver.Output;
 import dev.mullion.dialects.capability.Sql;
 import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.dialects.capability.StoredColumn;
-import dev.mullion.dialects.plan.Grouping;
-import dev.mullion.dialects.plan.Ordering;
 import dev.mullion.dialects.plan.Scan;
 import dev.mullion.dialects.write.WrittenQuery;
-import dev.mullion.engine.source.Batch;
 import dev.mullion.engine.source.BatchStream;
 import dev.mullion.engine.source.Fragment;
 import dev.mullion.engine.source.ParallelReads;
@@ -19,16 +16,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Filter;
-import org.apache.calcite.rel.core.Project;
 
 /**
  * A statement that a database has accepted. It can be run any number of times.
- *
- * @param few whether its rows are known to fit in one batch
  */
 record JdbcFragment(
-        Database database, SourceConfig config, RelNode plan, String text, List<Output> outputs, boolean few)
+        Database database, SourceConfig config, RelNode plan, String text, List<Output> outputs, ResultSize size)
         implements Fragment.Streamed {
     static JdbcFragment of(Database database, SourceConfig config, RelNode plan, WrittenQuery query) {
         List<Output> outputs = new ArrayList<>();
@@ -41,7 +34,7 @@ record JdbcFragment(
                                     isLenient(config, plan, stored.column()))
                             : new Output(value.type(), Optional.empty(), false));
         }
-        return new JdbcFragment(database, config, plan, query.text(), outputs, isFew(plan));
+        return new JdbcFragment(database, config, plan, query.text(), outputs, ResultSize.of(plan));
     }
 
     @Override
@@ -54,8 +47,9 @@ record JdbcFragment(
         return JdbcSplit.of(this, when, estimates);
     }
 
+    /** A part of a split read, whose transaction must outlast its statement. */
     JdbcFragment withText(String other) {
-        return new JdbcFragment(database, config, plan, other, outputs, few);
+        return new JdbcFragment(database, config, plan, other, outputs, ResultSize.ANY);
     }
 
     /** Whether the column is of a table whose misfits read as NULL. */
@@ -65,16 +59,5 @@ record JdbcFragment(
                     && table.stored().contains(column);
         }
         return plan.getInputs().stream().anyMatch(input -> isLenient(config, input, column));
-    }
-
-    private static boolean isFew(RelNode plan) {
-        if (plan instanceof Ordering ordering && ordering.limit().orElse(Long.MAX_VALUE) <= Batch.MAX_ROWS) {
-            return true;
-        }
-        if (plan instanceof Grouping grouping && grouping.keys().isEmpty()) {
-            return true;
-        }
-        return (plan instanceof Project || plan instanceof Filter || plan instanceof Ordering)
-                && isFew(plan.getInput(0));
     }
 }

@@ -9,6 +9,7 @@ import dev.mullion.engine.source.BatchStream;
 import dev.mullion.engine.source.QueryScope;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,7 +42,7 @@ final class JdbcStream implements BatchStream {
         this.scope = scope;
         this.lease = lease;
 
-        this.statement = driver.statement(lease.connection(), fragment.few());
+        this.statement = driver.statement(lease.connection(), fragment.size() == ResultSize.FEW);
         this.onCancel = scope.onCancelRepeatedly(this::cancel);
     }
 
@@ -102,7 +103,13 @@ final class JdbcStream implements BatchStream {
         busy = true;
         try {
             scope.check();
-            rows = driver.execute(lease.connection(), statement, fragment.text(), fragment.outputs());
+            Optional<Cursor> small = fragment.size() == ResultSize.LIKELY_FEW
+                    ? driver.lookUp(statement, fragment.text(), fragment.outputs())
+                    : Optional.empty();
+            scope.check();
+            rows = small.isPresent()
+                    ? small.get()
+                    : driver.execute(lease.connection(), statement, fragment.text(), fragment.outputs());
         } catch (SQLException | RuntimeException cause) {
             throw fail(cause);
         } finally {

@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.eclipse.jetty.http.HttpHeader;
@@ -22,6 +23,7 @@ final class SlowCalls {
     private final Set<Call> overdue = ConcurrentHashMap.newKeySet();
     private final Scheduler timer;
     private final Duration patience;
+    private final AtomicBoolean earlierAlarm = new AtomicBoolean();
 
     private static final class Call {
         private final Visitor sender;
@@ -46,6 +48,7 @@ final class SlowCalls {
                 .findFirst();
         Call call = earlier.orElseGet(() -> new Call(sender, request));
         Wait wait = new Wait(call, send);
+        keepTimerAsleep();
         Scheduler.Task alarm = timer.schedule(wait::giveUp, patience);
         CompletableFuture<?> unused = call.reply.thenAccept(reply -> {
             alarm.cancel();
@@ -53,6 +56,13 @@ final class SlowCalls {
         });
         if (earlier.isEmpty()) {
             call.reply.complete(work.get());
+        }
+    }
+
+    /** A timer's thread is woken by each alarm that comes before all it has, so it is given an earlier one to wait for. */
+    private void keepTimerAsleep() {
+        if (earlierAlarm.compareAndSet(false, true)) {
+            timer.schedule(() -> earlierAlarm.set(false), 1, TimeUnit.SECONDS);
         }
     }
 

@@ -6,6 +6,19 @@ import java.util.function.BooleanSupplier;
 
 /** A running statement's rows. */
 public interface Cursor {
+    /** Rows that have all been read already. */
+    record Single(Batch rows) implements Cursor {
+        @Override
+        public Batch next(BooleanSupplier stopped) {
+            return rows;
+        }
+
+        @Override
+        public boolean ended() {
+            return true;
+        }
+    }
+
     /**
      * The next rows; none only if it has ended or was stopped. Not called once {@link #ended}.
      *

@@ -40,6 +40,14 @@ public interface Driver {
         return statement;
     }
 
+    /**
+     * Runs a query whose rows have no order and are likely to be few, in a way that is quicker for that. Empty if there is
+     * no such way or the rows were too many; the statement can then be executed as usual.
+     */
+    default Optional<Cursor> lookUp(Statement statement, String query, List<Output> outputs) throws SQLException {
+        return Optional.empty();
+    }
+
     /** Runs a query whose columns are these. */
     default Cursor execute(Connection connection, Statement statement, String query, List<Output> outputs)
             throws SQLException {

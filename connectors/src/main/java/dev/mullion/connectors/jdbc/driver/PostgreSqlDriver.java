@@ -9,6 +9,7 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Types;
 import java.time.DateTimeException;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
@@ -106,14 +107,31 @@ final class PostgreSqlDriver implements Driver {
     @Override
     public Cursor execute(Connection connection, Statement statement, String query, List<Output> outputs)
             throws SQLException {
-        if (statement.getFetchSize() > 0) {
-            Optional<Cursor> copy = copies ? CopyCursor.open(connection, statement, query, outputs) : Optional.empty();
-            if (copy.isPresent()) {
-                return copy.get();
-            }
-            statement.unwrap(PGStatement.class).setPrepareThreshold(BINARY_AT_ONCE);
+        if (statement.getFetchSize() == 0) {
+            return whole(statement, query, outputs);
         }
+        Optional<Cursor> copy = copies ? CopyCursor.open(connection, statement, query, outputs) : Optional.empty();
+        if (copy.isPresent()) {
+            return copy.get();
+        }
+        statement.unwrap(PGStatement.class).setPrepareThreshold(BINARY_AT_ONCE);
         return Driver.super.execute(connection, statement, query, outputs);
+    }
+
+    @Override
+    public Optional<Cursor> lookUp(Statement statement, String query, List<Output> outputs) throws SQLException {
+        statement.setFetchSize(0);
+        Cursor rows = whole(statement, "SELECT * FROM (" + query + ") found LIMIT " + Batch.MAX_ROWS, outputs);
+        statement.setFetchSize(Batch.MAX_ROWS);
+        // A batch that is full has not seen the end, so one that has was not cut by the limit.
+        Batch batch = rows.next(() -> false);
+        return rows.ended() ? Optional.of(new Cursor.Single(batch)) : Optional.empty();
+    }
+
+    /** One round trip begins the read-only transaction, fetches every row, and ends the transaction. */
+    private Cursor whole(Statement statement, String query, List<Output> outputs) throws SQLException {
+        statement.execute(query + "; ROLLBACK");
+        return new ResultSetCursor(this, statement.getResultSet(), outputs);
     }
 
     /** The dialect casts a column whose planned kind is not its own, so a time's JDBC type need not be asked for. */
@@ -169,7 +187,7 @@ final class PostgreSqlDriver implements Driver {
             PGConnection quoting = connection.unwrap(PGConnection.class);
             List<NativeColumn> columns = new ArrayList<>();
             for (NativeColumn column : super.columns(connection, schema, table, label)) {
-                if (column.jdbcType() != java.sql.Types.DISTINCT) {
+                if (column.jdbcType() != Types.DISTINCT) {
                     columns.add(column);
                     continue;
                 }

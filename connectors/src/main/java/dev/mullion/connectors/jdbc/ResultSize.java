@@ -1,0 +1,77 @@
+package dev.mullion.connectors.jdbc;
+
+import dev.mullion.dialects.plan.Constant;
+import dev.mullion.dialects.plan.Expressions;
+import dev.mullion.dialects.plan.Form;
+import dev.mullion.dialects.plan.Grouping;
+import dev.mullion.dialects.plan.Ordering;
+import dev.mullion.dialects.plan.Scan;
+import dev.mullion.engine.source.Batch;
+import java.util.List;
+import java.util.OptionalLong;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+
+/** What can be told of a statement's rows before it runs, which decides how they are fetched. */
+enum ResultSize {
+    /** They are known to fit in one batch. */
+    FEW,
+    /** They are a table's rows in no order, and its statistics, which may be wrong, say that they are few. */
+    LIKELY_FEW,
+    ANY;
+
+    private static final double LIKELY_ROWS = 500;
+
+    static ResultSize of(RelNode plan) {
+        if (isFew(plan)) {
+            return FEW;
+        }
+        return likelyRows(plan) <= LIKELY_ROWS ? LIKELY_FEW : ANY;
+    }
+
+    private static boolean isFew(RelNode plan) {
+        if (plan instanceof Ordering ordering && ordering.limit().orElse(Long.MAX_VALUE) <= Batch.MAX_ROWS) {
+            return true;
+        }
+        if (plan instanceof Grouping grouping && grouping.keys().isEmpty()) {
+            return true;
+        }
+        return (plan instanceof Project || plan instanceof Filter || plan instanceof Ordering)
+                && isFew(plan.getInput(0));
+    }
+
+    private static double likelyRows(RelNode plan) {
+        if (plan instanceof Scan scan) {
+            OptionalLong rows = scan.table().rowEstimate();
+            return rows.isPresent() ? (double) rows.getAsLong() : Double.POSITIVE_INFINITY;
+        }
+        if (plan instanceof Filter filter && filter.getInput() instanceof Scan scan) {
+            return likelyRows(scan)
+                    * Expressions.conjuncts(filter.getCondition()).stream()
+                            .mapToDouble(conjunct -> share(conjunct, scan))
+                            .reduce(1, Math::min);
+        }
+        return plan instanceof Project ? likelyRows(plan.getInput(0)) : Double.POSITIVE_INFINITY;
+    }
+
+    /** Of the table's rows, the share that a look-up of keys finds; 1 for any other condition. */
+    private static double share(RexNode condition, Scan scan) {
+        if (!Expressions.is(condition, Form.EQUALS) && !Expressions.is(condition, Form.IN)) {
+            return 1;
+        }
+        List<RexNode> operands = Expressions.operands(condition);
+        List<RexNode> keys = operands.subList(1, operands.size());
+        if (!(Expressions.unwidened(operands.get(0)) instanceof RexInputRef column)
+                || !keys.stream().allMatch(Constant::is)) {
+            return 1;
+        }
+        return keys.size()
+                / scan.table()
+                        .statistics(scan.indexes().get(column.getIndex()))
+                        .distinct()
+                        .orElse(1);
+    }
+}
