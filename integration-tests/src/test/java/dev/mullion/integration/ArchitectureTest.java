@@ -49,6 +49,8 @@ class ArchitectureTest {
             engine.schedule     | engine.error engine.source
             engine.store        | dialects engine.error engine.source
             engine.probe        | dialects engine.error engine.source engine.execute
+            engine.control      | dialects engine.error engine.source engine.report
+            server.access       | engine.error engine.source
             engine.report       | dialects engine.error engine.source engine.probe
             engine.browse       | dialects engine.error engine.source engine.parse engine.execute engine.session
             engine.view         | dialects engine.error engine.source engine.parse engine.bind engine.report engine.store engine.session

@@ -100,7 +100,8 @@ record Database(
         QueryScope scope = Planning.scope().orElseGet(QueryScope::new);
         Pool.Lease lease = pool.lease(scope);
         T result;
-        try (QueryScope.Registration unused = scope.onCancel(() -> abort(lease.connection()))) {
+        QueryScope.Registration onCancel = scope.onCancel(() -> abort(lease.connection()));
+        try (onCancel) {
             result = work.on(lease.connection());
         } catch (SQLException | RuntimeException failure) {
             lease.discard();

@@ -76,7 +76,9 @@ public final class Soak {
         Usage baseline = usage();
         baseline.print("baseline");
 
+        Duration before = processorTime();
         Workload workload = load(length);
+        Duration spent = processorTime().minus(before);
         usage().print("at the end");
         rest(() -> usage().isBackAt(baseline));
         Usage rested = usage();
@@ -90,9 +92,10 @@ public final class Soak {
                 .forEach(faults::add);
         System.out.printf(
                 Locale.ROOT,
-                "%d clients for %d s: %,d right answers with %,d rows, %,d busy, %,d wrong or failed%n%s%n",
+                "%d clients for %d s, with %d s of the server's CPU: %,d right answers with %,d rows, %,d busy, %,d wrong or failed%n%s%n",
                 Workload.CLIENTS,
                 length.toSeconds(),
+                spent.toSeconds(),
                 workload.done().values().stream().mapToLong(count -> count).sum(),
                 workload.rowsChecked(),
                 workload.busy(),
@@ -115,6 +118,10 @@ public final class Soak {
         do {
             Thread.sleep(15_000);
         } while (!rested.call() && end - System.nanoTime() > 0);
+    }
+
+    private Duration processorTime() {
+        return server.process().info().totalCpuDuration().orElse(Duration.ZERO);
     }
 
     private Usage usage() throws Exception {

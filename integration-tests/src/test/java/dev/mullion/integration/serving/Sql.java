@@ -16,7 +16,7 @@ import java.util.concurrent.FutureTask;
 /** What these tests do as clients. */
 final class Sql {
     /** Only so that a fault ends a test rather than hangs it. */
-    private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("mullion.test.patience", 60));
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
 
     private Sql() {}
 

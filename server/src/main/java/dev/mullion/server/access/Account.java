@@ -2,5 +2,5 @@ package dev.mullion.server.access;
 
 import dev.mullion.engine.source.User;
 
-/** One entry of the config's {@code users}. */
+/** A user of the config, and how they prove who they are. */
 public record Account(User user, PasswordHash password) {}
