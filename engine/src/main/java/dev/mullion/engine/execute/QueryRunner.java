@@ -51,8 +51,8 @@ public final class QueryRunner implements AutoCloseable {
     private final SpillSpace spill;
     private final AtomicLong spooledBytes = new AtomicLong();
 
-    public QueryRunner(long memoryBytes, SpillSpace spill, Turns turns, Duration timeout) {
-        this.maxWork = 1e12;
+    public QueryRunner(long memoryBytes, SpillSpace spill, Turns turns, Duration timeout, double maxWork) {
+        this.maxWork = maxWork;
         this.admission = new Admission(turns);
         this.executor = new StagedExecutor(new DuckDbExecutor(memoryBytes, spill, threads));
         this.spill = spill;

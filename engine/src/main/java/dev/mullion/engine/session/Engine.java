@@ -59,7 +59,8 @@ public final class Engine implements AutoCloseable {
     /** Makes an engine that owns the sources and the store. Connects to nothing yet. */
     public Engine(List<Source> sources, Limits limits, Settings defaults, Store store) {
         this.store = store;
-        this.runner = new QueryRunner(limits.memoryBytes(), limits.spill(), limits.turns(), limits.queryTimeout());
+        this.runner = new QueryRunner(
+                limits.memoryBytes(), limits.spill(), limits.turns(), limits.queryTimeout(), limits.maxWork());
         this.retirement = new Retirement(queries, runner);
         queries.listen(this::suspectTables);
         this.prober = new Prober(runner);

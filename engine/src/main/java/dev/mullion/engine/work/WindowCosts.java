@@ -52,7 +52,8 @@ final class WindowCosts {
         double partition = input.rows();
         for (int key : call.partition()) {
             partition = Math.max(
-                    1, partition / input.columns().get(key).distinct().orElse(Math.sqrt(Math.max(1, partition))));
+                    1,
+                    partition / Math.max(1, input.columns().get(key).distinct().orElse(Math.sqrt(partition))));
         }
         Frame frame = call.frame();
         if (frame.width().isPresent()) {

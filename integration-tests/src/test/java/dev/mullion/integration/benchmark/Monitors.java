@@ -32,6 +32,11 @@ public final class Monitors {
             Monitors monitors = new Monitors(connection);
             monitors.firstRows("as the server's first query", ENDLESS);
             monitors.firstRows("under a filter, which starts the executor", "σ m % 2 = 0 (" + ENDLESS + ")");
+            monitors.awaitIdle();
+            monitors.firstRows("later", ENDLESS);
+            long closed = System.nanoTime();
+            monitors.awaitIdle();
+            print("From closing it until `system.queries` shows it ended", "%.0f ms", millisSince(closed));
             monitors.frames("in order", "n");
             monitors.frames("sorted first", "n DESC");
             monitors.endless();
@@ -39,18 +44,20 @@ public final class Monitors {
         }
     }
 
-    private void firstRows(String how, String query) throws SQLException, InterruptedException {
+    private void firstRows(String how, String query) throws SQLException {
         long start = System.nanoTime();
         try (Statement statement = connection.createStatement()) {
             ResultSet rows = statement.executeQuery(query);
             require(rows.next() && rows.getLong("m") == 0, query);
             print("First row of an endless query, " + how, "%.0f ms", millisSince(start));
         }
-        start = System.nanoTime();
+    }
+
+    /** Waits until the query that asks is the only one running. */
+    private void awaitIdle() throws SQLException, InterruptedException {
         while (value("SELECT COUNT(*) FROM system.queries WHERE state = 'running'") > 1) {
             Thread.sleep(1);
         }
-        print("Then until `system.queries` shows it ended", "%.0f ms", millisSince(start));
     }
 
     private void frames(String how, String order) throws SQLException {

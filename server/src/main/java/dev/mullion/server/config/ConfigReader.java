@@ -82,7 +82,18 @@ final class ConfigReader {
                         options.duration("queue_timeout").orElse(usual.turns().longestWait())),
                 new SpillSpace(
                         folder(options, "spill_dir", folder).orElse(usual.spillDirectory()),
-                        options.size("spill").orElse(usual.spill().bytes())));
+                        options.size("spill").orElse(usual.spill().bytes())),
+                maxWork(options).orElse(usual.maxWork()));
+    }
+
+    private static Optional<Double> maxWork(Options options) {
+        return options.text("max_work").map(text -> {
+            double steps = text.matches("\\d{1,30}(\\.\\d{1,30})?([eE]\\+?\\d{1,2})?") ? Double.parseDouble(text) : 0;
+            if (steps < 1) {
+                throw options.error("max_work", "must be a number of steps, at least 1, such as 1e12");
+            }
+            return steps;
+        });
     }
 
     static Settings defaults(Options options) {
