@@ -11,6 +11,7 @@ import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -20,7 +21,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * -Dbrowse.databases say how many, and where.
  */
 class ManyTablesTest {
-    private static final int TABLES = Integer.getInteger("browse.tables", 100);
+    private static final int TABLES = Integer.getInteger("browse.tables", 200);
     private static final int COLUMNS = 8;
 
     static String[] databases() {
@@ -44,6 +45,11 @@ class ManyTablesTest {
                     .isEqualTo(COLUMNS);
             assertThat(timer.rows("getColumns, all tables", () -> metadata.getColumns("db", schema, "%", "%")))
                     .isEqualTo(TABLES * COLUMNS);
+            try (Connection json = served.connect("json")) {
+                assertThat(timer.rows(
+                                "the same in JSON", () -> json.getMetaData().getColumns("db", schema, "%", "%")))
+                        .isEqualTo(TABLES * COLUMNS);
+            }
             assertThat(timer.rows("SHOW TABLES", () -> statement.executeQuery("SHOW TABLES FROM db." + schema)))
                     .isEqualTo(TABLES);
             assertThat(timer.rows("WHERE 1 = 0", () -> statement.executeQuery("SELECT * FROM t9 WHERE 1 = 0")))
@@ -52,18 +58,25 @@ class ManyTablesTest {
     }
 
     private record Timer(String database, Source source) {
-        /** Asks twice, so that the second time is of compiled code. */
+        /** Asks twice and times the second, which runs compiled code. The CPU time is the client's and the server's. */
         int rows(String step, Callable<ResultSet> ask) throws Exception {
-            long[] millis = new long[2];
-            int rows = 0;
-            for (int round = 0; round < millis.length; round++) {
-                source.refresh();
-                long start = System.nanoTime();
-                rows = read(ask.call()).size();
-                millis[round] = (System.nanoTime() - start) / 1_000_000;
-            }
-            System.out.printf("%-10s %-24s %6d rows %6d ms, then %6d ms%n", database, step, rows, millis[0], millis[1]);
+            read(ask.call());
+            source.refresh();
+            long cpu = cpuMillis();
+            long start = System.nanoTime();
+            int rows = read(ask.call()).size();
+            long millis = (System.nanoTime() - start) / 1_000_000;
+            System.out.printf(
+                    "%-10s %-24s %6d rows %6d ms %6d ms of CPU%n", database, step, rows, millis, cpuMillis() - cpu);
             return rows;
+        }
+
+        private static long cpuMillis() {
+            return ProcessHandle.current()
+                    .info()
+                    .totalCpuDuration()
+                    .orElse(Duration.ZERO)
+                    .toMillis();
         }
     }
 

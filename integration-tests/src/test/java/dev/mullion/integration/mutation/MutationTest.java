@@ -10,28 +10,36 @@ import dev.mullion.engine.session.Result;
 import dev.mullion.engine.source.Batch;
 import dev.mullion.engine.source.BatchStream;
 import dev.mullion.engine.source.QueryScope;
+import dev.mullion.server.config.Config;
 import dev.mullion.server.demo.DemoSources;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Damaged statements give rows or a clean error. -Dmutation.count and -Dmutation.seed choose which are run. */
 class MutationTest {
     /** A source that refuses our SQL shows a fault of ours as much as an exception does. */
     private static final Set<ErrorCode> FAULTS = Set.of(ErrorCode.INTERNAL, ErrorCode.SOURCE_FAILED);
+
+    /** These can be asked for endless work, so they are cancelled after a while, and must then stop. */
+    private static final Pattern GENERATORS = Pattern.compile("SERIES|NATURALS|FILL");
 
     private static final String ROWS = "rows";
     private static final int HANG_SECONDS = 60;
@@ -43,13 +51,15 @@ class MutationTest {
     private static List<String> seeds;
 
     @BeforeAll
-    static void start() throws IOException, SQLException {
+    static void start(@TempDir Path data) throws IOException, SQLException {
         sources = DemoSources.create();
-        engine = sources.config().openEngine();
+        Config config = sources.config();
+        engine = new Config(config.server(), data, config.limits(), config.defaults(), config.sources()).openEngine();
         threads = Executors.newCachedThreadPool();
         seeds = Resources.readLines(MutationTest.class.getResource("seeds.txt"), StandardCharsets.UTF_8).stream()
                 .map(line -> line.replace("\\n", "\n"))
                 .toList();
+        seeds.stream().filter(seed -> seed.startsWith("CREATE")).forEach(seed -> run(seed, new QueryScope()));
     }
 
     @AfterAll
@@ -92,6 +102,9 @@ class MutationTest {
 
     private static Outcome outcome(String statement) throws InterruptedException {
         QueryScope scope = new QueryScope();
+        if (!seeds.contains(statement) && GENERATORS.matcher(statement).find()) {
+            CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS).execute(scope::cancel);
+        }
         try {
             threads.submit(() -> run(statement, scope)).get(HANG_SECONDS, TimeUnit.SECONDS);
             return new Outcome(ROWS, "");

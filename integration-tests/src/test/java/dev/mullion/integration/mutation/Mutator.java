@@ -28,7 +28,7 @@ final class Mutator {
                     '%f%j' 'UTC' '+18:00' NULL""").stream(), Stream.of("'\0'", "'\ud800'", "' \n'"))
             .toList();
 
-    private static final List<String> VALUES = words("id ticker t price qty name sector tags client NULL TRUE * ?");
+    private static final List<String> VALUES = words("id ticker t price qty name sector tags client NULL TRUE");
     private static final List<String> AGGREGATES = words("""
             COUNT SUM AVG MIN MAX STDDEV VAR_POP MEDIAN ARRAY_AGG STRING_AGG ANY_VALUE BOOL_OR ARGMAX GROUPING RANK
             ROW_NUMBER CUME_DIST NTILE LAG LEAD FIRST_VALUE LAST_VALUE NTH_VALUE COUNT_IF COLLECT""");
@@ -66,7 +66,7 @@ final class Mutator {
     String statement(long seed) {
         SplittableRandom random = new SplittableRandom(seed);
         List<String> tokens = new ArrayList<>(pick(seeds, random));
-        for (int changes = 1 + random.nextInt(3); changes > 0 && tokens.size() > 1; changes--) {
+        for (int changes = 1 + random.nextInt(2) * random.nextInt(3); changes > 0 && tokens.size() > 1; changes--) {
             change(tokens, random);
         }
         return String.join("", tokens);
@@ -74,7 +74,7 @@ final class Mutator {
 
     private void change(List<String> tokens, SplittableRandom random) {
         int at = random.nextInt(tokens.size());
-        switch (random.nextInt(20)) {
+        switch (random.nextInt(30)) {
             case 0 -> tokens.remove(at);
             case 1 -> tokens.add(at, pick(pick(seeds, random), random) + " ");
             case 2 -> Collections.swap(tokens, at, random.nextInt(tokens.size()));
@@ -82,7 +82,7 @@ final class Mutator {
                 tokens.subList(at, Math.min(tokens.size(), at + 1 + random.nextInt(6)))
                         .clear();
             case 4 -> tokens.add(at, Character.toString(random.nextInt(random.nextBoolean() ? 128 : 0x2300)));
-            case 5, 6, 7, 8 -> graft(tokens, at, random);
+            case 5, 6, 7, 8, 9, 10, 11, 12, 13, 14 -> graft(tokens, at, random);
             default -> replace(tokens, at, random);
         }
     }

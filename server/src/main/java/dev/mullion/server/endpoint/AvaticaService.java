@@ -203,18 +203,20 @@ final class AvaticaService implements Service {
         return new ExecuteResponse(List.of(result), false, server);
     }
 
-    /** A listing is whole in its first frame, so its statement needs an id and nothing more. */
+    /** A short listing is whole in its first frame, so its statement needs only an id. A long one is fetched like a result. */
     private ResultSetResponse list(String connectionId, BiFunction<Metadata, QueryScope, Listing> lister) {
         ClientConnection connection = connections.get(connectionId);
         Listing listing = lister.apply(new Metadata(connection.session(), workers), connection.newScope());
-        return new ResultSetResponse(
-                connectionId,
-                connection.nextId(),
-                true,
-                signature("", new Signature(List.of(), listing.columns()), "", JdbcType::of),
-                new Meta.Frame(0, true, List.<Object>copyOf(listing.rows())),
-                NO_UPDATE_COUNT,
-                server);
+        Meta.Signature signature = signature("", new Signature(List.of(), listing.columns()), "", JdbcType::of);
+        if (!listing.isLong() || wire == Wire.TEXT) {
+            Meta.Frame whole = new Meta.Frame(0, true, List.<Object>copyOf(listing.rows()));
+            return new ResultSetResponse(
+                    connectionId, connection.nextId(), true, signature, whole, NO_UPDATE_COUNT, server);
+        }
+        ClientStatement statement = new ClientStatement(null);
+        int id = connection.add(statement);
+        statement.serve(listing.asResult(), wire, workers);
+        return new ResultSetResponse(connectionId, id, true, signature, Meta.Frame.MORE, NO_UPDATE_COUNT, server);
     }
 
     private Meta.Signature signature(String script, Signature signature, String table) {

@@ -71,10 +71,18 @@ final class ClientStatement {
         if (!(connection.execute(execution.script(), execution.parameters(), current) instanceof Result.Rows rows)) {
             return Optional.empty();
         }
-        Cursor cursor =
-                new Cursor(rows, wire, ReadAhead.start(rows, wire, execution.maxRows(), current, workers), current);
+        return Optional.of(start(execution, rows, wire, workers));
+    }
+
+    /** Serves rows that are already at hand, as if a query had given them. */
+    synchronized void serve(Result.Rows rows, Wire wire, Executor workers) {
+        start(new Execution("", List.of(), 0), rows, wire, workers);
+    }
+
+    private Cursor start(Execution execution, Result.Rows rows, Wire wire, Executor workers) {
+        Cursor cursor = new Cursor(rows, wire, ReadAhead.start(rows, wire, execution.maxRows(), scope, workers), scope);
         run = new Run(execution, cursor);
-        return Optional.of(cursor);
+        return cursor;
     }
 
     Cursor cursor() {

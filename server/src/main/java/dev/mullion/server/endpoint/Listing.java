@@ -1,7 +1,10 @@
 package dev.mullion.server.endpoint;
 
 import dev.mullion.dialects.type.Types;
+import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.ResultColumn;
+import dev.mullion.engine.source.BatchStream;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +30,15 @@ record Listing(List<ResultColumn> columns, List<List<@Nullable Object>> rows) {
             laidOut.add(values);
         }
         return new Listing(columns, laidOut);
+    }
+
+    /** Whether it is too long to send well in one reply. */
+    boolean isLong() {
+        return rows.size() > 1_000;
+    }
+
+    Result.Rows asResult() {
+        return new Result.Rows(columns, BatchStream.of(columns.size(), rows), ZoneOffset.UTC, false);
     }
 
     private static ResultColumn column(String word) {
