@@ -156,6 +156,20 @@ class ConsoleTest {
     }
 
     @Test
+    void drawsRollupsBelowWhatTheyAreBuiltFrom() throws IOException {
+        run("""
+                CREATE ROLLUP hourly AS SELECT date_trunc('hour', t) AS at, SUM(qty) AS qty FROM duck.ticks GROUP BY 1;
+                CREATE ROLLUP daily AS SELECT date_trunc('day', at) AS day, SUM(qty) AS qty FROM rollups.hourly GROUP BY 1;
+                SELECT qty FROM rollups.daily""");
+        assertThat(browser.find(".grid td, .problem").getText()).isEqualTo("2745");
+        browser.click("Rollups");
+        assertThat(browser.find(".origin").getText()).contains("duck", "ticks");
+        assertThat(browser.texts(".origin + .inputs > .branch > .rollup b")).containsExactly("hourly");
+        assertThat(browser.texts(".rollup + .inputs .rollup b")).containsExactly("daily");
+        assertThat(browser.overflow("rollups")).isZero();
+    }
+
+    @Test
     void pointsAtAnError() throws IOException {
         run("SELECT ticker,\n  prize FROM duck.ticks");
         assertThat(browser.find(".problem").getText()).startsWith("UNKNOWN_COLUMN line 2, column 3");

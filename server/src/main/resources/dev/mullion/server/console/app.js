@@ -4,11 +4,14 @@ import {title} from './format.js';
 import {capabilitiesPage} from './pages/capabilities.js';
 import {queriesPage} from './pages/queries.js';
 import {queryPage} from './pages/query.js';
+import {rollupsPage} from './pages/rollups.js';
 import {sourcesPage} from './pages/sources.js';
 import {systemPage} from './pages/system.js';
 
 // A page is a function of {server, signal} that returns its content. The signal is aborted when the visitor leaves.
-const PAGES = {sources: sourcesPage, query: queryPage, queries: queriesPage, capabilities: capabilitiesPage};
+const PAGES = {
+  sources: sourcesPage, query: queryPage, queries: queriesPage, capabilities: capabilitiesPage, rollups: rollupsPage,
+};
 const LABELS = {query: 'Query', queries: 'Activity'};
 
 const main = document.querySelector('main');
