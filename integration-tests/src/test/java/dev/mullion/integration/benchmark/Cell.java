@@ -10,8 +10,10 @@ import java.util.Map;
 
 /** What one contender made of one workload. */
 sealed interface Cell {
-    /** A quick query needs thousands of runs before a JVM has compiled its path. */
     Duration WARM_UP = Duration.ofSeconds(5);
+
+    /** A quick query needs thousands of runs before a JVM has compiled its path. */
+    Duration QUICK_WARM_UP = Duration.ofSeconds(15);
 
     Duration MEASURING = Duration.ofSeconds(2);
 
@@ -35,7 +37,8 @@ sealed interface Cell {
         boolean brief = workload.is(Workload.Trait.TPCH);
         Map<String, Answer> answers = new HashMap<>();
         List<Double> times = new ArrayList<>();
-        long measuringFrom = System.nanoTime() + (brief ? 0 : WARM_UP.toNanos());
+        long begun = System.nanoTime();
+        long measuringFrom = begun + (brief ? 0 : WARM_UP.toNanos());
         for (int number = 0;
                 times.size() < (brief ? 1 : 3) || System.nanoTime() - measuringFrom < MEASURING.toNanos();
                 number++) {
@@ -47,6 +50,9 @@ sealed interface Cell {
             }
             answers.computeIfAbsent(
                     text, key -> Answer.of(answered.rows(), workload.is(Workload.Trait.RANKED_BY_AVERAGE)));
+            if (!brief && times.isEmpty() && answered.millis() < 1000) {
+                measuringFrom = begun + QUICK_WARM_UP.toNanos();
+            }
             // A run that ends the warm-up late counts, unless it is the first.
             if (brief || (number > 0 && start + (long) (answered.millis() * 1e6) - measuringFrom > 0)) {
                 times.add(answered.millis());

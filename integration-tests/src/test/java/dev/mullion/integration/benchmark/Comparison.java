@@ -38,8 +38,8 @@ public final class Comparison implements Callable<Integer> {
             names = "--rows",
             split = ",",
             paramLabel = "ROW",
-            defaultValue = "a,b,c,d,e,f,g,h,i,j,heap",
-            description = "a to j, one TPC-H query such as j5, or heap. All by default.")
+            defaultValue = "a,b,c,d,e,f,g,h,i,j,heap,planning",
+            description = "a to j, one TPC-H query such as j5, heap or planning. All by default.")
     private List<String> rows;
 
     @Option(
@@ -99,7 +99,7 @@ public final class Comparison implements Callable<Integer> {
         databases = new Databases(database("postgresql", postgresUrl), database("mysql", mysqlUrl));
         databases.fill(
                 rows.stream().anyMatch(row -> !row.startsWith("j")),
-                rows.stream().anyMatch(row -> row.startsWith("j")));
+                rows.stream().anyMatch(row -> row.startsWith("j") || row.equals("planning")));
         Map<Contender, Client> clients = new EnumMap<>(Contender.class);
         for (Contender contender : contenders) {
             clients.put(contender, connect(contender));
@@ -110,6 +110,9 @@ public final class Comparison implements Callable<Integer> {
         if (rows.contains("heap") && contenders.contains(Contender.MULLION)) {
             checkSmallHeap();
         }
+        if (rows.contains("planning") && contenders.contains(Contender.MULLION)) {
+            System.out.println("\n" + PlanningTimes.measure(databases));
+        }
         System.out.println("\n" + method());
         return sound ? 0 : 1;
     }
@@ -117,9 +120,10 @@ public final class Comparison implements Callable<Integer> {
     private List<Workload> chosen() {
         List<Workload> all = Workload.all();
         for (String row : rows) {
-            if (!row.equals("heap") && all.stream().noneMatch(workload -> workload.isNamed(row))) {
+            if (!List.of("heap", "planning").contains(row)
+                    && all.stream().noneMatch(workload -> workload.isNamed(row))) {
                 throw new IllegalArgumentException(
-                        "there is no row " + row + "; the rows are a to j, j1 to j22, and heap");
+                        "there is no row " + row + "; the rows are a to j, j1 to j22, heap and planning");
             }
         }
         return all.stream()
@@ -261,8 +265,12 @@ public final class Comparison implements Callable<Integer> {
     private static String method() {
         return """
                 A time runs from sending the text to reading the last value, on one reused JDBC statement. It is the median of at
-                least 3 runs and %d s, after at least one run and %d s of warm-up; a run over %d s stands alone. Each TPC-H query has one run, or the
+                least 3 runs and %d s, after at least one run and %d s of warm-up (%d s if runs take under a second); a run over %d s stands alone. Each TPC-H query has one run, or the
                 median of those that fit in %1$d s. Numbers are compared at the shorter of their scales, since Trino rounds an
-                average to its argument's scale. Direct JDBC has `names` as a VALUES list.""".formatted(Cell.MEASURING.toSeconds(), Cell.WARM_UP.toSeconds(), Cell.LONG_RUN.toSeconds());
+                average to its argument's scale. Direct JDBC has `names` as a VALUES list.""".formatted(
+                        Cell.MEASURING.toSeconds(),
+                        Cell.WARM_UP.toSeconds(),
+                        Cell.QUICK_WARM_UP.toSeconds(),
+                        Cell.LONG_RUN.toSeconds());
     }
 }

@@ -53,6 +53,7 @@ final class ServeCommand implements Callable<Integer> {
             engine.scheduler().start();
             Reloader reloader = new Reloader(() -> options.load(terminal), config, engine, endpoint);
             engine.handle(ControlCommand.Reload.class, reloader);
+            resources.add(WarmUp.start(engine));
             Signals.install(endpoint, reloader, terminal);
             terminal.print("Mullion is ready at " + endpoint.jdbcUrl());
             terminal.tell("The console is at " + endpoint.httpUrl() + "/admin");
