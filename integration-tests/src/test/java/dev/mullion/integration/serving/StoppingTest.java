@@ -3,11 +3,13 @@ package dev.mullion.integration.serving;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.AfterAll;
@@ -180,7 +182,9 @@ class StoppingTest {
             Sql.rows(direct, "LOCK TABLE locked");
             assertThat(Sql.outcome(hasty, "SELECT n FROM pg.described")).startsWith("[TIMEOUT]");
             assertThatThrownBy(() -> hasty.prepareStatement("SELECT n FROM pg.described"))
-                    .hasStackTraceContaining("[TIMEOUT]");
+                    .isInstanceOfSatisfying(
+                            SQLException.class,
+                            failure -> assertThat(failure.getSQLState()).isEqualTo(ErrorCode.TIMEOUT.sqlState()));
 
             Future<String> planning = Sql.start(() -> Sql.outcome(ana, "SELECT n FROM pg.described"));
             Sql.rows(ops, "KILL QUERY '" + idOf(ops, "planning") + "'");

@@ -2,15 +2,12 @@ package dev.mullion.server.cli;
 
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
-import org.jline.reader.EndOfFileException;
-import org.jline.reader.LineReader;
-import org.jline.reader.LineReaderBuilder;
-import org.jline.reader.UserInterruptException;
 import org.jline.terminal.TerminalBuilder;
 
 /** Takes a password from the user, never from the command line, where other users can read it. */
@@ -36,13 +33,17 @@ final class Passwords {
             return Optional.empty();
         }
         try (screen) {
-            return Optional.of(LineReaderBuilder.builder()
-                    .terminal(screen)
-                    .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
-                    .build()
-                    .readLine(prompt, '\0'));
-        } catch (UserInterruptException | EndOfFileException given) {
-            throw new MullionException(ErrorCode.CANCELLED, "no password was given");
+            // Closing it turns the echo on again.
+            screen.echo(false);
+            screen.writer().print(prompt);
+            screen.flush();
+            String line = new BufferedReader(screen.reader()).readLine();
+            screen.writer().println();
+            screen.flush();
+            if (line == null) {
+                throw new MullionException(ErrorCode.CANCELLED, "no password was given");
+            }
+            return Optional.of(line);
         }
     }
 

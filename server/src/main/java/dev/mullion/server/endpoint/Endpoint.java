@@ -52,6 +52,9 @@ public final class Endpoint implements AutoCloseable {
     /** Each fetch that waits for a slow source holds one, so there must be more than can be running and queued. */
     private static final int HTTP_THREADS = 2_000;
 
+    /** An oversize request must be read to its end before the driver hears that it is refused. */
+    private static final int INPUT_BUFFER_BYTES = 64 << 10;
+
     private static final int IDLE_THREAD_MILLIS = 10_000;
 
     private final Engine engine;
@@ -105,6 +108,7 @@ public final class Endpoint implements AutoCloseable {
             Server server, Optional<SslContextFactory.Server> tls, ServerConfig config) {
         HttpConfiguration http = new HttpConfiguration();
         http.setSendServerVersion(false);
+        http.setInputBufferSize(INPUT_BUFFER_BYTES);
         // Whether the certificate fits the name is for the client to judge.
         tls.ifPresent(factory -> http.addCustomizer(new SecureRequestCustomizer(false)));
         ServerConnector connector = new ServerConnector(server, tls.orElse(null), new HttpConnectionFactory(http));
