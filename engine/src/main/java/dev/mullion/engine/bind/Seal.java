@@ -48,8 +48,8 @@ public record Seal(String view) {
         };
     }
 
-    public void refusePlan() {
-        throw new MullionException(
+    public MullionException planRefusal() {
+        return new MullionException(
                 ErrorCode.PERMISSION_DENIED, "a plan would show what " + view + " reads, which you have no grant for");
     }
 

@@ -7,6 +7,7 @@ import dev.mullion.dialects.plan.Scalar;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import java.time.Instant;
+import java.time.temporal.ChronoField;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rex.RexNode;
@@ -177,6 +178,7 @@ final class TimeFunctions {
                 .filter(count -> count >= 0 && count <= 9)
                 .orElseThrow(() -> arguments.invalid("takes a constant number of digits from 0 to 9"));
         Instant now = (Instant) Nodes.constant(arguments.now()).orElseThrow();
-        return Constant.of(now.minusNanos(now.getNano() % IntMath.pow(10, 9 - digits)), Types.INSTANT);
+        return Constant.of(
+                now.minusNanos(now.get(ChronoField.NANO_OF_SECOND) % IntMath.pow(10, 9 - digits)), Types.INSTANT);
     }
 }

@@ -7,7 +7,6 @@ import dev.mullion.engine.bind.BindContext;
 import dev.mullion.engine.bind.Binder;
 import dev.mullion.engine.bind.BoundQuery;
 import dev.mullion.engine.bind.Lifting;
-import dev.mullion.engine.bind.Seal;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.execute.Measurements;
@@ -158,7 +157,9 @@ public record QueryPlanner(
     Result.Rows explain(
             Statement.Explain explain, List<@Nullable Object> parameters, Optional<Integer> lifted, QueryScope scope) {
         BoundQuery bound = bind(explain.query(), Optional.of(parameters), scope);
-        bound.reads().seal().ifPresent(Seal::refusePlan);
+        bound.reads().seal().ifPresent(seal -> {
+            throw seal.planRefusal();
+        });
         bound.warnings().forEach(scope::warn);
         Rewriter rewriter = new Rewriter(reduction());
         PlanRule.Outcome ruled = applyRules(bound.plan(), scope);

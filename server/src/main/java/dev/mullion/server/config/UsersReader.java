@@ -4,6 +4,7 @@ import dev.mullion.connectors.config.Options;
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Suggestions;
+import dev.mullion.engine.source.Catalog;
 import dev.mullion.engine.source.Grant;
 import dev.mullion.engine.source.User;
 import dev.mullion.server.access.Account;
@@ -67,7 +68,7 @@ final class UsersReader {
         } catch (MullionException malformed) {
             throw options.error("sources", malformed.detail());
         }
-        if (sources.stream().noneMatch(grant::names)) {
+        if (sources.stream().noneMatch(grant::names) && !grant.names(Catalog.VIEWS)) {
             String source = grant.path().get(0).text();
             throw options.error(
                     "sources", "the config has no source " + source + Suggestions.didYouMean(source, sources));

@@ -11,6 +11,7 @@ import dev.mullion.engine.source.BatchStream;
 import dev.mullion.engine.source.Grant;
 import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.User;
+import dev.mullion.server.access.PasswordHash;
 import dev.mullion.server.config.Config;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -177,11 +178,17 @@ class ViewsTest {
     }
 
     @Test
-    void aGrantInTheConfigPublishesOnlyAnAdminsView() {
+    void aGrantInTheConfigPublishesOnlyAnAdminsView() throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("users.yaml"),
+                "users: {cy: {sources: [views.team], password_hash: '%s'}}"
+                        .formatted(PasswordHash.of("cy", PasswordHash.FEWEST_ITERATIONS)
+                                .text()));
+        User configured = Config.load(file, Map.of()).users().get(0);
         run(ADMIN, "CREATE VIEW team AS SELECT name FROM vault.staff WHERE id = 1");
         run(ANA, "CREATE VIEW leak AS SELECT * FROM vault.staff");
         assertThat(run(user("cy", "views"), "SELECT name FROM system.views")).containsExactly("team");
-        assertThat(run(user("cy", "views.team"), "SELECT * FROM views.team")).containsExactly("Ann");
+        assertThat(run(configured, "SELECT * FROM views.team")).containsExactly("Ann");
         assertThat(run(user("cy", "views.leak"), "SHOW VIEWS")).isEmpty();
     }
 
