@@ -8,6 +8,7 @@ import dev.mullion.server.demo.DemoSources;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +21,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -30,6 +32,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 class DocsTest {
     private static final Pattern EXAMPLE = Pattern.compile("(?s)```sql\n((?:(?!```).)*)```\n\n```text\n(.*?)```");
     private static final Pattern LINK = Pattern.compile("]\\(([^)#:]+)(?:#[^)]*)?\\)");
+
+    @TempDir
+    static Path folders;
 
     private static DemoSources sources;
 
@@ -45,7 +50,9 @@ class DocsTest {
 
     static List<Path> pages() throws IOException {
         try (Stream<Path> docs = Files.list(Path.of("../docs"))) {
-            return Stream.concat(Stream.of(Path.of("../README.md")), docs.sorted())
+            return Stream.concat(
+                            Stream.of(Path.of("../README.md")),
+                            docs.filter(Files::isRegularFile).sorted())
                     .toList();
         }
     }
@@ -74,12 +81,23 @@ class DocsTest {
     }
 
     private static String run(String script) {
-        List<String> arguments = new ArrayList<>(List.of("run", "-e", script));
+        List<String> arguments = new ArrayList<>(
+                List.of("run", "-e", script, "--config", emptyConfig().toString()));
         sources.locations().forEach((name, url) -> arguments.addAll(List.of("--source", name + "=" + url)));
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
         Main.run(
                 Terminal.of(InputStream.nullInputStream(), printed, printed, Map.of()),
                 arguments.toArray(String[]::new));
         return printed.toString(StandardCharsets.UTF_8);
+    }
+
+    /** In a folder of its own, so that what one example stores reaches no other. */
+    private static Path emptyConfig() {
+        try {
+            return Files.writeString(
+                    Files.createTempDirectory(folders, "example").resolve("mullion.yaml"), "data_dir: data\n");
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
     }
 }

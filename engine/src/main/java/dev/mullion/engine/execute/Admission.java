@@ -50,7 +50,7 @@ final class Admission {
         private final CountDownLatch admitted = new CountDownLatch(1);
         private final Runnable makeWay;
 
-        private Ticket(List<Remote> fragments, Runnable makeWay) {
+        private Ticket(List<Remote> fragments, boolean nested, Runnable makeWay) {
             this.makeWay = makeWay;
             sources = fragments.stream().map(remote -> remote.source().name()).collect(Collectors.toSet());
             fragments.stream()
@@ -58,7 +58,8 @@ final class Admission {
                     .collect(Collectors.groupingBy(remote -> remote.source().name()))
                     .forEach((name, remotes) -> {
                         Source source = remotes.get(0).source();
-                        int limit = source.connectionLimit();
+                        // A pool has one connection more than it gives to queries.
+                        int limit = nested ? 1 : source.connectionLimit();
                         int count = Math.min(isFederated() ? federatedLimit(limit) : limit, remotes.size());
                         shares.put(name, new Share(count, limit));
                         spooled.addAll(remotes.subList(count, remotes.size()));
@@ -123,9 +124,9 @@ final class Admission {
      * @param makeWay called now and then, while another query waits for what this one was given; must not block
      */
     Ticket admit(List<Remote> fragments, QueryScope scope, Runnable makeWay) {
-        Ticket ticket = new Ticket(fragments, makeWay);
+        Ticket ticket = new Ticket(fragments, scope.isNested(), makeWay);
         try {
-            if (!enter(ticket)) {
+            if (!scope.isNested() && !enter(ticket)) {
                 await(ticket, scope);
             }
             return ticket;

@@ -24,11 +24,11 @@ import dev.mullion.engine.rollup.state.Export;
 import dev.mullion.engine.rollup.state.Options;
 import dev.mullion.engine.rollup.state.Registry;
 import dev.mullion.engine.rollup.state.Rollup;
+import dev.mullion.engine.session.Caller;
 import dev.mullion.engine.source.Catalog;
 import dev.mullion.engine.source.Name;
 import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.Source;
-import java.time.ZoneId;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -66,7 +66,7 @@ record Lifecycle(Queries queries, Refresher refresher, Exporter exporter, Timeta
         return all.stream().filter(rollup -> ids.contains(rollup.id())).toList();
     }
 
-    void create(RollupCommand.Create create, ZoneId zone, QueryScope scope) {
+    void create(RollupCommand.Create create, Caller caller, QueryScope scope) {
         String name = create.name().text();
         Options options = Options.NONE.with(create.options());
         if (registry().find(new Name(name, false)).isPresent()) {
@@ -76,10 +76,18 @@ record Lifecycle(Queries queries, Refresher refresher, Exporter exporter, Timeta
             throw new MullionException(ErrorCode.DUPLICATE_NAME, "there is already a rollup " + name);
         }
         checkName(name);
-        Bucketed shape = examine(create, zone, scope);
+        Bucketed shape = examine(create, caller, scope);
         Refresher.check(options, shape);
         String id = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
-        Rollup rollup = Rollup.unloaded(Definition.of(id, name, create.query().text(), zone, shape), options);
+        Rollup rollup = Rollup.unloaded(
+                Definition.of(
+                        id,
+                        name,
+                        create.query().text(),
+                        caller.settings().timeZone(),
+                        caller.settings().home(),
+                        shape),
+                options);
         registry().activity(rollup).inTurn(scope, () -> {
             registry().add(rollup);
             try {
@@ -209,10 +217,10 @@ record Lifecycle(Queries queries, Refresher refresher, Exporter exporter, Timeta
         });
     }
 
-    private Bucketed examine(RollupCommand.Create create, ZoneId zone, QueryScope scope) {
+    private Bucketed examine(RollupCommand.Create create, Caller caller, QueryScope scope) {
         Bucketed shape;
         try {
-            shape = queries.examine(create.query(), zone, scope);
+            shape = queries.examine(create.query(), caller, scope);
         } catch (MullionException failure) {
             String own = "(?is).*unknown table " + Definition.SOURCE + "\\."
                     + Pattern.quote(create.name().text()) + "(_live)?\\b.*";

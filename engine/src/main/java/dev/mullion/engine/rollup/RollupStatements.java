@@ -75,7 +75,7 @@ record RollupStatements(Lifecycle lifecycle, Overview overview) implements Comma
 
     private void change(RollupCommand command, Caller caller, QueryScope scope) {
         if (command instanceof RollupCommand.Create create) {
-            lifecycle.create(create, caller.settings().timeZone(), scope);
+            lifecycle.create(create, caller, scope);
         } else if (command instanceof RollupCommand.Alter alter) {
             lifecycle.alter(alter.name(), options -> options.with(alter.options()), false, scope);
         } else if (command instanceof RollupCommand.Invalidation triggers) {

@@ -57,7 +57,7 @@ class GrainTest {
         assertThat(grain.width()).isEqualTo(width);
         // Every few hours of a year in which each of the zones moved its clocks.
         String times = "SELECT CAST(TIMESTAMPTZ '2018-01-01 00:00:00Z' + n * INTERVAL '47 minutes' AS " + type
-                + ") AS t FROM SERIES(0, 11200) AS s (n)";
+                + ") AS t FROM TABLE(SERIES(0, 11200)) AS s (n)";
         Result result = ENGINE.openSession()
                 .execute(
                         "SET time_zone = '" + zone + "'; SELECT t, " + rounding + " FROM (" + times + ")",

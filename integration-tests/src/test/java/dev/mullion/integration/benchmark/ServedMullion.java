@@ -23,6 +23,14 @@ final class ServedMullion implements AutoCloseable {
      * @param limits as after {@code limits:} in a config
      */
     ServedMullion(Map<String, String> sources, String javaOptions, String limits) {
+        this("limits: " + limits, sources, javaOptions);
+    }
+
+    ServedMullion(String config) {
+        this(config, Map.of(), "");
+    }
+
+    private ServedMullion(String config, Map<String, String> sources, String javaOptions) {
         Path folder = new LocalProcess("server").folder();
         List<String> command = new ArrayList<>(
                 List.of(System.getProperty("mullion.launcher"), "serve", "--port", "0", "--config", "mullion.yaml"));
@@ -31,7 +39,7 @@ final class ServedMullion implements AutoCloseable {
                 new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true);
         serve.environment().put("MULLION_JAVA_OPTS", javaOptions);
         try {
-            Files.writeString(folder.resolve("mullion.yaml"), "limits: " + limits + "\n");
+            Files.writeString(folder.resolve("mullion.yaml"), config + "\n");
             process = serve.start();
             Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
             BufferedReader output = process.inputReader(StandardCharsets.UTF_8);

@@ -2,6 +2,8 @@ package dev.mullion.integration.rollup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.mongodb.client.MongoDatabase;
+import dev.mullion.integration.database.MongoServer;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
 import java.io.IOException;
@@ -9,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -80,6 +83,23 @@ class DetectorsTest {
             Files.writeString(files.resolve("d.csv"), "t,n\n2026-03-05 11:00:00,0.25\n");
             lab.run("REFRESH ROLLUP d");
             assertThat(lab.run("SELECT total FROM rollups.d ORDER BY day")).isEqualTo("1, 10, 0.25");
+        }
+    }
+
+    @Test
+    void aCollectionIsRolledUpToo() {
+        MongoDatabase mongo = MongoServer.create();
+        BiConsumer<String, Integer> add = (day, amount) -> mongo.getCollection("r")
+                .insertOne(org.bson.Document.parse("{t: {$date: '2026-03-" + day + "T10:00:00Z'}, n: " + amount + "}"));
+        add.accept("01", 1);
+        add.accept("05", 2);
+        try (Lab lab = new Lab(folder, MongoServer.config("db", mongo, Map.of()))) {
+            lab.run("CREATE ROLLUP d WITH (detect = 'checksum') AS " + QUERY);
+            add.accept("01", 4);
+            add.accept("06", 8);
+            assertThat(lab.run("SELECT total FROM rollups.d_live ORDER BY day")).isEqualTo("1, 2, 8");
+            assertThat(lab.refresh("ROLLUP d")).isEqualTo("d true 2");
+            assertThat(lab.run("SELECT total FROM rollups.d ORDER BY day")).isEqualTo("5, 2, 8");
         }
     }
 

@@ -248,6 +248,18 @@ class RollupTest {
     }
 
     @Test
+    void keepsTheMeaningThatItsNamesHad() {
+        lab.run("CREATE VIEW readings AS SELECT * FROM db.readings WHERE device = 2");
+        lab.run("SET catalog = 'views'; CREATE ROLLUP hourly AS " + HOURLY.replace("db.", ""));
+        lab.run("REFRESH ROLLUP hourly FULL");
+        assertThat(rows("hourly")).isEqualTo("03-01 10h 2");
+        lab.refuses(
+                "readings := σ n > 1 (db.readings); CREATE ROLLUP r AS " + HOURLY.replace("db.", ""),
+                ErrorCode.UNSUPPORTED,
+                "make it a view");
+    }
+
+    @Test
     void readingNeedsTheGrantsOfItsTables() {
         lab.run("CREATE ROLLUP hourly AS " + HOURLY);
         lab.run("CREATE ROLLUP daily AS " + DAILY);

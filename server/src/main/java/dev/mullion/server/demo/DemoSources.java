@@ -84,9 +84,11 @@ public final class DemoSources implements AutoCloseable {
         return locations;
     }
 
-    /** The default config with these sources. */
+    /** The default config with these sources, and a store that ends with them. */
     public Config config() {
-        Config config = Config.empty();
+        Config usual = Config.empty();
+        Config config =
+                new Config(usual.server(), folder.resolve("store"), usual.limits(), usual.defaults(), List.of());
         for (Map.Entry<String, String> source : locations().entrySet()) {
             config = config.withSource(SourceConfig.of(source.getKey(), source.getValue()));
         }

@@ -35,11 +35,8 @@ import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.User;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
@@ -56,10 +53,16 @@ public record Queries(Engine engine, Registry registry) {
             Duration.ofDays(400).plusSeconds(3661).plusNanos(1_001_000);
 
     /** The shape of a new rollup's query; fails with the reason if it cannot be one. */
-    public Bucketed examine(Statement.Query query, ZoneId zone, QueryScope scope) {
-        Bucketed shape = shape(query, zone, Instant.EPOCH, scope);
+    public Bucketed examine(Statement.Query query, Caller caller, QueryScope scope) {
+        BoundQuery bound = engine.planner(caller).bindAt(query, Instant.EPOCH, scope);
+        for (String name : bound.reads().definitions()) {
+            throw new MullionException(
+                    ErrorCode.UNSUPPORTED,
+                    "a rollup cannot read " + name + ", which ends with this connection; make it a view");
+        }
+        Bucketed shape = shape(bound);
         if (!shape.digest()
-                .equals(shape(query, zone, Instant.EPOCH.plus(MUCH_LATER), scope)
+                .equals(shape(engine.planner(caller).bindAt(query, Instant.EPOCH.plus(MUCH_LATER), scope))
                         .digest())) {
             throw Bucketed.dependent("it reads the clock, so a bucket changes with no change in its rows");
         }
@@ -70,15 +73,16 @@ public record Queries(Engine engine, Registry registry) {
     public Bucketed bind(Definition definition, QueryScope scope) {
         Bucketed shape;
         try {
-            shape = shape(
-                    (Statement.Query) Script.parse(definition.query()).get(0), definition.zone(), Instant.now(), scope);
+            Statement.Query query =
+                    (Statement.Query) Script.parse(definition.query()).get(0);
+            shape = shape(planner(definition.settings()).bindAt(query, Instant.now(), scope));
         } catch (MullionException failure) {
             // Its position is one in another text than the caller's.
             throw new MullionException(
                     failure.code(), "rollup " + definition.name() + ": " + failure.detail(), null, failure.getCause());
         }
-        Definition now =
-                Definition.of(definition.id(), definition.name(), definition.query(), definition.zone(), shape);
+        Definition now = Definition.of(
+                definition.id(), definition.name(), definition.query(), definition.zone(), definition.home(), shape);
         if (now.types().size() != definition.types().size()
                 || !now.withTypes(definition.storedTypes()).equals(definition)) {
             throw outgrown(definition, "other columns, tables or buckets");
@@ -118,7 +122,7 @@ public record Queries(Engine engine, Registry registry) {
     }
 
     void run(RelNode plan, QueryScope scope, Consumer<Batch> batches) {
-        try (BatchStream rows = planner(ZoneOffset.UTC).run(plan, scope)) {
+        try (BatchStream rows = planner(Settings.DEFAULTS).run(plan, scope)) {
             for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
                 batches.accept(batch);
             }
@@ -152,8 +156,7 @@ public record Queries(Engine engine, Registry registry) {
         return Plans.filter(scan, List.of(ranges.condition(Expressions.column(scan, 0))));
     }
 
-    private Bucketed shape(Statement.Query query, ZoneId zone, Instant now, QueryScope scope) {
-        BoundQuery bound = planner(zone).bindAt(query, now, scope);
+    private Bucketed shape(BoundQuery bound) {
         return Bucketed.of(bound.plan(), bound.labels(), this::grainOf);
     }
 
@@ -163,9 +166,7 @@ public record Queries(Engine engine, Registry registry) {
                 : Optional.empty();
     }
 
-    /** The server's default settings are left out, since they may change what a name means. */
-    private QueryPlanner planner(ZoneId zone) {
-        Settings settings = new Settings(Map.of(Settings.TIME_ZONE.key(), zone));
+    private QueryPlanner planner(Settings settings) {
         return engine.planner(new Caller(User.OPERATOR, settings, engine.catalog(), List.of()));
     }
 

@@ -9,12 +9,15 @@ import dev.mullion.engine.range.Ranges;
 import dev.mullion.engine.range.Ticks;
 import dev.mullion.engine.rollup.shape.Bucketed;
 import dev.mullion.engine.rollup.shape.TableName;
+import dev.mullion.engine.session.Settings;
+import dev.mullion.engine.source.Home;
 import dev.mullion.engine.store.Rows;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id never used again, so that nothing of a dropped rollup is taken for its successor's
  * @param zone in which the query is bound
+ * @param home where its names without a source are looked for
  * @param labels of the columns that the query selects
  * @param types the names of the types of all stored columns, those first
  * @param bucket the column that holds a bucket's start
@@ -35,6 +39,7 @@ public record Definition(
         String name,
         String query,
         ZoneId zone,
+        Home home,
         List<String> labels,
         List<String> types,
         int bucket,
@@ -48,12 +53,13 @@ public record Definition(
     /** The column of the store's table, after all others, that holds each row's bucket as a tick. */
     public static final String TICK = "tick";
 
-    public static Definition of(String id, String name, String query, ZoneId zone, Bucketed shape) {
+    public static Definition of(String id, String name, String query, ZoneId zone, Home home, Bucketed shape) {
         return new Definition(
                 id,
                 name,
                 query,
                 zone,
+                home,
                 shape.labels(),
                 Plans.columnTypes(shape.plan()).stream().map(Types::name).toList(),
                 shape.bucket(),
@@ -69,6 +75,7 @@ public record Definition(
                 name,
                 query,
                 zone,
+                home,
                 labels,
                 wider.stream().map(Types::name).toList(),
                 bucket,
@@ -76,6 +83,17 @@ public record Definition(
                 time,
                 timeKind,
                 grain);
+    }
+
+    /** All that its query is bound with; the server's defaults must not change what it means. */
+    public Settings settings() {
+        return new Settings(Map.of(
+                Settings.TIME_ZONE.key(),
+                zone,
+                Settings.CATALOG.key(),
+                home.source(),
+                Settings.SCHEMA.key(),
+                home.schema()));
     }
 
     public TableName raw() {
