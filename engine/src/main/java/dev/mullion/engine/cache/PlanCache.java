@@ -65,7 +65,7 @@ public final class PlanCache {
      */
     public record Context(Catalog catalog, Object settings, ZoneId zone, List<String> definitions) {}
 
-    /** @param lifted how many of the statement's literals and parameters may have other values */
+    /** A query that is ready to be placed, and how many of its literals and parameters may have other values. */
     public record Found(BoundQuery query, int lifted) {}
 
     private record Shape(List<String> pieces, User user, long catalog, Object settings, List<String> definitions) {

@@ -1,6 +1,7 @@
 package dev.mullion.engine.cache;
 
 import com.google.common.base.Verify;
+import com.google.common.collect.ImmutableSet;
 import dev.mullion.dialects.plan.Constant;
 import dev.mullion.dialects.plan.InlineRows;
 import dev.mullion.dialects.plan.Plans;
@@ -89,8 +90,10 @@ record PlanTemplate(RelNode plan) {
                 return new LogicalFilter(
                         cluster,
                         cluster.traitSet(),
+                        List.of(),
                         inputs.get(0),
-                        filter.getCondition().accept(this));
+                        filter.getCondition().accept(this),
+                        ImmutableSet.of());
             }
             if (node instanceof Project project) {
                 return new LogicalProject(

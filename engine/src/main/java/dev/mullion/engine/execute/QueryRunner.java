@@ -58,6 +58,8 @@ public final class QueryRunner implements AutoCloseable {
         this.spill = spill;
         this.timeout = timeout;
         timer.setRemoveOnCancelPolicy(true);
+        // The timer's thread is woken by each deadline that comes before all it has, so it always has an earlier one.
+        Future<?> unused = timer.scheduleWithFixedDelay(() -> {}, 1, 1, TimeUnit.SECONDS);
     }
 
     /** The plan's rows. One of too much work is refused here; nothing starts until the first row is asked for. */

@@ -15,7 +15,7 @@ public record QueryShape(List<String> pieces, List<Literal> literals) {
     /** Numbers of other forms, and texts that the grammar might refuse, stay in the pieces. */
     private static final Pattern PLAIN_NUMBER = Pattern.compile("[0-9]{1,18}+(?:\\.[0-9]{1,18}+)?");
 
-    /** @param text its digits, or its text without the quotes */
+    /** A number with its digits, or a text without its quotes. */
     public record Literal(boolean number, String text, Position position) {}
 
     /** Empty unless the script is exactly one statement. Fails as {@link Script#parse} would on a bad lexeme. */

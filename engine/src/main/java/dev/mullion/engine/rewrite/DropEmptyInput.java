@@ -51,8 +51,11 @@ final class DropEmptyInput {
         if (Expressions.is(condition, Form.NOT)) {
             return truth(sides.get(0)).map(holds -> !holds);
         }
+        // Reading a constant ties a cached plan to it, so one beside a column is left unread.
+        if (!sides.stream().allMatch(Constant::is)) {
+            return Optional.empty();
+        }
         List<Object> values = sides.stream()
-                .filter(Constant::is)
                 .flatMap(side -> Stream.ofNullable(Constant.value(side)))
                 .toList();
         if (sides.size() != 2 || values.size() != 2) {

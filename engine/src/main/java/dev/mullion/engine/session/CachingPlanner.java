@@ -15,7 +15,7 @@ record CachingPlanner(QueryPlanner planner, PlanCache cache) {
     /** Runs a script that starts with a query; empty, with nothing done, if it is not one for the cache. */
     Optional<Result> run(String script, List<@Nullable Object> parameters, QueryScope scope) {
         return request(script, parameters, scope)
-                .map(request -> request.find()
+                .map(request -> find(request)
                         .map(found -> planner.runRewritten(found.query(), scope))
                         .orElseGet(() ->
                                 plan((Statement.Query) Script.parse(script).get(0), request, scope)));
@@ -24,9 +24,15 @@ record CachingPlanner(QueryPlanner planner, PlanCache cache) {
     /** A plan is always explained as it is made anew, beside what the cache has for its query. */
     Result.Rows explain(Statement.Explain explain, List<@Nullable Object> parameters, QueryScope scope) {
         Optional<Integer> lifted = request(explain.query().text(), parameters, scope)
-                .flatMap(PlanCache.Request::find)
+                .flatMap(this::find)
                 .map(PlanCache.Found::lifted);
         return planner.explain(explain, parameters, lifted, scope);
+    }
+
+    /** A rollup may have been made since the plan was. */
+    private Optional<PlanCache.Found> find(PlanCache.Request request) {
+        return request.find()
+                .filter(found -> !planner.isSubjectToRules(found.query().plan()));
     }
 
     private Optional<PlanCache.Request> request(String script, List<@Nullable Object> parameters, QueryScope scope) {

@@ -198,10 +198,10 @@ public final class Catalog {
             throw new MullionException(
                     failure.code(), "cannot tell which source has " + name + hint + ": " + failure.detail());
         }
-        List<Listed> ofNamedSource =
-                name.matches(search.all(), each -> each.source().name());
-        if (found.isEmpty() && ofNamedSource.size() == 1) {
-            found = ofNamedSource;
+        if (found.isEmpty()) {
+            List<Listed> ofNamedSource =
+                    name.matches(search.all(), each -> each.source().name());
+            found = ofNamedSource.size() == 1 ? ofNamedSource : found;
         }
         if (found.isEmpty()) {
             throw unknown(

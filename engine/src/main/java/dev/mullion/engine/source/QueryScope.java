@@ -170,7 +170,10 @@ public final class QueryScope {
     }
 
     public void cancel() {
-        cancel(new MullionException(ErrorCode.CANCELLED, "the query was cancelled"));
+        // Every query's end comes here several times, and an exception is costly to make.
+        if (reason().isEmpty()) {
+            cancel(new MullionException(ErrorCode.CANCELLED, "the query was cancelled"));
+        }
     }
 
     /** Throws the reason if the query was cancelled. */

@@ -82,6 +82,8 @@ class PlanCacheTest {
             SELECT id FROM db.t WHERE d >= %s                                | '2026-01-02' | '2026-01-02 00:00:01' | -1 | 3
             # Two equal tests may have been made one.
             SELECT id FROM db.t WHERE (s = 'b' AND id = 2) OR (s = %s AND id = 0) | 'b'     | 'a'          | -1 | 0, 2
+            # A rule makes this value the end of the generator.
+            SELECT COUNT(*) FROM query { NATURALS() } WHERE n < %s           | 3            | 5            | -1 | 5
             # None of these is a literal compared with a column.
             SELECT s FROM db.t WHERE id = -%s                                | 0            | 3            | -1 | c
             SELECT s FROM db.t WHERE id = 1 + %s                             | 1            | 2.0          | -1 | b

@@ -105,7 +105,9 @@ public final class Comparison implements Callable<Integer> {
             clients.put(contender, connect(contender));
         }
         System.out.println(machine + " " + products() + ".\n");
-        compare(chosen, clients);
+        if (!chosen.isEmpty()) {
+            compare(chosen, clients);
+        }
         clients.values().forEach(Client::close);
         if (rows.contains("heap") && contenders.contains(Contender.MULLION)) {
             checkSmallHeap();
