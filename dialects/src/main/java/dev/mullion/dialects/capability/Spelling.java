@@ -1,5 +1,7 @@
 package dev.mullion.dialects.capability;
 
+import java.util.Optional;
+
 /** Writes one use of a feature. */
 @FunctionalInterface
 public interface Spelling {
@@ -8,4 +10,9 @@ public interface Spelling {
      * would not be exact.
      */
     String write(Call call);
+
+    /** An operand without its check for misfits, if a misfit in it makes the call's result one. */
+    default Optional<Sql.Unchecked> unchecked(Sql operand) {
+        return Optional.empty();
+    }
 }

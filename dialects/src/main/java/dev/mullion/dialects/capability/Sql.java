@@ -25,6 +25,12 @@ public record Sql(String text, RelDataType type, boolean nullable, boolean order
     /** A table's column; {@code reference} is its bare name in the statement, before any reading. */
     public record Stored(StoredColumn column, String reference) implements Origin {}
 
+    /**
+     * An expression that has a cheaper text, in which a column is not checked. A misfit there shows in the result, so an
+     * aggregate may take that text and have the column's {@code read} check its own result.
+     */
+    public record Unchecked(StoredColumn column, String text) implements Origin {}
+
     public Kind kind() {
         return Kind.of(type);
     }

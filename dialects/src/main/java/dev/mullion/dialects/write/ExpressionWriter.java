@@ -14,6 +14,7 @@ import dev.mullion.dialects.plan.Scalar;
 import dev.mullion.dialects.plan.Subquery;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -59,9 +60,27 @@ final class ExpressionWriter {
         Kind kind = operands.isEmpty()
                 ? Kind.of(node.getType())
                 : operands.get(0).sql().kind();
-        String text = spell(new Feature.OfScalar(scalar, kind), operands, node.getType());
+        Feature.OfScalar feature = new Feature.OfScalar(scalar, kind);
+        String text = spell(feature, operands, node.getType());
         Term term = Term.computed(text, node.getType(), Kind.of(node.getType()) == Kind.BOOLEAN, operands);
-        return scalar.isDeterministic() ? term : term.with(Term.Trait.VOLATILE);
+        return scalar.isDeterministic() ? withUnchecked(term, feature, operands) : term.with(Term.Trait.VOLATILE);
+    }
+
+    /** Notes the call's cheaper text, if it has one. One operand only, so that a misfit's column can still be named. */
+    private Term withUnchecked(Term call, Feature feature, List<Term> operands) {
+        for (int index = 0; index < operands.size(); index++) {
+            Sql operand = operands.get(index).sql();
+            Optional<Sql.Unchecked> cheaper =
+                    speller.require(feature).spelling().flatMap(spelling -> spelling.unchecked(operand));
+            if (cheaper.isPresent()) {
+                List<Term> others = new ArrayList<>(operands);
+                others.set(index, Term.computed(cheaper.get().text(), operand.type(), false, List.of()));
+                return call.from(new Sql.Unchecked(
+                        cheaper.get().column(),
+                        spell(feature, others, call.sql().type())));
+            }
+        }
+        return call;
     }
 
     List<Term> writeAll(List<RexNode> nodes) {

@@ -67,6 +67,11 @@ record Term(Sql sql, boolean predicate, boolean bare, Set<Trait> traits) {
                 new Sql(sql.text(), type, sql.nullable(), sql.ordered(), sql.origin()), predicate, bare, traits);
     }
 
+    Term from(Sql.Origin origin) {
+        return new Term(
+                new Sql(sql.text(), sql.type(), sql.nullable(), sql.ordered(), origin), predicate, bare, traits);
+    }
+
     /** This term as a subquery sees it. */
     Term fromInside() {
         return new Term(sql, predicate, false, Set.of(Trait.OUTER));
@@ -78,7 +83,8 @@ record Term(Sql sql, boolean predicate, boolean bare, Set<Trait> traits) {
 
     /** Whether writing it a second time would cost too much, or give another value. */
     boolean isCostly() {
-        return has(Trait.SUBQUERY) || has(Trait.VOLATILE) || sql.text().length() > LONG_TEXT;
+        String shortest = sql.origin() instanceof Sql.Unchecked unchecked ? unchecked.text() : sql.text();
+        return has(Trait.SUBQUERY) || has(Trait.VOLATILE) || shortest.length() > LONG_TEXT;
     }
 
     /** Whether it is the same in every row. As a key, SQL would take a number for a column's position, or refuse it. */
