@@ -8,8 +8,7 @@ import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * MIN or MAX by a monotonic queue: it holds only the values that no later one beats, so the oldest is the answer. Each
- * value enters once and leaves once.
+ * MIN or MAX, in constant time a row, taken over many.
  */
 sealed interface Extreme extends FrameState {
     static Extreme of(boolean greatest, int column, Kind kind, long width) {
@@ -24,13 +23,20 @@ sealed interface Extreme extends FrameState {
     @Nullable
     Object value();
 
-    /** Numbers that fit a word, each held as a key that is greater where the number is better. */
+    /**
+     * Numbers that fit a word, each held as a key that is greater where the number is better. As in {@link TwoStacks},
+     * the newer keys have one running best, and each older one is replaced by the best from it on. A monotonic queue
+     * would branch on every value, and the processor cannot foresee which way.
+     */
     final class OfWords implements Extreme {
         private final Words keys = new Words();
         private final long flip;
         private final int column;
         private final boolean floating;
         private final long width;
+
+        private int older;
+        private long newerBest = Long.MIN_VALUE;
 
         private OfWords(boolean greatest, int column, boolean floating, long width) {
             this.flip = greatest ? 0 : -1;
@@ -46,15 +52,19 @@ sealed interface Extreme extends FrameState {
                 return;
             }
             if (floating) {
-                results.setDouble(0, Double.longBitsToDouble(inOrder(keys.get(0) ^ flip)));
+                results.setDouble(0, Double.longBitsToDouble(inOrder(best())));
             } else {
-                results.setLong(0, keys.get(0) ^ flip);
+                results.setLong(0, best());
             }
         }
 
         @Override
         public void move(long position, Batch rows, int row) {
             if (keys.hasLeft(position, width)) {
+                if (older == 0) {
+                    turnOver();
+                }
+                older--;
                 keys.dropOldest();
             }
             if (rows.isNull(row, column)) {
@@ -64,9 +74,7 @@ sealed interface Extreme extends FrameState {
                     ^ (floating
                             ? inOrder(Double.doubleToLongBits(rows.getDouble(row, column)))
                             : rows.getLong(row, column));
-            while (keys.size() > 0 && keys.get(keys.size() - 1) <= key) {
-                keys.dropNewest();
-            }
+            newerBest = Math.max(newerBest, key);
             if (width != ALL_ROWS || keys.size() == 0) {
                 keys.add(position, key);
             }
@@ -77,8 +85,22 @@ sealed interface Extreme extends FrameState {
             if (keys.size() == 0) {
                 return null;
             }
-            long word = keys.get(0) ^ flip;
+            long word = best();
             return floating ? (Object) Double.longBitsToDouble(inOrder(word)) : (Object) word;
+        }
+
+        private long best() {
+            return flip ^ (older == 0 ? newerBest : Math.max(keys.get(0), newerBest));
+        }
+
+        private void turnOver() {
+            older = keys.size();
+            long best = Long.MIN_VALUE;
+            for (int index = older - 1; index >= 0; index--) {
+                best = Math.max(best, keys.get(index));
+                keys.set(index, best);
+            }
+            newerBest = Long.MIN_VALUE;
         }
 
         /** A double's bits as a long that sorts as the double does, with NaN on top; it is its own inverse. */
@@ -87,7 +109,7 @@ sealed interface Extreme extends FrameState {
         }
     }
 
-    /** Values of any other kind. */
+    /** Values of any other kind, in a monotonic queue: it holds only those that no later one beats, so the oldest is the answer. */
     final class OfObjects implements Extreme {
         private final Deque<Entry> entries = new ArrayDeque<>(1);
         private final int sign;

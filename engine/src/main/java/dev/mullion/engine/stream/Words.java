@@ -1,6 +1,6 @@
 package dev.mullion.engine.stream;
 
-/** A double-ended queue of 64-bit values, each with its row's position. It grows with what it holds, not with the frame. */
+/** A queue of 64-bit values, each with its row's position. It grows with what it holds, not with the frame. */
 final class Words {
     private long[] ring = new long[4];
     private int head;
@@ -38,8 +38,8 @@ final class Words {
         size--;
     }
 
-    void dropNewest() {
-        size--;
+    void set(int index, long value) {
+        ring[slot(index) + 1] = value;
     }
 
     private int slot(int index) {

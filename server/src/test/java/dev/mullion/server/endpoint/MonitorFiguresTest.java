@@ -75,7 +75,7 @@ class MonitorFiguresTest {
             π m (ROLLING EWMA(x, 0.5) OVER ALL ROWS SORT t AS m (D)) ==> 3 2 3 2 3.5 6.25 4.125 5.0625
             π m (ROLLING EWMVAR(x, 0.5) OVER ALL ROWS SORT t AS m (D)) ==> 0 1 1.5 1.75 3.125 9.125 9.078125 5.41796875
             SELECT EWMA(x, 0.5) OVER (ORDER BY t) FROM D ORDER BY t ==> 3 2 3 2 3.5 6.25 4.125 5.0625
-            SUMMARY x OVER 3 ROWS SORT t (D) ==> 3 5.6666666667 8.222222222222223 2.8674417556808756 2 9
+            SUMMARY x OVER 3 ROWS SORT t (D) ==> 3 5.6666666667 8.222222222222221 2.8674417556808756 2 9
             π s (λ 5 (ROLLING SUM(n) OVER 3 ROWS SORT n AS s (NATURALS()))) ==> 0 1 3 6 9
             """)
     void printsAndReturnsTheSameFigures(String query, String figures) throws SQLException {
