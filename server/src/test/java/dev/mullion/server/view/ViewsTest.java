@@ -13,11 +13,13 @@ import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.User;
 import dev.mullion.server.access.PasswordHash;
 import dev.mullion.server.config.Config;
+import dev.mullion.server.endpoint.Endpoint;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -263,6 +265,33 @@ class ViewsTest {
         run(ADMIN, "PUBLISH VIEW team TO ben");
         assertThat(run(BEN, "SELECT pay FROM views.team WHERE id = 1")).containsExactly("100");
         failsSealed("SELECT pay FROM views.team WHERE ABS(id) = 1");
+    }
+
+    @Test
+    void jdbcListsViewsAndLeavesOutTheColumnsOfABrokenOne() throws SQLException {
+        run(ADMIN, "CREATE VIEW broken AS SELECT * FROM shop.sales");
+        run(ADMIN, "CREATE VIEW pay AS SELECT salary * 1.5 AS raised FROM vault.staff");
+        alter("shop", "DROP TABLE sales");
+        try (Endpoint endpoint = Endpoint.start(engine, Config.DEFAULT_HOST, 0);
+                Connection connection = DriverManager.getConnection(endpoint.jdbcUrl());
+                Statement statement = connection.createStatement()) {
+            assertThat(column(connection.getMetaData().getTables(null, null, "%", new String[] {"VIEW"}), "TABLE_NAME"))
+                    .containsExactly("broken", "pay");
+            assertThat(column(connection.getMetaData().getColumns("views", "views", "%", "%"), "TYPE_NAME"))
+                    .containsExactly("DECIMAL");
+            assertThat(column(statement.executeQuery("SHOW WARNINGS"), "warning"))
+                    .singleElement()
+                    .asString()
+                    .contains("views.broken");
+        }
+    }
+
+    private static List<String> column(ResultSet rows, String label) throws SQLException {
+        List<String> values = new ArrayList<>();
+        while (rows.next()) {
+            values.add(rows.getString(label));
+        }
+        return values;
     }
 
     private static User user(String name, String grant) {
