@@ -41,7 +41,7 @@ class BrokenDialectTest {
             assertThat(comparison.reports())
                     .singleElement()
                     .asString()
-                    .containsPattern("seed \\d+, pushdown (AUTO|ALWAYS): gave wrong rows");
+                    .containsPattern("seed \\d+, pushdown (AUTO|ALWAYS)(, parallel_reads ALWAYS)?: gave wrong rows");
         }
     }
 

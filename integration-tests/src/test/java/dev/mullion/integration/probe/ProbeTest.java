@@ -98,7 +98,10 @@ class ProbeTest {
             SqlWriter without =
                     new SqlWriter(duckDb, Profile.of(duckDb).disabling(Map.of(feature.id(), "it is off")), false);
             assertThatThrownBy(() -> new Trials().of(feature).forEach(without::write), feature.id())
-                    .hasMessageContaining("it is off");
+                    .hasMessageContaining(
+                            Profile.of(duckDb).support(feature).isPushed()
+                                    ? "it is off"
+                                    : "is not sent " + feature.title());
         }
     }
 
