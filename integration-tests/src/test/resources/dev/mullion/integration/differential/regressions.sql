@@ -78,3 +78,11 @@ SELECT COUNT(*), COUNT(o.least) FROM db.facts f
   LEFT JOIN (SELECT id, (SELECT MIN(ts) FROM db.facts) AS least FROM db.others WHERE id <= 2) o ON f.id = o.id
   WHERE NOT (o.least = TIMESTAMP '2024-03-01 00:00:00')
 => 2, 2
+
+-- a constant that no 32-bit column can hold matches no row of one
+SELECT COUNT(*) FROM db.others WHERE g = CAST(-9223372036854775808 AS BIGINT)
+=> 0
+
+-- nor does it through a join
+SELECT COUNT(*) FROM db.others o JOIN db.facts f ON o.g = f.n WHERE f.n = 5000000000
+=> 0
