@@ -7,6 +7,7 @@ import dev.mullion.engine.parse.QueryShape;
 import dev.mullion.integration.differential.generate.Dice;
 import dev.mullion.integration.differential.reference.Answer;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
@@ -127,6 +128,14 @@ class CachedPlansTest {
         if (outcome instanceof Outcome.Failed failed) {
             return failed.isAboutValue() ? "a bad value" : failed;
         }
-        return HashMultiset.create(((Outcome.Gave) outcome).rows());
+        return HashMultiset.create(((Outcome.Gave) outcome)
+                .rows().stream()
+                        .map(row -> row.stream().map(CachedPlansTest::steady).toList())
+                        .toList());
+    }
+
+    /** The last digits of a floating-point aggregate follow the order in which its rows happened to arrive. */
+    private static Object steady(Object value) {
+        return value instanceof Double number ? String.format(Locale.ROOT, "%.8e", number) : value;
     }
 }
