@@ -154,7 +154,9 @@ record AnswerFromRollup(Queries queries) implements PlanRule {
                             + how));
             remarks.add("Rollup " + rollup.name() + " was used " + how);
             return regrouping.over(LiveRollup.of(
-                    queries, rollup, Optional.of(new LiveRollup.StandIn(window, staleness, regrouping.nestsFrom()))));
+                    queries,
+                    rollup,
+                    Optional.of(new LiveRollup.StandIn(shape(rollup), window, staleness, regrouping.nestsFrom()))));
         }
 
         private Bucketed shape(Rollup rollup) throws Mismatch {

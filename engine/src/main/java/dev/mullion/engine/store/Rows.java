@@ -16,6 +16,8 @@ import java.sql.SQLException;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
@@ -29,6 +31,8 @@ import org.slf4j.LoggerFactory;
 /** Moves rows of any planned types into and out of the store. A table's columns are c0, c1 and so on. */
 public final class Rows {
     static final Dialect DIALECT = Dialects.named("duckdb").orElseThrow();
+
+    private static final Map<String, RelDataType> TYPES = new ConcurrentHashMap<>(Map.of("INTERVAL", Types.INTERVAL));
 
     private Rows() {}
 
@@ -54,7 +58,7 @@ public final class Rows {
 
     /** The type that {@link Types#name} names. */
     public static RelDataType type(String name) {
-        return name.equals("INTERVAL") ? Types.INTERVAL : TypeNames.parse(name).orElseThrow();
+        return TYPES.computeIfAbsent(name, unknown -> TypeNames.parse(name).orElseThrow());
     }
 
     public static String quote(String name) {

@@ -84,6 +84,8 @@ class RandomChangesTest {
                 assertEqualsRaw(lab, "_live", round);
                 lab.run("REFRESH ROLLUP hourly CASCADE");
                 assertEqualsRaw(lab, "", round);
+                assertThat(lab.run("SELECT stored_rows, watermark FROM system.rollups WHERE name = 'hourly'"))
+                        .isEqualTo(lab.run("SELECT count(*), max(bucket) FROM rollups.hourly"));
             }
             assertThat(lab.warnings).isEmpty();
         } finally {

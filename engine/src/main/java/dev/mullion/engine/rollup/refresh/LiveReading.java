@@ -49,7 +49,8 @@ final class LiveReading implements StoreTable.Reading {
         QueryScope scope = outer.nested();
         // The first read takes the snapshot, which must not be later than the last look at the logs.
         transaction.query("SELECT 1 FROM rollups LIMIT 1", row -> true);
-        Bucketed shape = queries.bind(definition, scope);
+        Bucketed shape =
+                table.standIn().map(LiveRollup.StandIn::shape).orElseGet(() -> queries.bind(definition, scope));
         if (!Queries.commonTypes(definition, shape).equals(definition.storedTypes())) {
             throw new MullionException(
                     ErrorCode.TYPE_MISMATCH,

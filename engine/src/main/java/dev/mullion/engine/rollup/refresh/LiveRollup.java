@@ -2,6 +2,7 @@ package dev.mullion.engine.rollup.refresh;
 
 import dev.mullion.dialects.plan.Column;
 import dev.mullion.engine.range.Ranges;
+import dev.mullion.engine.rollup.shape.Bucketed;
 import dev.mullion.engine.rollup.state.Definition;
 import dev.mullion.engine.rollup.state.Rollup;
 import java.time.Duration;
@@ -20,11 +21,12 @@ public record LiveRollup(Queries queries, Definition definition, long rows, Opti
     /**
      * What a query on the raw table asks of the rows. They have all stored columns, and none comes from history.
      *
+     * @param shape the rollup's query as it was bound to plan this one, which runs once
      * @param window the times of the raw rows that count
      * @param staleness how old a refresh may be for its rows to be taken as they are
      * @param notBefore the query's plan is wrong for a bucket before this tick
      */
-    public record StandIn(Ranges window, Duration staleness, long notBefore) {}
+    public record StandIn(Bucketed shape, Ranges window, Duration staleness, long notBefore) {}
 
     public static LiveRollup of(Queries queries, Rollup rollup, Optional<StandIn> standIn) {
         return new LiveRollup(queries, rollup.definition(), rollup.contents().rows(), standIn);

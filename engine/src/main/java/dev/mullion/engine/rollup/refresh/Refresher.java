@@ -25,6 +25,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -91,6 +93,9 @@ public final class Refresher {
         }
     }
 
+    /** See {@link Contents}. */
+    private record Extent(long rows, long watermark, long earliest) {}
+
     /** One refresh. */
     private final class Pass {
         private final long began = Ticks.of(Instant.now());
@@ -120,7 +125,7 @@ public final class Refresher {
             Ranges dropped = backlog.pastRetention(todo);
             try (Transaction transaction = registry.begin()) {
                 if (todo.isEmpty()) {
-                    finish(transaction, () -> {}, Ranges.NONE, dropped);
+                    finish(transaction, () -> extentAfter(transaction, 0, List.of()), Ranges.NONE, dropped);
                     return OptionalLong.empty();
                 }
                 Staging staging = new Staging(queries, definition, shape, transaction, scope);
@@ -141,7 +146,7 @@ public final class Refresher {
                 Ranges replaced = changed.widenedTo(MOST_SPANS).intersect(todo).minus(history);
                 finish(
                         transaction,
-                        () -> replace(transaction, staging, replaced),
+                        () -> extentAfter(transaction, replace(transaction, staging, replaced), taken),
                         changed,
                         dropped.minus(todo).union(history));
                 long count = taken.stream()
@@ -196,16 +201,38 @@ public final class Refresher {
             return steps;
         }
 
-        private void replace(Transaction transaction, Staging staging, Ranges ranges) {
-            if (!ranges.isEmpty()) {
-                String within = " WHERE " + ranges.sql(Definition.TICK);
-                transaction.update("DELETE FROM " + definition.storage() + within);
-                transaction.update("INSERT INTO " + definition.storage() + " SELECT * FROM " + staging.table() + within
-                        + " ORDER BY tick");
+        /** Gives by how many rows the rollup grew. */
+        private long replace(Transaction transaction, Staging staging, Ranges ranges) {
+            if (ranges.isEmpty()) {
+                return 0;
             }
+            String within = " WHERE " + ranges.sql(Definition.TICK);
+            long removed = transaction.update("DELETE FROM " + definition.storage() + within);
+            return transaction.update("INSERT INTO " + definition.storage() + " SELECT * FROM " + staging.table()
+                            + within + " ORDER BY tick")
+                    - removed;
         }
 
-        private void finish(Transaction transaction, Runnable write, Ranges changed, Ranges kept) {
+        /** Only a bucket that was emptied can move an end inward, and only then are the stored rows searched. */
+        private Extent extentAfter(Transaction transaction, long growth, List<Difference> taken) {
+            Contents before = rollup.contents();
+            long now = definition.now();
+            List<Long> ticks = taken.stream().anyMatch(Difference::emptied)
+                    ? transaction.query(
+                            "SELECT unnest([min(tick), max(tick) FILTER (tick <= " + now + ")]) AS found FROM "
+                                    + definition.storage() + " WHERE tick > " + Ticks.NULL,
+                            row -> row.getObject(1) == null ? Ticks.NULL : row.getLong(1))
+                    : Stream.concat(
+                                    taken.stream().map(Difference::tick),
+                                    Stream.of(before.earliest(), before.watermark())
+                                            .filter(tick -> tick >= before.earliest()))
+                            .toList();
+            long earliest = ticks.stream().filter(tick -> tick != Ticks.NULL).reduce(Ticks.END, Math::min);
+            long newest = ticks.stream().filter(tick -> tick <= now).reduce(Ticks.MINUS_INFINITY, Math::max);
+            return new Extent(before.rows() + growth, shape.grain().floor(newest), earliest);
+        }
+
+        private void finish(Transaction transaction, Supplier<Extent> write, Ranges changed, Ranges kept) {
             scope.check();
             Ranges history = rollup.contents()
                     .history()
@@ -217,25 +244,15 @@ public final class Refresher {
                     rollup,
                     transaction,
                     () -> {
-                        write.run();
-                        return transaction
-                                .query(
-                                        "SELECT count(*), coalesce(max(tick) FILTER (tick > ? AND tick <= ?), ?), coalesce(min(tick) FILTER (tick > ?), ?) FROM "
-                                                + definition.storage(),
-                                        row -> new Contents(
-                                                began,
-                                                row.getLong(1),
-                                                shape.grain().floor(row.getLong(2)),
-                                                row.getLong(3),
-                                                history,
-                                                gap,
-                                                backlog.notes()),
-                                        Ticks.NULL,
-                                        definition.now(),
-                                        Ticks.MINUS_INFINITY,
-                                        Ticks.NULL,
-                                        Ticks.END)
-                                .get(0);
+                        Extent extent = write.get();
+                        return new Contents(
+                                began,
+                                extent.rows(),
+                                extent.watermark(),
+                                extent.earliest(),
+                                history,
+                                gap,
+                                backlog.notes());
                     },
                     dirt.plus(Dirt.marking(backlog.buckets())),
                     changed);

@@ -36,6 +36,9 @@ import org.apache.calcite.rex.RexNode;
  * time is the exception: it is handed on, for the buckets that it cuts to be computed from the raw rows.
  */
 public final class Regrouping {
+    /** No table has more rows; one that did would give an overflow, not a wrong number. */
+    private static final int COUNT_DIGITS = 15;
+
     private final Grouping query;
     private final Bucketed rollup;
     private final Core core;
@@ -157,12 +160,7 @@ public final class Regrouping {
         Optional<Integer> sum = core.column(measure.as(Aggregation.SUM));
         Optional<Integer> count = core.column(measure.as(Aggregation.COUNT));
         if (function == Aggregation.AVG && !call.distinct() && sum.isPresent() && count.isPresent()) {
-            RelDataType divisor = Kind.of(call.type()).isFloating() ? Types.DOUBLE : Types.decimal(19, 0);
-            return Expressions.call(
-                    Scalar.DIVIDE,
-                    call.type(),
-                    merge(Aggregation.SUM, sum.get(), call),
-                    Expressions.cast(merge(Aggregation.SUM, count.get(), call), divisor));
+            return average(call, merge(Aggregation.SUM, sum.get(), call), merge(Aggregation.SUM, count.get(), call));
         }
         if (stored.isPresent() && hasOneGroupEach()) {
             return merge(Aggregation.MIN, stored.get(), call);
@@ -183,6 +181,21 @@ public final class Regrouping {
                 stored.isPresent()
                         ? written + " cannot be made from those of its groups"
                         : "it does not keep " + written);
+    }
+
+    /** The sum is given no more digits than it can need, since a division of 38 takes DuckDB long to plan. */
+    private static RexNode average(GroupCall call, RexNode sum, RexNode count) {
+        if (Kind.of(call.type()).isFloating()) {
+            return Expressions.call(Scalar.DIVIDE, call.type(), sum, Expressions.cast(count, Types.DOUBLE));
+        }
+        RelDataType addend = call.arguments().get(0).getType();
+        RelDataType total =
+                Types.decimal(Types.wholeDigits(addend) + COUNT_DIGITS + Types.scale(addend), Types.scale(addend));
+        return Expressions.call(
+                Scalar.DIVIDE,
+                call.type(),
+                Expressions.cast(sum, total),
+                Expressions.cast(count, Types.decimal(COUNT_DIGITS, 0)));
     }
 
     private boolean hasOneGroupEach() {
