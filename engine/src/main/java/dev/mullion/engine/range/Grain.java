@@ -81,7 +81,7 @@ public record Grain(int months, long micros, long origin, ZoneId zone, long regu
 
     /** A length that no bucket falls short of. */
     public long shortest() {
-        long onTheClock = months > 0 ? months * 28 * Ticks.DAY : micros;
+        long onTheClock = months > 0 ? months * 28L * Ticks.DAY : micros;
         return zone instanceof ZoneOffset ? onTheClock : onTheClock / 2;
     }
 

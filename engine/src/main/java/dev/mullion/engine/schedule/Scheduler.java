@@ -40,7 +40,7 @@ public final class Scheduler implements AutoCloseable {
         Duration run(QueryScope scope);
     }
 
-    private final class Entry {
+    private static final class Entry {
         private final String name;
         private final Duration retry;
         private final Job job;
