@@ -99,7 +99,8 @@ class RollupCrashIT {
             }));
             Future<?> refreshing =
                     threads.submit(() -> untilKilled(killed, () -> run("REFRESH ROLLUP hourly CASCADE")));
-            TimeUnit.NANOSECONDS.sleep(random.nextLong(usual));
+            // The reader slows it down.
+            TimeUnit.NANOSECONDS.sleep(random.nextLong(usual * 3 / 2));
             killed.set(true);
             server.destroyForcibly().waitFor();
             reading.get();
