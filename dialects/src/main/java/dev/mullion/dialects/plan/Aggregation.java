@@ -9,6 +9,7 @@ import org.apache.calcite.rex.RexNode;
 /**
  * The functions over many rows. All skip NULLs, so a FILTER clause is bound as a CASE around the first argument and
  * never reaches a plan. The kinds are those of the first argument; a function with no argument lists its result's.
+ * A function that keeps NULL values has "counted" first, which is NULL in the rows to skip.
  */
 public enum Aggregation {
     /** COUNT(*). */
@@ -22,14 +23,39 @@ public enum Aggregation {
     VAR_SAMP(Use.ANYWHERE, Kind.DOUBLE),
     STDDEV_POP(Use.ANYWHERE, Kind.DOUBLE),
     STDDEV_SAMP(Use.ANYWHERE, Kind.DOUBLE),
+    /** (x, y): these three skip a pair with a NULL, and give NaN if a value is not finite. */
+    COVAR_POP(Use.ANYWHERE, Kind.DOUBLE),
+    COVAR_SAMP(Use.ANYWHERE, Kind.DOUBLE),
+    /** NULL for fewer than two pairs, and NaN if x or y has one value only. */
+    CORR(Use.ANYWHERE, Kind.DOUBLE),
+    /** Of the bits in two's complement. */
+    BIT_AND(Use.ANYWHERE, Kind.BIGINT),
+    BIT_OR(Use.ANYWHERE, Kind.BIGINT),
+    BIT_XOR(Use.ANYWHERE, Kind.BIGINT),
     /** (x, constant fraction): the continuous quantile. */
     QUANTILE(Use.ANYWHERE, Kind.DOUBLE),
     /** The values as a JSON array, in the order of the call's keys, or else ascending. */
     COLLECT(Use.ANYWHERE, Kind.values()),
     /** (text, constant separator), in the order of the call's keys, or else ascending. */
     STRING_AGG(Use.ANYWHERE, Kind.TEXT),
-    /** (by, value): the value in the row with the greatest by. */
+    /** (counted, value, constant INTEGER limit): as COLLECT, but with NULLs, and only the first values. */
+    COLLECT_ROWS(Use.GROUPS, Kind.INTEGER),
+    /** (text, constant separator, constant INTEGER limit): as STRING_AGG, of only the first values. */
+    STRING_AGG_FIRST(Use.GROUPS, Kind.TEXT),
+    /** (JSON array, constant INTEGER limit): the elements of the first arrays, which are ordered as in COLLECT. */
+    CONCAT_ARRAYS(Use.GROUPS, Kind.TEXT),
+    /**
+     * (counted, value, constant INTEGER n): a JSON array of the least value and, for i from 1 to n, the one at place
+     * ceil(i * count / n) in ascending order with NULLs first.
+     */
+    QUANTILES(Use.GROUPS, Kind.INTEGER),
+    /** (counted, value, constant INTEGER n): the n commonest values with their counts, as JSON; the least wins a tie. */
+    TOP_COUNT(Use.GROUPS, Kind.INTEGER),
+    /** (counted, value, weight, constant INTEGER n): likewise by the sum of weights, which may not be negative. */
+    TOP_SUM(Use.GROUPS, Kind.INTEGER),
+    /** (by, value): the greatest value in the rows with the greatest by. */
     ARG_MAX(Use.ANYWHERE, Kind.values()),
+    /** (by, value): the least value in the rows with the least by. */
     ARG_MIN(Use.ANYWHERE, Kind.values()),
     /** The greatest value minus the least. */
     RANGE(Use.MONITOR, Kind.BIGINT, Kind.DECIMAL, Kind.DOUBLE),
@@ -94,7 +120,28 @@ public enum Aggregation {
 
     /** Whether it combines the values of many rows, rather than ranking a row or picking one. */
     public boolean aggregates() {
-        return use == Use.ANYWHERE || use == Use.MONITOR;
+        return use == Use.ANYWHERE || use == Use.MONITOR || (use == Use.GROUPS && this != GROUPING);
+    }
+
+    /** Whether it compares two numbers of each row. */
+    public boolean isPaired() {
+        return this == COVAR_POP || this == COVAR_SAMP || this == CORR;
+    }
+
+    /** Whether its first argument only says which rows count, and its values are the second. */
+    public boolean keepsNulls() {
+        return this == COLLECT_ROWS || this == QUANTILES || this == TOP_COUNT || this == TOP_SUM;
+    }
+
+    /** How many of its first arguments are read from each row, even if they are constant. */
+    public int rowArguments() {
+        if (this == NTILE) {
+            return 0;
+        }
+        if (this == TOP_SUM) {
+            return 3;
+        }
+        return isPaired() || keepsNulls() || this == ARG_MAX || this == ARG_MIN ? 2 : 1;
     }
 
     /** Whether it is a variance or a standard deviation that weighs all values alike. */
@@ -123,20 +170,20 @@ public enum Aggregation {
 
     public RelDataType resultType(List<RelDataType> arguments) {
         return switch (this) {
-            case COUNT_ROWS, COUNT, ROW_NUMBER, RANK, DENSE_RANK, NTILE -> Types.BIGINT;
+            case COUNT_ROWS, COUNT, ROW_NUMBER, RANK, DENSE_RANK, NTILE, BIT_AND, BIT_OR, BIT_XOR -> Types.BIGINT;
             case GROUPING -> Types.INTEGER;
             case SUM -> Kind.of(arguments.get(0)) == Kind.INTEGER ? Types.BIGINT : widened(arguments.get(0), 0);
             case AVG -> widened(arguments.get(0), Types.QUOTIENT_SCALE);
             case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP, QUANTILE, PERCENT_RANK, CUME_DIST -> Types.DOUBLE;
-            case EWMA, EWMVAR -> Types.DOUBLE;
+            case EWMA, EWMVAR, COVAR_POP, COVAR_SAMP, CORR -> Types.DOUBLE;
             case RANGE ->
                 Kind.of(arguments.get(0)) == Kind.DECIMAL
                         ? Types.decimal(
                                 arguments.get(0).getPrecision() + 1,
                                 arguments.get(0).getScale())
                         : arguments.get(0);
-            case COLLECT -> Types.JSON;
-            case STRING_AGG -> Types.TEXT;
+            case COLLECT, COLLECT_ROWS, CONCAT_ARRAYS, QUANTILES, TOP_COUNT, TOP_SUM -> Types.JSON;
+            case STRING_AGG, STRING_AGG_FIRST -> Types.TEXT;
             case ARG_MAX, ARG_MIN -> arguments.get(1);
             case MIN, MAX, LAG, LEAD, FIRST_VALUE, LAST_VALUE, NTH_VALUE -> arguments.get(0);
         };

@@ -11,7 +11,7 @@ import org.apache.calcite.util.ImmutableBitSet;
  * One aggregate of a {@link Grouping}.
  *
  * @param arguments each a reference to an input column, or a {@link Constant} where the function asks for one
- * @param order the order in which COLLECT and STRING_AGG take their values; empty for all others
+ * @param order the order in which a function that lists or joins values takes them; empty for all others
  */
 public record GroupCall(
         Aggregation function, List<RexNode> arguments, boolean distinct, List<SortKey> order, String name) {

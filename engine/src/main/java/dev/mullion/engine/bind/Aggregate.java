@@ -13,7 +13,7 @@ import org.apache.calcite.rex.RexNode;
 /**
  * A typed call of a function over many rows, whose arguments are still expressions.
  *
- * @param order the order in which COLLECT and STRING_AGG take their values
+ * @param order the order in which a function that lists or joins values takes them
  */
 record Aggregate(Aggregation function, List<RexNode> arguments, boolean distinct, List<SortTerm> order) {
     Aggregate(Aggregation function, RexNode... arguments) {
@@ -24,12 +24,16 @@ record Aggregate(Aggregation function, List<RexNode> arguments, boolean distinct
         return function.resultType(arguments.stream().map(RexNode::getType).toList());
     }
 
+    /** The argument whose values are combined. */
+    RexNode value() {
+        return arguments.get(function.keepsNulls() ? 1 : 0);
+    }
+
     /** The arguments as a plan holds them: columns, but for the constants that the function asks for. */
     List<RexNode> planArguments(UnaryOperator<RexNode> column) {
-        boolean byAndValue = function == Aggregation.ARG_MAX || function == Aggregation.ARG_MIN;
         List<RexNode> placed = new ArrayList<>();
         for (RexNode argument : arguments) {
-            boolean setting = function == Aggregation.NTILE || (!placed.isEmpty() && !byAndValue);
+            boolean setting = placed.size() >= function.rowArguments();
             placed.add(setting && Constant.is(argument) ? argument : column.apply(argument));
         }
         return placed;

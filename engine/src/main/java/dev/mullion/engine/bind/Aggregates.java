@@ -33,6 +33,7 @@ public final class Aggregates {
         COUNT(Aggregation.COUNT, 1, 1),
         COUNT_IF(Aggregation.COUNT, 1, 1),
         COUNTIF(Aggregation.COUNT, 1, 1),
+        APPROX_COUNT_DISTINCT(Aggregation.COUNT, 1, 1),
         SUM(Aggregation.SUM, 1, 1),
         AVG(Aggregation.AVG, 1, 1),
         MIN(Aggregation.MIN, 1, 1),
@@ -41,12 +42,20 @@ public final class Aggregates {
         BOOL_AND(Aggregation.MIN, 1, 1),
         EVERY(Aggregation.MIN, 1, 1),
         BOOL_OR(Aggregation.MAX, 1, 1),
+        LOGICAL_AND(Aggregation.MIN, 1, 1),
+        LOGICAL_OR(Aggregation.MAX, 1, 1),
+        BIT_AND(Aggregation.BIT_AND, 1, 1),
+        BIT_OR(Aggregation.BIT_OR, 1, 1),
+        BIT_XOR(Aggregation.BIT_XOR, 1, 1),
         VAR_POP(Aggregation.VAR_POP, 1, 1),
         VAR_SAMP(Aggregation.VAR_SAMP, 1, 1),
         VARIANCE(Aggregation.VAR_SAMP, 1, 1),
         STDDEV_POP(Aggregation.STDDEV_POP, 1, 1),
         STDDEV_SAMP(Aggregation.STDDEV_SAMP, 1, 1),
         STDDEV(Aggregation.STDDEV_SAMP, 1, 1),
+        COVAR_POP(Aggregation.COVAR_POP, 2, 2),
+        COVAR_SAMP(Aggregation.COVAR_SAMP, 2, 2),
+        CORR(Aggregation.CORR, 2, 2),
         RANGE(Aggregation.RANGE, 1, 1),
         EWMA(Aggregation.EWMA, 2, 2),
         EWMVAR(Aggregation.EWMVAR, 2, 2),
@@ -56,6 +65,10 @@ public final class Aggregates {
         PERCENTILE_CONT(Aggregation.QUANTILE, 2, 2),
         COLLECT(Aggregation.COLLECT, 1, 1),
         ARRAY_AGG(Aggregation.COLLECT, 1, 1),
+        ARRAY_CONCAT_AGG(Aggregation.CONCAT_ARRAYS, 1, 1),
+        APPROX_QUANTILES(Aggregation.QUANTILES, 2, 2),
+        APPROX_TOP_COUNT(Aggregation.TOP_COUNT, 2, 2),
+        APPROX_TOP_SUM(Aggregation.TOP_SUM, 3, 3),
         STRING_AGG(Aggregation.STRING_AGG, 1, 2),
         GROUP_CONCAT(Aggregation.STRING_AGG, 1, 2),
         LISTAGG(Aggregation.STRING_AGG, 1, 2),
@@ -90,6 +103,9 @@ public final class Aggregates {
     private static final Map<String, Spelled> BY_NAME = Stream.of(Spelled.values())
             .collect(Collectors.toMap(Spelled::name, spelled -> spelled, (first, _second) -> first, TreeMap::new));
 
+    /** The greatest count that an APPROX_ function takes, which sets the length of its array. */
+    private static final int MAX_PARTS = 100_000;
+
     private final Functions functions;
     private final Constants constants;
 
@@ -117,11 +133,16 @@ public final class Aggregates {
                 new Aggregate(function, functions.value(operands.get(0)));
             case COUNT_IF, COUNTIF ->
                 filtered(new Aggregate(Aggregation.COUNT_ROWS), functions.condition(operands.get(0), spelled.name()));
+            case APPROX_COUNT_DISTINCT ->
+                new Aggregate(function, List.of(functions.value(operands.get(0))), true, List.of());
             case SUM, AVG -> new Aggregate(function, addend(operands.get(0), spelled));
-            case BOOL_AND, EVERY, BOOL_OR ->
+            case BOOL_AND, EVERY, BOOL_OR, LOGICAL_AND, LOGICAL_OR ->
                 new Aggregate(function, functions.condition(operands.get(0), spelled.name()));
             case VAR_POP, VAR_SAMP, VARIANCE, STDDEV_POP, STDDEV_SAMP, STDDEV ->
                 new Aggregate(function, floating(operands.get(0), spelled));
+            case COVAR_POP, COVAR_SAMP, CORR ->
+                new Aggregate(function, floating(operands.get(0), spelled), floating(operands.get(1), spelled));
+            case BIT_AND, BIT_OR, BIT_XOR -> new Aggregate(function, bits(operands.get(0), spelled));
             case RANGE -> {
                 RexNode value = addend(operands.get(0), spelled);
                 yield new Aggregate(
@@ -134,6 +155,20 @@ public final class Aggregates {
             case QUANTILE, QUANTILE_CONT, PERCENTILE_CONT ->
                 new Aggregate(function, floating(operands.get(0), spelled), fraction(operands.get(1), false));
             case STRING_AGG, GROUP_CONCAT, LISTAGG -> joined(spelled, operands);
+            case ARRAY_CONCAT_AGG -> new Aggregate(function, array(operands.get(0), spelled), ListAggregates.NO_LIMIT);
+            case APPROX_QUANTILES, APPROX_TOP_COUNT ->
+                new Aggregate(
+                        function,
+                        ListAggregates.EVERY_ROW,
+                        functions.value(operands.get(0)),
+                        parts(operands.get(1), spelled));
+            case APPROX_TOP_SUM ->
+                new Aggregate(
+                        function,
+                        ListAggregates.EVERY_ROW,
+                        functions.value(operands.get(0)),
+                        weight(operands.get(1), spelled),
+                        parts(operands.get(2), spelled));
             case ARGMAX, ARGMIN ->
                 new Aggregate(function, functions.value(operands.get(0)), functions.value(operands.get(1)));
             case MAX_BY, MIN_BY ->
@@ -162,13 +197,13 @@ public final class Aggregates {
                 Form.CASE, guarded.getType(), List.of(condition, guarded, Constant.of(null, guarded.getType())));
         arguments.set(0, guard.apply(value));
         // What a filter holds back must not be computed at all: it may be what would divide by zero.
-        if (arguments.size() > 1 && arguments.get(1) instanceof RexCall second && !Constant.is(second)) {
-            arguments.set(1, guard.apply(second));
-        }
+        UnaryOperator<RexNode> guardComputed =
+                other -> other instanceof RexCall && !Constant.is(other) ? guard.apply(other) : other;
+        arguments.subList(1, arguments.size()).replaceAll(guardComputed);
+        boolean sortsFirst = !call.function().keepsNulls();
         List<SortTerm> order = call.order().stream()
-                .map(term -> term.value().equals(value) || term.value() instanceof RexCall
-                        ? term.with(guard.apply(term.value()))
-                        : term)
+                .map(term -> term.with(
+                        (sortsFirst && term.value().equals(value) ? guard : guardComputed).apply(term.value())))
                 .toList();
         return new Aggregate(countsRows ? Aggregation.COUNT : call.function(), arguments, call.distinct(), order);
     }
@@ -188,10 +223,43 @@ public final class Aggregates {
                 : functions.value(operand);
         Kind kind = Kind.of(value.getType());
         if (!kind.isNumber()) {
-            throw new MullionException(
-                    ErrorCode.TYPE_MISMATCH, spelled + " takes a number, not " + Types.name(value.getType()));
+            throw mismatch(spelled, "a number", value);
         }
         return kind == Kind.REAL ? Expressions.cast(value, Types.DOUBLE) : value;
+    }
+
+    private RexNode weight(Operand operand, Spelled spelled) {
+        RexNode weight = addend(operand, spelled);
+        if (Types.isInterval(weight.getType())) {
+            throw mismatch(spelled, "a number as its weight", weight);
+        }
+        return weight;
+    }
+
+    private RexNode bits(Operand operand, Spelled spelled) {
+        RexNode value = Constants.isUntyped(operand)
+                ? functions.coerce(operand, Types.BIGINT, spelled.name())
+                : functions.value(operand);
+        RelDataType type = value.getType();
+        if (!Kind.of(type).isExactNumber() || Types.scale(type) > 0 || Types.isInterval(type)) {
+            throw mismatch(spelled, "an integer", value);
+        }
+        return functions.value(functions.cast(Operand.of(value), Types.BIGINT));
+    }
+
+    private RexNode array(Operand operand, Spelled spelled) {
+        RexNode value = Constants.isUntyped(operand)
+                ? functions.coerce(operand, Types.TEXT, spelled.name())
+                : functions.value(operand);
+        if (Kind.of(value.getType()) != Kind.TEXT) {
+            throw mismatch(spelled, "a JSON array", value);
+        }
+        return value;
+    }
+
+    private static MullionException mismatch(Spelled spelled, String wanted, RexNode value) {
+        return new MullionException(
+                ErrorCode.TYPE_MISMATCH, spelled + " takes " + wanted + ", not " + Types.name(value.getType()));
     }
 
     private RexNode floating(Operand operand, Spelled spelled) {
@@ -241,10 +309,18 @@ public final class Aggregates {
                 functions.coerce(operands.get(2), type, place));
     }
 
+    private RexNode parts(Operand operand, Spelled spelled) {
+        return count(operand, 1, MAX_PARTS, spelled + "'s count");
+    }
+
     private RexNode count(Operand operand, int least, String what) {
+        return count(operand, least, Integer.MAX_VALUE, what);
+    }
+
+    private RexNode count(Operand operand, int least, int most, String what) {
         long count = constants.whole(operand, least, what);
-        if (count > Integer.MAX_VALUE) {
-            throw new MullionException(ErrorCode.INVALID_ARGUMENT, what + " must be at most " + Integer.MAX_VALUE);
+        if (count > most) {
+            throw new MullionException(ErrorCode.INVALID_ARGUMENT, what + " must be at most " + most);
         }
         return Constant.of((int) count);
     }

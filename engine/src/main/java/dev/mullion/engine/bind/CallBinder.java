@@ -16,6 +16,7 @@ import dev.mullion.engine.parse.Syntax;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexInputRef;
@@ -51,7 +52,8 @@ final class CallBinder {
             Block block = binder.place().forWindow(name);
             ExpressionBinder inner = binder.part("a window function", Allows.AGGREGATES);
             Aggregate windowed = new CallBinder(inner).windowed(call);
-            boolean ignoreNulls = call.nulls().equals(Optional.of(SqlKind.IGNORE_NULLS));
+            boolean ignoreNulls =
+                    !windowed.function().aggregates() && call.nulls().equals(Optional.of(SqlKind.IGNORE_NULLS));
             Window window = new WindowBinder(inner)
                     .bind(windowed, ignoreNulls, call.window().get());
             return Operand.of(block.add(window, position));
@@ -75,8 +77,9 @@ final class CallBinder {
         Aggregation function = typed.function();
         boolean picksValue =
                 function.use() == Aggregation.Use.FRAME || function == Aggregation.LAG || function == Aggregation.LEAD;
-        if (call.nulls().isPresent() && !picksValue) {
-            throw invalid("IGNORE NULLS and RESPECT NULLS are for LAG, LEAD, FIRST_VALUE, LAST_VALUE and NTH_VALUE");
+        if (call.nulls().isPresent() && !picksValue && !ListAggregates.choosesNulls(function)) {
+            throw invalid(
+                    "IGNORE NULLS and RESPECT NULLS are for LAG, LEAD, FIRST_VALUE, LAST_VALUE, NTH_VALUE, ARRAY_AGG and APPROX_QUANTILES");
         }
         if (!function.aggregates() && (call.isDistinct() || call.filter().isPresent())) {
             throw invalid("DISTINCT and FILTER are for aggregates, which " + call.upperName() + " is not");
@@ -94,7 +97,11 @@ final class CallBinder {
     private Aggregate windowed(CallSyntax call) {
         Aggregate windowed = aggregate(call);
         if (!windowed.function().worksInWindows()) {
-            throw new MullionException(ErrorCode.INVALID_WINDOW, call.upperName() + " cannot have an OVER clause");
+            boolean byItself = Aggregates.function(call.name()).equals(Optional.of(windowed.function()));
+            String clause = call.limit().isPresent() ? " with LIMIT" : " with RESPECT NULLS";
+            throw new MullionException(
+                    ErrorCode.INVALID_WINDOW,
+                    call.upperName() + (byItself ? "" : clause) + " cannot have an OVER clause");
         }
         if (!windowed.order().isEmpty()) {
             throw Errors.unsupported(call.order().get(0), "an ORDER BY of a window function's own");
@@ -109,31 +116,38 @@ final class CallBinder {
                 .toList();
         if (name.equals("PERCENTILE_CONT")
                 && order.size() == 1
+                && call.limit().isEmpty()
                 && call.operands().size() == 1) {
             return aggregates.percentile(binder.bind(call.operands().get(0)), order.get(0));
         }
         Aggregate typed = name.equals("COUNT") && call.isOfStar()
                 ? new Aggregate(Aggregation.COUNT_ROWS)
                 : aggregates.call(name, binder.bind(call.operands()));
-        if (!order.isEmpty() && typed.function() != Aggregation.COLLECT && typed.function() != Aggregation.STRING_AGG) {
-            throw invalid(name + " does not take an ORDER BY");
-        }
+        OptionalLong limit = call.limit().stream()
+                .mapToLong(binder.part("LIMIT", Allows.NEITHER)::count)
+                .findFirst();
+        boolean respectNulls = call.nulls().equals(Optional.of(SqlKind.RESPECT_NULLS));
+        Aggregate shaped = ListAggregates.shaped(typed, name, respectNulls, order, limit);
         boolean countsRows = typed.function() == Aggregation.COUNT
                 && !call.isDistinct()
+                && !typed.distinct()
                 && Constant.is(typed.arguments().get(0))
                 && Constant.value(typed.arguments().get(0)) != null;
-        return countsRows
-                ? new Aggregate(Aggregation.COUNT_ROWS)
-                : new Aggregate(typed.function(), typed.arguments(), false, order);
+        return countsRows ? new Aggregate(Aggregation.COUNT_ROWS) : shaped;
     }
 
     private static Aggregate distinct(Aggregate typed, CallSyntax call) {
-        if (typed.order().stream()
-                .anyMatch(term -> !term.value().equals(typed.arguments().get(0)))) {
+        if (typed.order().stream().anyMatch(term -> !term.value().equals(typed.value()))) {
             throw invalid("with DISTINCT, " + call.upperName() + " can be ordered only by its argument");
         }
         boolean ignoresRepeats = Set.of(
-                        Aggregation.MIN, Aggregation.MAX, Aggregation.RANGE, Aggregation.ARG_MIN, Aggregation.ARG_MAX)
+                        Aggregation.MIN,
+                        Aggregation.MAX,
+                        Aggregation.RANGE,
+                        Aggregation.ARG_MIN,
+                        Aggregation.ARG_MAX,
+                        Aggregation.BIT_AND,
+                        Aggregation.BIT_OR)
                 .contains(typed.function());
         return new Aggregate(typed.function(), typed.arguments(), !ignoresRepeats, typed.order());
     }

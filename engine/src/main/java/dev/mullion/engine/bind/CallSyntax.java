@@ -1,5 +1,7 @@
 package dev.mullion.engine.bind;
 
+import dev.mullion.engine.parse.Extension;
+import dev.mullion.engine.parse.Syntax;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
@@ -27,6 +29,7 @@ record CallSyntax(
         SqlCall call,
         Optional<SqlKind> nulls,
         List<SqlNode> order,
+        Optional<SqlNode> limit,
         Optional<SqlNode> filter,
         Optional<SqlNode> window) {
 
@@ -55,14 +58,21 @@ record CallSyntax(
         }
         Function<SqlKind, Optional<SqlNode>> clause =
                 kind -> Optional.ofNullable(suffixes.get(kind)).map(suffix -> suffix.operand(1));
+        List<SqlNode> keys = clause.apply(SqlKind.WITHIN_GROUP)
+                .map(list -> List.copyOf((SqlNodeList) list))
+                .orElse(List.of());
+        Optional<SqlNode> limit = keys.stream()
+                .flatMap(key -> Syntax.extension(key).stream())
+                .filter(Extension.Limit.class::isInstance)
+                .map(extension -> ((Extension.Limit) extension).count())
+                .findFirst();
         return new CallSyntax(
                 call,
                 Stream.of(SqlKind.IGNORE_NULLS, SqlKind.RESPECT_NULLS)
                         .filter(suffixes::containsKey)
                         .findFirst(),
-                clause.apply(SqlKind.WITHIN_GROUP)
-                        .map(keys -> List.copyOf((SqlNodeList) keys))
-                        .orElse(List.of()),
+                limit.isPresent() ? keys.subList(0, keys.size() - 1) : keys,
+                limit,
                 clause.apply(SqlKind.FILTER),
                 clause.apply(SqlKind.OVER));
     }
@@ -94,6 +104,11 @@ record CallSyntax(
 
     /** Whether it has nothing that only an aggregate or a window function can have. */
     boolean isPlain() {
-        return !isDistinct() && nulls.isEmpty() && order.isEmpty() && filter.isEmpty() && window.isEmpty();
+        return !isDistinct()
+                && nulls.isEmpty()
+                && order.isEmpty()
+                && limit.isEmpty()
+                && filter.isEmpty()
+                && window.isEmpty();
     }
 }

@@ -29,7 +29,10 @@ final class FiniteInput {
             return call;
         }
         List<RexNode> arguments = new ArrayList<>(call.arguments());
-        arguments.set(0, checked(arguments.get(0), written.operands().get(0), written.upperName()));
+        for (int index = 0; index < (call.function().isPaired() ? 2 : 1); index++) {
+            arguments.set(
+                    index, checked(arguments.get(index), written.operands().get(index), written.upperName()));
+        }
         return new Aggregate(call.function(), arguments, call.distinct(), call.order());
     }
 

@@ -252,17 +252,44 @@ final class Calls {
             out.add(treatment, treatment.key());
             out.add(inside.next(), "NULLS");
         }
-        if (inside.at("ORDER", "BY")) {
+        if (inside.at("ORDER", "BY") || atLimit(inside)) {
             out.add(inside.peek(), "WITHIN", "GROUP", "(");
-            translation.sequence(inside, Clause.OTHER);
+            orderAndLimit(inside);
             close(inside);
         }
         inside.expectEnd("')'");
     }
 
+    private void orderAndLimit(Cursor inside) {
+        boolean ordered = !atLimit(inside);
+        Cursor start = inside.copy();
+        while (!inside.atEnd() && !atLimit(inside)) {
+            inside.next();
+        }
+        translation.sequence(inside.since(start), Clause.OTHER);
+        if (inside.atEnd()) {
+            return;
+        }
+        Lexeme limit = inside.next();
+        if (ordered) {
+            out.add(limit, ",");
+        } else {
+            out.add(limit, "ORDER", "BY");
+        }
+        out.open(limit, new Marker.Prefix("LIMIT", count -> new Extension.Limit(count.get(0))));
+        new RowCounts(inside, out).count();
+        close(inside);
+    }
+
+    /** LIMIT without a count may be a column's name. */
+    private static boolean atLimit(Cursor inside) {
+        return inside.at("LIMIT")
+                && (inside.peek(1).isWholeNumber() || inside.peek(1).is("?"));
+    }
+
     /** An IGNORE NULLS that OVER follows belongs to a call among the arguments. */
     private static boolean endsArguments(Cursor inside) {
-        return (atNullTreatment(inside) && !inside.peek(2).is("OVER")) || inside.at("ORDER", "BY");
+        return (atNullTreatment(inside) && !inside.peek(2).is("OVER")) || inside.at("ORDER", "BY") || atLimit(inside);
     }
 
     private void unit(Cursor in) {

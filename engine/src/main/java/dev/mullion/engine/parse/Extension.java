@@ -20,6 +20,9 @@ public sealed interface Extension {
     /** {@code base ^ exponent}. */
     record Power(SqlNode base, SqlNode exponent) implements Extension {}
 
+    /** The LIMIT inside a call's parentheses. It stands only as the last key of the call's WITHIN GROUP. */
+    record Limit(SqlNode count) implements Extension {}
+
     record AtTimeZone(SqlNode operand, SqlNode zone) implements Extension {}
 
     /** {@code operand -> key}, or {@code operand ->> key}, which gives text. */

@@ -49,7 +49,7 @@ record RowCounts(Cursor in, Tokens out) {
         out.add(in.previous(), "ROWS", "ONLY");
     }
 
-    private void count() {
+    void count() {
         Lexeme count = in.next();
         if (count.is("?")) {
             out.add(count, "?");

@@ -32,6 +32,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
  *       {@code TIMESTAMPADD(day, n, x)} the unit stays an identifier. JDBC escapes are gone.
  *   <li>A call's suffixes nest as {@code OVER(FILTER(WITHIN_GROUP(IGNORE_NULLS(call), keys), condition), window)}, each
  *       being optional. IGNORE NULLS, RESPECT NULLS and ORDER BY inside the parentheses are moved out to that place.
+ *       A LIMIT there becomes a last key, which is an {@link Extension.Limit}.
  *   <li>A select item is an identifier, a star or an {@code AS} call: any other item without an alias is given its own
  *       text as a quoted one, which is its label.
  *   <li>A GROUPS frame looks like a RANGE frame; ask {@link #isGroups}.

@@ -37,7 +37,9 @@ final class AggregateTrials {
     }
 
     List<RelNode> group(Aggregation function, Kind kind, boolean distinct) {
-        RelNode rows = rows(kind);
+        RelNode rows = function == Aggregation.CONCAT_ARRAYS
+                ? rows(Samples.texts("[1, 2]", "[]", "[\"a]\"]", "[[null]]"))
+                : rows(kind);
         if (function == Aggregation.GROUPING) {
             GroupCall call = new GroupCall(function, List.of(Expressions.column(rows, VALUE)), false, List.of(), "x");
             return List.of(new Grouping(rows, List.of(VALUE), List.of(List.of(VALUE), List.of()), List.of(call)));
@@ -171,19 +173,27 @@ final class AggregateTrials {
     }
 
     private RelNode rows(Kind kind) {
-        return Samples.combined(
-                cluster, List.of(Sample.of(Types.INTEGER, 1, null), Samples.integers(1, 3), Samples.of(kind)));
+        return rows(Samples.of(kind));
+    }
+
+    private RelNode rows(Sample values) {
+        return Samples.combined(cluster, List.of(Sample.of(Types.INTEGER, 1, null), Samples.integers(1, 3), values));
     }
 
     private static List<RexNode> arguments(Aggregation function, RelNode rows) {
         RexNode value = Expressions.column(rows, VALUE);
+        RexNode key = Expressions.column(rows, KEY);
         return switch (function) {
             case COUNT_ROWS, ROW_NUMBER, RANK, DENSE_RANK, PERCENT_RANK, CUME_DIST -> List.of();
             case COUNT, SUM, AVG, MIN, MAX, VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP -> List.of(value);
-            case RANGE, COLLECT, GROUPING, FIRST_VALUE, LAST_VALUE -> List.of(value);
+            case RANGE, COLLECT, GROUPING, FIRST_VALUE, LAST_VALUE, BIT_AND, BIT_OR, BIT_XOR -> List.of(value);
             case QUANTILE, EWMA, EWMVAR -> List.of(value, Constant.of(0.25, Types.DOUBLE));
             case STRING_AGG -> List.of(value, Constant.of(","));
-            case ARG_MAX, ARG_MIN -> List.of(value, value);
+            case STRING_AGG_FIRST -> List.of(value, Constant.of(","), Constant.of(3));
+            case CONCAT_ARRAYS -> List.of(value, Constant.of(7));
+            case COLLECT_ROWS, QUANTILES, TOP_COUNT -> List.of(key, value, Constant.of(4));
+            case TOP_SUM -> List.of(key, value, key, Constant.of(4));
+            case ARG_MAX, ARG_MIN, COVAR_POP, COVAR_SAMP, CORR -> List.of(value, value);
             case NTILE -> List.of(Constant.of(4));
             case LAG, LEAD, NTH_VALUE -> List.of(value, Constant.of(2));
         };
