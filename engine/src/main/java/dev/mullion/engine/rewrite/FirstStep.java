@@ -37,7 +37,9 @@ import org.apache.calcite.rex.RexUtil;
  */
 final class FirstStep {
     private static final double LEAST_ROWS = 10_000;
-    private static final double LEAST_ROWS_A_GROUP = 3;
+
+    /** With smaller groups, a source spills them to disk and takes longer than it would to send the rows. */
+    private static final double LEAST_ROWS_A_GROUP = 20;
 
     private final Reduction reduction;
 

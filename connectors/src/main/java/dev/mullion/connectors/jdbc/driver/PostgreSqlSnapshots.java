@@ -66,25 +66,21 @@ final class PostgreSqlSnapshots implements Snapshots {
         }
         String column = connection.unwrap(PGConnection.class).escapeIdentifier(key.get());
         List<String> shares = ranges(column, quantiles(connection, table, column, count));
-        // Only where it is needed, since it keeps an index from giving the rows in order.
-        String nullable = "SELECT 1 FROM pg_catalog.pg_attribute WHERE NOT attnotnull AND attname = ?::name"
-                + " AND attrelid IN (SELECT id FROM family)";
-        if (!ask(connection, FAMILY + nullable, name, key.get()).isEmpty()) {
-            shares.set(0, "(" + shares.get(0) + " OR " + column + " IS NULL)");
-        }
+        shares.set(0, "(" + shares.get(0) + " OR " + column + " IS NULL)");
         return shares;
     }
 
     /**
      * The lock is taken at once or not at all. A part that waited behind an ALTER TABLE, which waits for another part,
-     * would wait for ever, and the server could not see why.
+     * would wait for ever, and the server could not see why. A part is much of its table, which in the order of an
+     * index would be read a page a row; a filter can still use its index, through a bitmap.
      */
     private static void begin(Connection connection, SqlTable table, String snapshot) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
             statement.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; " + snapshot + "LOCK TABLE "
                     + name(connection, table) + " IN ACCESS SHARE MODE NOWAIT;"
-                    + " SET LOCAL max_parallel_workers_per_gather = 0");
+                    + " SET LOCAL max_parallel_workers_per_gather = 0; SET LOCAL enable_indexscan = off");
         }
     }
 
