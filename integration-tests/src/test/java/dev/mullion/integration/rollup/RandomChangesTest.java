@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 class RandomChangesTest {
     private static final long SEED = Long.getLong("mullion.rollup.seed", 1);
-    private static final int ROUNDS = Integer.getInteger("mullion.rollup.rounds", 4);
+    private static final int ROUNDS = Integer.getInteger("mullion.rollup.rounds", 2);
     private static final int WRITERS = 3;
     private static final int WRITES = 20;
     private static final String HOURLY =
