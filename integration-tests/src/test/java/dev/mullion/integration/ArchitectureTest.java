@@ -54,6 +54,7 @@ class ArchitectureTest {
             engine.report       | dialects engine.error engine.source engine.probe
             engine.browse       | dialects engine.error engine.source engine.parse engine.execute engine.session
             engine.view         | dialects engine.error engine.source engine.parse engine.bind engine.report engine.store engine.session
+            engine.local        | dialects engine.error engine.source engine.function engine.range engine.store engine.rollup.shape
             connectors          | dialects engine.error engine.source engine.function
             """)
     void packagesKeepTheirDirection(String user, String used) {

@@ -12,6 +12,7 @@ import org.apache.calcite.rel.type.RelDataType;
 /**
  * How one table is read. A source gives the defaults for its tables.
  *
+ * @param changeTime the column that tells when each row was added, for APPENDS
  * @param columns declared types, by column name
  * @param sql the native query that defines the table
  * @param location the path or URL of a table of files or of pages, relative to its source's
@@ -19,6 +20,7 @@ import org.apache.calcite.rel.type.RelDataType;
 public record TableConfig(
         boolean misfitAsNull,
         int numericScale,
+        Optional<String> changeTime,
         Map<String, RelDataType> columns,
         Optional<String> sql,
         Optional<String> location,
@@ -27,6 +29,7 @@ public record TableConfig(
     static final TableConfig DEFAULTS = new TableConfig(
             false,
             Types.QUOTIENT_SCALE,
+            Optional.empty(),
             Map.of(),
             Optional.empty(),
             Optional.empty(),
@@ -40,6 +43,7 @@ public record TableConfig(
                         .map("as_null"::equals)
                         .orElse(inherited.misfitAsNull),
                 options.number("numeric_scale", 0, Types.MAX_PRECISION).orElse(inherited.numericScale),
+                options.text("change_time").or(inherited::changeTime),
                 Map.of(),
                 Optional.empty(),
                 Optional.empty(),
@@ -64,7 +68,14 @@ public record TableConfig(
             case OTHER -> Optional.empty();
         };
         return new TableConfig(
-                shared.misfitAsNull, shared.numericScale, columns, sql, location, shared.file, shared.http);
+                shared.misfitAsNull,
+                shared.numericScale,
+                shared.changeTime,
+                columns,
+                sql,
+                location,
+                shared.file,
+                shared.http);
     }
 
     public Optional<RelDataType> declared(String column) {

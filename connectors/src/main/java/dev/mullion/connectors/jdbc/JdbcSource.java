@@ -85,6 +85,11 @@ public final class JdbcSource implements Source.Narrowable, Sink.Provider, Chang
     }
 
     @Override
+    public Optional<String> changeTime(String schema, String table) {
+        return config.table(schema, table).changeTime();
+    }
+
+    @Override
     public Decision offer(RelNode plan, Pushdown pushdown) {
         Database database = database();
         try {

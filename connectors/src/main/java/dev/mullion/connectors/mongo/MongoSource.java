@@ -19,6 +19,7 @@ import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceDescription;
 import java.util.List;
+import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
 import org.bson.BsonArray;
 import org.bson.BsonDocument;
@@ -75,6 +76,11 @@ public final class MongoSource implements Source {
     @Override
     public Table table(String schema, String name) {
         return catalog.table(schema, name, () -> sampler().table(schema, name));
+    }
+
+    @Override
+    public Optional<String> changeTime(String schema, String table) {
+        return config.table(schema, table).changeTime();
     }
 
     @Override

@@ -16,8 +16,18 @@ public final class Binder {
 
     /** The same, with slots in the plan for the constants that a lifting takes. */
     public static BoundQuery bind(Statement.Query query, BindContext context, Optional<Lifting> lifting) {
+        return bind(query, context, lifting, false);
+    }
+
+    /** Binds a query that may read APPENDS. Its plan holds {@link Appended} and {@link Tumbled}, and cannot run as it is. */
+    public static BoundQuery bindContinuous(Statement.Query query, BindContext context) {
+        return bind(query, context, Optional.empty(), true);
+    }
+
+    private static BoundQuery bind(
+            Statement.Query query, BindContext context, Optional<Lifting> lifting, boolean continuous) {
         try {
-            Binding binding = new Binding(context, query.parameters(), lifting);
+            Binding binding = new Binding(context, query.parameters(), lifting, continuous);
             while (true) {
                 try {
                     return bind(query, binding);

@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class Binding {
     private final BindContext context;
     private final Optional<Lifting> lifting;
+    private final boolean continuous;
     private final RelOptCluster cluster = Plans.newCluster();
     private final Functions functions;
     private final PlanSize size = new PlanSize();
@@ -54,7 +55,7 @@ final class Binding {
      */
     private record Text(Function<List<Name>, Table> tables, Map<List<Name>, Table> found, boolean sealed) {}
 
-    Binding(BindContext context, int parameters, Optional<Lifting> lifting) {
+    Binding(BindContext context, int parameters, Optional<Lifting> lifting, boolean continuous) {
         int given = context.parameters().map(List::size).orElse(parameters);
         if (given != parameters) {
             throw new MullionException(
@@ -64,6 +65,7 @@ final class Binding {
         }
         this.context = context;
         this.lifting = lifting;
+        this.continuous = continuous;
         this.text = new Text(context.catalog()::resolve, named, false);
         this.functions = new Functions(context.zone(), context.now());
         this.parameterTypes = new ArrayList<>(Collections.nCopies(parameters, Types.TEXT));
@@ -71,7 +73,7 @@ final class Binding {
 
     /** A new start that keeps what was learnt of the tables. */
     Binding again() {
-        Binding next = new Binding(context, parameterTypes.size(), lifting);
+        Binding next = new Binding(context, parameterTypes.size(), lifting, continuous);
         next.versions.putAll(versions);
         next.searched.addAll(searched);
         return next;
@@ -83,6 +85,10 @@ final class Binding {
 
     Optional<Lifting> lifting() {
         return lifting;
+    }
+
+    boolean isContinuous() {
+        return continuous;
     }
 
     RelOptCluster cluster() {

@@ -43,7 +43,10 @@ record FromBinder(Environment environment) {
                 return QueryBinder.bind(node, environment).as(List.of());
             }
             if (node.getKind() == SqlKind.COLLECTION_TABLE) {
-                return new Generators(environment).bind(((SqlCall) node).operand(0));
+                SqlNode call = ((SqlCall) node).operand(0);
+                return new TableFunctions(environment)
+                        .bind(call)
+                        .orElseGet(() -> new Generators(environment).bind(call));
             }
             throw Errors.unsupported(node, node.getKind().name().replace('_', ' ') + " in FROM");
         });

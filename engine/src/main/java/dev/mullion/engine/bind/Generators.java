@@ -46,7 +46,7 @@ final class Generators {
         binding.size().addRelation();
         CallSyntax call = node instanceof SqlCall written && CallSyntax.is(written) ? CallSyntax.read(written) : null;
         if (call == null || !call.isPlain() || !Set.of("SERIES", "NATURALS").contains(call.upperName())) {
-            throw Errors.unsupported(node, "a table function other than SERIES and NATURALS");
+            throw Errors.unsupported(node, "a table function other than SERIES, NATURALS, TUMBLE, HOP and APPENDS");
         }
         List<Operand> operands =
                 new ExpressionBinder(new Scope(environment, List.of()), call.upperName()).bind(call.operands());

@@ -22,6 +22,7 @@ final class Commands {
         families.add(ControlCommand.Kill::parse);
         families.add(ControlCommand.Reload::parse);
         families.add(RollupParser::parse);
+        families.add(ContinuousParser::parse);
         families.add(BackupCommand::parse);
         families.add(ShowCommand.Parser::parse);
         families.add(ViewCommand.Create::parse);

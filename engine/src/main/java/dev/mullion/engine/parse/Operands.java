@@ -18,6 +18,7 @@ final class Operands {
     private static final Set<String> WITHOUT_PARENTHESES =
             Tokens.words("CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP LOCALTIME LOCALTIMESTAMP");
     private static final Set<String> OPERAND_WORDS = Tokens.words("CASE NOT NULL TRUE FALSE");
+    static final Set<String> TABLE_FUNCTIONS = Tokens.words("TUMBLE HOP APPENDS");
     private static final Set<String> TYPE_WORDS = Tokens.words("PRECISION VARYING");
     private static final Map<String, RelDataType> ESCAPED_TYPES =
             Map.of("D", Types.DATE, "T", Types.TIME, "TS", Types.TIMESTAMP);
@@ -191,6 +192,10 @@ final class Operands {
                 return;
             }
             boolean call = in.peek(1).is("(") && (!touching || in.peek(1).start() == first.end() || Calls.isCast(in));
+            if (call && in.atOneOf(TABLE_FUNCTIONS) && in.peek(2).is("TABLE") && startsOperand(in.peek(3))) {
+                tableFunction(in);
+                return;
+            }
             if (call) {
                 calls.call(in);
                 return;
@@ -210,6 +215,16 @@ final class Operands {
             }
             name(in.next());
         }
+    }
+
+    /** Without its word TABLE, the first argument is a name, a call or a subquery like any other. */
+    private void tableFunction(Cursor in) {
+        name(in.next());
+        out.add(in.peek(), "(");
+        Cursor inside = in.enter();
+        inside.next();
+        translation.sequence(inside, Clause.OTHER);
+        out.add(inside.peek(), ")");
     }
 
     private void name(Lexeme name) {

@@ -41,12 +41,12 @@ public final class Script {
         return List.copyOf(statements);
     }
 
-    /** Whether a script that parses is a query with nothing before it, as its first words tell. */
+    /** Whether a script that parses is an ordinary query with nothing before it, as its words tell. */
     public static boolean isLoneQuery(String script) {
         Lexer lexer = new Lexer(script);
         Lexeme first = lexer.next();
         boolean starts = SQL_STARTS.contains(first.key()) || first.is("QUERY") || AlgebraParser.isOperator(first);
-        return starts && !lexer.next().is(":=");
+        return starts && !lexer.next().is(":=") && !ContinuousParser.mayRead(script);
     }
 
     static MullionException readOnly(Lexeme word) {

@@ -12,6 +12,7 @@ import org.apache.calcite.sql.SqlNode;
  */
 final class Translation {
     private static final Set<String> OPERATORS = words("+ - * / % || = <> != < <= > >=");
+    private static final Set<String> BEFORE_TABLE = words("FROM JOIN ,");
     private static final Set<String> MATCHES = words("~ ~* !~ !~*");
     private static final Set<String> INFIX_WORDS = words("AND OR NOT IN IS LIKE ILIKE BETWEEN ESCAPE");
 
@@ -84,6 +85,14 @@ final class Translation {
         boolean alias = out.lastKeyword().equals("AS") && level.clause != Clause.WITH && !next.is("FROM");
         if (next.type() == Lexeme.Type.SYMBOL) {
             symbol(in, level);
+        } else if (level.clause == Clause.FROM
+                && BEFORE_TABLE.contains(out.lastKeyword())
+                && in.atOneOf(Operands.TABLE_FUNCTIONS)
+                && in.peek(1).is("(")) {
+            // Without TABLE around it, the grammar takes no call as the first argument.
+            out.add(next, "TABLE", "(");
+            operands.operand(in, false);
+            out.add(in.previous(), ")");
         } else if (next.type() != Lexeme.Type.WORD || in.peek(1).is(".") || alias || !keywords.translate(in, level)) {
             // At the top of an algebra expression a space before a parenthesis starts the operator's input.
             operands.operand(in, algebra && level.start == 0);

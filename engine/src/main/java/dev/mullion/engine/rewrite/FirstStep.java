@@ -7,6 +7,7 @@ import dev.mullion.dialects.plan.Expressions;
 import dev.mullion.dialects.plan.Form;
 import dev.mullion.dialects.plan.GroupCall;
 import dev.mullion.dialects.plan.Grouping;
+import dev.mullion.dialects.plan.InlineRows;
 import dev.mullion.dialects.plan.Plans;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.engine.estimate.RowEstimates;
@@ -47,8 +48,19 @@ final class FirstStep {
         this.reduction = reduction;
     }
 
+    /** Whether a source's rows meet another's, or rows written in the query, such as the slides of HOP. */
+    static boolean crossesSources(RelNode node) {
+        int sources = Plans.sources(node).size();
+        return sources > 1 || (sources == 1 && joinsInlineRows(node));
+    }
+
+    private static boolean joinsInlineRows(RelNode node) {
+        return node.getInputs().stream()
+                .anyMatch(input -> input instanceof InlineRows ? node instanceof Join : joinsInlineRows(input));
+    }
+
     Optional<RelNode> below(RelNode node, List<RexNode> carried, List<GroupCall> calls) {
-        if (Plans.sources(node).size() == 1) {
+        if (Plans.sources(node).size() == 1 && !crossesSources(node)) {
             return Optional.of(group(node, carried, calls))
                     .filter(this::isWorthIt)
                     .map(RelNode.class::cast);

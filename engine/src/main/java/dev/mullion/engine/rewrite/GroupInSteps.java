@@ -50,7 +50,7 @@ final class GroupInSteps {
                 && node instanceof Grouping grouping
                 && grouping.isPlain()
                 && grouping.calls().stream().allMatch(call -> IN_STEPS.contains(call.function()))
-                && Plans.sources(node).size() > 1;
+                && FirstStep.crossesSources(node);
         return applies ? split((Grouping) node).orElse(node) : node;
     }
 

@@ -36,7 +36,8 @@ public final class Rewriter {
     public RelNode rewrite(RelNode plan) {
         RelNode moved = new BoundSeries(records::add).apply(moveFilters(prepare(plan)));
         RelNode joined = new OrderJoins(records::add).apply(moved);
-        RelNode grouped = new GroupInSteps(reduction, records::add).apply(joined);
+        RelNode grouped =
+                new GroupInSteps(reduction, records::add).apply(new GroupByBucket(records::add).apply(joined));
         return PruneColumns.apply(new CutBelowWindow(records::add).apply(grouped));
     }
 

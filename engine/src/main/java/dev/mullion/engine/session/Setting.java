@@ -31,6 +31,15 @@ public record Setting<T>(String key, Class<T> type, T initial, Function<String, 
                         .orElseThrow(() -> invalid(key + " is " + allowed + ", not '" + value + "'")));
     }
 
+    /** A setting that is false until it is set. */
+    static Setting<Boolean> flag(String key) {
+        return new Setting<>(key, Boolean.class, false, value -> switch (value.toLowerCase(Locale.ROOT)) {
+            case "true", "on" -> true;
+            case "false", "off" -> false;
+            default -> throw invalid(key + " is true or false, not '" + value + "'");
+        });
+    }
+
     static MullionException invalid(String detail) {
         return new MullionException(ErrorCode.INVALID_SETTING, detail);
     }

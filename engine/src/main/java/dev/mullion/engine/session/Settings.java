@@ -37,6 +37,11 @@ public record Settings(Map<String, Object> changed) {
     public static final Setting<RollupRewrite> ROLLUP_REWRITE = Setting.choice("rollup_rewrite", RollupRewrite.AUTO);
     public static final Setting<Duration> ROLLUP_STALENESS = new Setting<>(
             "rollup_staleness", Duration.class, Duration.ZERO, text -> Durations.parse("rollup_staleness", text));
+    public static final Setting<Boolean> HEARTBEAT = Setting.flag("heartbeat");
+    public static final Setting<String> CONTINUOUS_POLL = length("continuous_poll");
+    public static final Setting<String> CONTINUOUS_LATENESS = length("continuous_lateness");
+    public static final Setting<String> CONTINUOUS_IDLE = length("continuous_idle");
+
     private static final List<Setting<?>> ALL = List.of(
             PUSHDOWN,
             TIME_ZONE,
@@ -48,7 +53,11 @@ public record Settings(Map<String, Object> changed) {
             SCHEMA,
             PLAN_CACHE,
             ROLLUP_REWRITE,
-            ROLLUP_STALENESS);
+            ROLLUP_STALENESS,
+            HEARTBEAT,
+            CONTINUOUS_POLL,
+            CONTINUOUS_LATENESS,
+            CONTINUOUS_IDLE);
 
     public static final Settings DEFAULTS = new Settings(Map.of());
     public static final List<String> KEYS = ALL.stream().map(Setting::key).toList();
@@ -99,6 +108,12 @@ public record Settings(Map<String, Object> changed) {
         values.put(setting.key(), setting.reader().apply(value));
         values.remove(setting.key(), setting.initial());
         return new Settings(values);
+    }
+
+    /** A length of time as it is written; empty for the default of whatever reads it. */
+    private static Setting<String> length(String key) {
+        return new Setting<>(
+                key, String.class, "", text -> text.isEmpty() ? text : Durations.text(Durations.parse(key, text)));
     }
 
     private static ZoneId zone(String value) {

@@ -15,7 +15,7 @@ public enum Timestamps {
                 && EnumSet.of(Kind.TIME, Kind.TIMESTAMP, Kind.INSTANT).contains(Kind.of(type));
     }
 
-    List<ResultColumn> mark(List<ResultColumn> columns) {
+    public List<ResultColumn> mark(List<ResultColumn> columns) {
         return columns.stream()
                 .map(column -> new ResultColumn(column.label(), column.type(), asText(column.type())))
                 .toList();

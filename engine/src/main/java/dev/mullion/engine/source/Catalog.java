@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 public final class Catalog {
     public static final String SYSTEM = "system";
     public static final String VIEWS = "views";
+    public static final String LOCAL = "local";
 
     private static final AtomicLong VERSIONS = new AtomicLong();
 

@@ -105,6 +105,11 @@ record GrantedSource(Source whole, List<Grant> grants) implements Source {
     }
 
     @Override
+    public Optional<String> changeTime(String schema, String table) {
+        return whole.changeTime(schema, table);
+    }
+
+    @Override
     public Decision offer(RelNode plan, Pushdown pushdown) {
         return whole.offer(plan, pushdown);
     }

@@ -4,6 +4,7 @@ import dev.mullion.dialects.plan.Column;
 import dev.mullion.dialects.plan.Table;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 
@@ -53,6 +54,11 @@ public interface Source extends AutoCloseable {
     /** The same for a statement that may be cancelled, which matters where finding the columns takes long. */
     default Table table(String schema, String name, QueryScope scope) {
         return table(schema, name);
+    }
+
+    /** The column that the config names as the time at which each of a table's rows was added. */
+    default Optional<String> changeTime(String schema, String table) {
+        return Optional.empty();
     }
 
     /**

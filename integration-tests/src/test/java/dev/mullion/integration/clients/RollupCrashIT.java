@@ -6,18 +6,10 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.URI;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -43,14 +35,13 @@ class RollupCrashIT {
     Path folder;
 
     private TestDatabase db;
-    private Process server;
-    private String url;
+    private KillableServer server;
     private int generation;
 
     @AfterEach
     void stop() throws InterruptedException {
         if (server != null) {
-            server.destroyForcibly().waitFor();
+            server.kill();
         }
     }
 
@@ -60,10 +51,11 @@ class RollupCrashIT {
         db.execute(
                 "CREATE TABLE r AS SELECT timestamp '2026-03-01' + i * interval '90 seconds' AS t, i % 40 AS device, 0 AS n FROM generate_series(0, 9599) i");
         Files.writeString(folder.resolve("mullion.yaml"), "sources: {pg: {url: '" + db.url() + "', writable: true}}\n");
-        start();
-        run(
+        server = new KillableServer(folder);
+        server.start();
+        server.run(
                 "CREATE ROLLUP hourly WITH (detect = 'triggers') AS SELECT time_bucket('1 hour', t) AS bucket, device, max(n) AS n, count(*) AS samples FROM pg.r GROUP BY 1, 2");
-        run(
+        server.run(
                 "CREATE ROLLUP daily AS SELECT date_trunc('day', bucket) AS day, device, max(n) AS n, sum(samples) AS samples FROM rollups.hourly GROUP BY 1, 2");
         Random random = new Random(Long.getLong("mullion.rollup.seed", 1));
         Map<String, Integer> found = new TreeMap<>();
@@ -71,11 +63,7 @@ class RollupCrashIT {
             found.merge(killDuringRefresh(random), 1, Integer::sum);
         }
         System.out.println("Where " + KILLS + " kills fell: " + found);
-        URI metrics = URI.create(url.replaceFirst(".*url=([^;]*).*", "$1/metrics"));
-        try (InputStream page = metrics.toURL().openStream()) {
-            assertThat(new String(page.readAllBytes(), StandardCharsets.UTF_8))
-                    .contains("mullion_rollups_stored_rows{name=\"hourly\"} 9600");
-        }
+        assertThat(server.metrics()).contains("mullion_rollups_stored_rows{name=\"hourly\"} 9600");
         loseTheSource();
         assumeTrue(Files.exists(PRLIMIT), "prlimit makes the disk seem full");
         fillTheDisk();
@@ -98,17 +86,17 @@ class RollupCrashIT {
                 }
             }));
             Future<?> refreshing =
-                    threads.submit(() -> untilKilled(killed, () -> run("REFRESH ROLLUP hourly CASCADE")));
+                    threads.submit(() -> untilKilled(killed, () -> server.run("REFRESH ROLLUP hourly CASCADE")));
             // The reader slows it down.
             TimeUnit.NANOSECONDS.sleep(random.nextLong(usual * 3 / 2));
             killed.set(true);
-            server.destroyForcibly().waitFor();
+            server.kill();
             reading.get();
             refreshing.get();
         } finally {
             threads.shutdownNow();
         }
-        start();
+        server.start();
         int hourly = generationOf("hourly");
         int daily = generationOf("daily");
         assertThat(hourly).isBetween(generation - 1, generation);
@@ -120,13 +108,9 @@ class RollupCrashIT {
 
     private void loseTheSource() throws SQLException {
         change();
-        String name = db.url().replaceFirst(".*/(\\w+)\\?.*", "$1");
-        TestDatabase other = TestDatabases.create("postgresql");
-        other.execute(
-                "ALTER DATABASE " + name + " ALLOW_CONNECTIONS false",
-                "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '" + name + "'");
+        Runnable reconnect = KillableServer.cutOff(db);
         failsAndKeepsTheOldRows("SOURCE_");
-        other.execute("ALTER DATABASE " + name + " ALLOW_CONNECTIONS true");
+        reconnect.run();
         refreshAndCheck();
     }
 
@@ -137,8 +121,8 @@ class RollupCrashIT {
         failsAndKeepsTheOldRows("STORE_FAILED");
         limitFiles("unlimited");
         refreshAndCheck();
-        server.destroyForcibly().waitFor();
-        start();
+        server.kill();
+        server.start();
         assertThat(generationOf("daily")).isEqualTo(generation);
         Launched second = Launched.run(Launched.builder(
                 folder, List.of(Launched.MULLION.toString(), "run", "--config", "mullion.yaml", "-e", "SHOW ROLLUPS")));
@@ -146,10 +130,10 @@ class RollupCrashIT {
     }
 
     private void failsAndKeepsTheOldRows(String code) throws SQLException {
-        assertThatThrownBy(() -> run("REFRESH ROLLUPS")).hasMessageContaining(code);
+        assertThatThrownBy(() -> server.run("REFRESH ROLLUPS")).hasMessageContaining(code);
         assertThat(generationOf("hourly")).isEqualTo(generation - 1);
         assertThat(generationOf("daily")).isEqualTo(generation - 1);
-        assertThat(run("SELECT last_error FROM system.rollups WHERE name = 'hourly'")
+        assertThat(server.run("SELECT last_error FROM system.rollups WHERE name = 'hourly'")
                         .get(0))
                 .contains(code);
     }
@@ -166,31 +150,15 @@ class RollupCrashIT {
     }
 
     private void refreshAndCheck() throws SQLException {
-        run("REFRESH ROLLUP hourly CASCADE");
+        server.run("REFRESH ROLLUP hourly CASCADE");
         assertThat(generationOf("hourly")).isEqualTo(generation);
         assertThat(generationOf("daily")).isEqualTo(generation);
     }
 
     private int generationOf(String rollup) throws SQLException {
-        List<String> row = run("SELECT min(n), max(n), sum(samples) FROM rollups." + rollup);
+        List<String> row = server.run("SELECT min(n), max(n), sum(samples) FROM rollups." + rollup);
         assertThat(row).as(rollup).containsExactly(row.get(0), row.get(0), "9600");
         return Integer.parseInt(row.get(0));
-    }
-
-    /** The first row, if there is one. */
-    private List<String> run(String sql) throws SQLException {
-        try (Connection connection = DriverManager.getConnection(url);
-                Statement statement = connection.createStatement()) {
-            List<String> row = new ArrayList<>();
-            if (statement.execute(sql) && statement.getResultSet().next()) {
-                for (int column = 1;
-                        column <= statement.getResultSet().getMetaData().getColumnCount();
-                        column++) {
-                    row.add(statement.getResultSet().getString(column));
-                }
-            }
-            return row;
-        }
     }
 
     private interface Work {
@@ -206,17 +174,5 @@ class RollupCrashIT {
             }
         }
         return null;
-    }
-
-    private void start() throws IOException {
-        server = Launched.builder(
-                        folder,
-                        List.of(Launched.MULLION.toString(), "serve", "--config", "mullion.yaml", "--port", "0"))
-                .redirectError(ProcessBuilder.Redirect.DISCARD)
-                .start();
-        BufferedReader output = server.inputReader(StandardCharsets.UTF_8);
-        String ready = output.readLine();
-        assertThat(ready).startsWith("Mullion is ready at ");
-        url = ready.substring(ready.indexOf("jdbc:"));
     }
 }

@@ -6,6 +6,7 @@ import dev.mullion.connectors.Sources;
 import dev.mullion.connectors.config.Options;
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.dialects.type.Values;
+import dev.mullion.engine.continuous.ContinuousQueries;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.rollup.Rollups;
 import dev.mullion.engine.session.Engine;
@@ -27,29 +28,30 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** An engine with rollups and a store in a folder. Rows are written as text: values parted by spaces, rows by commas. */
-final class Lab implements AutoCloseable {
-    static final Map<String, Object> WRITABLE = Map.of("writable", "true");
+/** An engine with rollups, continuous queries and a store in a folder. Rows are written as text: values parted by spaces, rows by commas. */
+public final class Lab implements AutoCloseable {
+    public static final Map<String, Object> WRITABLE = Map.of("writable", "true");
 
-    final Engine engine;
-    final List<String> warnings = new CopyOnWriteArrayList<>();
+    public final Engine engine;
+    public final List<String> warnings = new CopyOnWriteArrayList<>();
 
-    Lab(Path folder, SourceConfig... configs) {
+    public Lab(Path folder, SourceConfig... configs) {
         engine = new Engine(
                 Stream.of(configs).map(Sources::open).toList(), Limits.defaults(), Settings.DEFAULTS, Store.in(folder));
         Views.addTo(engine);
         Rollups.addTo(engine);
+        ContinuousQueries.addTo(engine);
     }
 
-    static SourceConfig files(String name, Path folder, Map<String, ?> options) {
+    public static SourceConfig files(String name, Path folder, Map<String, ?> options) {
         return SourceConfig.read(name, folder.toString(), folder, Options.of(options));
     }
 
-    String run(String script) {
+    public String run(String script) {
         return run(User.OPERATOR, script);
     }
 
-    String run(User user, String script) {
+    public String run(User user, String script) {
         QueryScope scope = new QueryScope();
         List<String> lines = new ArrayList<>();
         if (engine.openSession(user).execute(script, List.of(), scope) instanceof Result.Rows result) {
@@ -75,7 +77,7 @@ final class Lab implements AutoCloseable {
         return run("SET rollup_rewrite = 'never'; " + query);
     }
 
-    void refuses(String script, ErrorCode code, String words) {
+    public void refuses(String script, ErrorCode code, String words) {
         assertThatThrownBy(() -> run(script), script).hasMessageContainingAll("[" + code + "]", words);
     }
 

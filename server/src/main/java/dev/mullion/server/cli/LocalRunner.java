@@ -1,11 +1,13 @@
 package dev.mullion.server.cli;
 
 import dev.mullion.dialects.type.Types;
+import dev.mullion.engine.parse.ContinuousCommand;
 import dev.mullion.engine.parse.Statement;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.ResultColumn;
 import dev.mullion.engine.session.Session;
+import dev.mullion.engine.session.Settings;
 import dev.mullion.engine.source.Batch;
 import dev.mullion.engine.source.BatchStream;
 import dev.mullion.engine.source.QueryScope;
@@ -32,8 +34,13 @@ final class LocalRunner implements Runner {
     @Override
     public void run(Statement statement, Destination results, QueryScope scope) throws IOException {
         running = scope;
+        boolean continuous = statement instanceof ContinuousCommand.Select;
+        if (continuous) {
+            // No driver holds a row back here.
+            session.set(Settings.HEARTBEAT.key(), "false");
+        }
         if (session.execute(statement, List.of(), scope) instanceof Result.Rows rows) {
-            print(rows, results);
+            print(rows, continuous, results);
         }
         scope.warnings().forEach(results::warn);
     }
@@ -44,7 +51,7 @@ final class LocalRunner implements Runner {
         engine.close();
     }
 
-    private static void print(Result.Rows rows, Destination results) throws IOException {
+    private static void print(Result.Rows rows, boolean continuous, Destination results) throws IOException {
         try (BatchStream stream = rows.stream()) {
             List<Heading> headings = rows.columns().stream()
                     .map(column -> new Heading(column.label(), Types.name(column.type())))
@@ -53,6 +60,9 @@ final class LocalRunner implements Runner {
             for (Batch batch = stream.next(); batch != null; batch = stream.next()) {
                 for (int row = 0; row < batch.size(); row++) {
                     printer.row(texts(batch, row, rows));
+                }
+                if (continuous) {
+                    printer.catchUp();
                 }
                 results.flush();
             }

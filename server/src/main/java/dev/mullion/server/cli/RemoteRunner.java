@@ -4,6 +4,7 @@ import com.google.common.base.Throwables;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Position;
+import dev.mullion.engine.parse.ContinuousCommand;
 import dev.mullion.engine.parse.Statement;
 import dev.mullion.engine.source.QueryScope;
 import dev.mullion.server.endpoint.Endpoint;
@@ -73,7 +74,7 @@ final class RemoteRunner implements Runner {
             // The scope is this statement's alone, and closing the statement again does nothing.
             scope.onCancel(() -> cancel(remote));
             if (remote.execute(textOf(statement))) {
-                print(remote.getResultSet(), results, scope);
+                print(remote.getResultSet(), statement instanceof ContinuousCommand.Select, results, scope);
             }
             ResultSet warnings = remote.executeQuery(Endpoint.SHOW_WARNINGS);
             while (warnings.next()) {
@@ -112,8 +113,11 @@ final class RemoteRunner implements Runner {
         }
     }
 
-    /** One line for EXPLAIN, then the statement where it stood in its script, so errors are off by exactly a line. */
+    /** One line for EXPLAIN or SET, then the statement where it stood in its script, so errors are off by exactly a line. */
     private static String textOf(Statement statement) {
+        if (statement instanceof ContinuousCommand.Select) {
+            return "SET heartbeat = true;" + inPlace(statement);
+        }
         if (!(statement instanceof Statement.Explain explain)) {
             return inPlace(statement);
         }
@@ -126,7 +130,8 @@ final class RemoteRunner implements Runner {
         return "\n".repeat(position.line()) + " ".repeat(position.column() - 1) + statement.text();
     }
 
-    private static void print(ResultSet rows, Destination results, QueryScope scope) throws SQLException, IOException {
+    private static void print(ResultSet rows, boolean continuous, Destination results, QueryScope scope)
+            throws SQLException, IOException {
         ResultSetMetaData columns = rows.getMetaData();
         List<Heading> headings = new ArrayList<>();
         for (int column = 1; column <= columns.getColumnCount(); column++) {
@@ -139,8 +144,15 @@ final class RemoteRunner implements Runner {
             for (int column = 1; column <= headings.size(); column++) {
                 values.add(rows.getString(column));
             }
-            printer.row(values);
-            if (count % ROWS_BETWEEN_FLUSHES == 0) {
+            boolean heartbeat = continuous && values.stream().allMatch(Objects::isNull);
+            if (!heartbeat) {
+                printer.row(values);
+            }
+            if (continuous && !heartbeat) {
+                // The driver gives a heartbeat only once the next window has come, so any row may be the last for now.
+                printer.catchUp();
+            }
+            if (continuous || count % ROWS_BETWEEN_FLUSHES == 0) {
                 results.flush();
             }
         }

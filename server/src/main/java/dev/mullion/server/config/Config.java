@@ -4,6 +4,7 @@ import dev.mullion.connectors.Sources;
 import dev.mullion.connectors.config.Options;
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.engine.browse.Show;
+import dev.mullion.engine.continuous.ContinuousQueries;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.rollup.Rollups;
@@ -102,6 +103,7 @@ public record Config(
             Show.addTo(engine);
             Views.addTo(engine);
             Rollups.addTo(engine);
+            ContinuousQueries.addTo(engine);
             return engine;
         } catch (RuntimeException failure) {
             opened.forEach(Source::close);

@@ -47,6 +47,7 @@ final class ConfigReader {
         }
         if (name.equalsIgnoreCase(Catalog.SYSTEM)
                 || name.equalsIgnoreCase(Catalog.VIEWS)
+                || name.equalsIgnoreCase(Catalog.LOCAL)
                 || name.equalsIgnoreCase(Definition.SOURCE)) {
             return Optional.of("the name " + name + " is reserved for Mullion's own tables");
         }

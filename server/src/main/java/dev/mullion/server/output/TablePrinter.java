@@ -55,6 +55,11 @@ final class TablePrinter implements Printer {
     }
 
     @Override
+    public void catchUp() throws IOException {
+        printPage();
+    }
+
+    @Override
     public void end() throws IOException {
         printPage();
         out.write("(" + rows + (rows == 1 ? " row)\n" : " rows)\n"));

@@ -46,6 +46,11 @@ final class Screen extends Writer implements Destination {
             }
 
             @Override
+            public void catchUp() throws IOException {
+                printer.catchUp();
+            }
+
+            @Override
             public void end() throws IOException {
                 printer.end();
             }

@@ -12,6 +12,7 @@ import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceDescription;
 import java.util.List;
+import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
 
 /** A source with no query engine of its own. It takes a scan of a {@link ScanTable}, and nothing above it. */
@@ -58,6 +59,11 @@ public abstract class ScanSource implements Source {
 
     @Override
     public abstract Table table(String schema, String name, QueryScope scope);
+
+    @Override
+    public Optional<String> changeTime(String schema, String table) {
+        return config.table(schema, table).changeTime();
+    }
 
     @Override
     public Decision offer(RelNode plan, Pushdown pushdown) {

@@ -1,0 +1,106 @@
+package dev.mullion.engine.continuous;
+
+import dev.mullion.dialects.plan.Plans;
+import dev.mullion.engine.bind.BoundQuery;
+import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.local.LocalTables;
+import dev.mullion.engine.parse.ContinuousCommand;
+import dev.mullion.engine.parse.Statement;
+import dev.mullion.engine.report.SystemTable;
+import dev.mullion.engine.session.Caller;
+import dev.mullion.engine.session.CommandHandler;
+import dev.mullion.engine.session.Engine;
+import dev.mullion.engine.session.QueryPlanner;
+import dev.mullion.engine.session.Result;
+import dev.mullion.engine.session.ResultColumn;
+import dev.mullion.engine.session.Settings;
+import dev.mullion.engine.source.BatchStream;
+import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.source.User;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Adds continuous queries to an engine, and runs their statements. Any user may SELECT; only an admin makes one. */
+public final class ContinuousQueries implements CommandHandler<ContinuousCommand> {
+    private final Engine engine;
+    private final Roster roster;
+
+    private ContinuousQueries(Engine engine, Roster roster) {
+        this.engine = engine;
+        this.roster = roster;
+    }
+
+    /** Opens nothing yet. */
+    public static void addTo(Engine engine) {
+        LocalTables local = new LocalTables(engine.store());
+        Roster roster = new Roster(new Sinks(engine, local));
+        engine.addSource(local.source(engine::catalog));
+        engine.addSystemTable(new SystemTable("continuous_queries", Status.COLUMNS, roster::rows));
+        engine.handle(ContinuousCommand.class, new ContinuousQueries(engine, roster));
+        roster.resumeOnStart();
+    }
+
+    @Override
+    public List<ResultColumn> columns(ContinuousCommand command, Caller caller) {
+        if (command instanceof ContinuousCommand.Select select) {
+            BoundQuery bound = new Poll(engine, caller, new QueryScope()).bind(select.query());
+            return caller.settings().get(Settings.TIMESTAMPS).mark(QueryPlanner.columns(bound));
+        }
+        return command instanceof ContinuousCommand.Show
+                ? Status.COLUMNS.stream()
+                        .map(column -> new ResultColumn(column.name(), column.type()))
+                        .toList()
+                : List.of();
+    }
+
+    @Override
+    public Result run(ContinuousCommand command, Caller caller, QueryScope scope) {
+        ZoneId zone = caller.settings().timeZone();
+        if (command instanceof ContinuousCommand.Select select) {
+            BoundQuery bound = new Poll(engine, caller, scope).bind(select.query());
+            bound.warnings().forEach(scope::warn);
+            return new Result.Rows(
+                    QueryPlanner.columns(bound), stream(select.query(), bound, caller, scope), zone, false);
+        }
+        if (command instanceof ContinuousCommand.Show) {
+            BatchStream rows = BatchStream.of(Status.COLUMNS.size(), roster.rows(caller.user()));
+            return new Result.Rows(columns(command, caller), rows, zone, false);
+        }
+        caller.user().requireAdmin("change a continuous query or its table");
+        if (command instanceof ContinuousCommand.Create create) {
+            roster.create(create, caller, scope);
+        } else if (command instanceof ContinuousCommand.Alter alter) {
+            roster.alter(alter);
+        } else if (command instanceof ContinuousCommand.Drop drop) {
+            roster.drop(drop, scope);
+        } else {
+            roster.dropTable((ContinuousCommand.DropTable) command);
+        }
+        return new Result.Done();
+    }
+
+    private BatchStream stream(Statement.Query query, BoundQuery bound, Caller caller, QueryScope scope) {
+        // A reload may take the user's grants, or the user, away while the query runs.
+        boolean configured = engine.user(caller.user().name()).isPresent();
+        Supplier<Caller> current = () -> {
+            User user = configured
+                    ? engine.user(caller.user().name()).orElseThrow(() -> removed(caller.user()))
+                    : caller.user();
+            return new Caller(user, caller.settings(), engine.catalog().as(user), caller.definitions());
+        };
+        if (bound.reads().seal().isPresent()) {
+            return bound.reads()
+                    .seal()
+                    .get()
+                    .rows(scope, muted -> new WindowStream(engine, query, bound, current, muted));
+        }
+        scope.progress().reads(Plans.sources(bound.plan()));
+        return new WindowStream(engine, query, bound, current, scope);
+    }
+
+    private static MullionException removed(User user) {
+        return new MullionException(ErrorCode.LOGIN_FAILED, "the user " + user.name() + " was removed");
+    }
+}

@@ -1,0 +1,95 @@
+package dev.mullion.engine.continuous;
+
+import dev.mullion.dialects.plan.Plans;
+import dev.mullion.engine.bind.BoundQuery;
+import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.parse.ContinuousCommand;
+import dev.mullion.engine.parse.RollupCommand;
+import dev.mullion.engine.rollup.shape.TableName;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+
+/** Checks one CREATE CONTINUOUS QUERY, and only then makes its sink. */
+record Creation(Sinks sinks, ContinuousCommand.Create create, List<Standing> others) {
+    /** The query to store; fails with the reason if it could not run. */
+    Standing check(Poll poll) {
+        Map<String, String> options = options();
+        BoundQuery bound = poll.bind(create.query());
+        bound.warnings().forEach(poll.scope()::warn);
+        for (String name : bound.reads().definitions()) {
+            throw unsupported(
+                    "a continuous query cannot read " + name + ", which ends with this connection; make it a view");
+        }
+        WindowedPlan plan = new WindowedPlan(bound.plan(), List.of());
+        if (plan.limit().isPresent()) {
+            throw unsupported("a continuous query with a sink takes no LIMIT, since it never ends");
+        }
+        Standing standing = new Standing(
+                "continuous-" + UUID.randomUUID(),
+                create.name().text(),
+                create.query().text(),
+                sinks.resolve(create.sink()),
+                columns(bound),
+                options,
+                Standing.settingsOf(poll.planner().settings()),
+                plan.starts(),
+                false);
+        checkSink(standing, plan);
+        sinks.of(standing.sink(), plan.tables()).prepare(standing.target(Plans.columnTypes(bound.plan())));
+        return standing;
+    }
+
+    private Map<String, String> options() {
+        Map<String, String> options = new HashMap<>();
+        for (RollupCommand.Option option : create.options()) {
+            options.put(option.key(), option.value());
+            try {
+                Pace.of(options, Duration.ZERO);
+            } catch (MullionException invalid) {
+                throw invalid.at(option.position());
+            }
+        }
+        return options;
+    }
+
+    private List<String> columns(BoundQuery bound) {
+        List<String> columns = create.columns().isEmpty() ? bound.labels() : create.columns();
+        Set<String> seen = new HashSet<>();
+        for (String column : columns) {
+            if (!seen.add(column.toLowerCase(Locale.ROOT))) {
+                throw new MullionException(
+                        ErrorCode.DUPLICATE_NAME,
+                        "two of the sink's columns are named " + column + "; give each its own name");
+            }
+        }
+        return columns;
+    }
+
+    private void checkSink(Standing standing, WindowedPlan plan) {
+        TableName sink = standing.sink();
+        if (plan.tables().contains(sink)) {
+            throw unsupported("a continuous query cannot write to " + sink + ", which it reads");
+        }
+        if (standing.recomputes() && plan.edgeColumn().isEmpty()) {
+            throw unsupported("on_late = 'recompute' finds a window's rows in the sink by their time, so select "
+                    + (plan.grid().equals(WindowGrid.MOMENTS) ? "_CHANGE_TIMESTAMP" : "window_start or window_end"));
+        }
+        for (Standing other : others) {
+            if (other.sink().equals(sink) && (other.recomputes() || standing.recomputes())) {
+                throw unsupported("continuous query " + other.name() + " writes to " + sink
+                        + " too, and with on_late = 'recompute' one would remove the other's rows");
+            }
+        }
+    }
+
+    private static MullionException unsupported(String detail) {
+        return new MullionException(ErrorCode.UNSUPPORTED, detail);
+    }
+}

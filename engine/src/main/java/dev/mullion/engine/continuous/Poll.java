@@ -1,0 +1,72 @@
+package dev.mullion.engine.continuous;
+
+import dev.mullion.engine.bind.BindContext;
+import dev.mullion.engine.bind.Binder;
+import dev.mullion.engine.bind.BoundQuery;
+import dev.mullion.engine.parse.Statement;
+import dev.mullion.engine.session.Caller;
+import dev.mullion.engine.session.Engine;
+import dev.mullion.engine.session.QueryPlanner;
+import dev.mullion.engine.session.Settings;
+import dev.mullion.engine.source.Batch;
+import dev.mullion.engine.source.BatchStream;
+import dev.mullion.engine.source.Planning;
+import dev.mullion.engine.source.QueryScope;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.apache.calcite.rel.RelNode;
+
+/** One look at a continuous query's tables: who asks, and what stops it. */
+record Poll(QueryPlanner planner, QueryScope scope, Instant now) {
+    Poll(Engine engine, Caller caller, QueryScope scope) {
+        // MongoDB's times, and so the bounds that its indexes can serve, end at milliseconds.
+        this(engine.planner(caller), scope, Instant.now().truncatedTo(ChronoUnit.MILLIS));
+    }
+
+    BoundQuery bind(Statement.Query query) {
+        return planner.runner()
+                .inTime(
+                        scope,
+                        timed -> Binder.bindContinuous(
+                                query,
+                                new BindContext(
+                                        planner.catalog().within(timed),
+                                        planner.definitions(),
+                                        Optional.of(List.of()),
+                                        zone(),
+                                        now,
+                                        planner.settings().get(Settings.NON_FINITE) == Settings.NonFinite.REFUSE)));
+    }
+
+    ZoneId zone() {
+        return planner.settings().timeZone();
+    }
+
+    BatchStream rows(RelNode plan) {
+        return Planning.within(scope, () -> planner.run(plan, scope));
+    }
+
+    /** Hands over all of a plan's rows, and tells how many there were. */
+    long forEach(RelNode plan, Consumer<Batch> batches) {
+        long count = 0;
+        try (BatchStream rows = rows(plan)) {
+            for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+                batches.accept(batch);
+                count += batch.size();
+            }
+        }
+        return count;
+    }
+
+    /** The value of a plan of one column and at most one row; empty for NULL too. */
+    Optional<Object> value(RelNode plan) {
+        List<Object> values = new ArrayList<>();
+        forEach(plan, batch -> Optional.ofNullable(batch.get(0, 0)).ifPresent(values::add));
+        return values.stream().findFirst();
+    }
+}

@@ -1,0 +1,100 @@
+package dev.mullion.engine.continuous;
+
+import dev.mullion.dialects.plan.Column;
+import dev.mullion.dialects.type.Kind;
+import dev.mullion.dialects.type.Types;
+import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.range.Ticks;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the polls of a continuous query have found, for system.continuous_queries.
+ *
+ * @param mark empty until a server has read it from the sink
+ * @param watermark the end of the last window that was written
+ * @param error why the last poll failed, if it did
+ */
+record Status(
+        Optional<Mark> mark,
+        Optional<Instant> watermark,
+        Optional<Instant> future,
+        boolean behind,
+        long polls,
+        Duration lastPoll,
+        Optional<String> error) {
+    static final Status WAITING =
+            new Status(Optional.empty(), Optional.empty(), Optional.empty(), false, 0, Duration.ZERO, Optional.empty());
+
+    static final List<Column> COLUMNS = List.of(
+            new Column("name", Types.TEXT, false),
+            new Column("state", Types.TEXT, false),
+            new Column("sink", Types.TEXT, false),
+            new Column("watermark", Types.INSTANT, true),
+            new Column("lag", Types.INTERVAL, true),
+            new Column("rows", Types.BIGINT, true),
+            new Column("late_rows", Types.BIGINT, true),
+            new Column("future_row", Types.INSTANT, true),
+            new Column("polls", Types.BIGINT, false),
+            new Column("poll_ms", Types.decimal(18, 1), true),
+            new Column("last_error", Types.TEXT, true),
+            new Column("query", Types.TEXT, false));
+
+    Status polled(Mark now, long firstFuture, WindowedPlan plan, ZoneId zone, boolean waiting, Duration took) {
+        return new Status(
+                Optional.of(now),
+                instant(plan.grid().endBefore(now.next()), plan.kind(), zone),
+                instant(firstFuture, plan.kind(), zone),
+                waiting,
+                polls + 1,
+                took,
+                Optional.empty());
+    }
+
+    Status failed(MullionException failure) {
+        // Its position is one in the stored text, which the reader does not have before them.
+        String message = "[" + failure.code() + "] " + failure.detail();
+        return new Status(mark, watermark, future, behind, polls, lastPoll, Optional.of(message));
+    }
+
+    List<@Nullable Object> row(Standing standing) {
+        return Arrays.<@Nullable Object>asList(
+                standing.name(),
+                standing.paused() ? "paused" : state(),
+                standing.sink().toString(),
+                watermark.orElse(null),
+                watermark
+                        .map(time -> Math.max(0, Ticks.of(Instant.now()) - Ticks.of(time)))
+                        .orElse(null),
+                mark.map(Mark::rows).orElse(null),
+                mark.map(Mark::lateRows).orElse(null),
+                future.orElse(null),
+                polls,
+                polls == 0 ? null : BigDecimal.valueOf(lastPoll.toNanos() / 100_000, 1),
+                error.orElse(null),
+                standing.query());
+    }
+
+    private String state() {
+        if (error.isPresent()) {
+            return "retrying";
+        }
+        return mark.isEmpty() ? "waiting" : behind ? "catching_up" : "running";
+    }
+
+    private static Optional<Instant> instant(long tick, Kind kind, ZoneId zone) {
+        if (!Ticks.isFinite(tick)) {
+            return tick == Ticks.INFINITY ? Optional.of(Instant.MAX) : Optional.empty();
+        }
+        return Optional.of(
+                kind == Kind.INSTANT
+                        ? Ticks.instant(tick)
+                        : Ticks.timestamp(tick).atZone(zone).toInstant());
+    }
+}

@@ -1,0 +1,32 @@
+package dev.mullion.engine.store;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
+
+/** Records of plain values as the text in which they are stored. */
+public final class StoredJson {
+    private static final ObjectMapper MAPPER =
+            JsonMapper.builder().disable(MapperFeature.AUTO_DETECT_IS_GETTERS).build();
+
+    private StoredJson() {}
+
+    public static String write(Record value) {
+        return MAPPER.valueToTree(value).toString();
+    }
+
+    public static <T extends Record> T read(String json, Class<T> type) {
+        try {
+            return MAPPER.readValue(json, type);
+        } catch (JsonProcessingException damaged) {
+            throw new MullionException(
+                    ErrorCode.STORE_FAILED,
+                    "stored state cannot be read: " + damaged.getOriginalMessage(),
+                    null,
+                    damaged);
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** TUMBLE, HOP and continuous queries, on real databases. */
+package dev.mullion.integration.continuous;
