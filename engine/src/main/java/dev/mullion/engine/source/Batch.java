@@ -20,6 +20,9 @@ public final class Batch {
     /** The size of a DuckDB vector, so a batch crosses into the executor in one call. */
     public static final int MAX_ROWS = 2048;
 
+    /** The size of a stream's first few batches, where it pays to have a client begin on them sooner. */
+    public static final int EARLY_ROWS = 1024;
+
     /** Wide rows end a batch early, so that a queue of batches has a bound in bytes too. */
     static final long MAX_BYTES = 1 << 20;
 

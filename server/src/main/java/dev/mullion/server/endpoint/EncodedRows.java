@@ -37,7 +37,7 @@ sealed interface EncodedRows {
             return values;
         };
         if (wire != Wire.JSON) {
-            return ProtobufFrames.encode(rows, count);
+            return ProtobufRows.encode(rows, count);
         }
         return new Values(IntStream.range(0, count).<Object>mapToObj(rows).toList(), batch.bytes() / batch.size());
     }

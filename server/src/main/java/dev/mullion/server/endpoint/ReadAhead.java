@@ -27,8 +27,8 @@ final class ReadAhead {
     private static final Duration FIRST_ROW_WAIT = Duration.ofMillis(900);
 
     /**
-     * Once there are rows, how long more may take to come: enough for a small result to end in its first frame. A whole
-     * batch goes at once, so that the client decodes it while the source computes the next.
+     * Once there are rows, how long more may take to come: enough for a small result to end in its first frame. Even an
+     * early batch goes at once, so that the client decodes it while the source computes the next.
      */
     private static final Duration LINGER = Duration.ofMillis(20);
 
@@ -68,7 +68,7 @@ final class ReadAhead {
     synchronized Taken take(int maxRows) {
         await(() -> ended || !ready.isEmpty(), FIRST_ROW_WAIT);
         if (!ready.isEmpty()) {
-            await(() -> ended || isFull() || readyRows >= Math.min(maxRows, Batch.MAX_ROWS), LINGER);
+            await(() -> ended || isFull() || readyRows >= Math.min(maxRows, Batch.EARLY_ROWS), LINGER);
         } else if (failure != null) {
             throw failure;
         }

@@ -26,9 +26,12 @@ final class CopyCursor implements Cursor {
     /** A signature of 11 bytes, flags, and the length of an extension. */
     private static final int HEADER_BYTES = 19;
 
+    private static final int EARLY_BATCHES = 4;
+
     private final CopyOut copy;
     private final CopyDecoder decoder;
     private final List<RelDataType> types;
+    private long batches;
     private boolean begun;
     private boolean ended;
 
@@ -69,7 +72,8 @@ final class CopyCursor implements Cursor {
     @Override
     public Batch next(BooleanSupplier stopped) throws SQLException {
         Batch batch = new Batch(types);
-        while (!batch.isFull()) {
+        int most = batches++ < EARLY_BATCHES ? Batch.EARLY_ROWS : Batch.MAX_ROWS;
+        while (!batch.isFull() && batch.size() < most) {
             byte[] message = copy.readFromCopy();
             if (message == null) {
                 throw new SQLException("the rows ended without their closing mark");
