@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.Date;
 import java.util.Map;
 import org.bson.Document;
 import org.junit.jupiter.api.Test;
@@ -59,7 +60,7 @@ class ExampleTest {
     void fromMongoDbIntoLocal() {
         MongoDatabase source = MongoServer.create();
         Rides rides = (time, status, fare) -> source.getCollection("taxirides")
-                .insertOne(new Document("timestamp", java.util.Date.from(time))
+                .insertOne(new Document("timestamp", Date.from(time))
                         .append("taxi_id", "a")
                         .append("ride_status", status)
                         .append("meter_reading", fare)
