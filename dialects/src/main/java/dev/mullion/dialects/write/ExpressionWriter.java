@@ -100,7 +100,9 @@ final class ExpressionWriter {
         RelDataType type = node.getType();
         List<RexNode> nodes = Expressions.operands(node);
         // Every database compares integers of two widths exactly, and a cast would cost the column its index.
-        boolean compares = form.comparison().isPresent() || form == Form.IN;
+        // H2, though, converts the values of a list to the column's type.
+        boolean compares = form.comparison().isPresent()
+                || (form == Form.IN && nodes.stream().noneMatch(ExpressionWriter::isWide));
         List<Term> operands = condition && (form == Form.AND || form == Form.OR)
                 ? writeConditions(nodes)
                 : writeAll(compares ? nodes.stream().map(Expressions::unwidened).toList() : nodes);
@@ -123,6 +125,10 @@ final class ExpressionWriter {
                 Term.computed(spell(new Feature.OfExtreme(form, Kind.of(type)), operands, type), type, false, operands);
             case CAST, TRY_CAST -> cast(first, type, form == Form.TRY_CAST);
         };
+    }
+
+    private static boolean isWide(RexNode node) {
+        return Constant.is(node) && Constant.value(node) instanceof Long number && number != number.intValue();
     }
 
     private Term comparison(Form form, List<Term> operands, boolean condition) {

@@ -47,9 +47,11 @@ class DuckDbSourceTest {
     }
 
     @Test
-    void takesEveryFeature() {
+    void takesEveryFeatureButThoseThatSqlCannotSay() {
         assertThat(Feature.all())
-                .allMatch(feature -> Profile.of(DIALECT).support(feature).isPushed());
+                .filteredOn(feature -> !Profile.of(DIALECT).support(feature).isPushed())
+                .extracting(Feature::id)
+                .containsExactlyInAnyOrder("window.ewma.double", "window.ewmvar.double");
     }
 
     @ParameterizedTest

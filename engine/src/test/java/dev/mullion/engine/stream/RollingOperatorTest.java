@@ -88,8 +88,8 @@ class RollingOperatorTest {
                 List<Object> frame = partition.subList(from, partition.size());
                 Object expected = expected(call, frame);
                 Object actual = results.get(row, 2);
-                boolean same = expected == null || actual == null
-                        ? expected == null && actual == null
+                boolean same = (expected == null || actual == null)
+                        ? (expected == null && actual == null)
                         : actual instanceof Double number
                                 ? Math.abs(number - ((Number) expected).doubleValue()) <= 1e-12 * Math.abs(number)
                                 : expected instanceof BigDecimal decimal

@@ -86,3 +86,11 @@ SELECT COUNT(*) FROM db.others WHERE g = CAST(-9223372036854775808 AS BIGINT)
 -- nor does it through a join
 SELECT COUNT(*) FROM db.others o JOIN db.facts f ON o.g = f.n WHERE f.n = 5000000000
 => 0
+
+-- a list may hold values that its 32-bit column cannot
+SELECT id FROM db.facts WHERE id IN (1, 5000000000, -9223372036854775808)
+=> 1
+
+-- a sum of what can only be NULL, named in a derived table
+SELECT SUM(SAFE_DIVIDE(1.005, CAST(NULL AS INTEGER))) FILTER (WHERE COUNT(f) > 4) OVER (PARTITION BY COUNT(f)) FROM db.others
+=> null
