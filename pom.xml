@@ -27,6 +27,8 @@
   </modules>
 
   <properties>
+    <!-- Test runs are too short to repay the optimizing compiler, which would take a third of their CPU time. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC</argLine>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <avatica.version>1.28.0</avatica.version>

@@ -12,6 +12,11 @@
   <artifactId>mullion-integration-tests</artifactId>
   <description>Real databases, real clients, differential tests and benchmarks.</description>
 
+  <properties>
+    <!-- A test mostly waits for a database. Each of the two JVMs starts servers of its own. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.mullion</groupId>

@@ -47,8 +47,12 @@ final class Federation implements AutoCloseable {
     private final Engine engine;
 
     Federation(SourceConfig... configs) {
+        this(Limits.defaults(), configs);
+    }
+
+    Federation(Limits limits, SourceConfig... configs) {
         sources = Stream.of(configs).map(Sources::open).toList();
-        engine = new Engine(sources, Limits.defaults(), Settings.DEFAULTS);
+        engine = new Engine(sources, limits, Settings.DEFAULTS);
     }
 
     static String resource(String name) {

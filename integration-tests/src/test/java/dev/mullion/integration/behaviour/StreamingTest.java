@@ -3,6 +3,7 @@ package dev.mullion.integration.behaviour;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.mullion.engine.session.Limits;
 import dev.mullion.engine.source.Batch;
 import dev.mullion.engine.source.BatchStream;
 import dev.mullion.engine.source.QueryScope;
@@ -103,7 +104,11 @@ class StreamingTest {
 
     /** By default a cross product would stay in the engine. */
     private static Federation federation(TestDatabase database) {
-        return new Federation(database.config("db", Map.of("pool_size", 1, "pushdown", "always")));
+        // Some queries here are meant to run until they are stopped.
+        Limits usual = Limits.defaults();
+        Limits anyWork =
+                new Limits(usual.memoryBytes(), usual.queryTimeout(), usual.turns(), usual.spill(), Double.MAX_VALUE);
+        return new Federation(anyWork, database.config("db", Map.of("pool_size", 1, "pushdown", "always")));
     }
 
     private static TestDatabase numbers(String name) {
