@@ -47,7 +47,8 @@ record Answer(List<List<Object>> rows) {
     private static boolean agreeIn(Object left, Object right) {
         if (left instanceof BigDecimal first && right instanceof BigDecimal second) {
             int scale = Math.max(2, Math.min(first.scale(), second.scale()));
-            return first.setScale(scale, RoundingMode.HALF_UP).equals(second.setScale(scale, RoundingMode.HALF_UP));
+            return first.setScale(scale, RoundingMode.HALF_UP).compareTo(second.setScale(scale, RoundingMode.HALF_UP))
+                    == 0;
         }
         return left.equals(right);
     }

@@ -20,7 +20,7 @@ sealed interface Cell {
     /** A run this long is measured only once. */
     Duration LONG_RUN = Duration.ofSeconds(10);
 
-    /** @param answers by the text of the query */
+    /** A median time, with the answer to each text of the query. */
     record Timed(double millis, int runs, Map<String, Answer> answers) implements Cell {}
 
     record TimedOut(Duration cap) implements Cell {}

@@ -24,6 +24,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Many clients with mixed queries, each answer checked against one worked out here. */
 final class Workload {
@@ -48,7 +49,8 @@ final class Workload {
         STALL
     }
 
-    private static final List<Step> QUICK = List.of(Step.values()).subList(0, Step.SLOW.ordinal());
+    private static final List<Step> QUICK =
+            Stream.of(Step.values()).takeWhile(step -> step != Step.SLOW).toList();
 
     private final Served server;
     private final Map<Step, LongAdder> done = new ConcurrentHashMap<>();

@@ -9,6 +9,7 @@ import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Result;
 import dev.mullion.server.access.PasswordHash;
 import dev.mullion.server.config.Config;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -70,7 +71,7 @@ class AccessTest {
 
     /** By hand, since Java's client will not send another Host. */
     private String http(String path, String body, String... headers) throws Exception {
-        try (Socket socket = new Socket("127.0.0.1", endpoint.port())) {
+        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), endpoint.port())) {
             String request = (body.isEmpty() ? "GET " : "POST ") + path + " HTTP/1.0\r\n"
                     + Stream.of(headers)
                             .filter(header -> !header.isEmpty())
