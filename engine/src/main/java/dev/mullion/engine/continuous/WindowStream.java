@@ -153,6 +153,11 @@ final class WindowStream implements BatchStream {
         Batch shown = batch.pick(IntStream.range(0, width).boxed().toList());
         int from = 0;
         for (int row = 0; heartbeat && row < end; row++) {
+            if (shown.row(row).stream().allMatch(Objects::isNull)) {
+                throw new MullionException(
+                        ErrorCode.UNSUPPORTED,
+                        "a row holds only NULLs, and would be taken for a heartbeat; select window_end too");
+            }
             Optional<Object> window = Optional.of(windowed ? Objects.requireNonNull(batch.get(row, width)) : true);
             if (!window.equals(open)) {
                 add(shown, from, row);

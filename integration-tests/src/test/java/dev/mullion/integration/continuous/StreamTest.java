@@ -84,6 +84,19 @@ class StreamTest {
         }
     }
 
+    @Test
+    void aRowThatLooksLikeAHeartbeatIsAnError() throws SQLException {
+        add("('2025-03-01 12:01', 1, 1), ('2025-03-01 12:10', 1, 8)");
+        try (Connection connection = DriverManager.getConnection(endpoint.jdbcUrl());
+                Statement statement = connection.createStatement()) {
+            String nulls = SUMS.replace("k, SUM(n) AS total", "NULLIF(k, 1)");
+            assertThatThrownBy(() -> statement
+                            .executeQuery("SET heartbeat = true; " + nulls)
+                            .next())
+                    .hasMessageContaining("would be taken for a heartbeat");
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void theCommandLineShowsAWindowAsItCloses(boolean remote) throws Exception {
