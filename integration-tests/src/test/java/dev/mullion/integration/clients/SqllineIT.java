@@ -55,7 +55,8 @@ class SqllineIT {
                 server.destroy();
                 server.waitFor();
             }
-            assertThat(log).isEmptyFile();
+            assertThat(Files.readString(log))
+                    .matches("The console is at \\S+\nStopping once the running queries have ended\\.\n");
         }
     }
 

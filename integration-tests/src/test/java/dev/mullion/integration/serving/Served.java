@@ -16,10 +16,13 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.condition.OS;
 
 /**
  * A server on a config file, in this JVM or, with {@code -Dmullion.test.launcher=bin/mullion}, as a process. In a
@@ -75,8 +78,11 @@ final class Served implements AutoCloseable {
     }
 
     private void launch(String command) throws IOException {
-        ProcessBuilder builder =
-                new ProcessBuilder(command, "serve", "--config", file.toString(), "--port", String.valueOf(port));
+        // Under nohup a process inherits an ignored SIGHUP, which no JVM takes back.
+        List<String> words =
+                new ArrayList<>(OS.LINUX.isCurrentOs() ? List.of("env", "--default-signal=HUP") : List.of());
+        words.addAll(List.of(command, "serve", "--config", file.toString(), "--port", String.valueOf(port)));
+        ProcessBuilder builder = new ProcessBuilder(words);
         builder.environment().put("MULLION_BUILD", "never");
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
         // A killed server leaves its native libraries behind.

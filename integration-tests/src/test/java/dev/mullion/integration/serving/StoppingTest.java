@@ -139,6 +139,8 @@ class StoppingTest {
             Statement statement = client.createStatement();
             Future<ResultSet> result = Sql.start(() -> statement.executeQuery(query));
             awaitAsleep();
+            // Before that, the driver would give an error of its own in place of the server's.
+            Sql.await("the driver has begun to fetch", () -> statement.getResultSet() != null);
             statement.close();
             assertGone(server, "Statement.close()", ASLEEP);
             assertThatThrownBy(result::get).hasMessageMatching("(?s).*(CANCELLED|not open).*");
