@@ -112,6 +112,25 @@
   </build>
 
   <profiles>
+    <!-- Adds Trino, as a source and as the cluster. One JVM, since each would start three nodes. -->
+    <profile>
+      <id>trino</id>
+      <properties>
+        <forkCount>1</forkCount>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <mullion.test.trino>true</mullion.test.trino>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Adds SQL Server and Db2, in containers. Running it accepts the licences of their images. -->
     <profile>
       <id>licensed-databases</id>
