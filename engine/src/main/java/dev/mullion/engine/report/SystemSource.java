@@ -87,16 +87,6 @@ public final class SystemSource implements Source.BuiltIn {
     }
 
     @Override
-    public String defaultSchema() {
-        return Catalog.SYSTEM;
-    }
-
-    @Override
-    public List<String> schemas() {
-        return List.of(Catalog.SYSTEM);
-    }
-
-    @Override
     public List<String> tables(String schema) {
         return List.copyOf(tables.keySet());
     }
@@ -131,24 +121,8 @@ public final class SystemSource implements Source.BuiltIn {
     }
 
     @Override
-    public Pushdown pushdown() {
-        return Pushdown.AUTO;
-    }
-
-    @Override
-    public int connectionLimit() {
-        return Integer.MAX_VALUE;
-    }
-
-    @Override
     public SourceDescription describe() {
         CapabilityTable nothing = new CapabilityTable.Builder().build("system tables are only read");
         return new SourceDescription("Mullion", Profile.of(new InEngine(Catalog.SYSTEM, "Mullion", nothing)));
     }
-
-    @Override
-    public void refresh() {}
-
-    @Override
-    public void close() {}
 }

@@ -20,12 +20,40 @@ public interface Source extends AutoCloseable {
     }
 
     /**
-     * A source of Mullion's own, such as {@code system}. Every user has it, and it decides what each sees of it. Its
-     * tables need their source's name, so that they never make a user's own bare name ambiguous.
+     * A source of Mullion's own, such as {@code system}. Every user has it, and it decides what each sees of it. It
+     * has one schema, of its own name. Its tables need their source's name, so that they never make a user's own bare
+     * name ambiguous.
      */
     interface BuiltIn extends Source {
         /** This source with only the tables and rows that the user may see. Plans are offered to the operator's. */
         Source as(User user);
+
+        @Override
+        default String defaultSchema() {
+            return name();
+        }
+
+        @Override
+        default List<String> schemas() {
+            return List.of(name());
+        }
+
+        @Override
+        default Pushdown pushdown() {
+            return Pushdown.AUTO;
+        }
+
+        @Override
+        default int connectionLimit() {
+            return Integer.MAX_VALUE;
+        }
+
+        @Override
+        default void refresh() {}
+
+        /** What it reads belongs to the engine. */
+        @Override
+        default void close() {}
     }
 
     String name();

@@ -22,7 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
 
-/** A source of {@link StoreTable}s, in one schema of its own name. The store computes whatever DuckDB can. */
+/** A source of {@link StoreTable}s. The store computes whatever DuckDB can. */
 public abstract class StoreSource implements Source.BuiltIn {
     private static final Profile PROFILE = new Profile(Rows.DIALECT, Version.LATEST, Optional.of(true), true, Map.of());
 
@@ -42,16 +42,6 @@ public abstract class StoreSource implements Source.BuiltIn {
     }
 
     @Override
-    public String defaultSchema() {
-        return name;
-    }
-
-    @Override
-    public List<String> schemas() {
-        return List.of(name);
-    }
-
-    @Override
     public Decision offer(RelNode plan, Pushdown pushdown) {
         Map<String, StoreTable> inputs = new LinkedHashMap<>();
         RelNode written = Scans.replace(
@@ -66,26 +56,9 @@ public abstract class StoreSource implements Source.BuiltIn {
     }
 
     @Override
-    public Pushdown pushdown() {
-        return Pushdown.AUTO;
-    }
-
-    @Override
-    public int connectionLimit() {
-        return Integer.MAX_VALUE;
-    }
-
-    @Override
     public SourceDescription describe() {
         return new SourceDescription("Mullion", PROFILE);
     }
-
-    @Override
-    public void refresh() {}
-
-    /** The engine owns the store. */
-    @Override
-    public void close() {}
 
     private static SqlTable asSql(StoreTable table, Map<String, StoreTable> inputs) {
         String relation = inputs.entrySet().stream()

@@ -28,16 +28,6 @@ record ViewSource(Engine engine, Shelf shelf, User user) implements Source.Built
     }
 
     @Override
-    public String defaultSchema() {
-        return Catalog.VIEWS;
-    }
-
-    @Override
-    public List<String> schemas() {
-        return List.of(Catalog.VIEWS);
-    }
-
-    @Override
     public List<String> tables(String schema) {
         return new Rights(engine, shelf.all(), user)
                 .visible().stream().map(StoredView::name).toList();
@@ -65,23 +55,7 @@ record ViewSource(Engine engine, Shelf shelf, User user) implements Source.Built
     }
 
     @Override
-    public Pushdown pushdown() {
-        return Pushdown.AUTO;
-    }
-
-    @Override
-    public int connectionLimit() {
-        return Integer.MAX_VALUE;
-    }
-
-    @Override
     public SourceDescription describe() {
         return engine.catalog().source(Catalog.SYSTEM).describe();
     }
-
-    @Override
-    public void refresh() {}
-
-    @Override
-    public void close() {}
 }
