@@ -39,9 +39,8 @@ public final class SourceTables {
         for (Source source : sources) {
             try {
                 SourceDescription found = source.describe();
-                // A description may be remembered from before an outage; a fresh listing is not.
-                source.refresh();
-                source.schemas();
+                // A description may be remembered from before an outage.
+                source.ping();
                 rows.add(Arrays.<@Nullable Object>asList(
                         source.name(), found.profile().dialect().name(), found.product(), "up", null));
             } catch (MullionException failure) {
