@@ -30,6 +30,10 @@ public final class Scheduler implements AutoCloseable {
 
     // All guarded by this.
     private final Map<String, Entry> entries = new HashMap<>();
+
+    /** The steps that are running, also those of a job that has since been replaced or unscheduled. */
+    private final Map<Entry, QueryScope> running = new HashMap<>();
+
     private boolean started;
     private boolean closed;
 
@@ -45,9 +49,8 @@ public final class Scheduler implements AutoCloseable {
         private final Duration retry;
         private final Job job;
 
-        // Both guarded by the scheduler.
+        /** Guarded by the scheduler. */
         private @Nullable ScheduledFuture<?> next;
-        private @Nullable QueryScope running;
 
         /** Written by one step at a time. */
         private volatile int failures;
@@ -83,17 +86,17 @@ public final class Scheduler implements AutoCloseable {
         }
     }
 
-    /** As {@link #unschedule}, and cancels a step that is running, without waiting for it. */
+    /** As {@link #unschedule}, and cancels every step of that name that is running, without waiting for it. */
     public void cancel(String name) {
-        QueryScope running;
+        List<QueryScope> steps;
         synchronized (this) {
-            Entry entry = entries.get(name);
-            running = entry == null ? null : entry.running;
             unschedule(name);
+            steps = running.entrySet().stream()
+                    .filter(step -> step.getKey().name.equals(name))
+                    .map(Map.Entry::getValue)
+                    .toList();
         }
-        if (running != null) {
-            running.cancel();
-        }
+        steps.forEach(QueryScope::cancel);
     }
 
     /** Runs something once, at once, started or not. */
@@ -111,12 +114,12 @@ public final class Scheduler implements AutoCloseable {
     /** Cancels the running steps, and waits a little for them. */
     @Override
     public void close() {
-        List<String> names;
+        List<QueryScope> steps;
         synchronized (this) {
             closed = true;
-            names = List.copyOf(entries.keySet());
+            steps = List.copyOf(running.values());
         }
-        names.forEach(this::cancel);
+        steps.forEach(QueryScope::cancel);
         timer.shutdownNow();
         threads.shutdown();
         try {
@@ -129,7 +132,7 @@ public final class Scheduler implements AutoCloseable {
     }
 
     private synchronized void plan(Entry entry, Duration wait) {
-        entry.running = null;
+        running.remove(entry);
         if (started && isCurrent(entry)) {
             entry.next = timer.schedule(
                     () -> threads.execute(() -> step(entry)),
@@ -149,7 +152,7 @@ public final class Scheduler implements AutoCloseable {
             if (!isCurrent(entry)) {
                 return;
             }
-            entry.running = scope;
+            running.put(entry, scope);
         }
         Duration wait;
         try {
