@@ -29,18 +29,14 @@ import dev.mullion.engine.source.Catalog;
 import dev.mullion.engine.source.Name;
 import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.Source;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Deque;
-import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -53,18 +49,6 @@ import org.jspecify.annotations.Nullable;
 record Lifecycle(Queries queries, Refresher refresher, Exporter exporter, Timetable timetable) {
     private static final int LONGEST_NAME = 128;
     private static final int MOST_ROLLUPS = 1000;
-
-    /** The rollup and all that the link leads to from it, each after those that it reads. */
-    static List<Rollup> reach(Registry registry, Rollup start, BiPredicate<Rollup, Rollup> link) {
-        List<Rollup> all = registry.all();
-        Set<String> ids = new HashSet<>(Set.of(start.id()));
-        Deque<Rollup> waiting = new ArrayDeque<>(List.of(start));
-        while (!waiting.isEmpty()) {
-            Rollup from = waiting.pop();
-            all.stream().filter(to -> link.test(from, to) && ids.add(to.id())).forEach(waiting::add);
-        }
-        return all.stream().filter(rollup -> ids.contains(rollup.id())).toList();
-    }
 
     void create(RollupCommand.Create create, Caller caller, QueryScope scope) {
         String name = create.name().text();
@@ -182,7 +166,7 @@ record Lifecycle(Queries queries, Refresher refresher, Exporter exporter, Timeta
         if (!drop.cascade()) {
             registry().requireUnread(named);
         }
-        for (Rollup rollup : Lists.reverse(reach(registry(), named, (lower, upper) -> upper.reads(lower)))) {
+        for (Rollup rollup : Lists.reverse(registry().withAllAbove(named))) {
             timetable.cancel(rollup);
             try {
                 inTurn(rollup, scope, now -> remove(now, scope));
@@ -294,10 +278,9 @@ record Lifecycle(Queries queries, Refresher refresher, Exporter exporter, Timeta
         if (!refresh.cascade()) {
             return List.of(named);
         }
-        Stream<Rollup> below = reach(registry(), named, Rollup::reads).stream()
+        Stream<Rollup> below = registry().withAllBelow(named).stream()
                 .filter(rollup -> !rollup.id().equals(named.id()));
-        return Stream.concat(below, reach(registry(), named, (lower, upper) -> upper.reads(lower)).stream())
-                .toList();
+        return Stream.concat(below, registry().withAllAbove(named).stream()).toList();
     }
 
     private TableName target(List<Name> path) {

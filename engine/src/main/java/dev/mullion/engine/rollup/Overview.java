@@ -4,8 +4,8 @@ import dev.mullion.dialects.plan.Column;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.range.Ticks;
+import dev.mullion.engine.rollup.refresh.Backlog;
 import dev.mullion.engine.rollup.refresh.Queries;
-import dev.mullion.engine.rollup.refresh.Watching;
 import dev.mullion.engine.rollup.state.Activity;
 import dev.mullion.engine.rollup.state.Contents;
 import dev.mullion.engine.rollup.state.Definition;
@@ -143,8 +143,7 @@ final class Overview {
     private CompletableFuture<OptionalLong> dirtyBuckets(Rollup rollup, QueryScope scope) {
         Executor where =
                 rollup.watched().isEmpty() ? Runnable::run : queries.engine().scheduler()::execute;
-        return CompletableFuture.supplyAsync(
-                        () -> OptionalLong.of(new Watching(queries).dirtyBuckets(rollup, scope)), where)
+        return CompletableFuture.supplyAsync(() -> OptionalLong.of(Backlog.dirtyBuckets(queries, rollup, scope)), where)
                 .orTimeout(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
                 .exceptionally(unreadable -> OptionalLong.empty());
     }

@@ -47,8 +47,7 @@ record Timetable(Scheduler scheduler, Registry registry, Refresher refresher) {
     private Duration step(Rollup earlier, Duration every, QueryScope scope) {
         Rollup rollup = registry.current(earlier.definition());
         if (!rollup.contents().youngerThan(every)) {
-            Lifecycle.reach(registry, rollup, (upper, lower) -> upper.reads(lower))
-                    .forEach(each -> refresher.refresh(each, false, scope));
+            registry.withAllBelow(rollup).forEach(each -> refresher.refresh(each, false, scope));
             return every;
         }
         return Duration.between(

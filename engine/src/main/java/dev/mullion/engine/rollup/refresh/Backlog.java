@@ -7,6 +7,7 @@ import dev.mullion.engine.range.Ranges;
 import dev.mullion.engine.range.Ticks;
 import dev.mullion.engine.rollup.shape.Bucketed;
 import dev.mullion.engine.rollup.shape.TableName;
+import dev.mullion.engine.rollup.state.Contents;
 import dev.mullion.engine.rollup.state.Definition;
 import dev.mullion.engine.rollup.state.Dirt;
 import dev.mullion.engine.rollup.state.Rollup;
@@ -77,6 +78,20 @@ public final class Backlog {
     public static boolean isAsRefreshed(Rollup rollup, Bucketed shape) {
         return shape.digest().equals(rollup.contents().notes().get(DIGEST))
                 && Plans.columnTypes(shape.plan()).equals(rollup.definition().storedTypes());
+    }
+
+    /** How many buckets are known to be dirty, without a search of the raw table. */
+    public static long dirtyBuckets(Queries queries, Rollup rollup, QueryScope scope) {
+        Ranges dirty = rollup.dirt().all();
+        for (TableName table : rollup.watched()) {
+            Log log = Log.read(queries, rollup, table, scope);
+            dirty = dirty.union(log.changes().everything() ? Ranges.ALL : log.buckets());
+        }
+        Contents contents = rollup.contents();
+        if (dirty.equals(Ranges.ALL)) {
+            dirty = Ranges.of(contents.earliest(), contents.watermark() + 1);
+        }
+        return rollup.definition().grain().count(dirty.minus(rollup.frozen()));
     }
 
     /** What is known without searching the raw table, in this rollup and in those below it. */

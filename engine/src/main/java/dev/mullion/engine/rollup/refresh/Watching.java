@@ -2,9 +2,7 @@ package dev.mullion.engine.rollup.refresh;
 
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.range.Ranges;
 import dev.mullion.engine.rollup.shape.TableName;
-import dev.mullion.engine.rollup.state.Contents;
 import dev.mullion.engine.rollup.state.Definition;
 import dev.mullion.engine.rollup.state.Options;
 import dev.mullion.engine.rollup.state.Rollup;
@@ -59,20 +57,6 @@ public record Watching(Queries queries) {
             }
         }
         return save(rollup, options, List.of());
-    }
-
-    /** How many buckets are known to be dirty, without a search of the raw table. */
-    public long dirtyBuckets(Rollup rollup, QueryScope scope) {
-        Ranges dirty = rollup.dirt().all();
-        for (TableName table : rollup.watched()) {
-            Backlog.Log log = Backlog.Log.read(queries, rollup, table, scope);
-            dirty = dirty.union(log.changes().everything() ? Ranges.ALL : log.buckets());
-        }
-        Contents contents = rollup.contents();
-        if (dirty.equals(Ranges.ALL)) {
-            dirty = Ranges.of(contents.earliest(), contents.watermark() + 1);
-        }
-        return rollup.definition().grain().count(dirty.minus(rollup.frozen()));
     }
 
     private void install(Rollup rollup, TableName table) {

@@ -8,15 +8,20 @@ import dev.mullion.engine.source.Name;
 import dev.mullion.engine.store.Layout;
 import dev.mullion.engine.store.Store;
 import dev.mullion.engine.store.Transaction;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
+import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -72,6 +77,16 @@ public final class Registry {
     /** The rollups that one reads directly. */
     public List<Rollup> below(Rollup rollup) {
         return all().stream().filter(rollup::reads).toList();
+    }
+
+    /** The rollup and all that it reads at any remove, each after those that it reads. */
+    public List<Rollup> withAllBelow(Rollup rollup) {
+        return reach(rollup, Rollup::reads);
+    }
+
+    /** The rollup and all that read it at any remove, each after those that it reads. */
+    public List<Rollup> withAllAbove(Rollup rollup) {
+        return reach(rollup, (lower, upper) -> upper.reads(lower));
     }
 
     /** By name, how many rollups lie under each that reads any, along the longest way down. */
@@ -186,6 +201,17 @@ public final class Registry {
         activity(now).unsavedError = "";
         readers.forEach(reader -> arrive(reader, reader.dirtFrom(now, changed)));
         publish(saved);
+    }
+
+    private List<Rollup> reach(Rollup start, BiPredicate<Rollup, Rollup> link) {
+        List<Rollup> all = all();
+        Set<String> ids = new HashSet<>(Set.of(start.id()));
+        Deque<Rollup> waiting = new ArrayDeque<>(List.of(start));
+        while (!waiting.isEmpty()) {
+            Rollup from = waiting.pop();
+            all.stream().filter(to -> link.test(from, to) && ids.add(to.id())).forEach(waiting::add);
+        }
+        return all.stream().filter(rollup -> ids.contains(rollup.id())).toList();
     }
 
     private void arrive(Rollup rollup, Dirt dirt) {
