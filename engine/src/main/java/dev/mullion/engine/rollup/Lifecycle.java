@@ -254,6 +254,8 @@ record Lifecycle(Queries queries, Refresher refresher, Exporter exporter, Timeta
 
     /** If even this fails, the rollup stays, unloaded, for DROP to finish. */
     private void abandon(Rollup rollup, MullionException cause) {
+        // A server that read the store during the load has scheduled its refresh.
+        timetable.cancel(rollup);
         try {
             remove(registry().current(rollup.definition()), new QueryScope());
         } catch (MullionException failure) {
