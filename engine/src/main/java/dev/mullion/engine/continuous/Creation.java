@@ -23,9 +23,10 @@ record Creation(Sinks sinks, ContinuousCommand.Create create, List<Standing> oth
         Map<String, String> options = options();
         BoundQuery bound = poll.bind(create.query());
         bound.warnings().forEach(poll.scope()::warn);
-        for (String name : bound.reads().definitions()) {
-            throw unsupported(
-                    "a continuous query cannot read " + name + ", which ends with this connection; make it a view");
+        List<String> definitions = bound.reads().definitions();
+        if (!definitions.isEmpty()) {
+            throw unsupported("a continuous query cannot read " + definitions.get(0)
+                    + ", which ends with this connection; make it a view");
         }
         WindowedPlan plan = new WindowedPlan(bound.plan(), List.of());
         if (plan.limit().isPresent()) {

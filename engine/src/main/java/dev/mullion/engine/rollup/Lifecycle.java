@@ -106,7 +106,8 @@ record Lifecycle(Queries queries, Refresher refresher, Exporter exporter, Timeta
                 failures.add(failure);
             }
         }
-        for (MullionException first : failures) {
+        if (!failures.isEmpty()) {
+            MullionException first = failures.get(0);
             String names = failed.stream().map(Rollup::name).collect(Collectors.joining(", "));
             throw new MullionException(
                     first.code(), "could not refresh " + names + ": " + first.detail(), null, first.getCause());

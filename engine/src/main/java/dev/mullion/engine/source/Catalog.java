@@ -194,7 +194,8 @@ public final class Catalog {
             throw new MullionException(ErrorCode.AMBIGUOUS_NAME, name + " could be " + choices + "; name the source");
         }
         // A source that cannot be asked may have the name too, and then the other's table would be the wrong one.
-        for (MullionException failure : search.failures()) {
+        if (!search.failures().isEmpty()) {
+            MullionException failure = search.failures().get(0);
             String hint = found.isEmpty() ? "" : "; write " + found.get(0) + " if you mean that one";
             throw new MullionException(
                     failure.code(), "cannot tell which source has " + name + hint + ": " + failure.detail());

@@ -55,10 +55,11 @@ public record Queries(Engine engine, Registry registry) {
     /** The shape of a new rollup's query; fails with the reason if it cannot be one. */
     public Bucketed examine(Statement.Query query, Caller caller, QueryScope scope) {
         BoundQuery bound = engine.planner(caller).bindAt(query, Instant.EPOCH, scope);
-        for (String name : bound.reads().definitions()) {
+        List<String> definitions = bound.reads().definitions();
+        if (!definitions.isEmpty()) {
             throw new MullionException(
                     ErrorCode.UNSUPPORTED,
-                    "a rollup cannot read " + name + ", which ends with this connection; make it a view");
+                    "a rollup cannot read " + definitions.get(0) + ", which ends with this connection; make it a view");
         }
         Bucketed shape = shape(bound);
         if (!shape.digest()
