@@ -1,15 +1,9 @@
 package dev.mullion.engine.view;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.Streams;
 import dev.mullion.engine.bind.View;
-import dev.mullion.engine.source.Name;
 import dev.mullion.engine.store.Layout;
 import dev.mullion.engine.store.Store;
+import dev.mullion.engine.store.StoredJson;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collections;
@@ -18,7 +12,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The views in the store. One engine at a time has a store, so what was read once stays true. Thread-safe. */
@@ -28,11 +21,14 @@ final class Shelf {
             "CREATE TABLE views (name VARCHAR PRIMARY KEY, owner VARCHAR NOT NULL, text VARCHAR NOT NULL,"
                     + " details VARCHAR NOT NULL)");
 
-    private static final ObjectMapper JSON = new ObjectMapper();
-
     private final Store store;
     private final Runnable onChange;
     private volatile @Nullable Map<String, StoredView> loaded; // written only while holding this
+
+    /** The column {@code details}. A change to it or to its parts is a change of format. */
+    private record Details(List<Named> columns, List<StoredView.Pin> tables, boolean everyone, Set<String> users) {}
+
+    private record Named(String label, String name) {}
 
     Shelf(Store store, Runnable onChange) {
         this.store = store;
@@ -90,60 +86,25 @@ final class Shelf {
     }
 
     private static String details(StoredView view) {
-        ObjectNode details = JSON.createObjectNode();
-        ArrayNode columns = details.putArray("columns");
-        view.labels()
-                .forEach(label ->
-                        columns.addObject().put("label", label.inQuery()).put("name", label.name()));
-        ArrayNode tables = details.putArray("tables");
-        for (StoredView.Pin pin : view.pins()) {
-            ArrayNode written = tables.addObject()
-                    .put("source", pin.source())
-                    .put("schema", pin.schema())
-                    .put("table", pin.table())
-                    .putArray("written");
-            pin.written()
-                    .forEach(
-                            part -> written.addObject().put("text", part.text()).put("quoted", part.quoted()));
-        }
-        details.put("everyone", view.audience().everyone());
-        view.audience().users().forEach(details.putArray("users")::add);
-        return details.toString();
+        return StoredJson.write(new Details(
+                view.labels().stream()
+                        .map(label -> new Named(label.inQuery(), label.name()))
+                        .toList(),
+                view.pins(),
+                view.audience().everyone(),
+                view.audience().users()));
     }
 
     private static StoredView view(ResultSet row) throws SQLException {
-        JsonNode details;
-        try {
-            details = JSON.readTree(row.getString("details"));
-        } catch (JsonProcessingException damaged) {
-            throw new SQLException("the view " + row.getString("name") + " is damaged", damaged);
-        }
+        Details details = StoredJson.read(row.getString("details"), Details.class);
         return new StoredView(
                 row.getString("name"),
                 row.getString("owner"),
                 row.getString("text"),
-                each(details.path("columns"), column -> new View.Label(text(column, "label"), text(column, "name"))),
-                each(details.path("tables"), Shelf::pin),
-                new StoredView.Audience(
-                        details.path("everyone").asBoolean(),
-                        Set.copyOf(each(details.path("users"), JsonNode::asText))));
-    }
-
-    private static StoredView.Pin pin(JsonNode table) {
-        return new StoredView.Pin(
-                each(
-                        table.path("written"),
-                        part -> new Name(text(part, "text"), part.path("quoted").asBoolean())),
-                text(table, "source"),
-                text(table, "schema"),
-                text(table, "table"));
-    }
-
-    private static String text(JsonNode object, String key) {
-        return object.path(key).asText();
-    }
-
-    private static <T> List<T> each(JsonNode array, Function<JsonNode, T> reader) {
-        return Streams.stream(array).map(reader).toList();
+                details.columns().stream()
+                        .map(column -> new View.Label(column.label(), column.name()))
+                        .toList(),
+                List.copyOf(details.tables()),
+                new StoredView.Audience(details.everyone(), Set.copyOf(details.users())));
     }
 }

@@ -7,6 +7,7 @@ import dev.mullion.engine.range.Ranges;
 import dev.mullion.engine.source.Name;
 import dev.mullion.engine.store.Layout;
 import dev.mullion.engine.store.Store;
+import dev.mullion.engine.store.StoredJson;
 import dev.mullion.engine.store.Transaction;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -111,7 +112,7 @@ public final class Registry {
             rollup.definition().dependencies().forEach(name -> named(new Name(name, true)));
             transaction.update("CREATE TABLE " + rollup.definition().storage() + " "
                     + rollup.definition().storedColumns());
-            transaction.update("INSERT INTO rollups VALUES (?, ?)", rollup.id(), RollupJson.write(rollup));
+            transaction.update("INSERT INTO rollups VALUES (?, ?)", rollup.id(), StoredJson.write(rollup));
             List<Rollup> next = Stream.concat(all().stream(), Stream.of(rollup)).toList();
             commit(transaction);
             publish(next);
@@ -224,7 +225,7 @@ public final class Registry {
         all().forEach(rollup -> next.put(rollup.id(), rollup));
         for (Rollup rollup : changed) {
             if (!rollup.equals(next.put(rollup.id(), rollup))) {
-                transaction.update("UPDATE rollups SET state = ? WHERE id = ?", RollupJson.write(rollup), rollup.id());
+                transaction.update("UPDATE rollups SET state = ? WHERE id = ?", StoredJson.write(rollup), rollup.id());
             }
         }
         commit(transaction);
@@ -250,7 +251,8 @@ public final class Registry {
                 : publish(store.read(
                                 LAYOUT,
                                 transaction -> transaction.query(
-                                        "SELECT state FROM rollups", row -> RollupJson.read(row.getString(1))))
+                                        "SELECT state FROM rollups",
+                                        row -> StoredJson.read(row.getString(1), Rollup.class)))
                         .orElse(List.of()));
     }
 
