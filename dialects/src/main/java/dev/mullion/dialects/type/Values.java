@@ -10,7 +10,7 @@ import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.HexFormat;
 
-/** How values are written as text, in results and in the literals that dialects build. */
+/** How values compare, and how they are written as text in results and in the literals that dialects build. */
 public final class Values {
     private static final long MICROS_PER_SECOND = 1_000_000;
 
@@ -60,8 +60,7 @@ public final class Values {
     @SuppressWarnings("unchecked") // every other class that Kind names compares with itself
     public static int compare(Object left, Object right) {
         if (left instanceof String text) {
-            return Arrays.compare(
-                    text.codePoints().toArray(), ((String) right).codePoints().toArray());
+            return byCodePoint(text, (String) right);
         }
         if (left instanceof byte[] bytes) {
             return Arrays.compareUnsigned(bytes, (byte[]) right);
@@ -83,6 +82,15 @@ public final class Values {
 
     public static boolean isPositiveInfinity(Object value) {
         return value.equals(LocalDate.MAX) || value.equals(LocalDateTime.MAX) || value.equals(Instant.MAX);
+    }
+
+    private static int byCodePoint(String left, String right) {
+        for (int index = 0; index < Math.min(left.length(), right.length()); index++) {
+            if (left.charAt(index) != right.charAt(index)) {
+                return Integer.compare(left.codePointAt(index), right.codePointAt(index));
+            }
+        }
+        return Integer.compare(left.length(), right.length());
     }
 
     private static String clock(long hour, long minute, long second, long micros) {

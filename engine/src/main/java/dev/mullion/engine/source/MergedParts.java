@@ -2,8 +2,8 @@ package dev.mullion.engine.source;
 
 import dev.mullion.dialects.plan.Ordering;
 import dev.mullion.dialects.plan.SortKey;
+import dev.mullion.dialects.type.Values;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
@@ -90,30 +90,6 @@ public final class MergedParts implements BatchStream {
             int nullsLast = Boolean.compare(first == null, second == null);
             return key.nullsFirst() ? -nullsLast : nullsLast;
         }
-        return key.descending() ? ascending(second, first) : ascending(first, second);
-    }
-
-    @SuppressWarnings("unchecked") // Two values of a column are of one class, and all but bytes are Comparable.
-    private static int ascending(Object first, Object second) {
-        if (first instanceof String text) {
-            return byCodePoint(text, (String) second);
-        }
-        if (first instanceof byte[] bytes) {
-            return Arrays.compareUnsigned(bytes, (byte[]) second);
-        }
-        if (first instanceof Double || first instanceof Float) {
-            // Adding zero makes the two zeros one.
-            return Double.compare(((Number) first).doubleValue() + 0.0, ((Number) second).doubleValue() + 0.0);
-        }
-        return ((Comparable<Object>) first).compareTo(second);
-    }
-
-    private static int byCodePoint(String first, String second) {
-        for (int index = 0; index < Math.min(first.length(), second.length()); index++) {
-            if (first.charAt(index) != second.charAt(index)) {
-                return Integer.compare(first.codePointAt(index), second.codePointAt(index));
-            }
-        }
-        return Integer.compare(first.length(), second.length());
+        return key.descending() ? Values.compare(second, first) : Values.compare(first, second);
     }
 }
