@@ -1,5 +1,6 @@
 package dev.mullion.engine.rewrite;
 
+import com.google.common.collect.Iterables;
 import dev.mullion.dialects.plan.Aggregation;
 import dev.mullion.dialects.plan.Constant;
 import dev.mullion.dialects.plan.Expressions;
@@ -62,14 +63,16 @@ final class GroupInSteps {
             if (call.distinct()) {
                 carried.addAll(call.arguments());
             } else {
-                partial.addAll(firstStep(call));
+                firstStep(call).stream()
+                        .filter(first -> indexOf(first, partial) < 0)
+                        .forEach(partial::add);
             }
         }
         return new FirstStep(reduction)
                 .below(grouping.getInput(), carried, partial)
                 .map(input -> {
                     records.accept(new Rewrite("GROUP-002", "grouped a source's rows before they meet another's"));
-                    return secondStep(grouping, input, carried.size());
+                    return secondStep(grouping, input, partial);
                 });
     }
 
@@ -82,11 +85,19 @@ final class GroupInSteps {
                 new GroupCall(Aggregation.COUNT, call.arguments(), false, List.of(), call.name() + "_count"));
     }
 
+    /** Where the same aggregate stands under any name, so that a sum is sent once for itself and for an average. */
+    private static int indexOf(GroupCall call, List<GroupCall> partial) {
+        return Iterables.indexOf(
+                partial,
+                other ->
+                        other.function() == call.function() && other.arguments().equals(call.arguments()));
+    }
+
     /** The input's columns are the keys, the arguments of the DISTINCT calls, and then the first step's results. */
-    private static RelNode secondStep(Grouping grouping, RelNode input, int firstPartial) {
+    private static RelNode secondStep(Grouping grouping, RelNode input, List<GroupCall> partial) {
         int keyCount = grouping.keys().size();
         int nextCarried = keyCount;
-        int nextPartial = firstPartial;
+        int firstPartial = input.getRowType().getFieldCount() - partial.size();
         List<GroupCall> calls = new ArrayList<>();
         for (GroupCall call : grouping.calls()) {
             if (call.distinct()) {
@@ -100,8 +111,8 @@ final class GroupInSteps {
             }
             for (GroupCall first : firstStep(call)) {
                 Aggregation merging = first.function().neverNull() ? Aggregation.SUM : first.function();
-                calls.add(new GroupCall(
-                        merging, List.of(Expressions.column(input, nextPartial++)), false, List.of(), first.name()));
+                RexNode result = Expressions.column(input, firstPartial + indexOf(first, partial));
+                calls.add(new GroupCall(merging, List.of(result), false, List.of(), first.name()));
             }
         }
         RelNode merged =
