@@ -54,7 +54,8 @@ class ArchitectureTest {
             engine.report       | dialects engine.error engine.source engine.probe
             engine.browse       | dialects engine.error engine.source engine.parse engine.execute engine.session
             engine.view         | dialects engine.error engine.source engine.parse engine.bind engine.report engine.store engine.session
-            engine.local        | dialects engine.error engine.source engine.function engine.range engine.store engine.rollup.shape
+            engine.local        | dialects engine.error engine.source engine.function engine.range engine.store
+            engine.continuous   | dialects engine.error engine.source engine.parse engine.function engine.bind engine.range engine.schedule engine.store engine.local engine.report engine.execute engine.session
             connectors          | dialects engine.error engine.source engine.function
             """)
     void packagesKeepTheirDirection(String user, String used) {

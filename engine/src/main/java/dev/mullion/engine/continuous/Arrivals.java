@@ -11,7 +11,7 @@ import dev.mullion.dialects.plan.SortKey;
 import dev.mullion.engine.bind.Appended;
 import dev.mullion.engine.range.Ranges;
 import dev.mullion.engine.range.Ticks;
-import dev.mullion.engine.rollup.shape.TableName;
+import dev.mullion.engine.source.TableName;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;

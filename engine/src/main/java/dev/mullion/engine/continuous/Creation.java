@@ -6,7 +6,7 @@ import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.parse.ContinuousCommand;
 import dev.mullion.engine.parse.RollupCommand;
-import dev.mullion.engine.rollup.shape.TableName;
+import dev.mullion.engine.source.TableName;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -3,12 +3,12 @@ package dev.mullion.engine.continuous;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.local.LocalTables;
-import dev.mullion.engine.rollup.shape.TableName;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.source.Catalog;
 import dev.mullion.engine.source.Name;
 import dev.mullion.engine.source.Sink;
 import dev.mullion.engine.source.Source;
+import dev.mullion.engine.source.TableName;
 import java.util.List;
 
 /** The places that a continuous query can write to. */

@@ -15,7 +15,7 @@ import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.range.Ranges;
 import dev.mullion.engine.range.Ranges.Span;
 import dev.mullion.engine.range.Ticks;
-import dev.mullion.engine.rollup.shape.TableName;
+import dev.mullion.engine.source.TableName;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

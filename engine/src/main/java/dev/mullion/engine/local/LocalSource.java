@@ -2,8 +2,8 @@ package dev.mullion.engine.local;
 
 import dev.mullion.dialects.plan.Table;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.rollup.shape.TableName;
 import dev.mullion.engine.source.Catalog;
+import dev.mullion.engine.source.TableName;
 import dev.mullion.engine.source.User;
 import dev.mullion.engine.store.Store;
 import dev.mullion.engine.store.StoreSource;

@@ -2,12 +2,12 @@ package dev.mullion.engine.rollup.refresh;
 
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.rollup.shape.TableName;
 import dev.mullion.engine.rollup.state.Definition;
 import dev.mullion.engine.rollup.state.Options;
 import dev.mullion.engine.rollup.state.Rollup;
 import dev.mullion.engine.source.ChangeLog;
 import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.source.TableName;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

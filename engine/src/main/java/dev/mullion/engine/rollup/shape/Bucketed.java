@@ -16,6 +16,7 @@ import dev.mullion.engine.range.Grain;
 import dev.mullion.engine.range.Grains;
 import dev.mullion.engine.range.Ranges;
 import dev.mullion.engine.rewrite.PruneColumns;
+import dev.mullion.engine.source.TableName;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;

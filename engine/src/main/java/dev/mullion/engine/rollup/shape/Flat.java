@@ -8,6 +8,7 @@ import dev.mullion.dialects.plan.Scan;
 import dev.mullion.dialects.plan.Scans;
 import dev.mullion.dialects.plan.Subquery;
 import dev.mullion.dialects.plan.Table;
+import dev.mullion.engine.source.TableName;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;

@@ -1,7 +1,7 @@
 package dev.mullion.engine.rollup.state;
 
 import dev.mullion.engine.range.Ranges;
-import dev.mullion.engine.rollup.shape.TableName;
+import dev.mullion.engine.source.TableName;
 
 /**
  * A copy of a rollup that is kept in step.

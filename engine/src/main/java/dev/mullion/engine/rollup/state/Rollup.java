@@ -2,8 +2,8 @@ package dev.mullion.engine.rollup.state;
 
 import dev.mullion.engine.range.Ranges;
 import dev.mullion.engine.range.Ticks;
-import dev.mullion.engine.rollup.shape.TableName;
 import dev.mullion.engine.source.ChangeLog;
+import dev.mullion.engine.source.TableName;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,4 +1,4 @@
-package dev.mullion.engine.rollup.shape;
+package dev.mullion.engine.source;
 
 import dev.mullion.dialects.plan.Scans;
 import dev.mullion.dialects.plan.Table;
