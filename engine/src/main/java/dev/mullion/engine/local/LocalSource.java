@@ -1,7 +1,6 @@
 package dev.mullion.engine.local;
 
 import dev.mullion.dialects.plan.Table;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.source.Catalog;
 import dev.mullion.engine.source.TableName;
 import dev.mullion.engine.source.User;
@@ -50,16 +49,9 @@ final class LocalSource extends StoreSource {
         return user.admin() || table.origins().stream().allMatch(this::isGranted);
     }
 
-    /** A grant of a whole source holds while that is down; one of a part cannot be checked then. */
     private boolean isGranted(TableName origin) {
-        Catalog whole = catalog.get();
-        try {
-            return whole.as(user).configured().stream()
-                    .filter(source -> source.name().equals(origin.source()))
-                    .anyMatch(source -> whole.configured().contains(source)
-                            || source.tables(origin.schema()).contains(origin.table()));
-        } catch (MullionException down) {
-            return false;
-        }
+        Catalog seen = catalog.get().as(user);
+        return seen.configured().stream().anyMatch(source -> source.name().equals(origin.source()))
+                && seen.mayRead(origin);
     }
 }

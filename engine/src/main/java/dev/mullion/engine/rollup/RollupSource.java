@@ -65,24 +65,12 @@ final class RollupSource extends StoreSource {
         List<Rollup> visible = new ArrayList<>();
         for (Rollup rollup : queries.registry().all()) {
             if (rollup.definition().tables().stream()
-                    .allMatch(table -> readable.contains(table) || mayRead(catalog, table))) {
+                    .allMatch(table -> readable.contains(table)
+                            || (!table.source().equals(Definition.SOURCE) && catalog.mayRead(table)))) {
                 readable.add(rollup.definition().asTable());
                 visible.add(rollup);
             }
         }
         return visible;
-    }
-
-    /** A grant of a whole source holds while that is down; one of a part cannot be checked then. */
-    private boolean mayRead(Catalog catalog, TableName table) {
-        try {
-            return !table.source().equals(Definition.SOURCE)
-                    && catalog.sources().stream()
-                            .filter(source -> source.name().equals(table.source()))
-                            .anyMatch(source -> queries.source(table).equals(Optional.of(source))
-                                    || source.tables(table.schema()).contains(table.table()));
-        } catch (MullionException down) {
-            return false;
-        }
     }
 }

@@ -101,6 +101,17 @@ public final class Catalog {
         return Objects.requireNonNull(sources.get(name), name);
     }
 
+    /** Whether the user may read it. A grant of a whole source holds while that is down; one of a part does not. */
+    public boolean mayRead(TableName table) {
+        Source seen = sources.get(table.source());
+        try {
+            return seen != null
+                    && (everything.contains(seen) || seen.tables(table.schema()).contains(table.table()));
+        } catch (MullionException down) {
+            return false;
+        }
+    }
+
     /**
      * Finds {@code source.schema.table}, {@code source.table}, or a bare name that only one source has. Failing that, a
      * bare name may be that of a source with one table. With a {@link Home} source, a bare name is looked for only there, and

@@ -1,10 +1,10 @@
 package dev.mullion.engine.view;
 
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.source.Catalog;
 import dev.mullion.engine.source.Grant;
 import dev.mullion.engine.source.Name;
+import dev.mullion.engine.source.TableName;
 import dev.mullion.engine.source.User;
 import java.util.HashMap;
 import java.util.List;
@@ -68,15 +68,6 @@ final class Rights {
                     .filter(this::sees)
                     .isPresent();
         }
-        Catalog whole = engine.catalog();
-        try {
-            return whole.as(user).sources().stream()
-                    .filter(source -> source.name().equals(pin.source()))
-                    .anyMatch(source -> source.equals(whole.source(pin.source()))
-                            || source.tables(pin.schema()).contains(pin.table()));
-        } catch (MullionException unreachable) {
-            // A grant for part of a source is settled by asking the source.
-            return false;
-        }
+        return engine.catalog().as(user).mayRead(new TableName(pin.source(), pin.schema(), pin.table()));
     }
 }
