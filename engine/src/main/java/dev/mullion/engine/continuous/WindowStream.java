@@ -202,8 +202,7 @@ final class WindowStream implements BatchStream {
                 scope.check();
             }
         } catch (InterruptedException stopping) {
-            Thread.currentThread().interrupt();
-            throw new MullionException(ErrorCode.CANCELLED, "the query was interrupted");
+            throw MullionException.interrupted();
         }
     }
 

@@ -41,6 +41,12 @@ public final class MullionException extends RuntimeException {
         return new MullionException(ErrorCode.INTERNAL, "a fault in Mullion: " + failure, null, failure);
     }
 
+    /** For a wait that was interrupted. Sets the thread's flag again, so that its caller stops too. */
+    public static MullionException interrupted() {
+        Thread.currentThread().interrupt();
+        return new MullionException(ErrorCode.CANCELLED, "the query was interrupted");
+    }
+
     public ErrorCode code() {
         return code;
     }

@@ -170,8 +170,7 @@ final class Admission {
                 holders(ticket).forEach(holder -> holder.makeWay.run());
             }
         } catch (InterruptedException interrupted) {
-            Thread.currentThread().interrupt();
-            throw new MullionException(ErrorCode.CANCELLED, "the query was interrupted");
+            throw MullionException.interrupted();
         } finally {
             scope.progress().queued(false);
         }

@@ -1,7 +1,6 @@
 package dev.mullion.engine.source;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -131,8 +130,7 @@ public final class Parts implements BatchStream {
         try {
             wait();
         } catch (InterruptedException interrupted) {
-            Thread.currentThread().interrupt();
-            throw new MullionException(ErrorCode.CANCELLED, "the query was interrupted");
+            throw MullionException.interrupted();
         }
         scope.check();
     }

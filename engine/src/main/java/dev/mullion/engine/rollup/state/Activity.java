@@ -1,6 +1,5 @@
 package dev.mullion.engine.rollup.state;
 
-import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.source.QueryScope;
 import java.time.Duration;
@@ -59,8 +58,7 @@ public final class Activity {
                 scope.check();
             } while (!turn.tryLock(CANCEL_CHECK_MILLIS, TimeUnit.MILLISECONDS));
         } catch (InterruptedException interrupted) {
-            Thread.currentThread().interrupt();
-            throw new MullionException(ErrorCode.CANCELLED, "the statement was interrupted");
+            throw MullionException.interrupted();
         }
         try {
             return work.get();
