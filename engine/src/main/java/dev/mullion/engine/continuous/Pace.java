@@ -2,6 +2,7 @@ package dev.mullion.engine.continuous;
 
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.error.Suggestions;
 import dev.mullion.engine.range.Durations;
 import java.time.Duration;
 import java.util.Collections;
@@ -35,7 +36,7 @@ record Pace(
     static Pace of(Map<String, String> options, Duration window) {
         for (String key : options.keySet()) {
             if (!KEYS.contains(key)) {
-                throw invalid("unknown option " + key + "; the options are " + String.join(", ", KEYS));
+                throw invalid("unknown option " + key + Suggestions.didYouMeanOrList(key, KEYS, "options"));
             }
         }
         Function<String, Optional<Duration>> length =

@@ -23,4 +23,10 @@ public final class Suggestions {
         }
         return best == null ? "" : "; did you mean " + best + "?";
     }
+
+    /** As {@link #didYouMean}, but with none close it lists them all: {@code "; the units are day, hour"}. */
+    public static String didYouMeanOrList(String typed, Collection<String> candidates, String plural) {
+        String close = didYouMean(typed, candidates);
+        return close.isEmpty() ? "; the " + plural + " are " + String.join(", ", candidates) : close;
+    }
 }

@@ -54,11 +54,10 @@ enum Unit {
     static MullionException unknown(String name, List<String> others) {
         List<String> known = Stream.concat(Stream.of(values()).map(Unit::id), others.stream())
                 .toList();
-        String close = Suggestions.didYouMean(name, known);
+
         return new MullionException(
                 ErrorCode.INVALID_ARGUMENT,
-                "unknown unit " + TextValues.shown(name)
-                        + (close.isEmpty() ? "; the units are " + String.join(", ", known) : close));
+                "unknown unit " + TextValues.shown(name) + Suggestions.didYouMeanOrList(name, known, "units"));
     }
 
     String id() {

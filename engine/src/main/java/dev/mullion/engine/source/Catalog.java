@@ -173,7 +173,10 @@ public final class Catalog {
     private Table resolveInSource(List<Name> path) {
         Name first = path.get(0);
         Source source = source(first.among(sources.keySet())
-                .orElseThrow(() -> unknown(path, ": there is no source " + first + suggestSource(first))));
+                .orElseThrow(() -> unknown(
+                        path,
+                        ": there is no source " + first
+                                + Suggestions.didYouMeanOrList(first.text(), sources.keySet(), "sources"))));
         Optional<Table> table = find(source, path);
         if (table.isEmpty()) {
             source.refresh();
@@ -253,11 +256,6 @@ public final class Catalog {
                                 .stream())
                 .toList();
         return new BareSearch(all, found, failures);
-    }
-
-    private String suggestSource(Name typed) {
-        String close = Suggestions.didYouMean(typed.text(), sources.keySet());
-        return close.isEmpty() ? "; the sources are " + String.join(", ", sources.keySet()) : close;
     }
 
     private static String suggestIn(Source source, List<Name> path) {

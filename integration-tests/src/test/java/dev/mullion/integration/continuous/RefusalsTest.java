@@ -95,7 +95,7 @@ class RefusalsTest {
             {C} q AS INSERT INTO local.kept {Q}                         | UNSUPPORTED      | remove the other's rows
             {C} KEPT AS INSERT INTO local.q {Q}                         | DUPLICATE_NAME   | already a continuous query
             {C} q AS {Q}                                                | SYNTAX           | INSERT INTO and a sink
-            {C} q WITH (pol = '1s') AS INSERT INTO local.q {Q}          | INVALID_SETTING  | unknown option pol
+            {C} q WITH (pol = '1s') AS INSERT INTO local.q {Q}          | INVALID_SETTING  | unknown option pol; did you mean poll?
             {C} q WITH (poll = '0') AS INSERT INTO local.q {Q}          | INVALID_SETTING  | at least 10 milliseconds
             {C} q WITH (lateness = '-1s') AS INSERT INTO local.q {Q}    | INVALID_SETTING  | lateness is a length of time
             {C} q WITH (on_late = 'drop') AS INSERT INTO local.q {Q}    | INVALID_SETTING  | 'count' or 'recompute'

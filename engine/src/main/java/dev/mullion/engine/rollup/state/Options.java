@@ -113,9 +113,7 @@ public record Options(Map<String, String> values) {
 
     private static void check(String key, String value) {
         if (!KEYS.contains(key)) {
-            String close = Suggestions.didYouMean(key, KEYS);
-            throw invalid("unknown option " + key
-                    + (close.isEmpty() ? "; the options are " + String.join(", ", KEYS) : close));
+            throw invalid("unknown option " + key + Suggestions.didYouMeanOrList(key, KEYS, "options"));
         }
         if (value.equalsIgnoreCase(OFF)) {
             return;
