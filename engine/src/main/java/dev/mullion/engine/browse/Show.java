@@ -11,7 +11,6 @@ import dev.mullion.engine.session.CommandHandler;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.ResultColumn;
-import dev.mullion.engine.source.BatchStream;
 import dev.mullion.engine.source.Catalog;
 import dev.mullion.engine.source.Name;
 import dev.mullion.engine.source.QueryScope;
@@ -71,11 +70,7 @@ public final class Show implements AutoCloseable {
                                                 new Browser(caller.catalog().within(timed), workers, timed))
                                         .map(List::<@Nullable Object>copyOf)
                                         .toList());
-                return new Result.Rows(
-                        columns,
-                        BatchStream.of(columns.size(), rows),
-                        caller.settings().timeZone(),
-                        false);
+                return Result.Rows.of(columns, rows, caller.settings().timeZone());
             }
 
             @Override

@@ -48,11 +48,7 @@ public final class ContinuousQueries implements CommandHandler<ContinuousCommand
             BoundQuery bound = new Poll(engine, caller, new QueryScope()).bind(select.query());
             return caller.settings().get(Settings.TIMESTAMPS).mark(QueryPlanner.columns(bound));
         }
-        return command instanceof ContinuousCommand.Show
-                ? Status.COLUMNS.stream()
-                        .map(column -> new ResultColumn(column.name(), column.type()))
-                        .toList()
-                : List.of();
+        return command instanceof ContinuousCommand.Show ? ResultColumn.of(Status.COLUMNS) : List.of();
     }
 
     @Override
@@ -65,8 +61,7 @@ public final class ContinuousQueries implements CommandHandler<ContinuousCommand
                     QueryPlanner.columns(bound), stream(select.query(), bound, caller, scope), zone, false);
         }
         if (command instanceof ContinuousCommand.Show) {
-            BatchStream rows = BatchStream.of(Status.COLUMNS.size(), roster.rows(caller.user()));
-            return new Result.Rows(columns(command, caller), rows, zone, false);
+            return Result.Rows.of(columns(command, caller), roster.rows(caller.user()), zone);
         }
         caller.user().requireAdmin("change a continuous query or its table");
         if (command instanceof ContinuousCommand.Create create) {

@@ -6,7 +6,6 @@ import dev.mullion.engine.session.Caller;
 import dev.mullion.engine.session.CommandHandler;
 import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.ResultColumn;
-import dev.mullion.engine.source.BatchStream;
 import dev.mullion.engine.source.QueryScope;
 import java.math.BigDecimal;
 import java.util.Arrays;
@@ -21,10 +20,7 @@ record RollupStatements(Lifecycle lifecycle, Overview overview) implements Comma
     @Override
     public List<ResultColumn> columns(RollupCommand command, Caller caller) {
         if (command instanceof RollupCommand.Show show) {
-            return (show.graph() ? Overview.GRAPH_COLUMNS : Overview.COLUMNS)
-                    .stream()
-                            .map(column -> new ResultColumn(column.name(), column.type()))
-                            .toList();
+            return ResultColumn.of(show.graph() ? Overview.GRAPH_COLUMNS : Overview.COLUMNS);
         }
         if (command instanceof RollupCommand.Refresh) {
             return List.of(
@@ -49,8 +45,10 @@ record RollupStatements(Lifecycle lifecycle, Overview overview) implements Comma
             change(command, caller, scope.withoutDeadline());
             return new Result.Done();
         }
-        BatchStream rows = BatchStream.of(columns.size(), rows(command, caller, scope.withoutDeadline()));
-        return new Result.Rows(columns, rows, caller.settings().timeZone(), false);
+        return Result.Rows.of(
+                columns,
+                rows(command, caller, scope.withoutDeadline()),
+                caller.settings().timeZone());
     }
 
     private List<List<@Nullable Object>> rows(RollupCommand command, Caller caller, QueryScope scope) {

@@ -2,7 +2,6 @@ package dev.mullion.engine.session;
 
 import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.parse.BackupCommand;
-import dev.mullion.engine.source.BatchStream;
 import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.store.Store;
 import java.nio.file.Path;
@@ -23,8 +22,9 @@ record BackupStatement(Store store) implements CommandHandler<BackupCommand> {
     public Result run(BackupCommand command, Caller caller, QueryScope scope) {
         caller.user().requireAdmin("make a backup");
         Path folder = store.backUp(command.name().orElseGet(() -> NAMES.format(Instant.now())));
-        BatchStream rows = BatchStream.of(1, List.of(Arrays.<@Nullable Object>asList(folder.toString())));
-        return new Result.Rows(columns(command, caller), rows, caller.settings().timeZone(), false);
+        List<@Nullable Object> row = Arrays.<@Nullable Object>asList(folder.toString());
+        return Result.Rows.of(
+                columns(command, caller), List.of(row), caller.settings().timeZone());
     }
 
     @Override

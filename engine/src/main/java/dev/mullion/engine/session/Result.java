@@ -3,6 +3,7 @@ package dev.mullion.engine.session;
 import dev.mullion.engine.source.BatchStream;
 import java.time.ZoneId;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What a statement gives back. */
 public sealed interface Result {
@@ -15,5 +16,10 @@ public sealed interface Result {
      * @param zone the zone in which to show instants
      * @param plan whether the rows are the lines of an EXPLAIN, in one column, and so are best printed bare
      */
-    record Rows(List<ResultColumn> columns, BatchStream stream, ZoneId zone, boolean plan) implements Result {}
+    record Rows(List<ResultColumn> columns, BatchStream stream, ZoneId zone, boolean plan) implements Result {
+        /** Rows that are already at hand. */
+        public static Rows of(List<ResultColumn> columns, List<List<@Nullable Object>> rows, ZoneId zone) {
+            return new Rows(columns, BatchStream.of(columns.size(), rows), zone, false);
+        }
+    }
 }

@@ -1,5 +1,7 @@
 package dev.mullion.engine.session;
 
+import dev.mullion.dialects.plan.Column;
+import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 
 /**
@@ -10,5 +12,12 @@ import org.apache.calcite.rel.type.RelDataType;
 public record ResultColumn(String label, RelDataType type, boolean asText) {
     public ResultColumn(String label, RelDataType type) {
         this(label, type, false);
+    }
+
+    /** The columns of a statement that shows a whole table. */
+    public static List<ResultColumn> of(List<Column> columns) {
+        return columns.stream()
+                .map(column -> new ResultColumn(column.name(), column.type()))
+                .toList();
     }
 }
