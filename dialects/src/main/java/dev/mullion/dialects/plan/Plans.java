@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptUtil;
@@ -137,6 +138,17 @@ public final class Plans {
     /** The operator over other inputs of the same shape. */
     public static RelNode withInputs(RelNode node, List<RelNode> inputs) {
         return inputs.equals(node.getInputs()) ? node : node.copy(node.getTraitSet(), inputs);
+    }
+
+    /** The operator over what the function makes of each of its inputs. */
+    public static RelNode mapInputs(RelNode node, UnaryOperator<RelNode> change) {
+        return withInputs(node, node.getInputs().stream().map(change).toList());
+    }
+
+    /** As {@link #mapInputs}, and then the same for the plans of the operator's own subqueries. */
+    public static RelNode mapBelow(RelNode node, UnaryOperator<RelNode> change) {
+        RelNode over = mapInputs(node, change);
+        return Subquery.within(over).isEmpty() ? over : Subquery.replacePlans(over, change);
     }
 
     /** Every operator of the plan, those of its subqueries too, parents first. */

@@ -17,16 +17,8 @@ public final class Scans {
 
     /** The plan with each scan replaced by something with columns of the same types. */
     public static RelNode replace(RelNode plan, Function<Scan, RelNode> replacement) {
-        if (plan instanceof Scan scan) {
-            return replacement.apply(scan);
-        }
-        RelNode node = Plans.withInputs(
-                plan,
-                plan.getInputs().stream()
-                        .map(input -> replace(input, replacement))
-                        .toList());
-        return Subquery.within(node).isEmpty()
-                ? node
-                : Subquery.replacePlans(node, inner -> replace(inner, replacement));
+        return plan instanceof Scan scan
+                ? replacement.apply(scan)
+                : Plans.mapBelow(plan, below -> replace(below, replacement));
     }
 }

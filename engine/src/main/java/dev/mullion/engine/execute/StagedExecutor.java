@@ -2,7 +2,6 @@ package dev.mullion.engine.execute;
 
 import dev.mullion.dialects.plan.Plans;
 import dev.mullion.dialects.plan.Series;
-import dev.mullion.dialects.plan.Subquery;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.place.Remote;
 import dev.mullion.engine.source.BatchStream;
@@ -64,9 +63,7 @@ record StagedExecutor(Executor inner) implements Executor {
         if (node instanceof Series series) {
             return Remote.inEngine(series, new Range(series));
         }
-        RelNode over = Plans.withInputs(
-                node, node.getInputs().stream().map(StagedExecutor::withRanges).toList());
-        return Subquery.within(over).isEmpty() ? over : Subquery.replacePlans(over, StagedExecutor::withRanges);
+        return Plans.mapBelow(node, StagedExecutor::withRanges);
     }
 
     private record Stage(Function<QueryScope, BatchStream> rows) implements Fragment.Streamed {

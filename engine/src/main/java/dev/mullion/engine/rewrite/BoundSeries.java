@@ -44,8 +44,7 @@ final class BoundSeries {
     }
 
     RelNode apply(RelNode plan) {
-        RelNode node = Plans.withInputs(
-                plan, plan.getInputs().stream().map(this::apply).toList());
+        RelNode node = Plans.mapInputs(plan, this::apply);
         // Reading a condition's constants ties a cached plan to them, so that waits until there is a generator.
         if (!(node instanceof Filter filter) || Plans.operators(node).stream().noneMatch(Series.class::isInstance)) {
             return node;

@@ -39,8 +39,7 @@ final class CutBelowWindow {
     }
 
     RelNode apply(RelNode original) {
-        RelNode node = Plans.withInputs(
-                original, original.getInputs().stream().map(this::apply).toList());
+        RelNode node = Plans.mapInputs(original, this::apply);
         if (!(node instanceof Ordering ordering) || ordering.limit().isEmpty()) {
             return node;
         }

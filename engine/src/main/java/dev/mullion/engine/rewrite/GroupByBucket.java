@@ -32,8 +32,7 @@ final class GroupByBucket {
     }
 
     RelNode apply(RelNode original) {
-        RelNode node = Plans.withInputs(
-                original, original.getInputs().stream().map(this::apply).toList());
+        RelNode node = Plans.mapInputs(original, this::apply);
         if (!(node instanceof Grouping grouping && grouping.isPlain() && grouping.getInput() instanceof Project project)
                 || grouping.keys().stream()
                         .noneMatch(key -> isEnd(project.getProjects().get(key)))

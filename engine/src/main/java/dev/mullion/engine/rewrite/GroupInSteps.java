@@ -45,8 +45,7 @@ final class GroupInSteps {
     }
 
     RelNode apply(RelNode original) {
-        RelNode node = Plans.withInputs(
-                original, original.getInputs().stream().map(this::apply).toList());
+        RelNode node = Plans.mapInputs(original, this::apply);
         boolean applies = reduction != Reduction.NEVER
                 && node instanceof Grouping grouping
                 && grouping.isPlain()

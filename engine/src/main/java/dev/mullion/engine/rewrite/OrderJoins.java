@@ -37,8 +37,7 @@ final class OrderJoins {
 
     RelNode apply(RelNode node) {
         if (!isMovable(node)) {
-            return Plans.withInputs(
-                    node, node.getInputs().stream().map(this::apply).toList());
+            return Plans.mapInputs(node, this::apply);
         }
         List<Part> parts = new ArrayList<>();
         List<RexNode> conditions = new ArrayList<>();

@@ -72,10 +72,7 @@ public final class PruneColumns {
             return narrow(pruned, read.set(width).set(width + 1), needed);
         }
         // INTERSECT and EXCEPT compare whole rows, and inline rows cost nothing to keep.
-        return pick(
-                Plans.withInputs(
-                        node, node.getInputs().stream().map(PruneColumns::apply).toList()),
-                needed.asList());
+        return pick(Plans.mapInputs(node, PruneColumns::apply), needed.asList());
     }
 
     private static RelNode project(Project project, ImmutableBitSet needed) {

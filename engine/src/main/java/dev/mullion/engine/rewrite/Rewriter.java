@@ -47,8 +47,7 @@ public final class Rewriter {
     }
 
     private RelNode prepare(RelNode node) {
-        RelNode prepared = Plans.withInputs(
-                node, node.getInputs().stream().map(this::prepare).toList());
+        RelNode prepared = Plans.mapInputs(node, this::prepare);
         if (!Subquery.within(prepared).isEmpty()) {
             prepared = Subquery.replacePlans(prepared, this::rewrite);
         }

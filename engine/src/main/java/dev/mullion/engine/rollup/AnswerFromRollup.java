@@ -2,7 +2,6 @@ package dev.mullion.engine.rollup;
 
 import dev.mullion.dialects.plan.Grouping;
 import dev.mullion.dialects.plan.Plans;
-import dev.mullion.dialects.plan.Subquery;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.range.Grain;
 import dev.mullion.engine.range.Ranges;
@@ -98,11 +97,7 @@ record AnswerFromRollup(Queries queries) implements PlanRule {
         }
 
         RelNode visit(RelNode original) {
-            RelNode node = Plans.withInputs(
-                    original, original.getInputs().stream().map(this::visit).toList());
-            if (!Subquery.within(node).isEmpty()) {
-                return Subquery.replacePlans(node, this::visit);
-            }
+            RelNode node = Plans.mapBelow(original, this::visit);
             return node instanceof Grouping grouping ? answer(grouping) : node;
         }
 

@@ -4,7 +4,6 @@ import dev.mullion.dialects.plan.Ordering;
 import dev.mullion.dialects.plan.Plans;
 import dev.mullion.dialects.plan.Series;
 import dev.mullion.dialects.plan.SortKey;
-import dev.mullion.dialects.plan.Subquery;
 import dev.mullion.dialects.plan.WindowCall;
 import dev.mullion.dialects.plan.Windowing;
 import dev.mullion.engine.error.ErrorCode;
@@ -67,9 +66,7 @@ public final class Stages {
         if (Flow.of(node).step() != Flow.Step.EXECUTOR && !Flow.isCorrelated(node)) {
             return host.leaf(node, scope -> open(node, scope));
         }
-        RelNode over = Plans.withInputs(
-                node, node.getInputs().stream().map(this::forExecutor).toList());
-        return Subquery.within(over).isEmpty() ? over : Subquery.replacePlans(over, this::forExecutor);
+        return Plans.mapBelow(node, this::forExecutor);
     }
 
     private static RelNode sorted(RelNode input, WindowCall call) {
