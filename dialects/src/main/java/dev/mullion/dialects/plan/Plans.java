@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.plan.hep.HepPlanner;
@@ -32,8 +33,9 @@ import org.apache.calcite.rex.RexNode;
 
 /**
  * Builds the Calcite operators that a plan may hold: Filter, Project, Join (of every JoinRelType but the as-of ones),
- * Union, Intersect and Minus. The rest are ours: {@link Scan}, {@link InlineRows}, {@link Grouping}, {@link Windowing},
- * {@link Ordering} and {@link Unnesting}. Field names serve only EXPLAIN; result labels travel beside the plan.
+ * Union, Intersect and Minus. The rest are ours: {@link Scan}, {@link InlineRows}, {@link Series},
+ * {@link Grouping}, {@link Windowing}, {@link Ordering}, {@link Unnesting} and {@link Repetition}. Field names serve only
+ * EXPLAIN; result labels travel beside the plan.
  */
 public final class Plans {
     private Plans() {}
@@ -54,6 +56,14 @@ public final class Plans {
             row.add(names.get(index), types.get(index));
         }
         return row.uniquify().build();
+    }
+
+    /** The input's columns, and then these. */
+    static RelDataType rowTypeAfter(RelNode input, List<String> names, List<RelDataType> types) {
+        return rowType(
+                Stream.concat(input.getRowType().getFieldNames().stream(), names.stream())
+                        .toList(),
+                Stream.concat(columnTypes(input).stream(), types.stream()).toList());
     }
 
     public static List<RelDataType> columnTypes(RelNode node) {

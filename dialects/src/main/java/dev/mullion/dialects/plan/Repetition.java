@@ -26,12 +26,7 @@ public final class Repetition extends SingleRel {
 
     @Override
     protected RelDataType deriveRowType() {
-        return Types.FACTORY
-                .builder()
-                .addAll(input.getRowType().getFieldList())
-                .add("copy", Types.BIGINT)
-                .uniquify()
-                .build();
+        return Plans.rowTypeAfter(input, List.of("copy"), List.of(Types.BIGINT));
     }
 
     @Override

@@ -28,13 +28,7 @@ public final class Unnesting extends SingleRel {
 
     @Override
     protected RelDataType deriveRowType() {
-        return Types.FACTORY
-                .builder()
-                .addAll(input.getRowType().getFieldList())
-                .add("element", Types.JSON)
-                .add("position", Types.BIGINT)
-                .uniquify()
-                .build();
+        return Plans.rowTypeAfter(input, List.of("element", "position"), List.of(Types.JSON, Types.BIGINT));
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.mullion.dialects.plan;
 
-import dev.mullion.dialects.type.Types;
 import java.util.List;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
@@ -23,12 +22,7 @@ public final class Windowing extends SingleRel {
 
     @Override
     protected RelDataType deriveRowType() {
-        return Types.FACTORY
-                .builder()
-                .addAll(input.getRowType().getFieldList())
-                .add(call.name(), call.type())
-                .uniquify()
-                .build();
+        return Plans.rowTypeAfter(input, List.of(call.name()), List.of(call.type()));
     }
 
     @Override

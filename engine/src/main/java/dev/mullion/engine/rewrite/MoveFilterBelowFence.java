@@ -13,7 +13,7 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 
 /**
- *  The fence around a published view drops no row, so any filter would be right below it. Only comparisons of
+ * The fence around a published view drops no row, so any filter would be right below it. Only comparisons of
  * columns and constants go there: they cannot fail, and so cannot tell of a row that the view leaves out.
  */
 final class MoveFilterBelowFence extends MoveFilter<Ordering> {
