@@ -2,23 +2,22 @@ package dev.mullion.engine.execute;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import dev.mullion.dialects.capability.Version;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.place.Remote;
 import dev.mullion.engine.source.BatchStream;
+import dev.mullion.engine.source.EmbeddedDuckDb;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.Properties;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import org.apache.calcite.rel.RelNode;
 import org.duckdb.DuckDBConnection;
-import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -66,22 +65,16 @@ final class DuckDbExecutor implements Executor {
         if (database != null) {
             return database;
         }
-        spillDirectory = Files.createTempDirectory(Files.createDirectories(spill.parent()), "mullion-spill-");
-        Properties settings = new Properties();
-        settings.setProperty("memory_limit", memoryBytes + "B");
-        settings.setProperty("temp_directory", spillDirectory.toString());
-        settings.setProperty("autoinstall_known_extensions", "false");
-        settings.setProperty("autoload_known_extensions", "false");
-        DuckDBConnection opened = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
-        try (Statement statement = opened.createStatement()) {
-            // Once for all connections: every query opens one, and the settings would cost as much as a small query.
-            for (String setting : LocalQuery.DIALECT.sessionSetup(Version.LATEST)) {
-                statement.execute(setting.replaceFirst("^SET ", "SET GLOBAL "));
-            }
-            statement.execute("SET GLOBAL max_temp_directory_size = '" + spill.bytes() + "B'");
-            // This optimizer scans a window's input twice, and a feed can be read only once.
-            statement.execute("SET GLOBAL disabled_optimizers = 'window_self_join'");
+        if (spillDirectory == null) {
+            spillDirectory = Files.createTempDirectory(Files.createDirectories(spill.parent()), "mullion-spill-");
         }
+        DuckDBConnection opened = EmbeddedDuckDb.open(
+                "",
+                Map.of("memory_limit", memoryBytes + "B", "temp_directory", spillDirectory.toString()),
+                List.of(
+                        "SET GLOBAL max_temp_directory_size = '" + spill.bytes() + "B'",
+                        // This optimizer scans a window's input twice, and a feed can be read only once.
+                        "SET GLOBAL disabled_optimizers = 'window_self_join'"));
         feeds.register(opened);
         database = opened;
         return opened;

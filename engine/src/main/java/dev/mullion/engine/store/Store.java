@@ -1,9 +1,9 @@
 package dev.mullion.engine.store;
 
 import dev.mullion.dialects.capability.Fault;
-import dev.mullion.dialects.capability.Version;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.source.EmbeddedDuckDb;
 import dev.mullion.engine.source.Faults;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,14 +13,13 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.duckdb.DuckDBConnection;
-import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -191,22 +190,8 @@ public final class Store implements AutoCloseable {
     }
 
     private static DuckDBConnection connect(String path) throws SQLException {
-        Properties settings = new Properties();
-        settings.setProperty("memory_limit", "512MB");
-        settings.setProperty("autoinstall_known_extensions", "false");
-        settings.setProperty("autoload_known_extensions", "false");
         // The cache would hand back an instance that a failed write has ended.
-        settings.setProperty("jdbc_instance_cache", "false");
-        DuckDBConnection opened = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:" + path, settings);
-        try (Statement statement = opened.createStatement()) {
-            for (String setting : Rows.DIALECT.sessionSetup(Version.LATEST)) {
-                statement.execute(setting.replaceFirst("^SET ", "SET GLOBAL "));
-            }
-            return opened;
-        } catch (SQLException failure) {
-            opened.close();
-            throw failure;
-        }
+        return EmbeddedDuckDb.open(path, Map.of("memory_limit", "512MB", "jdbc_instance_cache", "false"), List.of());
     }
 
     private void upgrade(Layout layout) {
