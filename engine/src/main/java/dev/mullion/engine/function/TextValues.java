@@ -73,7 +73,7 @@ public final class TextValues {
     }
 
     /** The narrowest of DATE, TIMESTAMP and INSTANT that loses nothing of the text, if it has the form of one. */
-    public static Optional<RelDataType> momentType(String text) {
+    static Optional<RelDataType> momentType(String text) {
         Matcher parts = MOMENT.matcher(text);
         if (!parts.matches()) {
             return Optional.empty();

@@ -54,7 +54,7 @@ public final class DuckDbInternals {
     }
 
     /** Moves to the next chunk. The driver's own method takes an error in mid-stream for the end of the rows. */
-    public static boolean nextChunk(DuckDBChunkedResult result) throws SQLException {
+    static boolean nextChunk(DuckDBChunkedResult result) throws SQLException {
         if (result.nextChunk()) {
             return true;
         }

@@ -116,7 +116,7 @@ public record Queries(Engine engine, Registry registry) {
                 .findFirst();
     }
 
-    public Source requireSource(TableName table) {
+    Source requireSource(TableName table) {
         return source(table)
                 .orElseThrow(
                         () -> new MullionException(ErrorCode.UNKNOWN_TABLE, "there is no source " + table.source()));

@@ -16,7 +16,7 @@ public record Dirt(Ranges witnessed, Ranges marked) {
         return new Dirt(Ranges.NONE, ranges);
     }
 
-    public static Dirt witnessing(Ranges ranges) {
+    static Dirt witnessing(Ranges ranges) {
         return new Dirt(ranges, Ranges.NONE);
     }
 

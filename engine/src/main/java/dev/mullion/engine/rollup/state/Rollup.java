@@ -87,7 +87,7 @@ public record Rollup(
         return new Rollup(definition, options, watched, contents, dirt, changed, error);
     }
 
-    public Rollup withError(String message) {
+    Rollup withError(String message) {
         return new Rollup(definition, options, watched, contents, dirt, exports, message);
     }
 }
