@@ -7,6 +7,7 @@ import dev.mullion.dialects.type.Types;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
 
 /** The functions of text. */
@@ -23,6 +24,7 @@ final class TextFunctions {
         table.add("CONCAT", CONCAT);
         table.add("CONCAT_WS", "(separator, value, ...)", TextFunctions::joined);
         table.add("LENGTH LEN CHAR_LENGTH CHARACTER_LENGTH", "(text)", arguments -> length(arguments.text(0)));
+        table.add("OCTET_LENGTH", "(text)", arguments -> octetLength(arguments.text(0)));
         table.add(
                 "ASCII UNICODE",
                 "(text)",
@@ -103,6 +105,14 @@ final class TextFunctions {
 
     private static RexNode length(RexNode text) {
         return Nodes.call(Scalar.LENGTH, Types.INTEGER, text);
+    }
+
+    /** In UTF-8, a code point takes one byte, and one more for each of these bounds that it lies above. */
+    private static RexNode octetLength(RexNode text) {
+        return Stream.of("7F", "7FF", "FFFF")
+                .map(bound -> Constant.of("[\\x{0}-\\x{" + bound + "}]"))
+                .map(within -> length(Nodes.like(Scalar.REGEXP_REPLACE, text, within, Constant.of(""))))
+                .reduce(length(text), Nodes::sum);
     }
 
     private static RexNode position(RexNode text, RexNode part) {
