@@ -8,21 +8,16 @@ import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.report.SystemTable;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.source.User;
-import dev.mullion.server.access.PasswordHash;
-import dev.mullion.server.config.Config;
-import dev.mullion.server.console.Operations;
+import dev.mullion.integration.serving.Served;
 import dev.mullion.server.demo.DemoSources;
-import dev.mullion.server.endpoint.Endpoint;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -37,7 +32,7 @@ class ConsoleTest {
     private static Browser browser;
     private static DemoSources demo;
     private static Engine engine;
-    private static Endpoint endpoint;
+    private static Served server;
 
     @BeforeAll
     static void start(@TempDir Path folder) throws Exception {
@@ -56,36 +51,29 @@ class ConsoleTest {
             statement.execute("CREATE SCHEMA odd; CREATE TABLE odd." + name + " AS SELECT " + text
                     + " || range % 2 AS label, range AS " + name + " FROM range(4)");
         }
-        String hash = PasswordHash.of("open", PasswordHash.FEWEST_ITERATIONS).text();
-        Config config = Config.load(
-                Files.writeString(folder.resolve("mullion.yaml"), """
-                server: {port: 0}
+        server = Served.inProcess(folder, """
                 sources:
                   duck: {url: "%s"}
                   lite: {url: "%s"}
                   files: {path: "%s"}
                   archive: {url: "jdbc:sqlite:missing.db"}
                 users:
-                  ops: {password_hash: "%s", admin: true}
-                  ana: {password_hash: "%4$s", sources: [lite.names]}
+                  ops: {password_hash: HASH(open), admin: true}
+                  ana: {password_hash: HASH(open), sources: [lite.names]}
                 """.formatted(
-                                demo.urls().get("duck"),
-                                demo.urls().get("lite"),
-                                demo.locations().get("files"),
-                                hash)),
-                Map.of());
-        engine = config.openEngine();
+                        demo.urls().get("duck"),
+                        demo.urls().get("lite"),
+                        demo.locations().get("files")));
+        engine = server.engine();
         engine.addSystemTable(new SystemTable(
                 "night_shifts",
                 List.of(new Column("name", Types.TEXT, true)),
                 user -> List.of(List.of(user.name() + MARKUP))));
-        endpoint = Endpoint.start(engine, config.server());
-        Operations.mount(engine, endpoint);
     }
 
     @AfterAll
     static void stop() throws Exception {
-        for (AutoCloseable part : Arrays.asList(browser, endpoint, engine, demo)) {
+        for (AutoCloseable part : Arrays.asList(browser, server, demo)) {
             if (part != null) {
                 part.close();
             }
@@ -159,14 +147,19 @@ class ConsoleTest {
     void drawsRollupsBelowWhatTheyAreBuiltFrom() throws IOException {
         run("""
                 CREATE ROLLUP hourly AS SELECT date_trunc('hour', t) AS at, SUM(qty) AS qty FROM duck.ticks GROUP BY 1;
-                CREATE ROLLUP daily AS SELECT date_trunc('day', at) AS day, SUM(qty) AS qty FROM rollups.hourly GROUP BY 1;
-                SELECT qty FROM rollups.daily""");
+                CREATE ROLLUP "the `day`" AS SELECT date_trunc('day', at) AS day, SUM(qty) AS qty FROM rollups.hourly GROUP BY 1;
+                SELECT qty FROM rollups."the `day`"
+                """);
         assertThat(browser.find(".grid td, .problem").getText()).isEqualTo("2745");
         browser.click("Rollups");
         assertThat(browser.find(".origin").getText()).contains("duck", "ticks");
         assertThat(browser.texts(".origin + .inputs > .branch > .rollup b")).containsExactly("hourly");
-        assertThat(browser.texts(".rollup + .inputs .rollup b")).containsExactly("daily");
+        assertThat(browser.texts(".rollup + .inputs .rollup b")).containsExactly("the `day`");
         assertThat(browser.overflow("rollups")).isZero();
+        browser.click("the `day`");
+        // The earlier result, which has one column, stays until this one comes.
+        assertThat(browser.find("#output .grid td:nth-child(2), .problem").getText())
+                .isEqualTo("2745");
     }
 
     @Test
@@ -265,7 +258,7 @@ class ConsoleTest {
                       body: JSON.stringify({text: 'SELECT 4242', mode: 'rows'}),
                     }).then(response => response.type, () => 'refused');
                     return Promise.all([send('cors', 'application/json'), send('no-cors', 'text/plain')]);
-                    """, endpoint.httpUrl() + "/admin/api/run");
+                    """, server.httpUrl() + "/admin/api/run");
             assertThat(seen).isEqualTo(List.of("refused", "opaque"));
         } finally {
             other.stop(0);
@@ -282,7 +275,7 @@ class ConsoleTest {
     }
 
     private static void open(String user, String page) {
-        browser.open(endpoint.httpUrl().replace("://", "://" + user + ":open@") + "/admin#/" + page);
+        browser.open(server.httpUrl().replace("://", "://" + user + ":open@") + "/admin#/" + page);
         assertThat(browser.find("#visitor b").getText()).isEqualTo(user);
     }
 

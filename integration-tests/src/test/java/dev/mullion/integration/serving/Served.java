@@ -28,7 +28,7 @@ import org.junit.jupiter.api.condition.OS;
  * A server on a config file, in this JVM or, with {@code -Dmullion.test.launcher=bin/mullion}, as a process. In a
  * config, {@code HASH(word)} stands for the hash of that password. Each user's password is their name and "-secret".
  */
-final class Served implements AutoCloseable {
+public final class Served implements AutoCloseable {
     private static final Pattern HASH = Pattern.compile("HASH\\((.+?)\\)");
     private static final Map<String, String> HASHES = new ConcurrentHashMap<>();
 
@@ -37,6 +37,7 @@ final class Served implements AutoCloseable {
     private final int port = LocalProcess.freePort();
     private Runnable stop = () -> {};
     private Process process;
+    private Engine engine;
 
     Served(Path folder, String config) throws IOException {
         this(folder, config, Optional.ofNullable(System.getProperty("mullion.test.launcher")));
@@ -47,6 +48,11 @@ final class Served implements AutoCloseable {
         this.launcher = launcher;
         write(config);
         start();
+    }
+
+    /** Always in this JVM, so that a test can reach its {@link #engine}. */
+    public static Served inProcess(Path folder, String config) throws IOException {
+        return new Served(folder, config, Optional.empty());
     }
 
     void write(String config) throws IOException {
@@ -66,7 +72,7 @@ final class Served implements AutoCloseable {
             return;
         }
         Config config = Config.load(file, Map.of());
-        Engine engine = config.openEngine();
+        engine = config.openEngine();
         Endpoint endpoint = Endpoint.start(engine, config.server().withPort(port));
         Operations.mount(engine, endpoint);
         engine.handle(
@@ -97,6 +103,10 @@ final class Served implements AutoCloseable {
         }
     }
 
+    public Engine engine() {
+        return engine;
+    }
+
     Process process() {
         return process;
     }
@@ -114,7 +124,7 @@ final class Served implements AutoCloseable {
         return port;
     }
 
-    String httpUrl() {
+    public String httpUrl() {
         return "http://127.0.0.1:" + port;
     }
 

@@ -1,5 +1,5 @@
 import {badge, html, problem} from '../dom.js';
-import {count} from '../format.js';
+import {count, quoted} from '../format.js';
 import {grid} from '../views/grid.js';
 import {edit} from './query.js';
 import {systemPage} from './system.js';
@@ -23,7 +23,7 @@ function node(rollup) {
   const number = text => text && count(Number(text));
   return html('div', {class: 'operator rollup'},
     html('div', {class: 'operator-top'},
-      html('button', {class: 'link', click: () => edit(`SELECT * FROM rollups.\`${rollup.name}\` LIMIT 1000`)}, html('b', {}, rollup.name)),
+      html('button', {class: 'link', click: () => edit(`SELECT * FROM rollups.${quoted(rollup.name)} LIMIT 1000`)}, html('b', {}, rollup.name)),
       badge(rollup.state)),
     html('dl', {},
       fact('Bucket', rollup.bucket),
