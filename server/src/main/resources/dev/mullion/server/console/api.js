@@ -46,6 +46,7 @@ export async function poll(name, body, millis, signal, update) {
         update(answer);
         outage.hidden = true;
       } catch (failure) {
+        if (signal.aborted) return;
         show(outage, `${failure.message} What is shown may be out of date; trying again.`).hidden = false;
       }
     }
