@@ -35,7 +35,7 @@ final class CapabilityMatrix {
     }
 
     ObjectNode of(User user) {
-        ObjectNode json = Overviews.object();
+        ObjectNode json = Json.object();
         ArrayNode features = json.putArray("features");
         Feature.all()
                 .forEach(feature -> features.addObject().put("id", feature.id()).put("title", feature.title()));
@@ -48,7 +48,7 @@ final class CapabilityMatrix {
         for (Health.Report report : reports) {
             columns.add(report.description()
                     .map(found -> column(Overviews.source(catalog, report.source()), found))
-                    .orElseGet(() -> Overviews.object()
+                    .orElseGet(() -> Json.object()
                             .put("name", report.source())
                             .put("silent", report.status() == Health.Status.SILENT)
                             .put("error", report.error().orElse(null))));
@@ -83,7 +83,7 @@ final class CapabilityMatrix {
     }
 
     private static ObjectNode column(Capabilities report) {
-        ObjectNode json = Overviews.object()
+        ObjectNode json = Json.object()
                 .put("name", report.name())
                 .put("product", report.product())
                 .put("source", report.source().isPresent())

@@ -38,7 +38,7 @@ final class Console implements Route, AutoCloseable {
 
     private static final String CALLS = PATH + "/api/";
     private static final int MAX_CALL_BYTES = 2 << 20;
-    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final ObjectMapper MAPPER = new ObjectMapper();
 
     private final Engine engine;
     private final Endpoint endpoint;
@@ -74,7 +74,7 @@ final class Console implements Route, AutoCloseable {
                     failure.code() == ErrorCode.PERMISSION_DENIED
                             ? HttpStatus.FORBIDDEN_403
                             : HttpStatus.BAD_REQUEST_400,
-                    Overviews.object().set("error", QueryBox.error(failure)));
+                    Json.object().set("error", Json.error(failure)));
         }
     }
 
@@ -100,11 +100,11 @@ final class Console implements Route, AutoCloseable {
             case "await" -> jobs.await(user, text(arguments, "job"));
             case "stop" -> {
                 jobs.stop(user, text(arguments, "job"));
-                yield Overviews.object();
+                yield Json.object();
             }
             case "kill" -> {
                 engine.queries().kill(text(arguments, "id"), user);
-                yield Overviews.object();
+                yield Json.object();
             }
             default -> throw malformed("the console has no such call");
         };
@@ -133,7 +133,7 @@ final class Console implements Route, AutoCloseable {
                 throw new MullionException(
                         ErrorCode.LIMIT_EXCEEDED, "the console takes " + (MAX_CALL_BYTES >> 20) + " MB at most");
             }
-            return JSON.readTree(new String(body, StandardCharsets.UTF_8));
+            return MAPPER.readTree(new String(body, StandardCharsets.UTF_8));
         } catch (JsonProcessingException notJson) {
             throw malformed("the call is not JSON");
         }
@@ -151,6 +151,6 @@ final class Console implements Route, AutoCloseable {
     }
 
     private static Reply json(int status, ObjectNode body) throws IOException {
-        return new Reply(status, "application/json", ByteBuffer.wrap(JSON.writeValueAsBytes(body)));
+        return new Reply(status, "application/json", ByteBuffer.wrap(MAPPER.writeValueAsBytes(body)));
     }
 }

@@ -1,7 +1,6 @@
 package dev.mullion.server.console;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.session.ResultColumn;
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class Grid {
     private final List<ResultColumn> columns;
     private final ZoneId zone;
-    private final ObjectNode json = JsonNodeFactory.instance.objectNode();
+    private final ObjectNode json = Json.object();
     private final ArrayNode rows = json.putArray("rows");
     private long characters;
 

@@ -61,7 +61,7 @@ final class Jobs implements AutoCloseable {
                         CompletableFuture.supplyAsync(() -> work.apply(scope), workers),
                         new AtomicLong(System.nanoTime())));
         expireLater(id, patience);
-        return Overviews.object().put("job", id);
+        return Json.object().put("job", id);
     }
 
     /** The answer, once; or after a moment, word that there is none yet. */
@@ -73,7 +73,7 @@ final class Jobs implements AutoCloseable {
             jobs.remove(id);
             return answer;
         } catch (TimeoutException running) {
-            return Overviews.object().put("pending", true);
+            return Json.object().put("pending", true);
         } catch (ExecutionException failed) {
             jobs.remove(id);
             throw MullionException.of(Objects.requireNonNullElse(failed.getCause(), failed));

@@ -1,7 +1,6 @@
 package dev.mullion.server.console;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mullion.engine.control.QueryRecord;
 import dev.mullion.engine.error.ErrorCode;
@@ -15,7 +14,6 @@ import dev.mullion.engine.source.User;
 import dev.mullion.server.observe.Health;
 import dev.mullion.server.observe.Tallies;
 import java.lang.management.ManagementFactory;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -40,7 +38,8 @@ final class Overviews {
     }
 
     ObjectNode server(User user) {
-        ObjectNode json = object().put("user", user.name())
+        ObjectNode json = Json.object()
+                .put("user", user.name())
                 .put("admin", user.admin())
                 .put("login", !user.equals(User.OPERATOR))
                 .put("version", Overviews.class.getPackage().getImplementationVersion());
@@ -51,7 +50,7 @@ final class Overviews {
     }
 
     ObjectNode sources(User user) {
-        ObjectNode json = object();
+        ObjectNode json = Json.object();
         ArrayNode sources = json.putArray("sources");
         List<Health.Report> reports = health.of(user);
         List<QueryRecord> running = engine.queries().running();
@@ -70,7 +69,7 @@ final class Overviews {
             ObjectNode source = sources.addObject()
                     .put("name", report.source())
                     .put("status", report.status().word())
-                    .put("millis", millis(report.took()))
+                    .put("millis", Json.millis(report.took()))
                     .put("error", report.error().orElse(null))
                     .put(
                             "active",
@@ -79,7 +78,7 @@ final class Overviews {
                                     .count())
                     .put("queries", tally.queries())
                     .put("failed", tally.failed())
-                    .put("total_millis", millis(tally.time()));
+                    .put("total_millis", Json.millis(tally.time()));
             report.description()
                     .ifPresent(found -> source.put("product", found.product())
                             .put("dialect", found.profile().dialect().name())
@@ -91,7 +90,7 @@ final class Overviews {
     /** The tables of one source. */
     ObjectNode tables(User user, String name) {
         Source source = source(engine.catalog().as(user), name);
-        ObjectNode json = object().put("default_schema", source.defaultSchema());
+        ObjectNode json = Json.object().put("default_schema", source.defaultSchema());
         ArrayNode tables = json.putArray("tables");
         for (String schema : source.schemas()) {
             source.tables(schema).forEach(table -> tables.addArray().add(schema).add(table));
@@ -104,7 +103,7 @@ final class Overviews {
                 engine.catalog().as(user).sources().stream().map(Source::name).collect(Collectors.toSet());
         Map<Boolean, List<QueryRecord>> byEnded = engine.queries().list(user).stream()
                 .collect(Collectors.partitioningBy(query -> query.state().ended()));
-        ObjectNode json = object();
+        ObjectNode json = Json.object();
         ArrayNode running = json.putArray("running");
         ArrayNode recent = json.putArray("recent");
         byEnded.getOrDefault(false, List.of()).forEach(query -> running.add(query(query, known)));
@@ -137,28 +136,21 @@ final class Overviews {
                 .orElseThrow(() -> new MullionException(ErrorCode.UNKNOWN_TABLE, "there is no such source"));
     }
 
-    static double millis(Duration duration) {
-        return Math.round(duration.toNanos() / 1e4) / 100.0;
-    }
-
-    static ObjectNode object() {
-        return JsonNodeFactory.instance.objectNode();
-    }
-
     private Stream<SystemTable> plainTables() {
         return engine.systemTables().stream().filter(table -> !WITH_OWN_PAGE.contains(table.name()));
     }
 
     /** A published view reads sources that its reader may not know of. */
     private static ObjectNode query(QueryRecord query, Set<String> known) {
-        ObjectNode json = object().put("id", query.id())
+        ObjectNode json = Json.object()
+                .put("id", query.id())
                 .put("user", query.user())
                 .put("text", query.text())
                 .put("state", query.state().word())
                 .put("started", query.started().toEpochMilli())
-                .put("millis", millis(query.elapsed()))
+                .put("millis", Json.millis(query.elapsed()))
                 .put("rows", query.rows());
-        query.error().ifPresent(error -> json.set("error", QueryBox.error(error)));
+        query.error().ifPresent(error -> json.set("error", Json.error(error)));
         query.sources().stream().filter(known::contains).forEach(json.putArray("sources")::add);
         return json;
     }

@@ -31,7 +31,7 @@ final class QueryBox {
 
     private final Session session;
     private final QueryScope scope;
-    private final ObjectNode answer = Overviews.object();
+    private final ObjectNode answer = Json.object();
     private final ArrayNode results = answer.putArray("results");
     private long characters;
 
@@ -52,16 +52,10 @@ final class QueryBox {
                 box.explain(statements, mode == Mode.ANALYZE);
             }
         } catch (MullionException failure) {
-            box.answer.set("error", error(failure));
+            box.answer.set("error", Json.error(failure));
         }
         scope.warnings().forEach(box.answer.putArray("warnings")::add);
-        return box.answer.put("millis", Overviews.millis(Duration.ofNanos(System.nanoTime() - start)));
-    }
-
-    static ObjectNode error(MullionException failure) {
-        ObjectNode json = Overviews.object().put("code", failure.code().name()).put("message", failure.detail());
-        failure.position().ifPresent(place -> json.put("line", place.line()).put("column", place.column()));
-        return json;
+        return box.answer.put("millis", Json.millis(Duration.ofNanos(System.nanoTime() - start)));
     }
 
     private void execute(Statement statement) {

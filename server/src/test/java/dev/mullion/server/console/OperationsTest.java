@@ -207,7 +207,7 @@ class OperationsTest {
         try (Jobs jobs = new Jobs(Duration.ZERO)) {
             jobs.start(User.OPERATOR, scope -> {
                 scope.onCancel(cancelled::countDown);
-                return Overviews.object();
+                return Json.object();
             });
             assertThat(cancelled.await(1, TimeUnit.MINUTES)).isTrue();
         }
