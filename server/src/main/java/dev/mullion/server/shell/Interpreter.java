@@ -11,14 +11,9 @@ import dev.mullion.engine.source.QueryScope;
 import dev.mullion.server.output.Format;
 import dev.mullion.server.output.TerminalText;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.io.PrintWriter;
 import java.io.Writer;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Locale;
@@ -38,7 +33,7 @@ import java.util.stream.Collectors;
 final class Interpreter {
     private static final Duration QUIET_START = Duration.ofSeconds(1);
     private static final long TICK_MILLIS = 100;
-    private static final int MAX_SCRIPT_BYTES = 16 << 20;
+
     private static final int MAX_QUOTED_LINE = 200;
 
     /** How an entry ended. */
@@ -119,7 +114,7 @@ final class Interpreter {
             case COLUMNS -> script("SHOW COLUMNS FROM " + required(argument, "\\columns takes a table"));
             case FORMAT -> chooseFormat(argument);
             case TIMING -> chooseTiming(argument);
-            case INCLUDE -> script(read(required(argument, "\\include takes a file")));
+            case INCLUDE -> script(ScriptFile.read(required(argument, "\\include takes a file")));
             case QUIT -> Outcome.QUIT;
         };
     }
@@ -229,21 +224,6 @@ final class Interpreter {
         }
         String before = line.substring(0, line.offsetByCodePoints(0, Math.min(length, position.column() - 1)));
         tell("  " + line + "\n  " + " ".repeat(TerminalText.width(TerminalText.visible(before))) + "^");
-    }
-
-    private static String read(String file) {
-        try (InputStream input = Files.newInputStream(Path.of(file))) {
-            byte[] bytes = input.readNBytes(MAX_SCRIPT_BYTES + 1);
-            if (bytes.length > MAX_SCRIPT_BYTES) {
-                throw new MullionException(ErrorCode.LIMIT_EXCEEDED, "a script is at most 16 MB");
-            }
-            return StandardCharsets.UTF_8
-                    .newDecoder()
-                    .decode(java.nio.ByteBuffer.wrap(bytes))
-                    .toString();
-        } catch (IOException | InvalidPathException unreadable) {
-            throw misuse("cannot read " + file + " as UTF-8 text");
-        }
     }
 
     private static String required(String argument, String usage) {
