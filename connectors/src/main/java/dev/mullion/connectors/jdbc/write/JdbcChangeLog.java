@@ -38,7 +38,6 @@ record JdbcChangeLog(Writable database, Triggers triggers) implements ChangeLog 
     private static final int MOST_ACKNOWLEDGED = 2_000_000;
 
     private static final int IDS_IN_A_STATEMENT = 1000;
-    private static final long POSITION_ROW = -1;
 
     @Override
     public void install(Watch watch, Optional<String> column, long cellMicros) {
@@ -75,9 +74,9 @@ record JdbcChangeLog(Writable database, Triggers triggers) implements ChangeLog 
         }
         // After the entries, so that it vouches for all the time before they were read.
         try (Loan loan = database.loans().apply(scope)) {
-            reading.health = triggers.health(loan, site, time.map(StoredColumn::origin));
+            reading.soundness = triggers.soundness(loan, site, time.map(StoredColumn::origin));
         }
-        if (failure.isPresent() && !reading.health.equals(Soundness.BROKEN)) {
+        if (failure.isPresent() && !reading.soundness.equals(Soundness.BROKEN)) {
             throw failure.get();
         }
         return reading;
@@ -114,7 +113,7 @@ record JdbcChangeLog(Writable database, Triggers triggers) implements ChangeLog 
         private boolean everything;
         private boolean truncated;
         private long position;
-        private Soundness health = Soundness.BROKEN;
+        private Soundness soundness = Soundness.BROKEN;
 
         Reading(Site site) {
             this.site = site;
@@ -153,7 +152,7 @@ record JdbcChangeLog(Writable database, Triggers triggers) implements ChangeLog 
         private void take(List<@Nullable Object> entry, Consumer<@Nullable Object> times) {
             long id = (Long) Objects.requireNonNull(entry.get(0));
             Object note = entry.get(1);
-            if (id == POSITION_ROW) {
+            if (id == Triggers.POSITION_ROW) {
                 position = (Long) Objects.requireNonNull(note);
                 return;
             }
@@ -181,12 +180,12 @@ record JdbcChangeLog(Writable database, Triggers triggers) implements ChangeLog 
 
         @Override
         public String signature() {
-            return health.signature();
+            return soundness.signature();
         }
 
         @Override
         public Optional<String> gap() {
-            return health.gap();
+            return soundness.gap();
         }
 
         @Override
@@ -203,7 +202,7 @@ record JdbcChangeLog(Writable database, Triggers triggers) implements ChangeLog 
         public void acknowledge(long next) {
             ImmutableLongArray all = ids.build();
             try (Loan loan = database.borrow()) {
-                loan.update("UPDATE " + site.log() + " SET note = " + next + " WHERE id = " + POSITION_ROW);
+                loan.update("UPDATE " + site.log() + " SET note = " + next + " WHERE id = " + Triggers.POSITION_ROW);
                 for (int from = 0; from < all.length(); from += IDS_IN_A_STATEMENT) {
                     loan.update(all.subArray(from, Math.min(all.length(), from + IDS_IN_A_STATEMENT)).stream()
                             .mapToObj(Long::toString)

@@ -24,7 +24,7 @@ final class MySqlTriggers implements Triggers {
         List<String> statements = new ArrayList<>(List.of(
                 "CREATE TABLE " + site.log() + " (id BIGINT AUTO_INCREMENT PRIMARY KEY, note BIGINT, moment " + type
                         + " NULL) ENGINE = InnoDB",
-                "INSERT INTO " + site.log() + " (id, note) VALUES (-1, 0)"));
+                site.insertPositionRow()));
         for (String event : EVENTS) {
             statements.add(
                     "CREATE TRIGGER " + site.dialect().tableName(site.watch().schema(), site.triggerName(event))
@@ -41,7 +41,7 @@ final class MySqlTriggers implements Triggers {
     }
 
     @Override
-    public Soundness health(Loan loan, Site site, Optional<NativeColumn> time) {
+    public Soundness soundness(Loan loan, Site site, Optional<NativeColumn> time) {
         List<List<String>> triggers = loan.ask(
                 "SELECT CAST(CREATED AS CHAR) FROM information_schema.TRIGGERS WHERE EVENT_OBJECT_SCHEMA = ?"
                         + " AND EVENT_OBJECT_TABLE = ? AND LOCATE(?, TRIGGER_NAME) = 1 ORDER BY TRIGGER_NAME",

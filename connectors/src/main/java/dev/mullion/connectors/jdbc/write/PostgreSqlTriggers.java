@@ -18,7 +18,7 @@ final class PostgreSqlTriggers implements Triggers {
             "TRUNCATE", "");
 
     /** A catalog row's xmin changes when it does, which tells of a trigger that was off or a column that was rewritten. */
-    private static final String HEALTH = """
+    private static final String SOUNDNESS = """
             SELECT (SELECT count(*) FROM pg_trigger t
                     WHERE t.tgrelid = c.oid AND t.tgenabled = 'A' AND position(? IN t.tgname::text) = 1),
               (SELECT string_agg(t.xmin::text, ',' ORDER BY t.tgname) FROM pg_trigger t
@@ -42,13 +42,13 @@ final class PostgreSqlTriggers implements Triggers {
         String body = "BEGIN IF TG_OP = 'TRUNCATE'"
                 + time.map(PostgreSqlTriggers::orAltered).orElse("")
                 + " THEN INSERT INTO " + site.log() + " (note) VALUES (CASE TG_OP WHEN 'TRUNCATE' THEN " + TRUNCATED
-                + " ELSE 1 END); RETURN NULL; END IF;"
+                + " ELSE " + UNTIMED + " END); RETURN NULL; END IF;"
                 + " IF TG_OP <> 'INSERT' THEN " + note(site, time, cellMicros, "old_rows") + "; END IF;"
                 + " IF TG_OP <> 'DELETE' THEN " + note(site, time, cellMicros, "new_rows") + "; END IF;"
                 + " RETURN NULL; END";
         List<String> statements = new ArrayList<>(List.of(
                 "CREATE TABLE " + site.log() + " (id bigserial PRIMARY KEY, note bigint, moment " + type + ")",
-                "INSERT INTO " + site.log() + " (id, note) VALUES (-1, 0)",
+                site.insertPositionRow(),
                 // As its owner, so that the table's writers need no grant on the log.
                 "CREATE FUNCTION " + site.log() + "() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER"
                         + " SET search_path = pg_catalog, pg_temp AS " + text(body),
@@ -68,9 +68,9 @@ final class PostgreSqlTriggers implements Triggers {
     }
 
     @Override
-    public Soundness health(Loan loan, Site site, Optional<NativeColumn> time) {
+    public Soundness soundness(Loan loan, Site site, Optional<NativeColumn> time) {
         String prefix = site.triggerName("");
-        return loan.ask(HEALTH, prefix, prefix, site.table(), site.log()).stream()
+        return loan.ask(SOUNDNESS, prefix, prefix, site.table(), site.log()).stream()
                 .filter(row -> Integer.parseInt(row.get(0)) == EVENTS.size())
                 .map(row -> new Soundness(
                         row.get(1) + row.get(2), Optional.of(row.get(2)).filter(gap -> !gap.isEmpty())))
@@ -87,7 +87,7 @@ final class PostgreSqlTriggers implements Triggers {
 
     private static String note(Site site, Optional<NativeColumn> time, long cellMicros, String rows) {
         if (time.isEmpty()) {
-            return "INSERT INTO " + site.log() + " (note) SELECT 1 FROM " + rows + " LIMIT 1";
+            return "INSERT INTO " + site.log() + " (note) SELECT " + UNTIMED + " FROM " + rows + " LIMIT 1";
         }
         String column = "r." + site.dialect().quote(time.get().name());
         String start = "INSERT INTO " + site.log() + " (moment) SELECT DISTINCT ";

@@ -21,7 +21,7 @@ final class SqliteTriggers implements Triggers {
     public List<String> install(Loan loan, Site site, Optional<NativeColumn> time, long cellMicros) {
         List<String> statements = new ArrayList<>(List.of(
                 "CREATE TABLE " + site.log() + " (id INTEGER PRIMARY KEY, note INTEGER, moment)",
-                "INSERT INTO " + site.log() + " (id, note) VALUES (-1, 0)"));
+                site.insertPositionRow()));
         statements.addAll(triggers(loan, site, time));
         return statements;
     }
@@ -36,7 +36,7 @@ final class SqliteTriggers implements Triggers {
 
     /** The triggers must be those that would be installed now, since a new unique index is a new way to collide. */
     @Override
-    public Soundness health(Loan loan, Site site, Optional<NativeColumn> time) {
+    public Soundness soundness(Loan loan, Site site, Optional<NativeColumn> time) {
         Set<String> found = loan
                 .ask(
                         "SELECT sql FROM sqlite_master WHERE type = 'trigger' AND tbl_name = ? AND instr(name, ?) = 1",
@@ -94,7 +94,7 @@ final class SqliteTriggers implements Triggers {
             boolean computed = key.stream().anyMatch(part -> Integer.parseInt(part.get(1)) < 0);
             selects.add(
                     computed
-                            ? "(note) VALUES (1)"
+                            ? "(note) VALUES (" + UNTIMED + ")"
                             : key.stream()
                                     .map(part -> "r." + dialect.quote(part.get(2)) + " = NEW."
                                             + dialect.quote(part.get(2)) + " COLLATE " + dialect.quote(part.get(3)))

@@ -9,10 +9,16 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * One database's triggers. They fill a log of three columns: {@code id}, {@code moment}, and {@code note}, which is 1
- * where the time is unknown. The row whose id is -1 has the position for its note.
+ * One database's triggers. They fill a log of three columns: {@code id}, {@code moment}, and {@code note}, which is
+ * NULL where the moment is known.
  */
 interface Triggers {
+    /** The id of the row that is no entry, and has the position for its note. */
+    long POSITION_ROW = -1;
+
+    /** The note of a change whose time is unknown. */
+    long UNTIMED = 1;
+
     /** The note that TRUNCATE leaves. */
     long TRUNCATED = 2;
 
@@ -28,6 +34,10 @@ interface Triggers {
 
         String table() {
             return dialect.tableName(watch.schema(), watch.table());
+        }
+
+        String insertPositionRow() {
+            return "INSERT INTO " + log() + " (id, note) VALUES (" + POSITION_ROW + ", 0)";
         }
 
         String triggerName(String event) {
@@ -54,7 +64,8 @@ interface Triggers {
     /** The statements that remove them, triggers first; each does nothing if its object is gone. */
     List<String> remove(Site site);
 
-    Soundness health(Loan loan, Site site, Optional<NativeColumn> time);
+    /** Whether the triggers are still those that were installed, and what they miss. */
+    Soundness soundness(Loan loan, Site site, Optional<NativeColumn> time);
 
     /** The start of a statement that deletes from the log by id, and waits for no other row. */
     default String deleteFrom(Site site) {
@@ -64,7 +75,7 @@ interface Triggers {
     /** What a row-level trigger inserts after the log's name, for its OLD row, its NEW row or both. */
     static String entry(Site site, Optional<NativeColumn> time, String event) {
         if (time.isEmpty()) {
-            return " (note) VALUES (1)";
+            return " (note) VALUES (" + UNTIMED + ")";
         }
         String column = site.dialect().quote(time.get().name());
         List<String> rows =
