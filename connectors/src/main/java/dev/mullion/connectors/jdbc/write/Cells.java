@@ -53,7 +53,10 @@ record Cells(Writable database) {
         return literal(value, Types.TEXT);
     }
 
-    /** Whether a column takes a value with no loss but a floating-point number's. The database checks the range. */
+    /**
+     * Whether a column takes a value with no loss but a floating-point number's, or that of a time's fractional digits.
+     * The database checks the range.
+     */
     boolean holds(RelDataType column, RelDataType value) {
         Kind target = Kind.of(column);
         Kind source = Kind.of(value);
