@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 /**
  * How the pages of an HTTP table are fetched.
  *
- * @param headers sent only to the origin of the table's own URL; the token is among them
+ * @param headers sent only to the origin of the source's URL; the token is among them
  * @param timeout for one request, with its whole body
  * @param maxBytes of all pages together
  * @param cache how long fetched pages answer further queries

@@ -29,7 +29,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLException;
 
-/** Gets one table's pages, through redirects and passing failures. Credentials go to the table's own origin only. */
+/** Gets one table's pages, through redirects and passing failures. Credentials go to the source's own origin only. */
 final class Fetcher {
     private static final int MAX_REDIRECTS = 5;
     private static final Duration FIRST_PAUSE = Duration.ofMillis(200);
@@ -43,7 +43,6 @@ final class Fetcher {
     private final TableConfig table;
     private final HttpConfig config;
     private final QueryScope scope;
-    private final CountDownLatch stopped = new CountDownLatch(1);
 
     Fetcher(HttpClient client, Address home, Map<String, String> credentials, TableConfig table, QueryScope scope) {
         this.client = client;
@@ -52,7 +51,6 @@ final class Fetcher {
         this.table = table;
         this.config = table.http();
         this.scope = scope;
-        scope.onCancel(stopped::countDown);
     }
 
     /** The page, which may have up to so many bytes. */
@@ -206,7 +204,9 @@ final class Fetcher {
     }
 
     private void sleep(Duration pause) {
-        try {
+        CountDownLatch stopped = new CountDownLatch(1);
+        QueryScope.Registration wakeUp = scope.onCancel(stopped::countDown);
+        try (wakeUp) {
             if (stopped.await(pause.toMillis(), TimeUnit.MILLISECONDS)) {
                 scope.check();
             }
