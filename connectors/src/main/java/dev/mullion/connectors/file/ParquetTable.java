@@ -114,9 +114,8 @@ record ParquetTable(
         return new Fragment.Embedded() {
             @Override
             public String text() {
-                String names =
-                        wanted.stream().map(column -> column.column().name()).collect(Collectors.joining(", "));
-                return "read " + (wanted.isEmpty() ? "no columns" : names) + " from " + origin;
+                return ScanTable.describe(
+                        wanted.stream().map(StoredColumn::column).toList(), origin);
             }
 
             @Override

@@ -33,8 +33,8 @@ record DirectScan(RecordTable table, List<Reading> wanted) implements Fragment.E
     /** The executor would read what is appended to a file after its survey. */
     private static final Duration SETTLING = Duration.ofSeconds(1);
 
-    /** What one call of a reader takes. */
-    private record Shape(Layout layout, boolean compressed) {}
+    /** What the files of one call of a reader must share. */
+    private record Form(Layout layout, boolean compressed) {}
 
     /** Why the table must be read in Java, if it must; the words are empty when the reason is its size or its kind. */
     static Optional<String> obstacle(RecordTable table, List<Reading> wanted) {
@@ -73,10 +73,10 @@ record DirectScan(RecordTable table, List<Reading> wanted) implements Fragment.E
         if (wanted.isEmpty()) {
             return "SELECT 1 FROM range(" + table.rows() + ")";
         }
-        Map<Shape, List<StoredFile>> groups = new LinkedHashMap<>();
+        Map<Form, List<StoredFile>> groups = new LinkedHashMap<>();
         for (Part part : table.parts) {
             Findings found = part.survey().findings();
-            groups.computeIfAbsent(new Shape(found.layout(), found.isCompressed()), shape -> new ArrayList<>())
+            groups.computeIfAbsent(new Form(found.layout(), found.isCompressed()), form -> new ArrayList<>())
                     .add((StoredFile) part.input());
         }
         return groups.entrySet().stream()
@@ -89,12 +89,12 @@ record DirectScan(RecordTable table, List<Reading> wanted) implements Fragment.E
         return DuckDbSql.explain(files(table), message);
     }
 
-    private String select(Shape shape, List<StoredFile> files) {
+    private String select(Form form, List<StoredFile> files) {
         String shared = DuckDbSql.paths(files) + ", auto_detect = false, hive_partitioning = false, compression = "
-                + (shape.compressed() ? "'gzip'" : "'none'");
-        return shape.layout() instanceof Layout.Delimited delimited
+                + (form.compressed() ? "'gzip'" : "'none'");
+        return form.layout() instanceof Layout.Delimited delimited
                 ? selectCsv(delimited, shared)
-                : selectJson(shape.layout().equals(new Layout.Json(true)), shared);
+                : selectJson(form.layout().equals(new Layout.Json(true)), shared);
     }
 
     private String selectJson(boolean lines, String shared) {

@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** The records of some files or pages. Every one has been looked at, so its columns and their types are certain. */
 public sealed class RecordTable implements ScanTable, PartedTable {
@@ -111,8 +110,7 @@ public sealed class RecordTable implements ScanTable, PartedTable {
     }
 
     String describe(List<Reading> wanted) {
-        String names = wanted.stream().map(reading -> reading.column().name()).collect(Collectors.joining(", "));
-        return "read " + (wanted.isEmpty() ? "no columns" : names) + " from " + origin;
+        return ScanTable.describe(wanted.stream().map(Reading::column).toList(), origin);
     }
 
     /** Refuses a column that is in doubt, and passes on the warnings. */

@@ -1,8 +1,10 @@
 package dev.mullion.connectors.file.table;
 
+import dev.mullion.dialects.plan.Column;
 import dev.mullion.dialects.plan.Table;
 import dev.mullion.engine.source.Fragment;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** A table whose source can do nothing but read it. */
 public interface ScanTable extends Table {
@@ -11,6 +13,12 @@ public interface ScanTable extends Table {
 
     /** Reads the columns at these places. */
     Fragment scan(List<Integer> indexes);
+
+    /** What EXPLAIN shows of a scan. */
+    static String describe(List<Column> wanted, String origin) {
+        String names = wanted.stream().map(Column::name).collect(Collectors.joining(", "));
+        return "read " + (wanted.isEmpty() ? "no columns" : names) + " from " + origin;
+    }
 
     @Override
     default String schema() {
