@@ -47,7 +47,7 @@ public record SourceConfig(
         List<String> disable,
         TableConfig defaults,
         Map<String, TableConfig> tables) {
-    public static final int DEFAULT_POOL_SIZE = 8;
+    private static final int DEFAULT_POOL_SIZE = 8;
     private static final int DEFAULT_SAMPLE_SIZE = 1000;
 
     public static boolean isMongoDb(String location) {

@@ -25,7 +25,7 @@ public final class Census {
     public static final int MAX_FIELDS = 1000;
 
     /** How many nested places are told apart in all. Objects that would add more have no known shape. */
-    public static final int MAX_PLACES = 50_000;
+    private static final int MAX_PLACES = 50_000;
 
     /** Fractions past these are DOUBLE, since a decimal needs spare digits for its sums and products. */
     private static final int MAX_EXACT_SCALE = 18;

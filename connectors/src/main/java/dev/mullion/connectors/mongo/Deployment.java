@@ -1,5 +1,6 @@
 package dev.mullion.connectors.mongo;
 
+import com.google.common.base.Throwables;
 import com.mongodb.ConnectionString;
 import com.mongodb.MongoClientSettings;
 import com.mongodb.MongoCommandException;
@@ -100,7 +101,7 @@ final class Deployment implements AutoCloseable {
     }
 
     private static String rootMessage(Throwable failure) {
-        return failure.getCause() == null ? String.valueOf(failure.getMessage()) : rootMessage(failure.getCause());
+        return String.valueOf(Throwables.getRootCause(failure).getMessage());
     }
 
     private MullionException error(ErrorCode code, String what) {

@@ -4,6 +4,7 @@ import com.google.common.net.InetAddresses;
 import dev.mullion.connectors.config.Options;
 import dev.mullion.server.access.Account;
 import dev.mullion.server.observe.QueryLog;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -59,7 +60,7 @@ public record ServerConfig(
         if (config.allowedHosts.stream().anyMatch(name -> !name.matches("[\\w.-]+"))) {
             throw server.error("allowed_hosts", "takes host names alone, such as sql.example.com");
         }
-        if (!config.mayListenOn(config.host)) {
+        if (!config.mayListen()) {
             throw server.error(
                     "host",
                     config.host + " is not a loopback address, and anyone who reached it could read every source"
@@ -83,7 +84,7 @@ public record ServerConfig(
                     log.duration("slower_than").orElse(Duration.ZERO),
                     log.size("max_size").orElse(64L << 20),
                     log.number("keep", 0, 1_000).orElse(5)));
-        } catch (java.nio.file.InvalidPathException malformed) {
+        } catch (InvalidPathException malformed) {
             throw log.error("path", "must be the path of a file");
         }
     }
@@ -103,8 +104,8 @@ public record ServerConfig(
                 accounts);
     }
 
-    public boolean mayListenOn(String address) {
-        return isLoopback(address) || unauthenticatedRemote || !accounts.isEmpty();
+    private boolean mayListen() {
+        return isLoopback(host) || unauthenticatedRemote || !accounts.isEmpty();
     }
 
     /** No name is looked up: what it resolves to can change between the check and the bind. */

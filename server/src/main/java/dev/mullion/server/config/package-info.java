@@ -1,4 +1,4 @@
-/** Reads and checks the config file and the command line's additions to it. Uses no other package of the server. */
+/** Reads and checks the config file and the command line's additions to it. Uses {@code access} and {@code observe}. */
 @NullMarked
 package dev.mullion.server.config;
 

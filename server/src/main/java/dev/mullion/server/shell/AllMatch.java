@@ -1,5 +1,6 @@
 package dev.mullion.server.shell;
 
+import com.google.common.base.Strings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +44,7 @@ final class AllMatch implements CompletionMatcher {
     public String getCommonPrefix() {
         String shared = candidates.stream()
                 .map(Candidate::value)
-                .reduce(com.google.common.base.Strings::commonPrefix)
+                .reduce(Strings::commonPrefix)
                 .orElse("");
         return shared.length() > word.length() ? shared : word;
     }

@@ -75,7 +75,7 @@ public record StoredFile(Path path, String label, Format format, long size, File
         return size + "/" + modified + "/" + tail;
     }
 
-    public boolean isUnchanged() {
+    boolean isUnchanged() {
         return at(path, label, format).equals(this);
     }
 

@@ -13,7 +13,7 @@ import java.time.temporal.TemporalField;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Calendar functions over days and microseconds since 1970. SQLite's own stop at milliseconds . */
+/** Calendar functions over days and microseconds since 1970. SQLite's own stop at milliseconds. */
 final class TimeOperations {
     private static final Map<String, TemporalField> FIELDS = Map.of(
             "YEAR", ChronoField.YEAR,

@@ -31,7 +31,7 @@ public record Reading(String table, List<String> path, RelDataType type, Mode mo
     static final long DAY_MILLIS = 86_400_000;
 
     /** MongoDB turns a double into a decimal of 15 digits, which loses whole digits from here on. */
-    static final double DOUBLE_AS_DECIMAL_LIMIT = 1e15;
+    private static final double DOUBLE_AS_DECIMAL_LIMIT = 1e15;
 
     private static final MathContext DOUBLE_DIGITS = new MathContext(15, RoundingMode.HALF_EVEN);
 
