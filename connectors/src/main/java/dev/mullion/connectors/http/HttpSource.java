@@ -81,24 +81,20 @@ public final class HttpSource extends ScanSource {
         return table;
     }
 
-    /** Asks for the first page of the first table. */
+    /** Sends no request; it only checks the URL. */
     @Override
     public SourceDescription describe() {
-        tables(defaultSchema()).stream().findFirst().ifPresent(name -> {
-            TableConfig options = config.table(defaultSchema(), name);
-            fetcher(options, new QueryScope())
-                    .get(address(name, options), options.http().maxBytes());
-        });
+        home();
         return description(KIND.title());
     }
 
-    /** Its tables are named by the config alone. */
     /** Any request may be metered, and fetches a whole table. */
     @Override
     public boolean ping() {
         return false;
     }
 
+    /** Its tables are named by the config alone. */
     @Override
     public void refresh() {}
 

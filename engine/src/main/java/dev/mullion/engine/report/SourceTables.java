@@ -40,9 +40,9 @@ public final class SourceTables {
             try {
                 SourceDescription found = source.describe();
                 // A description may be remembered from before an outage.
-                source.ping();
+                String status = source.ping() ? "up" : "unchecked";
                 rows.add(Arrays.<@Nullable Object>asList(
-                        source.name(), found.profile().dialect().name(), found.product(), "up", null));
+                        source.name(), found.profile().dialect().name(), found.product(), status, null));
             } catch (MullionException failure) {
                 rows.add(Arrays.<@Nullable Object>asList(source.name(), null, null, "down", failure.detail()));
             }
