@@ -34,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of a continuous SELECT. It polls only while its reader waits, and holds nothing between two steps. */
 final class WindowStream implements BatchStream {
+    /** A warning that counts something is another at each poll, and the query may run for ever. */
+    private static final int MOST_WARNINGS = 100;
+
     private final Engine engine;
     private final Statement.Query query;
     private final Supplier<Caller> caller;
@@ -53,6 +56,7 @@ final class WindowStream implements BatchStream {
     private long remaining;
     private long nextPoll = System.nanoTime();
     private @Nullable BatchStream step;
+    private @Nullable QueryScope stepScope;
     private QueryScope.@Nullable Registration stepStop;
 
     /** The window of the last row given, while no heartbeat has followed it. */
@@ -98,6 +102,7 @@ final class WindowStream implements BatchStream {
     private synchronized void poll() {
         // A scope of its own, since one that lasted would remember every child it ever had.
         QueryScope own = new QueryScope();
+        stepScope = own;
         stepStop = scope.onCancel(() -> scope.reason().ifPresent(own::cancel));
         Caller now = caller.get();
         Poll poll = new Poll(
@@ -143,6 +148,7 @@ final class WindowStream implements BatchStream {
 
     private synchronized void read(BatchStream rows) {
         Batch batch = rows.next();
+        passOnWarnings();
         if (batch == null) {
             endWindow();
             endStep();
@@ -190,9 +196,17 @@ final class WindowStream implements BatchStream {
             step.close();
             step = null;
         }
+        passOnWarnings();
+        stepScope = null;
         if (stepStop != null) {
             stepStop.close();
             stepStop = null;
+        }
+    }
+
+    private synchronized void passOnWarnings() {
+        if (stepScope != null && scope.warnings().size() < MOST_WARNINGS) {
+            stepScope.warnings().forEach(scope::warn);
         }
     }
 

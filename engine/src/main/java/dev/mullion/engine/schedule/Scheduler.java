@@ -52,8 +52,9 @@ public final class Scheduler implements AutoCloseable {
         /** Guarded by the scheduler. */
         private @Nullable ScheduledFuture<?> next;
 
-        /** Written by one step at a time. */
+        // Both written by one step at a time.
         private volatile int failures;
+        private volatile List<String> warnings = List.of();
 
         Entry(String name, Duration retry, Job job) {
             this.name = name;
@@ -170,7 +171,16 @@ public final class Scheduler implements AutoCloseable {
             wait = Collections.min(List.of(doubled, LONGEST_BACKOFF));
             entry.failures = failures + 1;
         }
+        logNew(entry, scope.warnings());
         plan(entry, wait);
+    }
+
+    /** No client reads a step's warnings. One that the step before gave too has been logged. */
+    private static void logNew(Entry entry, List<String> warnings) {
+        warnings.stream()
+                .filter(warning -> !entry.warnings.contains(warning))
+                .forEach(warning -> LOG.warn("{}: {}", entry.name, warning));
+        entry.warnings = warnings;
     }
 
     private static Thread daemon(Runnable task) {

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -187,6 +188,18 @@ class ContinuousTest {
                     file, line.formatted("12:07", "0.25") + line.formatted("12:11", "4"), StandardOpenOption.APPEND);
             own.settle("q");
             assertThat(own.run(TOTALS)).isEqualTo("0 1, 5 2.25");
+        }
+    }
+
+    @Test
+    void aSelectTellsOfTheRecordsThatItSkips() throws IOException {
+        Path file = Files.createDirectory(folder.resolve("logs")).resolve("hits.jsonl");
+        String line = "{\"t\": \"2025-03-01T%s:00Z\", \"n\": 1}\n";
+        Files.writeString(file, line.formatted("12:01") + "{broken\n" + line.formatted("12:06"));
+        Map<String, String> options = Map.of("change_time", "t", "on_error", "skip");
+        try (Lab own = new Lab(folder.resolve("own"), Lab.files("logs", file.getParent(), options))) {
+            assertThat(own.run(SUMS.replace("pg.e", "logs.hits") + " LIMIT 1")).isEqualTo("2025-03-01 12h 1");
+            assertThat(own.warnings).singleElement().asString().contains("hits.jsonl", "1 malformed");
         }
     }
 
