@@ -5,7 +5,7 @@ import dev.mullion.engine.bind.BoundQuery;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.parse.ContinuousCommand;
-import dev.mullion.engine.parse.RollupCommand;
+import dev.mullion.engine.parse.Option;
 import dev.mullion.engine.source.TableName;
 import java.time.Duration;
 import java.util.HashMap;
@@ -49,7 +49,7 @@ record Creation(Sinks sinks, ContinuousCommand.Create create, List<Standing> oth
 
     private Map<String, String> options() {
         Map<String, String> options = new HashMap<>();
-        for (RollupCommand.Option option : create.options()) {
+        for (Option option : create.options()) {
             options.put(option.key(), option.value());
             try {
                 Pace.of(options, Duration.ZERO);

@@ -14,7 +14,7 @@ public sealed interface ContinuousCommand extends Statement.Command {
             Position position,
             Name name,
             boolean ifMissing,
-            List<RollupCommand.Option> options,
+            List<Option> options,
             List<Name> sink,
             List<String> columns,
             Statement.Query query)

@@ -93,7 +93,7 @@ final class ContinuousParser {
     private ContinuousCommand create() {
         boolean ifMissing = in.accept("IF", "NOT", "EXISTS");
         Name name = name();
-        List<RollupCommand.Option> options = in.accept("WITH") ? RollupParser.options(in) : List.of();
+        List<Option> options = in.accept("WITH") ? Option.list(in) : List.of();
         in.expect("AS", "AS INSERT INTO");
         in.expect("INSERT", "INSERT INTO and a sink (a SELECT with no sink runs by itself)");
         in.expect("INTO", "INTO and a sink");

@@ -14,12 +14,9 @@ public sealed interface ControlCommand extends Statement.Command {
                 return Optional.empty();
             }
             in.expect("QUERY", "QUERY and an id from system.queries");
-            Lexeme id = in.next();
-            if (id.type() != Lexeme.Type.TEXT) {
-                throw id.insteadOf("the query's id in single quotes");
-            }
+            String id = in.quoted("the query's id");
             in.expectEnd("the end of the statement");
-            return Optional.of(new Kill(text, position, id.text()));
+            return Optional.of(new Kill(text, position, id));
         }
     }
 

@@ -109,6 +109,15 @@ final class Cursor {
         }
     }
 
+    /** Passes the text in single quotes that must come next, and gives it without them. */
+    String quoted(String expected) {
+        Lexeme value = next();
+        if (value.type() != Lexeme.Type.TEXT) {
+            throw value.insteadOf(expected + " in single quotes");
+        }
+        return value.text();
+    }
+
     void expectEnd(String expected) {
         if (!atEnd()) {
             throw peek().insteadOf(expected);

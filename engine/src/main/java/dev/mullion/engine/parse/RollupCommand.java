@@ -7,8 +7,6 @@ import java.util.Optional;
 
 /** The statements about rollups. */
 public sealed interface RollupCommand extends Statement.Command {
-    /** One {@code key = 'value'} of a list in brackets; the key is in lower case. */
-    record Option(String key, String value, Position position) {}
 
     record Create(
             String text, Position position, Name name, boolean ifMissing, List<Option> options, Statement.Query query)

@@ -2,13 +2,8 @@ package dev.mullion.engine.parse;
 
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.Position;
-import dev.mullion.engine.parse.RollupCommand.Option;
 import dev.mullion.engine.source.Name;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -31,28 +26,6 @@ final class RollupParser {
                 || in.at("SHOW", "ROLLUPS")
                 || Stream.of("CREATE", "ALTER", "DROP", "SHOW").anyMatch(verb -> in.at(verb, "ROLLUP"));
         return ours ? Optional.of(new RollupParser(in).statement()) : Optional.empty();
-    }
-
-    /** {@code (key = 'value', ...)}. */
-    static List<Option> options(Cursor outer) {
-        if (!outer.at("(")) {
-            throw outer.peek().insteadOf("options in brackets");
-        }
-        Cursor inside = outer.enter();
-        Map<String, Option> options = new LinkedHashMap<>();
-        do {
-            Lexeme key = inside.next();
-            if (key.type() != Lexeme.Type.WORD) {
-                throw key.insteadOf("the name of an option");
-            }
-            inside.expect("=", "= and a value");
-            String name = Lexeme.shortened(key.text()).toLowerCase(Locale.ROOT);
-            if (options.put(name, new Option(name, quoted(inside, "a value"), key.position())) != null) {
-                throw key.error(ErrorCode.DUPLICATE_NAME, name + " is given twice");
-            }
-        } while (inside.accept(","));
-        inside.expectEnd("a comma or ')'");
-        return List.copyOf(options.values());
     }
 
     private RollupCommand statement() {
@@ -79,7 +52,7 @@ final class RollupParser {
     private RollupCommand create() {
         boolean ifMissing = in.accept("IF", "NOT", "EXISTS");
         Name name = name();
-        List<Option> options = in.accept("WITH") ? options(in) : List.of();
+        List<Option> options = in.accept("WITH") ? Option.list(in) : List.of();
         in.expect("AS", "AS and a query");
         if (in.parametersLeft() > 0) {
             throw in.peek().error(ErrorCode.INVALID_PARAMETER, "a rollup cannot hold a parameter");
@@ -102,7 +75,7 @@ final class RollupParser {
 
     private RollupCommand alter(Name name) {
         if (in.accept("SET")) {
-            return new RollupCommand.Alter(text, position, name, options(in));
+            return new RollupCommand.Alter(text, position, name, Option.list(in));
         }
         if (in.accept("DROP", "EXPORT")) {
             return new RollupCommand.DropExport(text, position, name, path());
@@ -129,36 +102,15 @@ final class RollupParser {
         if (!in.accept("TIMESTAMP")) {
             in.accept("DATE");
         }
-        return quoted(in, "a time");
+        return in.quoted("a time");
     }
 
     private Name name() {
         in.accept("ROLLUPS", ".");
-        return word("the rollup's name");
+        return Names.one(in, "the rollup's name");
     }
 
     private List<Name> path() {
-        List<Name> path = new ArrayList<>();
-        do {
-            path.add(word("a table of a writable source, as source.table"));
-        } while (path.size() < 3 && in.accept("."));
-        return path;
-    }
-
-    private Name word(String expected) {
-        Lexeme word = in.next();
-        boolean quoted = word.type() == Lexeme.Type.DOUBLE_QUOTED || word.type() == Lexeme.Type.BACKTICKED;
-        if (!quoted && word.type() != Lexeme.Type.WORD) {
-            throw word.insteadOf(expected);
-        }
-        return new Name(word.text(), quoted);
-    }
-
-    private static String quoted(Cursor from, String expected) {
-        Lexeme value = from.next();
-        if (value.type() != Lexeme.Type.TEXT) {
-            throw value.insteadOf(expected + " in single quotes");
-        }
-        return value.text();
+        return Names.path(in, "a table of a writable source, as source.table");
     }
 }

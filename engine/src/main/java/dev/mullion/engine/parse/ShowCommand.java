@@ -67,14 +67,7 @@ public sealed interface ShowCommand extends Statement.Command {
         }
 
         private static String like(Cursor in) {
-            if (!in.accept("LIKE")) {
-                return "%";
-            }
-            Lexeme pattern = in.next();
-            if (pattern.type() != Lexeme.Type.TEXT) {
-                throw pattern.insteadOf("a pattern in single quotes");
-            }
-            return pattern.text();
+            return in.accept("LIKE") ? in.quoted("a pattern") : "%";
         }
     }
 }

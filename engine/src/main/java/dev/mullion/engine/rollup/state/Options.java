@@ -4,7 +4,7 @@ import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Position;
 import dev.mullion.engine.error.Suggestions;
-import dev.mullion.engine.parse.RollupCommand.Option;
+import dev.mullion.engine.parse.Option;
 import dev.mullion.engine.range.Durations;
 import dev.mullion.engine.source.Name;
 import java.time.Duration;
