@@ -23,14 +23,4 @@ public record BindContext(
         Optional<List<@Nullable Object>> parameters,
         ZoneId zone,
         Instant now,
-        boolean refusesNonFinite) {
-    /** A context in which only the monitors refuse what is not finite. */
-    public BindContext(
-            Catalog catalog,
-            List<Statement.Definition> definitions,
-            Optional<List<@Nullable Object>> parameters,
-            ZoneId zone,
-            Instant now) {
-        this(catalog, definitions, parameters, zone, now, false);
-    }
-}
+        boolean refusesNonFinite) {}

@@ -9,12 +9,11 @@ import org.apache.calcite.rel.RelNode;
 public final class Binder {
     private Binder() {}
 
-    /** Binds the query, or fails with a {@link MullionException} that has a position. */
-    public static BoundQuery bind(Statement.Query query, BindContext context) {
-        return bind(query, context, Optional.empty());
-    }
-
-    /** The same, with slots in the plan for the constants that a lifting takes. */
+    /**
+     * Binds the query, or fails with a {@link MullionException} that has a position.
+     *
+     * @param lifting if present, the plan has slots for the constants that it takes
+     */
     public static BoundQuery bind(Statement.Query query, BindContext context, Optional<Lifting> lifting) {
         return bind(query, context, lifting, false);
     }

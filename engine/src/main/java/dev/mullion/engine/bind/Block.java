@@ -41,7 +41,7 @@ final class Block {
     private final Map<Window, RexNode> windows = new LinkedHashMap<>();
     private final Map<RexNode, Position> positions = new HashMap<>();
     private final Map<RexNode, String> names = new HashMap<>();
-    private final Map<RexNode, String> labels = new HashMap<>();
+
     /** Where the rows now hold each key, aggregate and window. */
     private final Map<RexNode, RexNode> computed = new HashMap<>();
 
@@ -67,11 +67,6 @@ final class Block {
     /** Names, for EXPLAIN, the column of an aggregate, a window or a computed key. The first name stays. */
     void name(RexNode value, String name) {
         names.putIfAbsent(value, name);
-    }
-
-    /** Gives a window its {@link WindowCall#label}. */
-    void label(RexNode window, String label) {
-        labels.put(window, label);
     }
 
     boolean hasAggregates() {
@@ -205,7 +200,7 @@ final class Block {
                 SortTerm.keys(window.order(), column),
                 window.frame(),
                 nameOf(placeholder, window.call()),
-                labels.getOrDefault(placeholder, ""));
+                "");
     }
 
     private RexNode placeholder(Aggregate call, Position position) {

@@ -88,11 +88,6 @@ public final class Session {
     }
 
     /** Checks a script as {@link #execute(String, List, QueryScope)} takes it, without running any of it. */
-    public Signature prepare(String script) {
-        return prepare(script, new QueryScope());
-    }
-
-    /** The same, stopping when the scope is cancelled. */
     public Signature prepare(String script, QueryScope scope) {
         return guarded(() -> {
             QueryScope own = user().queryTimeout().map(scope::withTimeout).orElse(scope);

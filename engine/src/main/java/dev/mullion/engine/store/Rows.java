@@ -69,21 +69,15 @@ public final class Rows {
         return DIALECT.literal(value, Types.TEXT, Version.LATEST);
     }
 
-    /** Adds rows to a table whose columns have their types. */
-    public static void append(Transaction transaction, String table, Batch rows) {
-        append(transaction, table, false, rows, new long[0]);
-    }
-
-    /** Adds rows to a temporary table that has one more column, a BIGINT, for each row's number. */
+    /**
+     * Adds rows to a temporary table whose columns have their types.
+     *
+     * @param numbers one for each row, if the table has a last BIGINT column for it; else none
+     */
     public static void stage(Transaction transaction, String table, Batch rows, long[] numbers) {
-        append(transaction, table, true, rows, numbers);
-    }
-
-    private static void append(Transaction transaction, String table, boolean temporary, Batch rows, long[] numbers) {
         try {
             DuckDBConnection connection = transaction.connection().unwrap(DuckDBConnection.class);
-            try (DuckDBAppender appender =
-                    temporary ? connection.createAppender("temp", "main", table) : connection.createAppender(table)) {
+            try (DuckDBAppender appender = connection.createAppender("temp", "main", table)) {
                 for (int row = 0; row < rows.size(); row++) {
                     appender.beginRow();
                     for (int column = 0; column < rows.width(); column++) {

@@ -54,7 +54,9 @@ final class Fixtures {
     static BoundQuery bind(String sql, List<Source> sources, List<Statement.Definition> definitions) {
         return Binder.bind(
                 parse(sql),
-                new BindContext(new Catalog(sources), definitions, Optional.empty(), ZoneOffset.UTC, Instant.EPOCH));
+                new BindContext(
+                        new Catalog(sources), definitions, Optional.empty(), ZoneOffset.UTC, Instant.EPOCH, false),
+                Optional.empty());
     }
 
     /** The labels and then each row, with bars between values; or the message of the failure. */

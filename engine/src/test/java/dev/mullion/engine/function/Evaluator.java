@@ -54,7 +54,8 @@ final class Evaluator implements AutoCloseable {
     static BoundQuery bind(String query, ZoneId zone, Optional<List<Object>> parameters) {
         return Binder.bind(
                 (Statement.Query) Script.parse(query).get(0),
-                new BindContext(new Catalog(List.of()), List.of(), parameters, zone, NOW));
+                new BindContext(new Catalog(List.of()), List.of(), parameters, zone, NOW, false),
+                Optional.empty());
     }
 
     static String write(BoundQuery query) {

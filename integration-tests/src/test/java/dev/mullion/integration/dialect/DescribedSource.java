@@ -59,8 +59,8 @@ record DescribedSource(Dialect dialect, SqlTable table) implements Source {
     /** The query as the dialect writes it; throws {@link Refusal} if some of it would stay in the engine. */
     WrittenQuery write(String query) {
         BindContext context = new BindContext(
-                new Catalog(List.of(this)), List.of(), Optional.of(List.of()), ZoneId.of("UTC"), Instant.EPOCH);
-        RelNode plan = Binder.bind((Statement.Query) Script.parse(query).get(0), context)
+                new Catalog(List.of(this)), List.of(), Optional.of(List.of()), ZoneId.of("UTC"), Instant.EPOCH, false);
+        RelNode plan = Binder.bind((Statement.Query) Script.parse(query).get(0), context, Optional.empty())
                 .plan();
         return new SqlWriter(dialect, Profile.of(dialect), true).write(plan);
     }

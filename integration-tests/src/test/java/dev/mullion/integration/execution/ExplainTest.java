@@ -164,9 +164,11 @@ class ExplainTest {
         session.execute("Kept := { σ id = 1 (a.t) };", List.of(), new QueryScope());
         ((Result.Rows) session.execute("Passing := { Kept }; query { Passing }", List.of(), new QueryScope()))
                 .stream().close();
-        assertThat(session.prepare("SELECT id FROM Kept WHERE v = ?").parameters())
+        assertThat(session.prepare("SELECT id FROM Kept WHERE v = ?", new QueryScope())
+                        .parameters())
                 .containsExactly(Types.INTEGER);
-        assertThatThrownBy(() -> session.prepare("query { Passing }")).hasMessageContaining("unknown table Passing");
+        assertThatThrownBy(() -> session.prepare("query { Passing }", new QueryScope()))
+                .hasMessageContaining("unknown table Passing");
         assertThatThrownBy(() ->
                         session.execute("SET pushdown = 'never'; SET pushdown = 'often'", List.of(), new QueryScope()))
                 .hasMessageContaining("line 1, column 25: pushdown is 'auto', 'always' or 'never'");
