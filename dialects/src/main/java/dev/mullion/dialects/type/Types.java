@@ -88,6 +88,11 @@ public final class Types {
         return type.getSqlTypeName() == SqlTypeName.INTERVAL_DAY_SECOND;
     }
 
+    /** Whether it is a number to a user, which an interval is not, though its kind is one. */
+    public static boolean isNumber(RelDataType type) {
+        return Kind.of(type).isNumber() && !isInterval(type);
+    }
+
     /** The digits after the point of an exact number. */
     public static int scale(RelDataType type) {
         return Kind.of(type) == Kind.DECIMAL ? type.getScale() : 0;

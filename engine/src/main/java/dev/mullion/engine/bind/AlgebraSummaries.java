@@ -52,7 +52,7 @@ final class AlgebraSummaries {
     Relation summary(Algebra.Summary summary) {
         SqlNode written = summary.value().expression();
         RexNode value = new ExpressionBinder(scope, "SUMMARY").value(written);
-        if (!Kind.of(value.getType()).isNumber() || Types.isInterval(value.getType())) {
+        if (!Types.isNumber(value.getType())) {
             throw Errors.at(
                     written, ErrorCode.TYPE_MISMATCH, "SUMMARY takes a number, not " + Types.name(value.getType()));
         }
@@ -117,7 +117,7 @@ final class AlgebraSummaries {
         Map<String, Aggregate> calls = new LinkedHashMap<>();
         for (Field field : input.visible()) {
             boolean key = keys.stream().anyMatch(each -> each.value().equals(field.reference()));
-            if (!key && Kind.of(field.type()).isNumber() && !Types.isInterval(field.type())) {
+            if (!key && Types.isNumber(field.type())) {
                 String name = function.toLowerCase(Locale.ROOT) + "_" + field.name();
                 if (calls.put(name, aggregates.call(function, List.of(field.operand()))) != null) {
                     throw twice(name);

@@ -10,6 +10,7 @@ import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.function.Functions;
 import dev.mullion.engine.function.Operand;
 import dev.mullion.engine.source.Name;
+import dev.mullion.engine.source.TableName;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -40,8 +41,8 @@ final class Binding {
     private final Set<String> definitions = new LinkedHashSet<>();
     private final Map<List<Name>, Table> named = new LinkedHashMap<>();
 
-    /** One version of each table, by its source, schema and name, so that two uses cannot see different columns. */
-    private final Map<List<String>, Table> versions = new HashMap<>();
+    /** One version of each table, so that two uses cannot see different columns. */
+    private final Map<TableName, Table> versions = new HashMap<>();
 
     private final Set<List<Object>> searched = new HashSet<>();
     private Optional<Seal> seal = Optional.empty();
@@ -109,11 +110,7 @@ final class Binding {
 
     /** A view is as its reader finds it, and inside a sealed view that is someone else. */
     private Table version(Table table) {
-        return table instanceof View ? table : versions.computeIfAbsent(identity(table), _identity -> table);
-    }
-
-    private static List<String> identity(Table table) {
-        return List.of(table.source(), table.schema(), table.name());
+        return table instanceof View ? table : versions.computeIfAbsent(TableName.of(table), _name -> table);
     }
 
     /** Binds a view's query, whose names are its own. */
@@ -144,12 +141,12 @@ final class Binding {
 
     /** Looks, once a statement, for a field that a table's schema lacks; throws {@link Documents.FieldFound} if it is there. */
     void search(DocumentTable table, List<String> parents, Name name) {
-        if (!searched.add(List.of(table.source(), table.schema(), table.name(), parents, name))) {
+        if (!searched.add(List.of(TableName.of(table), parents, name))) {
             return;
         }
         Optional<DocumentTable> wider = table.withField(parents, name.text(), name.quoted());
         if (wider.isPresent()) {
-            versions.put(identity(table), wider.get());
+            versions.put(TableName.of(table), wider.get());
             throw new Documents.FieldFound();
         }
     }

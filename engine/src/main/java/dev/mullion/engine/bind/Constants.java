@@ -2,7 +2,6 @@ package dev.mullion.engine.bind;
 
 import dev.mullion.dialects.plan.Constant;
 import dev.mullion.dialects.plan.Expressions;
-import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.dialects.type.Values;
 import dev.mullion.engine.error.ErrorCode;
@@ -24,18 +23,10 @@ final class Constants {
         this.binding = binding;
     }
 
-    /** The text of a quoted literal or of a parameter that was given as text. */
-    static Optional<String> untypedText(Operand operand) {
-        if (operand instanceof Operand.Parameter parameter && parameter.value() instanceof String text) {
-            return Optional.of(text);
-        }
-        return operand instanceof Operand.Text text ? Optional.of(text.text()) : Optional.empty();
-    }
-
     /** Whether the operand takes its type from its place. */
     static boolean isUntyped(Operand operand) {
         return operand instanceof Operand.Null
-                || untypedText(operand).isPresent()
+                || Operand.literalText(operand).isPresent()
                 || (operand instanceof Operand.Parameter parameter && parameter.value() == null);
     }
 
@@ -52,7 +43,7 @@ final class Constants {
     BigDecimal number(Operand operand, RelDataType described, String what) {
         Optional<Object> value = operand instanceof Operand.Parameter parameter
                 ? parameter(parameter, described, what)
-                : untypedText(operand).<Object>map(text -> text).or(() -> numberIn(operand, what));
+                : Operand.literalText(operand).<Object>map(text -> text).or(() -> numberIn(operand, what));
         if (value.isEmpty()) {
             return BigDecimal.ONE;
         }
@@ -91,7 +82,7 @@ final class Constants {
         if (operand instanceof Operand.Parameter parameter && !parameter.known()) {
             return Operand.Interval.of(0, 1, 0);
         }
-        return Functions.interval(untypedText(operand)
+        return Functions.interval(Operand.literalText(operand)
                 .orElseThrow(() -> new MullionException(
                         ErrorCode.TYPE_MISMATCH, what + " must be an interval, such as '5m' or INTERVAL '1 day'")));
     }
@@ -109,7 +100,7 @@ final class Constants {
     private Optional<Object> numberIn(Operand operand, String what) {
         RexNode node = binding.functions().value(operand);
         Optional<Object> value = value(node, what);
-        if (value.isPresent() && (!Kind.of(node.getType()).isNumber() || Types.isInterval(node.getType()))) {
+        if (value.isPresent() && !Types.isNumber(node.getType())) {
             throw new MullionException(
                     ErrorCode.TYPE_MISMATCH, what + " must be a number, not " + Types.name(node.getType()));
         }

@@ -125,7 +125,7 @@ final class FrameBinder {
 
     private Bound distance(Side side, Operand offset, RelDataType key) {
         Kind kind = Kind.of(key);
-        if (kind.isNumber() && !Types.isInterval(key)) {
+        if (Types.isNumber(key)) {
             BigDecimal amount = constants.number(offset, key, OFFSET).stripTrailingZeros();
             return new Bound(side, notNegative(amount.setScale(Math.max(0, amount.scale()))), 0);
         }
@@ -147,7 +147,7 @@ final class FrameBinder {
         if (offset instanceof Operand.Interval interval) {
             return interval;
         }
-        Optional<String> text = Constants.untypedText(offset);
+        Optional<String> text = Operand.literalText(offset);
         if (text.isPresent()) {
             return Functions.interval(text.get());
         }

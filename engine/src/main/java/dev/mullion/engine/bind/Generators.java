@@ -140,7 +140,7 @@ final class Generators {
     private RelDataType typeOf(List<Operand> ends) {
         if (ends.stream().allMatch(Constants::isUntyped)) {
             List<String> texts = ends.stream()
-                    .flatMap(end -> Constants.untypedText(end).stream())
+                    .flatMap(end -> Operand.literalText(end).stream())
                     .toList();
             if (texts.stream().anyMatch(DAY_AND_TIME.asMatchPredicate())) {
                 return Types.TIMESTAMP;
@@ -164,8 +164,9 @@ final class Generators {
         if (kind.isNumber()) {
             Operand step = given.orElse(Operand.of(Constant.of(1)));
             RexNode number = Constants.isUntyped(step) ? functions.coerce(step, type, "SERIES") : null;
-            boolean typedNumber =
-                    number == null && !(step instanceof Operand.Interval) && isPlainNumber(functions.value(step));
+            boolean typedNumber = number == null
+                    && !(step instanceof Operand.Interval)
+                    && Types.isNumber(functions.value(step).getType());
             if (number == null && !typedNumber) {
                 throw new MullionException(ErrorCode.TYPE_MISMATCH, "a SERIES of numbers needs a number as its step");
             }
@@ -180,13 +181,9 @@ final class Generators {
         Operand step = given.get();
         boolean days = kind == Kind.DATE
                 && step instanceof Operand.Typed typed
-                && isPlainNumber(typed.node())
+                && Types.isNumber(typed.node().getType())
                 && Kind.of(typed.node().getType()).isInteger();
         return days ? functions.interval(step, "day") : new Constants(binding).interval(step, "SERIES's step");
-    }
-
-    private static boolean isPlainNumber(RexNode node) {
-        return Kind.of(node.getType()).isNumber() && !Types.isInterval(node.getType());
     }
 
     /** False only while the parameters have no values. */

@@ -9,6 +9,7 @@ import dev.mullion.engine.error.Position;
 import dev.mullion.engine.error.Suggestions;
 import dev.mullion.engine.parse.Syntax;
 import dev.mullion.engine.source.Name;
+import dev.mullion.engine.source.TableName;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -190,11 +191,7 @@ final class Scope {
                 .flatMap(field -> field.document().stream())
                 .filter(DocumentField::open)
                 .map(DocumentField::table)
-                .collect(Collectors.toMap(
-                        table -> List.of(table.source(), table.schema(), table.name()),
-                        table -> table,
-                        (first, _same) -> first,
-                        LinkedHashMap::new))
+                .collect(Collectors.toMap(TableName::of, table -> table, (first, _same) -> first, LinkedHashMap::new))
                 .values()
                 .stream()
                 .filter(table -> name.matches(table.columns(), Column::name).isEmpty())

@@ -94,7 +94,7 @@ final class Arguments {
 
     /** A number of a kind that arithmetic takes; an operand with no type is read as near the given one. */
     RexNode number(int index, RelDataType wanted) {
-        RexNode node = read(index, wanted, type -> Casts.isNumber(type) || Types.isJson(type));
+        RexNode node = read(index, wanted, type -> Types.isNumber(type) || Types.isJson(type));
         if (Types.isJson(node.getType())) {
             return coercion.convert(node, Types.of(Kind.DECIMAL));
         }
@@ -114,7 +114,7 @@ final class Arguments {
                 read(
                         index,
                         Types.INTEGER,
-                        type -> Casts.isNumber(type) && Kind.of(type).isExactNumber() && Types.scale(type) == 0),
+                        type -> Types.isNumber(type) && Kind.of(type).isExactNumber() && Types.scale(type) == 0),
                 Types.INTEGER);
     }
 
@@ -126,7 +126,7 @@ final class Arguments {
     /** A {@link #moment} or a time of day. */
     RexNode temporal(int index) {
         boolean time = is(index, Types.TIME::equals)
-                || Coercion.literalText(get(index))
+                || Operand.literalText(get(index))
                         .flatMap(text -> TextValues.tryParse(text, Types.TIME, zone().id()))
                         .isPresent();
         return time ? coercion.near(get(index), Types.TIME) : moment(index);
@@ -136,7 +136,7 @@ final class Arguments {
         if (get(index) instanceof Operand.Interval interval) {
             return interval;
         }
-        Optional<String> text = Coercion.literalText(get(index));
+        Optional<String> text = Operand.literalText(get(index));
         return text.isPresent()
                 ? IntervalText.parse(text.get())
                 : Intervals.of(read(index, Types.INTERVAL, Types::isInterval));
@@ -186,7 +186,7 @@ final class Arguments {
     }
 
     private RelDataType spelled(int index) {
-        return Coercion.literalText(get(index)).flatMap(TextValues::momentType).orElse(Types.TIMESTAMP);
+        return Operand.literalText(get(index)).flatMap(TextValues::momentType).orElse(Types.TIMESTAMP);
     }
 
     private RexNode read(int index, RelDataType wanted, Predicate<RelDataType> accepted) {

@@ -60,7 +60,7 @@ final class Arithmetic {
     /** The first two operands as numbers; one with no type takes the other's. */
     static List<RexNode> pair(Arguments arguments) {
         IntFunction<RelDataType> typeOf = index ->
-                Coercion.typeOf(arguments.get(index)).filter(Casts::isNumber).orElse(Types.INTEGER);
+                Coercion.typeOf(arguments.get(index)).filter(Types::isNumber).orElse(Types.INTEGER);
         return List.of(arguments.number(0, typeOf.apply(1)), arguments.number(1, typeOf.apply(0)));
     }
 
@@ -123,7 +123,7 @@ final class Arithmetic {
         if (arguments.is(0, Types::isInterval)) {
             return Intervals.sum(arguments.interval(0), Intervals.negated(arguments.interval(1)));
         }
-        boolean spellsMoment = Coercion.literalText(arguments.get(1))
+        boolean spellsMoment = Operand.literalText(arguments.get(1))
                 .flatMap(TextValues::momentType)
                 .isPresent();
         if (arguments.is(1, Arithmetic::isTemporal) || (arguments.is(0, Casts::isMoment) && spellsMoment)) {
@@ -142,7 +142,7 @@ final class Arithmetic {
     /** A date or time moved by an interval, or a date by a number of days. */
     static RexNode moved(Arguments arguments, int value, int amount, boolean back) {
         RexNode start = arguments.temporal(value);
-        boolean spellsInterval = Coercion.literalText(arguments.get(amount))
+        boolean spellsInterval = Operand.literalText(arguments.get(amount))
                 .filter(text -> !text.matches("[+-]?\\d+"))
                 .isPresent();
         Operand.Interval interval =

@@ -22,10 +22,6 @@ record Casts(Zone zone) {
         return kind == Kind.DATE || kind == Kind.TIMESTAMP || kind == Kind.INSTANT;
     }
 
-    static boolean isNumber(RelDataType type) {
-        return Kind.of(type).isNumber() && !Types.isInterval(type);
-    }
-
     RexNode cast(RexNode node, RelDataType target, boolean orNull) {
         RelDataType source = node.getType();
         if (source.equals(target) || Nodes.isNull(node)) {
@@ -68,7 +64,7 @@ record Casts(Zone zone) {
 
     private static RexNode toJson(RexNode node, boolean orNull) {
         Kind from = Nodes.kind(node);
-        if (from != Kind.TEXT && from != Kind.BOOLEAN && !isNumber(node.getType())) {
+        if (from != Kind.TEXT && from != Kind.BOOLEAN && !Types.isNumber(node.getType())) {
             throw impossible(node.getType(), Types.JSON, "");
         }
         RexNode text = Nodes.cast(node, Types.TEXT);

@@ -29,20 +29,12 @@ record Coercion(Zone zone) {
         return own(operand).map(RexNode::getType);
     }
 
-    /** The text of a quoted literal or of a text parameter. */
-    static Optional<String> literalText(Operand operand) {
-        if (operand instanceof Operand.Parameter parameter && parameter.value() instanceof String text) {
-            return Optional.of(text);
-        }
-        return operand instanceof Operand.Text literal ? Optional.of(literal.text()) : Optional.empty();
-    }
-
     /** The operands' types, for a message. */
     static List<String> typeNames(List<Operand> operands) {
         return operands.stream()
                 .map(operand -> typeOf(operand)
                         .map(Types::name)
-                        .orElse(literalText(operand).isPresent() ? "VARCHAR" : "NULL"))
+                        .orElse(Operand.literalText(operand).isPresent() ? "VARCHAR" : "NULL"))
                 .toList();
     }
 
@@ -72,7 +64,7 @@ record Coercion(Zone zone) {
             return Intervals.length(interval);
         }
         return own(operand)
-                .or(() -> literalText(operand).map(text -> read(text, wanted)))
+                .or(() -> Operand.literalText(operand).map(text -> read(text, wanted)))
                 .orElseGet(() -> Nodes.nothing(wanted));
     }
 

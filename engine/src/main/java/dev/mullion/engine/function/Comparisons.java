@@ -85,7 +85,7 @@ record Comparisons(Coercion coercion) {
         return Nodes.constant(node)
                 .filter(value -> !node.getType().equals(type))
                 .flatMap(value -> {
-                    if (Casts.isNumber(type) && value instanceof Number number) {
+                    if (Types.isNumber(type) && value instanceof Number number) {
                         return Kind.of(type).isFloating() ? asReal(number, type) : floorNumber(number, type);
                     }
                     return Casts.isMoment(type) && Casts.isMoment(node.getType())

@@ -176,7 +176,7 @@ public final class Functions {
     }
 
     private Operand cast(Operand operand, RelDataType type, boolean orNull) {
-        Optional<String> text = Coercion.literalText(operand);
+        Optional<String> text = Operand.literalText(operand);
         if (text.isPresent() && Types.isInterval(type)) {
             return IntervalText.parse(text.get());
         }

@@ -89,7 +89,7 @@ final class JsonFunctions {
     }
 
     private static String step(Arguments arguments, int place) {
-        if (arguments.is(place, Casts::isNumber)) {
+        if (arguments.is(place, Types::isNumber)) {
             return "$" + index(arguments.integerSetting(place, "index"));
         }
         String key = arguments.setting(place, "key", "$");
@@ -99,7 +99,7 @@ final class JsonFunctions {
     private static String steps(Arguments arguments) {
         return IntStream.range(1, arguments.size())
                 .mapToObj(place -> {
-                    if (arguments.is(place, Casts::isNumber)) {
+                    if (arguments.is(place, Types::isNumber)) {
                         return index(arguments.integerSetting(place, "index"));
                     }
                     return key(arguments.setting(place, "key", "key"));

@@ -1,6 +1,7 @@
 package dev.mullion.engine.function;
 
 import dev.mullion.dialects.plan.Constant;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
@@ -12,6 +13,14 @@ public sealed interface Operand {
 
     static Operand of(RexNode node) {
         return new Typed(node);
+    }
+
+    /** The text of a quoted literal, or of a parameter that was given as text. */
+    static Optional<String> literalText(Operand operand) {
+        if (operand instanceof Parameter parameter && parameter.value() instanceof String text) {
+            return Optional.of(text);
+        }
+        return operand instanceof Text literal ? Optional.of(literal.text()) : Optional.empty();
     }
 
     record Typed(RexNode node) implements Operand {}

@@ -1,7 +1,6 @@
 package dev.mullion.engine.local;
 
 import dev.mullion.dialects.plan.Column;
-import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
@@ -160,7 +159,7 @@ public final class LocalTables {
             return stored;
         }
         List<RelDataType> both = List.of(stored, written.type());
-        if (!both.stream().allMatch(type -> Kind.of(type).isNumber() && !Types.isInterval(type))) {
+        if (!both.stream().allMatch(Types::isNumber)) {
             throw new MullionException(
                     ErrorCode.TYPE_MISMATCH,
                     "column " + written.name() + " of local." + table.name() + " is " + Types.name(stored)
