@@ -8,6 +8,8 @@ import org.apache.calcite.rel.type.RelDataType;
 
 /** The one error for each kind of fault in a value, wherever it was met. */
 public final class Faults {
+    private static final int SHOWN = 80;
+
     private Faults() {}
 
     public static MullionException of(Fault.Found found) {
@@ -25,7 +27,8 @@ public final class Faults {
 
     /** A stored value that does not fit its column; the table is named as in a query, such as {@code pg.ticks}. */
     public static MullionException misfit(String table, String column, String value, RelDataType type) {
-        String shown = value.length() > 80 ? value.substring(0, 80) + "..." : value;
+        boolean cut = value.codePointCount(0, value.length()) > SHOWN;
+        String shown = cut ? value.substring(0, value.offsetByCodePoints(0, SHOWN)) + "..." : value;
         String detail =
                 "column " + column + " of " + table + " holds '" + shown + "', which is not " + Types.name(type);
         return of(new Fault.Found(Fault.MISFIT, detail));
