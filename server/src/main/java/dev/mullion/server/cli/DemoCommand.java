@@ -10,11 +10,11 @@ import dev.mullion.server.demo.DemoSources;
 import dev.mullion.server.endpoint.Endpoint;
 import dev.mullion.server.output.Format;
 import java.io.IOException;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -57,17 +57,26 @@ final class DemoCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException, SQLException, InterruptedException {
+    public Integer call() throws IOException, ExecutionException, InterruptedException {
         try (Resources resources = new Resources()) {
-            Config config = resources.add(DemoSources.create()).config();
+            // A start is mostly the loading of classes, and the drivers, the planner and the endpoint share few.
+            DemoSources sources = resources.add(DemoSources.empty());
+            SideTask filling = resources.add(SideTask.start("mullion-demo-data", sources::fill));
+            Config config = sources.config();
             Engine engine = resources.add(config.openEngine());
+            SideTask warming =
+                    resources.add(SideTask.start("mullion-warm-up", () -> WarmUp.query(engine, new QueryScope(), 1)));
             Endpoint endpoint = resources.add(
                     Endpoint.start(engine, config.host(), Objects.requireNonNullElse(port, once ? 0 : config.port())));
-            Operations.mount(engine, endpoint);
-            engine.scheduler().start();
+            if (!once) {
+                Operations.mount(engine, endpoint);
+                engine.scheduler().start();
+            }
             terminal.print("Sources: duck (DuckDB), lite (SQLite) and h2 (H2), each with the tables ticks and names;"
                     + " files (JSON), with orders.");
             try (Runner runner = RemoteRunner.connect(endpoint.httpUrl(), new Properties(), List.of())) {
+                filling.await();
+                warming.await();
                 for (Example example : EXAMPLES) {
                     show(example, runner);
                 }
@@ -75,7 +84,8 @@ final class DemoCommand implements Callable<Integer> {
             terminal.print("\nJDBC URL: " + endpoint.jdbcUrl());
             if (!once) {
                 terminal.tell("Serving until Ctrl-C. Open " + endpoint.httpUrl()
-                        + "/admin, or from another terminal try:\n  bin/mullion run --url " + endpoint.httpUrl()
+                        + "/admin, or from another terminal try:\n  " + System.getProperty("mullion.command", "mullion")
+                        + " run --url " + endpoint.httpUrl()
                         + " -e 'SELECT * FROM lite.names'");
                 endpoint.join();
             }

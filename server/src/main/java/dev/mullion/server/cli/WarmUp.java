@@ -62,9 +62,14 @@ final class WarmUp implements AutoCloseable {
         ProtobufTranslation protobuf = new ProtobufTranslationImpl();
         protobuf.parseRequest(protobuf.serializeRequest(new Service.PrepareAndExecuteRequest("", 0, "", 0)));
         protobuf.serializeResponse(new Service.CreateStatementResponse("", 0, null));
+        return query(engine, scope, PLANNINGS);
+    }
+
+    /** Plans each query so many times, and runs it once. Gives how many rows it read. */
+    static long query(Engine engine, QueryScope scope, int plannings) {
         QueryPlanner planner = engine.planner(engine.caller(User.OPERATOR));
         long read = 0;
-        for (int round = 0; round < PLANNINGS; round++) {
+        for (int round = 0; round < plannings; round++) {
             for (String text : QUERIES) {
                 scope.check();
                 try (BatchStream rows =

@@ -8,10 +8,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
+import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.TreeMap;
 
 /**
@@ -48,6 +49,9 @@ public final class DemoSources implements AutoCloseable {
              {"id": 4, "placed": "2026-01-05T09:33:45", "ticker": "ACME", "qty": 60, "tags": ["limit", "day"]}]
             """;
 
+    private static final Map<String, String> DRIVERS =
+            Map.of("duck", "org.duckdb.DuckDBDriver", "lite", "org.sqlite.JDBC", "h2", "org.h2.Driver");
+
     private final Path folder;
 
     private DemoSources(Path folder) {
@@ -55,18 +59,26 @@ public final class DemoSources implements AutoCloseable {
     }
 
     public static DemoSources create() throws IOException, SQLException {
-        DemoSources sources =
-                new DemoSources(Files.createTempDirectory("mullion-demo-").toAbsolutePath());
+        DemoSources sources = empty();
         try {
-            for (String url : sources.urls().values()) {
-                seed(url);
-            }
-            Files.writeString(sources.orders(), ORDERS);
-            return sources;
+            return sources.fill();
         } catch (IOException | SQLException | RuntimeException failure) {
             sources.close();
             throw failure;
         }
+    }
+
+    /** Sources that can be configured, but not read until they are filled. */
+    public static DemoSources empty() throws IOException {
+        return new DemoSources(Files.createTempDirectory("mullion-demo-").toAbsolutePath());
+    }
+
+    public DemoSources fill() throws IOException, SQLException {
+        Files.writeString(orders(), ORDERS);
+        for (Map.Entry<String, String> database : urls().entrySet()) {
+            seed(driver(database.getKey()), database.getValue());
+        }
+        return this;
     }
 
     /** The JDBC URL of each database, by name. */
@@ -104,8 +116,20 @@ public final class DemoSources implements AutoCloseable {
         return folder.resolve("orders.json");
     }
 
-    private static void seed(String url) throws SQLException {
-        try (Connection connection = DriverManager.getConnection(url);
+    /** DriverManager would first load every driver there is, which takes half a second. */
+    private static Driver driver(String source) throws SQLException {
+        try {
+            return Class.forName(DRIVERS.get(source))
+                    .asSubclass(Driver.class)
+                    .getConstructor()
+                    .newInstance();
+        } catch (ReflectiveOperationException missing) {
+            throw new SQLException("the driver of " + source + " is missing", missing);
+        }
+    }
+
+    private static void seed(Driver driver, String url) throws SQLException {
+        try (Connection connection = driver.connect(url, new Properties());
                 java.sql.Statement statement = connection.createStatement()) {
             for (String sql : SEED) {
                 statement.execute(sql);
