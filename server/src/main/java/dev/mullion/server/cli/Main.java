@@ -6,9 +6,9 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.Objects;
 import java.util.logging.LogManager;
-import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -26,9 +26,6 @@ public final class Main {
     static final int OK = 0;
     static final int FAILED = 1;
     static final int MISUSED = 2;
-
-    /** The rest of a word that looks like a URL or an assignment, either of which may hold a password. */
-    private static final Pattern MAYBE_SECRET = Pattern.compile("(?s)([=:]).+");
 
     private final Terminal terminal;
     private boolean verbose;
@@ -56,6 +53,8 @@ public final class Main {
                 .addSubcommand(new CheckCommand(terminal))
                 .addSubcommand(new CapabilitiesCommand(terminal))
                 .addSubcommand(new HashPasswordCommand(terminal))
+                .addSubcommand(new CompletionCommand(terminal))
+                .addSubcommand(new CommandLine.HelpCommand())
                 .setOut(new PrintWriter(terminal.out(), true))
                 .setErr(terminal.err())
                 .setExpandAtFiles(false)
@@ -82,13 +81,7 @@ public final class Main {
             failure.getCommandLine().usage(terminal.err());
             return MISUSED;
         }
-        String message = String.valueOf(failure.getMessage());
-        for (String argument : arguments) {
-            message = message.replace(argument, MAYBE_SECRET.matcher(argument).replaceFirst("$1..."));
-        }
-        terminal.tell(message);
-        CommandLine.UnmatchedArgumentException.printSuggestions(failure, terminal.err());
-        terminal.tell("See " + failure.getCommandLine().getCommandSpec().qualifiedName() + " --help.");
+        terminal.tell(Misuse.describe(failure, List.of(arguments)));
         return MISUSED;
     }
 

@@ -57,7 +57,8 @@ final class RemoteRunner implements Runner {
             throw new MullionException(
                     ErrorCode.CONFIG, "--url takes http://HOST:PORT or the JDBC URL that the server printed");
         }
-        String address = parts.group(1);
+        // The console's address is the one that a user has at hand.
+        String address = parts.group(1).replaceFirst("(?<!/)/admin$", "");
         String jdbcUrl = "jdbc:avatica:remote:url=" + address + Endpoint.TEXT_PATH + ";serialization=protobuf";
         try {
             RemoteRunner runner = new RemoteRunner(address, new Driver().connect(jdbcUrl, login));

@@ -44,6 +44,7 @@ final class ServeCommand implements Callable<Integer> {
                     "serve needs --config FILE or --source NAME=URL_OR_PATH; demo has sample sources");
         }
         Config config = options.load(terminal);
+        Folders.problems(config).forEach(problem -> terminal.tell("warning: " + problem));
         try (Resources resources = new Resources()) {
             Engine engine = resources.add(config.openEngine());
             config.server().queryLog().ifPresent(log -> engine.queries().listen(engine.own(QueryLog.open(log))));

@@ -2,6 +2,7 @@ package dev.mullion.server.output;
 
 import java.io.Writer;
 import java.util.List;
+import java.util.Locale;
 
 /** The choices of {@code --format}. */
 public enum Format {
@@ -21,5 +22,11 @@ public enum Format {
             case CSV -> new CsvPrinter(headings, out);
             case JSON, JSONL -> new JsonPrinter(headings, this == JSON, out);
         };
+    }
+
+    /** As it is typed, for help and completion. */
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
     }
 }

@@ -6,6 +6,7 @@ import com.google.common.html.HtmlEscapers;
 import dev.mullion.engine.report.Capabilities;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -116,5 +117,11 @@ public enum ReportFormat {
             }
         }
         return lines.toString();
+    }
+
+    /** As it is typed, for help and completion. */
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
     }
 }

@@ -132,7 +132,13 @@ class CommandTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            chek                                               | Did you mean
+            chek                                               | did you mean check?
+            run --fromat=hunter2                               | no option --fromat; did you mean --format?
+            --config a.yaml check                              | --config goes after the command
+            check a.yaml                                       | put --config before it
+            run -e SELECT 1 FROM t                             | the statements in quotes
+            hash-password hunter2                              | asks for the password
+            completion fish                                    | bash and zsh only
             run                                                | exactly one of FILE
             run no-such.sql                                    | cannot read the script no-such.sql
             run -e x --format xml                              | --format
@@ -141,7 +147,7 @@ class CommandTest {
             run -e x --url http://127.0.0.1 --source a=b.db    | leave out
             run -e x --config no-such.yaml                     | no such file
             run pg=jdbc:postgresql://db/x?password=hunter2     | cannot read the script pg=
-            check pg=jdbc:postgresql://db/x?password=hunter2   | Unmatched argument
+            check pg=jdbc:postgresql://db/x?password=hunter2   | put --source before it
             serve                                              | needs --config
             demo --port 70000                                  | a port is a number
             """)
@@ -150,6 +156,24 @@ class CommandTest {
         assertThat(outcome.status()).isEqualTo(2);
         assertThat(outcome.out()).isEmpty();
         assertThat(outcome.err()).contains(message).doesNotContain("hunter2", "\tat ");
+    }
+
+    @Test
+    void theConsolesAddressReachesTheServer() {
+        assertThat(mullion(
+                        "run",
+                        "--url",
+                        server.endpoint().httpUrl() + "/admin",
+                        "--format",
+                        "csv",
+                        "-e",
+                        "SELECT 1 AS n"))
+                .isEqualTo(new Outcome(0, "n\n1\n", ""));
+    }
+
+    @Test
+    void helpIsACommandToo() {
+        assertThat(mullion("help", "run")).isEqualTo(mullion("run", "--help"));
     }
 
     @Test
