@@ -1,18 +1,20 @@
 # Mullion in front of seeded databases, for trying it out. The passwords are public, so ports stay on loopback.
+#   mvn package -DskipTests                                        the tarball that the image is made of
 #   docker compose up --build                                      PostgreSQL, MySQL and MongoDB
 #   docker compose --profile sqlserver --profile db2 up --build    those two as well
 name: mullion
 
 services:
   mullion:
-    build:
-      context: .
-      dockerfile: examples/compose/Dockerfile
+    build: ./server
+    stop_grace_period: 60s
     ports: ["127.0.0.1:8765:8765"]
     environment:
       DB_PASSWORD: &password Mullion-demo1
     volumes:
       - ./examples/compose/mullion.yaml:/etc/mullion/mullion.yaml:ro
+      - ./drivers:/opt/mullion/drivers:ro
+      - store:/var/lib/mullion
     depends_on:
       postgres: {condition: service_healthy}
       mysql: {condition: service_healthy}
@@ -96,3 +98,6 @@ services:
       DB2INST1_PASSWORD: *password
     volumes:
       - ./examples/compose/seed/db2.sh:/var/custom/seed.sh
+
+volumes:
+  store:

@@ -81,17 +81,6 @@
                   <version>1.12.0</version>
                   <classifier>jar-with-dependencies</classifier>
                 </artifactItem>
-                <artifactItem>
-                  <groupId>org.apache.calcite.avatica</groupId>
-                  <artifactId>avatica</artifactId>
-                  <version>1.29.0</version>
-                </artifactItem>
-                <!-- The shaded driver leaves this out, and does not load without it. -->
-                <artifactItem>
-                  <groupId>org.slf4j</groupId>
-                  <artifactId>slf4j-api</artifactId>
-                  <version>${slf4j.version}</version>
-                </artifactItem>
               </artifactItems>
             </configuration>
           </execution>
@@ -99,6 +88,11 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <mullion.version>${project.version}</mullion.version>
+          </systemPropertyVariables>
+        </configuration>
         <executions>
           <execution>
             <goals>

@@ -98,4 +98,116 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Makes target/mullion-VERSION.tar.gz, unless -Dtarball.skip is given or only the poms are there. -->
+    <profile>
+      <id>tarball</id>
+      <activation>
+        <property>
+          <name>!tarball.skip</name>
+        </property>
+        <file>
+          <exists>src/assembly/tarball.xml</exists>
+        </file>
+      </activation>
+      <properties>
+        <avatica.client.version>1.29.0</avatica.client.version>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>client</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/dist/client</outputDirectory>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.apache.calcite.avatica</groupId>
+                      <artifactId>avatica</artifactId>
+                      <version>${avatica.client.version}</version>
+                    </artifactItem>
+                    <!-- The shaded driver leaves this out, and does not load without it. -->
+                    <artifactItem>
+                      <groupId>org.slf4j</groupId>
+                      <artifactId>slf4j-api</artifactId>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+              <execution>
+                <id>client-licenses</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>unpack</goal>
+                </goals>
+                <configuration>
+                  <artifact>org.apache.calcite.avatica:avatica:${avatica.client.version}</artifact>
+                  <includes>**/*LICENSE*,**/*NOTICE*</includes>
+                  <outputDirectory>${project.build.directory}/dist/licenses/avatica</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <id>completion</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <!-- Through bash, since outputFile would take in whatever the JVM says on standard error. -->
+                  <executable>bash</executable>
+                  <workingDirectory>${project.build.directory}/dist/completion</workingDirectory>
+                  <arguments>
+                    <argument>-c</argument>
+                    <argument>"$0" -jar ../../lib/mullion-server.jar completion > mullion</argument>
+                    <argument>${java.home}/bin/java</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.8.0</version>
+            <executions>
+              <execution>
+                <id>tarball</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/assembly/tarball.xml</descriptor>
+                  </descriptors>
+                  <finalName>mullion-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                  <!-- Or root would unpack files that belong to whoever has the builder's user id. -->
+                  <overrideUid>0</overrideUid>
+                  <overrideGid>0</overrideGid>
+                  <overrideUserName>root</overrideUserName>
+                  <overrideGroupName>root</overrideGroupName>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

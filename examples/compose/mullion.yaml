@@ -1,6 +1,6 @@
 # Inside its container Mullion must listen on every interface; docker-compose.yml publishes it on loopback only.
 server: {host: 0.0.0.0, allow_unauthenticated_remote: true}
-data_dir: /home/mullion/data
+data_dir: /var/lib/mullion
 limits: {memory: 1GB}
 sources:
   pg: {url: "jdbc:postgresql://postgres/market", user: mullion, password: "${DB_PASSWORD}"}
@@ -13,5 +13,5 @@ sources:
   #   user: sa
   #   password: "${DB_PASSWORD}"
 
-  # With the profile db2, and IBM's driver in drivers/ when the image is built:
+  # With the profile db2, and IBM's driver in drivers/:
   # db2: {url: "jdbc:db2://db2:50000/market", user: db2inst1, password: "${DB_PASSWORD}"}

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-/** sqlline and Apache's shaded driver, with no class of ours, against {@code bin/mullion serve}. */
+/** sqlline and the tarball's client driver, with no class of ours, against {@code bin/mullion serve}. */
 @Timeout(300)
 @EnabledOnOs({OS.LINUX, OS.MAC})
 class SqllineIT {
@@ -60,6 +60,10 @@ class SqllineIT {
         }
     }
 
+    private static String jarsIn(String folder) {
+        return Path.of(folder).toAbsolutePath() + File.separator + "*";
+    }
+
     private Launched sqlline(String url) throws IOException, InterruptedException {
         StringBuilder script = new StringBuilder();
         for (String mode : MODES) {
@@ -78,7 +82,7 @@ class SqllineIT {
                 "-Duser.home=" + folder,
                 "-Duser.timezone=Europe/Berlin",
                 "-cp",
-                Path.of("target/clients").toAbsolutePath() + File.separator + "*",
+                jarsIn("target/clients") + File.pathSeparator + jarsIn("../server/target/dist/client"),
                 "sqlline.SqlLine"));
         command.addAll(List.of("-u", url, "-n", "", "-p", "", "--run=script.sql"));
         command.addAll(List.of("--silent=true", "--outputformat=csv", "--showHeader=false"));
