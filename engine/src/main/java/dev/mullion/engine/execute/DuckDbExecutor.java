@@ -56,7 +56,14 @@ final class DuckDbExecutor implements Executor {
     private Connection connect() {
         try {
             return database().duplicate();
-        } catch (SQLException | IOException failure) {
+        } catch (IOException failure) {
+            throw new MullionException(
+                    ErrorCode.CONFIG,
+                    "the executor cannot make its folder in " + spill.parent()
+                            + "; set limits.spill_dir to a folder that this user can write to",
+                    null,
+                    failure);
+        } catch (SQLException failure) {
             throw new MullionException(ErrorCode.INTERNAL, "the executor did not start: " + failure, null, failure);
         }
     }

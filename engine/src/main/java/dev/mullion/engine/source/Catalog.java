@@ -260,9 +260,17 @@ public final class Catalog {
 
     private static String suggestIn(Source source, List<Name> path) {
         return schema(source, path)
-                .map(schema -> Suggestions.didYouMean(path.get(path.size() - 1).text(), source.tables(schema)))
+                .map(schema -> suggestTable(path.get(path.size() - 1), source, schema))
                 .orElseGet(() -> ": " + source.name() + " has no schema " + path.get(1)
                         + Suggestions.didYouMean(path.get(1).text(), source.schemas()));
+    }
+
+    /** A file's table is named by its stem, which a user who named the source may not expect. */
+    private static String suggestTable(Name typed, Source source, String schema) {
+        List<String> tables = List.copyOf(source.tables(schema));
+        String close = Suggestions.didYouMean(typed.text(), tables);
+        boolean alone = close.isEmpty() && tables.size() == 1 && !(source instanceof Source.BuiltIn);
+        return alone ? "; the only table there is " + tables.get(0) : close;
     }
 
     private static MullionException unknown(List<Name> path, String more) {

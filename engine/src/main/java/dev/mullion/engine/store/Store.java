@@ -6,6 +6,8 @@ import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.source.EmbeddedDuckDb;
 import dev.mullion.engine.source.Faults;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -227,6 +229,15 @@ public final class Store implements AutoCloseable {
     }
 
     private MullionException failure(String what, Exception cause) {
+        if (cause instanceof AccessDeniedException || cause instanceof FileAlreadyExistsException) {
+            String reason =
+                    cause instanceof AccessDeniedException ? "this user cannot write to " : "a file is in the way at ";
+            return new MullionException(
+                    ErrorCode.STORE_FAILED,
+                    this + " " + what + ": " + reason + cause.getMessage() + "; check data_dir",
+                    null,
+                    cause);
+        }
         String message = cause instanceof SQLException ? String.valueOf(cause.getMessage()) : cause.toString();
         return new MullionException(
                 ErrorCode.STORE_FAILED,

@@ -172,6 +172,14 @@ class CommandTest {
     }
 
     @Test
+    void aWrongGuessAtAFilesTableIsToldItsName(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("sales.csv"), "n\n1\n");
+        assertThat(mullion("run", "--source", "t=" + file, "-e", "SELECT * FROM t.data")
+                        .err())
+                .endsWith("unknown table t.data; the only table there is sales\n");
+    }
+
+    @Test
     void helpIsACommandToo() {
         assertThat(mullion("help", "run")).isEqualTo(mullion("run", "--help"));
     }
