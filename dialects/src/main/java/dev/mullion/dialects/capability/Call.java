@@ -36,7 +36,4 @@ public interface Call {
      * </ul>
      */
     String fill(String template);
-
-    /** A constant in the dialect's spelling. */
-    String literal(Object value, RelDataType type);
 }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 
 /** One SQL database's spelling and types, beside its {@link CapabilityTable}. Holds no state and does no I/O. */
@@ -96,9 +97,22 @@ public interface Dialect extends Capable {
         return true;
     }
 
-    /** Whether a derived table's value that is the same in all its rows still turns NULL where an outer join pads it. */
-    default boolean padsConstants() {
+    /** Whether a derived table that an outer join pads is safe to merge, if it has a constant column or a subquery. */
+    default boolean mergesPaddedTables() {
         return true;
+    }
+
+    /** Whether, beside an aggregate or a window, it still computes only the branch of a CASE that is taken. */
+    default boolean skipsBranchesBesideAggregates() {
+        return true;
+    }
+
+    /**
+     * The value's equality key for matching rows with another's, where the source could take two of different types for
+     * equal as it hashes or looks them up. Empty if the plain key will do.
+     */
+    default Optional<String> matchKey(Sql value, Sql other) {
+        return Optional.empty();
     }
 
     /** Whether the bare column is in our order when NULLs may stand where the source puts them, so an index can sort. */
@@ -106,13 +120,18 @@ public interface Dialect extends Capable {
         return false;
     }
 
-    /** Whether the value may be a window's key as it is; if not, a derived table names it first. */
-    default boolean takesWindowKey(Sql key) {
+    /** Whether the value may be a window's key, or an ordered DISTINCT argument, as it is; if not, a derived table names it. */
+    default boolean takesRepeatedKey(Sql key) {
         return true;
     }
 
     /** Why the source gets this frame wrong whatever the function, if it does. */
     default Optional<String> objectionTo(Frame frame) {
+        return Optional.empty();
+    }
+
+    /** Why the source could not plan this operator, though it has every feature in it. */
+    default Optional<String> objectionTo(RelNode operator) {
         return Optional.empty();
     }
 
@@ -147,6 +166,11 @@ public interface Dialect extends Capable {
      * times, the extremes among them, parted by commas.
      */
     default Optional<String> statisticsQuery() {
+        return Optional.empty();
+    }
+
+    /** How a cluster passes our SQL through to this database; empty if it cannot. */
+    default Optional<Relay> relay() {
         return Optional.empty();
     }
 

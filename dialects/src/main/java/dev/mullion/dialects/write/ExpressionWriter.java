@@ -139,14 +139,22 @@ final class ExpressionWriter {
         }
         List<Sql> values = operands.stream().map(speller::compared).toList();
         List<String> keys = values.stream().map(keyFor(form, values)).toList();
-        String exact = form == Form.IN
-                ? keys.get(0) + " IN (" + String.join(", ", keys.subList(1, keys.size())) + ")"
-                : keys.get(0) + " " + form.comparison().orElseThrow() + " " + keys.get(1);
+        String exact = exactly(form, values, keys);
         return predicate(
                 narrowing(form, values, condition)
                         .map(text -> text + " AND " + exact)
                         .orElse(exact),
                 operands);
+    }
+
+    private String exactly(Form form, List<Sql> values, List<String> keys) {
+        String plain = form == Form.IN
+                ? keys.get(0) + " IN (" + String.join(", ", keys.subList(1, keys.size())) + ")"
+                : keys.get(0) + " " + form.comparison().orElseThrow() + " " + keys.get(1);
+        boolean matches = form == Form.EQUALS || (form == Form.IN && keys.size() == 2);
+        List<String> matched = matches ? speller.matchKeys(values.get(0), values.get(1)) : keys;
+        // The plain comparison is looser, and can use an index.
+        return matched.equals(keys) ? plain : plain + " AND " + String.join(" = ", matched);
     }
 
     private Function<Sql, String> keyFor(Form form, List<Sql> values) {
@@ -177,11 +185,10 @@ final class ExpressionWriter {
     }
 
     private Term notDistinct(List<Term> operands) {
-        List<Sql> keys = operands.stream()
-                .map(speller::compared)
-                .map(value -> value.withText(speller.equalityKey(value)))
-                .toList();
-        Call call = speller.call(keys, Types.BOOLEAN);
+        Sql left = speller.compared(operands.get(0));
+        Sql right = speller.compared(operands.get(1));
+        List<String> keys = speller.matchKeys(left, right);
+        Call call = speller.call(List.of(left.withText(keys.get(0)), right.withText(keys.get(1))), Types.BOOLEAN);
         String text = speller.require(Clause.NOT_DISTINCT)
                 .spelling()
                 .map(spelling -> spelling.write(call))
@@ -232,9 +239,9 @@ final class ExpressionWriter {
     }
 
     private Term membership(List<Term> operands, Select candidates) {
-        String key = speller.equalityKey(speller.compared(operands.get(0)));
-        String candidate = speller.equalityKey(speller.compared(candidates.items.get(0)));
-        return predicate(key + " IN (" + candidates.text(speller, List.of(candidate), false) + ")", operands);
+        List<String> keys =
+                speller.matchKeys(speller.compared(operands.get(0)), speller.compared(candidates.items.get(0)));
+        return predicate(keys.get(0) + " IN (" + candidates.text(speller, keys.subList(1, 2), false) + ")", operands);
     }
 
     private String spell(Feature feature, List<Term> operands, RelDataType type) {

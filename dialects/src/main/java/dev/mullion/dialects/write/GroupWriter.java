@@ -51,12 +51,17 @@ final class GroupWriter {
      * Keys become plain columns, since databases differ in which expressions over a key they see as grouped. An
      * aggregate of only outer values would belong to the outer query.
      */
-    private static boolean needsWrapping(Select select, Grouping grouping) {
+    private boolean needsWrapping(Select select, Grouping grouping) {
         Predicate<Term> awkward = term -> term.isCostly() || term.has(Term.Trait.OUTER) || term.isFixed();
         return !select.isPlain()
                 || !grouping.isPlain()
                 || select.any(grouping.keys(), key -> !key.bare())
-                || grouping.calls().stream().anyMatch(call -> select.any(call.inputs(), awkward));
+                || grouping.calls().stream()
+                        .anyMatch(call -> select.any(call.inputs(), awkward)
+                                || (call.distinct()
+                                        && select.any(
+                                                call.inputs(),
+                                                term -> !speller.dialect().takesRepeatedKey(term.sql()))));
     }
 
     /** The column makes itself selectable, and its equality key splits what the source would take for one value. */

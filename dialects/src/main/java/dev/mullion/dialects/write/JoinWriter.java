@@ -122,9 +122,10 @@ final class JoinWriter {
                 || select.where.stream()
                         .anyMatch(term -> term.has(Term.Trait.VOLATILE) || (padded && term.has(Term.Trait.SUBQUERY)));
         if (padded
-                && !speller.dialect().padsConstants()
+                && !speller.dialect().mergesPaddedTables()
                 && !select.isCut()
-                && select.items.stream().anyMatch(Term::isFixed)) {
+                && (select.items.stream().anyMatch(Term::isFixed)
+                        || select.where.stream().anyMatch(term -> term.has(Term.Trait.SUBQUERY)))) {
             // A derived table with a limit is never merged.
             select.limit = OptionalLong.of(Long.MAX_VALUE);
         }

@@ -8,6 +8,7 @@ import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.dialects.plan.Column;
 import dev.mullion.dialects.plan.Expressions;
+import dev.mullion.dialects.plan.Form;
 import dev.mullion.dialects.plan.Grouping;
 import dev.mullion.dialects.plan.InlineRows;
 import dev.mullion.dialects.plan.Ordering;
@@ -83,6 +84,9 @@ final class PlanWriter {
     }
 
     Select write(RelNode node) {
+        speller.dialect().objectionTo(node).ifPresent(reason -> {
+            throw new Refusal(reason);
+        });
         if (node instanceof Imported imported) {
             return relation(imported.relation(), node);
         }
@@ -138,12 +142,23 @@ final class PlanWriter {
             boolean capturing = (select.grouped || select.windowed)
                     && Expressions.parts(expression).stream()
                             .anyMatch(part -> part instanceof OuterValue
-                                    || Subquery.of(part).isPresent());
+                                    || Subquery.of(part).isPresent()
+                                    || computesUntakenBranch(part));
             if (capturing || select.any(Expressions.inputs(expression), Term::isCostly)) {
                 return wrap(select);
             }
         }
         return select;
+    }
+
+    /** Whether, beside an aggregate, the source might fail in a branch that is not taken. */
+    private boolean computesUntakenBranch(RexNode part) {
+        return !speller.dialect().skipsBranchesBesideAggregates()
+                && (Expressions.is(part, Form.CASE) || Expressions.is(part, Form.COALESCE))
+                && Expressions.operands(part).stream()
+                        .skip(1)
+                        .flatMap(branch -> Expressions.parts(branch).stream())
+                        .anyMatch(each -> Expressions.scalar(each).isPresent() || Expressions.is(each, Form.CAST));
     }
 
     private Select derived(String query, List<Term> like, boolean correlated) {

@@ -36,11 +36,6 @@ record SpelledCall(
     }
 
     @Override
-    public String literal(Object value, RelDataType literalType) {
-        return speller.literal(value, literalType).text();
-    }
-
-    @Override
     public String fill(String template) {
         return PLACEHOLDER
                 .matcher(template)

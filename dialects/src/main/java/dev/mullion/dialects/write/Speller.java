@@ -65,6 +65,15 @@ record Speller(Dialect dialect, Profile profile) {
         return key(new Feature.OfEquality(value.kind()), value);
     }
 
+    /** The equality keys of two values that rows may be matched by. */
+    List<String> matchKeys(Sql left, Sql right) {
+        String leftKey = equalityKey(left);
+        String rightKey = equalityKey(right);
+        return List.of(
+                dialect.matchKey(left, right).orElse(leftKey),
+                dialect.matchKey(right, left).orElse(rightKey));
+    }
+
     String orderKey(Sql value) {
         require(new Feature.OfOrder(value.kind()));
         return value.ordered() ? value.text() : forcedOrderKey(value);

@@ -39,6 +39,11 @@ public final class SqlWriter {
         return new WrittenQuery(text, outputs);
     }
 
+    /** As {@link #write}, to stand in a FROM: its columns have {@linkplain #columnName our names}, and its rows no order. */
+    public String writeNamed(RelNode plan) {
+        return new PlanWriter(speller, avoidSlow).write(plan).named(speller);
+    }
+
     private String output(Sql value) {
         return value.origin() instanceof Sql.Stored stored
                 ? stored.column().fetched().apply(stored.reference())

@@ -49,7 +49,9 @@ final class WindowWriter {
         boolean wrap = input.grouped
                 || input.isCut()
                 || input.any(call.keys(), Term::isFixed)
-                || input.any(call.keys(), key -> !speller.dialect().takesWindowKey(speller.compared(key)))
+                || input.any(
+                        call.distinct() ? call.inputs() : call.keys(),
+                        key -> !speller.dialect().takesRepeatedKey(speller.compared(key)))
                 || input.any(
                         call.inputs(),
                         term -> term.isCostly() || term.has(Term.Trait.WINDOW) || term.has(Term.Trait.OUTER));

@@ -94,3 +94,41 @@ SELECT id FROM db.facts WHERE id IN (1, 5000000000, -9223372036854775808)
 -- a sum of what can only be NULL, named in a derived table
 SELECT SUM(SAFE_DIVIDE(1.005, CAST(NULL AS INTEGER))) FILTER (WHERE COUNT(f) > 4) OVER (PARTITION BY COUNT(f)) FROM db.others
 => null
+
+-- a branch that is not taken cannot fail, though another holds an aggregate
+SELECT i, CASE WHEN MIN(m) > 1 THEN 8 / i ELSE -1 END FROM db.others WHERE id IN (1, 5) GROUP BY i
+=> 7, 1; 0, -1
+
+-- nor though another holds a window
+SELECT id, CASE WHEN MIN(m) OVER (PARTITION BY id) > 1 THEN 8 / i ELSE -1 END FROM db.others WHERE id IN (1, 5)
+=> 1, 1; 5, -1
+
+-- a number too large for the decimal that it is joined to does not match that type's largest
+SELECT COUNT(b.id) FROM db.facts a LEFT JOIN db.facts b ON b.i = a.m WHERE a.id > 7
+=> 1
+
+-- nor is it found among such decimals
+SELECT COUNT(*) FROM db.facts WHERE m IN (SELECT i FROM db.facts)
+=> 1
+
+-- nor does it match where NULLs do
+SELECT COUNT(*) FROM db.facts a JOIN db.facts b ON b.i IS NOT DISTINCT FROM a.m
+=> 5
+
+-- a subquery in an outer join's condition does not repeat the padded rows
+SELECT COUNT(*) FROM db.others o RIGHT JOIN db.facts f
+ON o.tag IN (SELECT g.tag FROM db.facts g WHERE g.ts IS NOT DISTINCT FROM TIMESTAMP '2024-01-31 00:00:00' AND f.m = g.m)
+=> 14
+
+-- DISTINCT, with an order of its own, over an argument that could fail
+SELECT STRING_AGG(DISTINCT SUBSTRING(tag FROM 0 FOR 2)) FROM db.others
+=> X,x,y,z
+
+-- and in a window
+SELECT DISTINCT STRING_AGG(DISTINCT SUBSTRING(tag FROM 0 FOR 2)) OVER () FROM db.others WHERE tag = 'y'
+=> y
+
+-- a condition on a derived table's EXISTS
+SELECT COUNT(o.id) FROM (SELECT d, EXISTS (SELECT id FROM db.facts) AS e FROM db.facts) f
+LEFT JOIN db.others o ON f.d = o.d WHERE f.e
+=> 8

@@ -55,6 +55,10 @@ final class Discards {
             return both(reference.rows(step, outer), unmeasured(input, windowed.name(), windowed.measure()));
         } else if (step instanceof Relation.Grouped grouped) {
             for (Relation.Aggregated each : grouped.aggregates()) {
+                if (!outer.equals(Row.EMPTY)) {
+                    // A subquery that becomes a join also adds up the groups that no outer row asks for.
+                    Aggregates.over(input, each.measure(), scalars);
+                }
                 input = unmeasured(input, each.name(), each.measure());
             }
             Row mask = grouped.mask().map(name -> Row.EMPTY.with(name, null)).orElse(Row.EMPTY);
