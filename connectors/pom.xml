@@ -50,7 +50,6 @@
     <dependency>
       <groupId>io.trino</groupId>
       <artifactId>trino-jdbc</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.mongodb</groupId>

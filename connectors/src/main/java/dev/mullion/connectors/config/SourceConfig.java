@@ -127,7 +127,7 @@ public record SourceConfig(
         return "source " + name;
     }
 
-    private static List<String> features(Options options) {
+    static List<String> features(Options options) {
         List<String> entries = options.texts("disable");
         for (String entry : entries) {
             if (Feature.all().stream().noneMatch(feature -> Profile.covers(entry, feature))) {

@@ -38,7 +38,7 @@ record Database(
         String defaultSchema,
         Pool pool,
         Failures failures) {
-    private static final Pattern VERSION = Pattern.compile("\\d+(?:\\.\\d+)+");
+    private static final Pattern VERSION = Pattern.compile("\\d+(?:\\.\\d+)+|^\\d+");
 
     /** Something to do on a connection. */
     @FunctionalInterface
@@ -56,11 +56,11 @@ record Database(
             DatabaseMetaData server = connection.getMetaData();
             String product = server.getDatabaseProductName();
             Dialect dialect = dialect(given, product, server.getDatabaseProductVersion());
-            Version version = new Version(server.getDatabaseMajorVersion(), server.getDatabaseMinorVersion());
+            Version version = driver.version(server);
             Profile profile = config.profile(dialect, version).disabling(driver.disabled(connection));
             Matcher number = VERSION.matcher(server.getDatabaseProductVersion());
-            SourceDescription description =
-                    new SourceDescription(product + " " + (number.find() ? number.group() : version), profile);
+            SourceDescription description = new SourceDescription(
+                    product + " " + (number.find() ? number.group() : server.getDatabaseMajorVersion()), profile);
             String schema = driver.metadata().defaultSchema(connection);
             List<String> setup = dialect.sessionSetup(version);
             prepare(connection, setup);

@@ -6,6 +6,7 @@ import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.Fault;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.source.Cluster;
 import dev.mullion.engine.source.Faults;
 import java.sql.SQLException;
 import java.util.Comparator;
@@ -18,9 +19,9 @@ import java.util.stream.Stream;
 /** Words one source's failures. A driver's exception is never passed on, since its text may repeat the URL. */
 final class Failures {
     private static final List<Pattern> IN_URL = List.of(
-            Pattern.compile("(?i)(?:password|pwd|secret|token)\\d?\\s*=\\s*\\{((?:[^}]|}})*)}"),
-            Pattern.compile("(?i)(?:password|pwd|secret|token)\\d?\\s*=([^&]*)"),
-            Pattern.compile("(?i)(?:password|pwd|secret|token)\\d?\\s*=([^&;,)]*)"),
+            Pattern.compile("(?i)(?:password|pwd|secret|token|credentials)\\d?\\s*=\\s*\\{((?:[^}]|}})*)}"),
+            Pattern.compile("(?i)(?:password|pwd|secret|token|credentials)\\d?\\s*=([^&]*)"),
+            Pattern.compile("(?i)(?:password|pwd|secret|token|credentials)\\d?\\s*=([^&;,)]*)"),
             Pattern.compile("//[^:/?;=@]*:(.*)@"));
 
     private static final int MAX_CAUSES = 10;
@@ -29,7 +30,7 @@ final class Failures {
     private final List<String> secrets;
 
     Failures(SourceConfig config) {
-        source = config.name();
+        source = config.name().equals(Cluster.NAME) ? Cluster.NAME : "source " + config.name();
         Stream<String> inUrl = IN_URL.stream()
                 .flatMap(pattern -> pattern.matcher(config.location()).results())
                 .map(found -> found.group(1));
@@ -43,12 +44,12 @@ final class Failures {
     /** A connection could not be opened. */
     MullionException unreachable(Exception failure) {
         if (failure instanceof MullionException ours) {
-            return new MullionException(ours.code(), "source " + source + ": " + hide(ours.detail()));
+            return new MullionException(ours.code(), source + ": " + hide(ours.detail()));
         }
         String text = text(failure);
         return error(
                 ErrorCode.SOURCE_UNREACHABLE,
-                "cannot connect to source " + source + ": " + text + "; " + remedy(state(failure), text),
+                "cannot connect to " + source + ": " + text + "; " + remedy(state(failure), text),
                 failure);
     }
 
@@ -65,7 +66,7 @@ final class Failures {
                         new Fault.Found(fault.get().fault(), hide(fault.get().detail())));
             }
         }
-        return error(ErrorCode.SOURCE_FAILED, "source " + source + " failed: " + text(failure), failure);
+        return error(ErrorCode.SOURCE_FAILED, source + " failed: " + text(failure), failure);
     }
 
     private static String remedy(String state, String text) {
@@ -75,7 +76,7 @@ final class Failures {
         if (text.contains("database file")) {
             return "check its path";
         }
-        return state.startsWith("08")
+        return state.startsWith("08") || text.contains("Connection refused")
                 ? "check that the server is running, and the host and port in its url"
                 : "check its url";
     }

@@ -162,7 +162,12 @@ public final class JdbcSource implements Source.Narrowable, Sink.Provider, Chang
         return new TableLoader(config, database());
     }
 
-    private Database database() {
+    /** The name of the database that its connections are in. */
+    Optional<String> databaseName() {
+        return database().call(connection -> Optional.ofNullable(connection.getCatalog()));
+    }
+
+    Database database() {
         Database database = reached;
         return database == null ? reach(lastFailure) : database;
     }

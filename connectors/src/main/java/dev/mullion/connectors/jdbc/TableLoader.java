@@ -4,6 +4,7 @@ import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.connectors.config.TableConfig;
 import dev.mullion.connectors.jdbc.driver.Metadata;
 import dev.mullion.connectors.jdbc.write.Writable;
+import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.NativeColumn;
 import dev.mullion.dialects.capability.ReadOptions;
 import dev.mullion.dialects.capability.Refusal;
@@ -102,11 +103,11 @@ record TableLoader(SourceConfig config, Database database) {
             throw new MullionException(
                     ErrorCode.UNKNOWN_TABLE, "table " + label + " is gone, or has no column to read");
         }
-        OptionalLong rows = rowEstimate(schema, name);
+        Metadata.Measured measured = measured(schema, name);
+        OptionalLong rows = measured.rows();
         Map<String, Statistics> statistics = new HashMap<>();
         if (rows.isPresent()) {
-            statistics(database.dialect().statisticsQuery(), schema, name, StatisticsRow.WIDTH)
-                    .forEach(row -> statistics.put(row.get(0), StatisticsRow.read(row, rows.getAsLong())));
+            measured.columns().forEach(row -> statistics.put(row.get(0), StatisticsRow.read(row, rows.getAsLong())));
         }
         return new SqlTable(config.name(), schema, name, stored(label, columns, options), rows, statistics, "");
     }
@@ -181,25 +182,36 @@ record TableLoader(SourceConfig config, Database database) {
                 .toList();
     }
 
-    private OptionalLong rowEstimate(String schema, String table) {
-        return statistics(database.dialect().rowEstimateQuery(), schema, table, 1).stream()
+    private Metadata.Measured measured(String schema, String table) {
+        Dialect dialect = database.dialect();
+        if (dialect.rowEstimateQuery().isEmpty()) {
+            return statistics(connection -> metadata().measured(connection, dialect.tableName(schema, table)))
+                    .flatMap(measured -> measured)
+                    .orElse(new Metadata.Measured(OptionalLong.empty(), List.of()));
+        }
+        OptionalLong rows = statistics(dialect.rowEstimateQuery(), schema, table, 1).stream()
                 .map(row -> row.get(0))
                 .filter(count -> !count.isEmpty())
                 .mapToLong(count -> (long) Double.parseDouble(count))
                 .filter(count -> count >= 0)
                 .findFirst();
+        return new Metadata.Measured(
+                rows,
+                rows.isEmpty() ? List.of() : statistics(dialect.statisticsQuery(), schema, table, StatisticsRow.WIDTH));
     }
 
     private List<List<String>> statistics(Optional<String> query, String schema, String table, int width) {
-        if (query.isEmpty()) {
-            return List.of();
-        }
+        return query.flatMap(text -> statistics(connection -> ask(connection, text, schema, table, width)))
+                .orElse(List.of());
+    }
+
+    /** They may never have been gathered, or be closed to this login; the table can still be read. */
+    private <T> Optional<T> statistics(Database.Work<T> work) {
         return database.call(connection -> {
             try {
-                return ask(connection, query.get(), schema, table, width);
-            } catch (SQLException noStatistics) {
-                // They may never have been gathered, or be closed to this login; the table can still be read.
-                return List.of();
+                return Optional.of(work.on(connection));
+            } catch (SQLException none) {
+                return Optional.empty();
             }
         });
     }

@@ -39,6 +39,7 @@ public final class ContinuousQueries implements CommandHandler<ContinuousCommand
         engine.addSource(local.source(engine::catalog));
         engine.addSystemTable(new SystemTable("continuous_queries", Status.COLUMNS, roster::rows));
         engine.handle(ContinuousCommand.class, new ContinuousQueries(engine, roster));
+        engine.sinkOwners().add(Creation.KIND, roster::writerOf);
         roster.resumeOnStart();
     }
 

@@ -18,6 +18,8 @@ import java.util.UUID;
 
 /** Checks one CREATE CONTINUOUS QUERY, and only then makes its sink. */
 record Creation(Sinks sinks, ContinuousCommand.Create create, List<Standing> others) {
+    static final String KIND = "continuous query";
+
     /** The query to store; fails with the reason if it could not run. */
     Standing check(Poll poll) {
         Map<String, String> options = options();
@@ -75,6 +77,7 @@ record Creation(Sinks sinks, ContinuousCommand.Create create, List<Standing> oth
 
     private void checkSink(Standing standing, WindowedPlan plan) {
         TableName sink = standing.sink();
+        sinks.engine().sinkOwners().requireFree(KIND, sink);
         if (plan.tables().contains(sink)) {
             throw unsupported("a continuous query cannot write to " + sink + ", which it reads");
         }

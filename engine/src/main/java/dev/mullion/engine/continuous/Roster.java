@@ -77,6 +77,15 @@ final class Roster {
         }
     }
 
+    /** The name of a query that writes the table. */
+    Optional<String> writerOf(TableName table) {
+        return all().stream()
+                .map(Follower::standing)
+                .filter(standing -> standing.sink().equals(table))
+                .map(Standing::name)
+                .findFirst();
+    }
+
     void alter(ContinuousCommand.Alter alter) {
         synchronized (changes) {
             Follower follower = find(alter.name()).orElseThrow(() -> unknown(alter.name()));

@@ -5,7 +5,6 @@ import dev.mullion.engine.place.Placement;
 import dev.mullion.engine.rewrite.Rewrite;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
@@ -44,7 +43,7 @@ public record Explanation(
         lines.add(rewrites.isEmpty() ? "Rewrites: none" : "Rewrites:");
         rewrites.forEach(rewrite -> lines.add(PlanLines.oneLine("  " + rewrite.code() + "  " + rewrite.description())));
         lines.addAll(List.of("", "Before:"));
-        lines.addAll(new PlanLines(Optional.empty()).placed(PlanTree.of(bound, Map.of())));
+        lines.addAll(new PlanLines(Optional.empty()).placed(PlanTree.of(Placement.unplaced(bound))));
         lines.addAll(List.of("", "After:"));
         lines.addAll(lines());
         return lines;
@@ -55,6 +54,6 @@ public record Explanation(
     }
 
     private PlanTree tree() {
-        return PlanTree.of(placement.plan(), placement.reasons());
+        return PlanTree.of(placement);
     }
 }

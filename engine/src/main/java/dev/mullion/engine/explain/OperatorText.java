@@ -46,7 +46,9 @@ record OperatorText(String name, String line) {
 
     static OperatorText of(RelNode node) {
         if (node instanceof Remote remote) {
-            return named("Remote", remote.source().name());
+            return remote.isOnCluster()
+                    ? named("Cluster", "")
+                    : named("Remote", remote.source().name());
         }
         if (node instanceof Scan scan) {
             Table table = scan.table();

@@ -17,7 +17,15 @@ record PlanJson(Optional<Measurements> measured) {
         ArrayNode remote = root.putArray("remote");
         ArrayNode kept = root.putArray("kept");
         tree.all().forEach(operator -> {
-            operator.remote().ifPresent(each -> remote(each, remote.addObject()));
+            operator.remote()
+                    .ifPresent(each ->
+                            remote(each, (each.isOnCluster() ? root.withArray("cluster") : remote).addObject()));
+            operator.local()
+                    .ifPresent(reason -> root.withArray("local")
+                            .addObject()
+                            .put("operator", operator.text().name())
+                            .put("reason", reason)
+                            .put("detail", operator.text().line()));
             operator.kept()
                     .ifPresent(reason -> kept.addObject()
                             .put("operator", operator.text().name())
@@ -57,7 +65,10 @@ record PlanJson(Optional<Measurements> measured) {
     }
 
     private void remote(Remote remote, ObjectNode node) {
-        node.put("source", remote.source().name()).put("text", remote.fragment().text());
+        if (!remote.isOnCluster()) {
+            node.put("source", remote.source().name());
+        }
+        node.put("text", remote.fragment().text());
         remote.split(remote.fragment())
                 .ifPresent(split ->
                         node.putObject("split").put("connections", split.most()).put("by", split.basis()));

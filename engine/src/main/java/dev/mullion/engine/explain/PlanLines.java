@@ -24,6 +24,7 @@ record PlanLines(Optional<Measurements> measured) {
         lines.add(oneLine(branch + tree.text().line() + (tree.endless() ? "  endless" : "  ~" + rows(tree.rows()))));
         List<String> remarks = new ArrayList<>();
         tree.kept().ifPresent(reason -> remarks.add("kept: " + reason.text()));
+        tree.local().ifPresent(reason -> remarks.add("not on the cluster: " + reason));
         tree.remote().ifPresent(remote -> {
             remarks.add("sent: " + remote.fragment().text());
             remote.split(remote.fragment())

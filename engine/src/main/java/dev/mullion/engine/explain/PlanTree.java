@@ -13,7 +13,6 @@ import dev.mullion.engine.work.Charge;
 import dev.mullion.engine.work.Work;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
@@ -23,6 +22,7 @@ import org.apache.calcite.rel.RelNode;
  *
  * @param charge the work of a window
  * @param inline whether it reads only rows written in the query
+ * @param local why the cluster does not run it
  * @param notes what reading does to the values of a scan's columns, or which join keys a source is sent
  */
 record PlanTree(
@@ -33,25 +33,26 @@ record PlanTree(
         boolean inline,
         Optional<Remote> remote,
         Optional<Placement.Reason> kept,
+        Optional<String> local,
         List<String> notes,
         List<PlanTree> children) {
 
-    static PlanTree of(RelNode plan, Map<RelNode, Placement.Reason> reasons) {
-        return of(plan, reasons, Work.of(plan));
+    static PlanTree of(Placement placement) {
+        return of(placement.plan(), placement, Work.of(placement.plan()));
     }
 
-    private static PlanTree of(RelNode node, Map<RelNode, Placement.Reason> reasons, Work work) {
+    private static PlanTree of(RelNode node, Placement placement, Work work) {
         if (OperatorText.isBookkeeping(node)) {
-            return of(node.getInput(0), reasons, work);
+            return of(node.getInput(0), placement, work);
         }
         Optional<Remote> remote = node instanceof Remote found ? Optional.of(found) : Optional.empty();
         List<PlanTree> children = new ArrayList<>();
         remote.map(each -> List.of(each.plan()))
                 .orElse(node.getInputs())
-                .forEach(input -> children.add(of(input, reasons, work)));
+                .forEach(input -> children.add(of(input, placement, work)));
         double estimate = RowEstimates.of(node);
         for (Subquery subquery : Subquery.within(node)) {
-            PlanTree plan = of(subquery.plan(), reasons, work);
+            PlanTree plan = of(subquery.plan(), placement, work);
             OperatorText text = new OperatorText("Subquery", "Subquery");
             children.add(new PlanTree(
                     text,
@@ -59,6 +60,7 @@ record PlanTree(
                     false,
                     Optional.empty(),
                     plan.inline(),
+                    Optional.empty(),
                     Optional.empty(),
                     Optional.empty(),
                     List.of(),
@@ -72,7 +74,8 @@ record PlanTree(
                 node instanceof InlineRows
                         || (!children.isEmpty() && children.stream().allMatch(PlanTree::inline)),
                 remote,
-                Optional.ofNullable(reasons.get(node)),
+                Optional.ofNullable(placement.reasons().get(node)),
+                Optional.ofNullable(placement.local().get(node)),
                 notes(node),
                 children);
     }

@@ -9,7 +9,6 @@ import dev.mullion.dialects.plan.Subquery;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.rewrite.PruneColumns;
-import dev.mullion.engine.rewrite.Reduction;
 import dev.mullion.engine.source.Catalog;
 import dev.mullion.engine.source.Decision;
 import dev.mullion.engine.source.Pushdown;
@@ -18,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -45,7 +45,7 @@ public final class Placer {
         this.setting = setting;
     }
 
-    public static Placement place(RelNode plan, Catalog catalog, Pushdown setting, Reduction reduction) {
+    public static Placement place(RelNode plan, Catalog catalog, Pushdown setting) {
         Placer placer = new Placer(catalog, setting);
         Placed placed = placer.place(plan);
         if (placer.reshaped) {
@@ -53,9 +53,7 @@ public final class Placer {
             placer.reasons.clear();
             placed = placer.place(PruneColumns.apply(placed.logical()));
         }
-        KeyFilters.choose(placed.physical(), reduction)
-                .forEach(filter -> filter.to().add(filter));
-        return new Placement(placed.physical(), placer.reasons);
+        return new Placement(placed.physical(), placer.reasons, Map.of());
     }
 
     private Placed place(RelNode node) {

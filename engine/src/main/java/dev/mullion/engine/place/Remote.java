@@ -1,12 +1,12 @@
 package dev.mullion.engine.place;
 
 import dev.mullion.dialects.plan.Plans;
-import dev.mullion.dialects.plan.StandIn;
 import dev.mullion.dialects.plan.Windowing;
 import dev.mullion.dialects.write.Imported;
 import dev.mullion.engine.estimate.RowEstimates;
 import dev.mullion.engine.rewrite.Reduction;
 import dev.mullion.engine.rewrite.Rewriter;
+import dev.mullion.engine.source.Cluster;
 import dev.mullion.engine.source.Decision;
 import dev.mullion.engine.source.Fragment;
 import dev.mullion.engine.source.ParallelReads;
@@ -25,7 +25,7 @@ import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /** A leaf that stands for the part of a plan which a source has taken. */
-public final class Remote extends AbstractRelNode implements Imported, StandIn {
+public final class Remote extends AbstractRelNode implements Imported, Cluster.Input {
     private final @Nullable Source source;
     private final RelNode plan;
     private final Fragment fragment;
@@ -57,11 +57,17 @@ public final class Remote extends AbstractRelNode implements Imported, StandIn {
         return new Remote(null, plan, fragment);
     }
 
+    /** Whether it is the cluster's, so that its plan has remote parts of its own. */
+    public boolean isOnCluster() {
+        return source instanceof Cluster;
+    }
+
     /** True of every leaf of a placed plan. */
     public boolean hasSource() {
         return source != null;
     }
 
+    @Override
     public Source source() {
         return Objects.requireNonNull(source);
     }
@@ -83,7 +89,7 @@ public final class Remote extends AbstractRelNode implements Imported, StandIn {
 
     /** The fragment with only the rows that have one of each filter's keys; absent if the source refuses those. */
     public Optional<Fragment.Streamed> narrowed(Map<KeyFilter, List<Object>> keys) {
-        // Several queries may be running this plan, and its cluster is not safe to share.
+        // A plan's fragments are opened on several threads, and Calcite's context is not safe to share.
         synchronized (getCluster()) {
             List<RexNode> conditions = keys.entrySet().stream()
                     .map(entry -> entry.getKey().condition(entry.getValue()))
@@ -98,7 +104,7 @@ public final class Remote extends AbstractRelNode implements Imported, StandIn {
     }
 
     /** Lets the fragments of a plan that has just been placed be read in parts. */
-    public static void allow(ParallelReads when, RelNode placed) {
+    static void allow(ParallelReads when, RelNode placed) {
         // One connection gives plain rows faster than a client takes them, and in the table's order.
         boolean plain = when == ParallelReads.AUTO
                 && placed instanceof Remote whole

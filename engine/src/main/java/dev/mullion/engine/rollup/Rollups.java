@@ -28,6 +28,7 @@ public final class Rollups {
                 RollupCommand.class,
                 new RollupStatements(new Lifecycle(queries, refresher, exporter, timetable), overview));
         engine.addRule(new AnswerFromRollup(queries));
+        exporter.claimTargets();
         timetable.load();
     }
 }

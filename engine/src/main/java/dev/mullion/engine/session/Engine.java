@@ -18,6 +18,7 @@ import dev.mullion.engine.report.SystemSource;
 import dev.mullion.engine.report.SystemTable;
 import dev.mullion.engine.schedule.Scheduler;
 import dev.mullion.engine.source.Catalog;
+import dev.mullion.engine.source.Cluster;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.User;
 import dev.mullion.engine.store.Store;
@@ -45,10 +46,12 @@ public final class Engine implements AutoCloseable {
     private final Handlers handlers = new Handlers();
     private final Deque<AutoCloseable> owned = new ConcurrentLinkedDeque<>();
     private final List<PlanRule> rules = new CopyOnWriteArrayList<>();
+    private final SinkOwners sinkOwners = new SinkOwners();
     private final Scheduler scheduler = new Scheduler();
 
     private volatile Catalog catalog;
     private volatile Settings defaults;
+    private volatile Optional<Cluster> cluster = Optional.empty();
     private volatile Map<String, User> users = Map.of();
 
     /** An engine whose stored state ends with it. */
@@ -104,6 +107,10 @@ public final class Engine implements AutoCloseable {
         return scheduler;
     }
 
+    public SinkOwners sinkOwners() {
+        return sinkOwners;
+    }
+
     public void addRule(PlanRule rule) {
         rules.add(rule);
     }
@@ -126,6 +133,18 @@ public final class Engine implements AutoCloseable {
     public <T extends AutoCloseable> T own(T part) {
         owned.push(part);
         return part;
+    }
+
+    public Optional<Cluster> cluster() {
+        return cluster;
+    }
+
+    /** Replaces the cluster, which the engine owns. The one before is closed once its queries have ended. */
+    public synchronized void setCluster(Optional<Cluster> next) {
+        Optional<Cluster> before = cluster;
+        cluster = next;
+        before.filter(_cluster -> !before.equals(next)).ifPresent(retirement::add);
+        next.ifPresent(Cluster::refresh);
     }
 
     /** Replaces the users. Open sessions follow at their next statement. */
@@ -184,7 +203,8 @@ public final class Engine implements AutoCloseable {
 
     /** Plans and runs queries for the caller. Only a session enters them in {@link #queries}. */
     public QueryPlanner planner(Caller caller) {
-        return new QueryPlanner(caller.catalog(), runner, firstUse, caller.settings(), caller.definitions(), rules);
+        return new QueryPlanner(
+                caller.catalog(), runner, cluster, firstUse, caller.settings(), caller.definitions(), rules);
     }
 
     /** Tries on the source itself each feature that it is sent. */
@@ -219,6 +239,7 @@ public final class Engine implements AutoCloseable {
         runner.close();
         retirement.close();
         catalog.sources().forEach(Source::close);
+        cluster.ifPresent(Cluster::close);
         store.close();
     }
 }

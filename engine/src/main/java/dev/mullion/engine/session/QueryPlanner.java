@@ -13,9 +13,10 @@ import dev.mullion.engine.execute.Measurements;
 import dev.mullion.engine.execute.QueryRunner;
 import dev.mullion.engine.explain.Explanation;
 import dev.mullion.engine.parse.Statement;
+import dev.mullion.engine.place.ClusterPlacer;
+import dev.mullion.engine.place.ExecutorChoice;
 import dev.mullion.engine.place.Placement;
 import dev.mullion.engine.place.Placer;
-import dev.mullion.engine.place.Remote;
 import dev.mullion.engine.probe.FirstUseProbe;
 import dev.mullion.engine.rewrite.Reduction;
 import dev.mullion.engine.rewrite.Rewrite;
@@ -23,6 +24,7 @@ import dev.mullion.engine.rewrite.Rewriter;
 import dev.mullion.engine.source.Batch;
 import dev.mullion.engine.source.BatchStream;
 import dev.mullion.engine.source.Catalog;
+import dev.mullion.engine.source.Cluster;
 import dev.mullion.engine.source.Pushdown;
 import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.User;
@@ -42,6 +44,7 @@ import org.jspecify.annotations.Nullable;
 public record QueryPlanner(
         Catalog catalog,
         QueryRunner runner,
+        Optional<Cluster> cluster,
         FirstUseProbe firstUse,
         Settings settings,
         List<Statement.Definition> definitions,
@@ -119,9 +122,9 @@ public record QueryPlanner(
         return new Result.Rows(columns(bound), rows, settings.timeZone(), false);
     }
 
-    /** Runs a plan that a feature built for itself, which no {@link PlanRule} sees. */
+    /** Runs a plan that a feature built for itself. No {@link PlanRule} sees it, and it never goes to the cluster. */
     public BatchStream run(RelNode plan, QueryScope scope) {
-        return runner.run(place(rewrite(plan)).plan(), scope);
+        return runner.run(place(rewrite(plan), ExecutorChoice.LOCAL, scope).plan(), scope);
     }
 
     /** Whether a {@link PlanRule} must see the plan each time that it runs. */
@@ -149,7 +152,7 @@ public record QueryPlanner(
     }
 
     private BatchStream start(RelNode rewritten, QueryScope scope) {
-        Placement placement = place(rewritten);
+        Placement placement = place(rewritten, settings.get(Settings.EXECUTOR), scope);
         scope.progress().reads(Plans.sources(rewritten));
         return runner.run(placement.plan(), scope);
     }
@@ -163,7 +166,7 @@ public record QueryPlanner(
         bound.warnings().forEach(scope::warn);
         Rewriter rewriter = new Rewriter(reduction());
         PlanRule.Outcome ruled = applyRules(bound.plan(), scope);
-        Placement placement = place(rewriter.rewrite(ruled.plan()));
+        Placement placement = place(rewriter.rewrite(ruled.plan()), settings.get(Settings.EXECUTOR), scope);
         List<Rewrite> rewrites = Stream.concat(ruled.rewrites().stream(), rewriter.records().stream())
                 .toList();
         Supplier<BatchStream> lines = () -> {
@@ -175,7 +178,7 @@ public record QueryPlanner(
         return new Result.Rows(PLAN_COLUMNS, deferred(lines), settings.timeZone(), true);
     }
 
-    private Placement place(RelNode plan) {
+    private Placement place(RelNode plan, ExecutorChoice executor, QueryScope scope) {
         Boundedness.check(plan);
         // Binding has checked the grants, and a published view reads sources that its reader cannot name.
         Catalog whole = catalog.as(User.OPERATOR);
@@ -183,9 +186,8 @@ public record QueryPlanner(
                 .map(whole::source)
                 .filter(source -> source.pushdown().under(settings.pushdown()) != Pushdown.NEVER)
                 .forEach(firstUse::ensure);
-        Placement placement = Placer.place(plan, whole, settings.pushdown(), reduction());
-        Remote.allow(settings.get(Settings.PARALLEL_READS), placement.plan());
-        return placement;
+        return ClusterPlacer.place(Placer.place(plan, whole, settings.pushdown()), cluster, executor, scope)
+                .reading(reduction(), settings.get(Settings.PARALLEL_READS));
     }
 
     private Reduction reduction() {

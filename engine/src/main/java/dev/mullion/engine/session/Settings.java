@@ -2,6 +2,7 @@ package dev.mullion.engine.session;
 
 import dev.mullion.engine.cache.PlanCache;
 import dev.mullion.engine.error.Suggestions;
+import dev.mullion.engine.place.ExecutorChoice;
 import dev.mullion.engine.range.Durations;
 import dev.mullion.engine.rewrite.Reduction;
 import dev.mullion.engine.source.Home;
@@ -27,6 +28,7 @@ public record Settings(Map<String, Object> changed) {
             new Setting<>("time_zone", ZoneId.class, ZoneId.of("UTC"), Settings::zone);
     public static final Setting<ParallelReads> PARALLEL_READS = Setting.choice("parallel_reads", ParallelReads.AUTO);
     public static final Setting<Reduction> JOIN_REDUCTION = Setting.choice("join_reduction", Reduction.AUTO);
+    public static final Setting<ExecutorChoice> EXECUTOR = Setting.choice("executor", ExecutorChoice.AUTO);
     public static final Setting<Timestamps> TIMESTAMPS = Setting.choice("timestamps", Timestamps.NATIVE);
     public static final Setting<String> CATALOG = new Setting<>("catalog", String.class, "", name -> name);
     public static final Setting<String> SCHEMA = new Setting<>("schema", String.class, "", name -> name);
@@ -47,6 +49,7 @@ public record Settings(Map<String, Object> changed) {
             TIME_ZONE,
             JOIN_REDUCTION,
             PARALLEL_READS,
+            EXECUTOR,
             NON_FINITE,
             TIMESTAMPS,
             CATALOG,

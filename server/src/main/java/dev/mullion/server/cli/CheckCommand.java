@@ -6,6 +6,7 @@ import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Suggestions;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.source.Catalog;
+import dev.mullion.engine.source.Cluster;
 import dev.mullion.engine.source.Grant;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.User;
@@ -14,6 +15,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -35,13 +37,19 @@ final class CheckCommand implements Callable<Integer> {
             throw new MullionException(ErrorCode.CONFIG, "check needs --config FILE or --source NAME=URL_OR_PATH");
         }
         Config config = options.load(terminal);
-        int status = Main.OK;
+        List<String> problems = Folders.problems(config);
+        problems.forEach(terminal::tell);
+        int status = problems.isEmpty() ? Main.OK : Main.MISUSED;
         try (Engine engine = config.openEngine()) {
             for (SourceConfig source : config.sources()) {
                 status = Math.max(status, check(source, engine.catalog().source(source.name()), config.users()));
             }
+            if (engine.cluster().isPresent()) {
+                status = Math.max(
+                        status, check(engine.cluster().get(), engine.catalog().configured()));
+            }
         }
-        if (config.sources().isEmpty()) {
+        if (config.sources().isEmpty() && status == Main.OK) {
             terminal.print("The config is valid, and has no sources.");
         }
         return status;
@@ -50,9 +58,11 @@ final class CheckCommand implements Callable<Integer> {
     private int check(SourceConfig config, Source source, List<User> users) throws IOException {
         List<String> notes = new ArrayList<>();
         List<MullionException> failures = new ArrayList<>();
+        boolean connected = false;
         try {
             String product = source.describe().product();
             List<String> found = readTables(source, notes, failures);
+            connected = true;
             notes.addAll(unusedOptions(config, found));
             users.forEach(user -> notes.addAll(emptyGrants(user, source)));
             int count = found.size();
@@ -68,11 +78,36 @@ final class CheckCommand implements Callable<Integer> {
         for (String note : notes) {
             terminal.print("  note: " + note);
         }
-        failures.forEach(failure -> terminal.tell(failure.getMessage() + "\n  " + remedy(failure, source)));
+        // A failure to connect says how to mend it by itself.
+        String remedy = connected
+                ? "\n  Mend it in the database or in the options of " + source.name()
+                        + "; exclude: [name] leaves a table out."
+                : "";
+        failures.forEach(failure -> terminal.tell(failure.getMessage() + remedy));
         return failures.stream()
                 .mapToInt(failure -> failure.code() == ErrorCode.CONFIG ? Main.MISUSED : Main.FAILED)
                 .max()
                 .orElse(Main.OK);
+    }
+
+    private int check(Cluster cluster, List<Source> sources) throws IOException {
+        List<Source> reached = sources.stream().filter(cluster::reaches).toList();
+        List<String> notes = new ArrayList<>();
+        String product;
+        try {
+            product = cluster.describe().product();
+            reached.forEach(source -> notes.addAll(cluster.lacks(source)));
+        } catch (MullionException failure) {
+            terminal.print("cluster: failed");
+            terminal.tell(String.valueOf(failure.getMessage()));
+            return Main.FAILED;
+        }
+        terminal.print("cluster: " + (notes.isEmpty() ? "ok, " : "connected, ") + product + ", for "
+                + reached.stream().map(Source::name).collect(Collectors.joining(", ")));
+        for (String note : notes) {
+            terminal.print("  note: " + note + ". Until then, what that concerns runs here");
+        }
+        return Main.OK;
     }
 
     /** A mistyped grant opens nothing, and its user is told only that the table is unknown. */
@@ -122,14 +157,5 @@ final class CheckCommand implements Callable<Integer> {
                 .filter(listed -> names.stream().noneMatch(listed::equalsIgnoreCase))
                 .map(listed -> "tables: " + listed + " matches no table" + Suggestions.didYouMean(listed, names))
                 .toList();
-    }
-
-    private static String remedy(MullionException failure, Source source) {
-        if (failure.code() == ErrorCode.SOURCE_UNREACHABLE) {
-            return "Check that the database of " + source.name()
-                    + " is running or its file exists, and check its url, user and password.";
-        }
-        return "Mend it in the database or in the options of " + source.name()
-                + "; exclude: [name] leaves a table out.";
     }
 }

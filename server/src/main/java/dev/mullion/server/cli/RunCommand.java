@@ -7,12 +7,10 @@ import dev.mullion.engine.parse.Statement;
 import dev.mullion.engine.source.QueryScope;
 import dev.mullion.server.config.Config;
 import dev.mullion.server.output.Format;
+import dev.mullion.server.shell.ScriptFile;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -25,7 +23,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "run", description = "Run SQL or algebra statements, here or on a server.")
 final class RunCommand implements Callable<Integer> {
-    private static final int MAX_SCRIPT_BYTES = 16 << 20;
 
     private final Terminal terminal;
 
@@ -89,7 +86,7 @@ final class RunCommand implements Callable<Integer> {
         }
         String name = file.equals("-") ? "standard input" : file;
         try (InputStream input = file.equals("-") ? terminal.in() : Files.newInputStream(Path.of(file))) {
-            return decode(input.readNBytes(MAX_SCRIPT_BYTES + 1));
+            return ScriptFile.read(input);
         } catch (CharacterCodingException malformed) {
             throw misuse(name + " is not UTF-8, nor UTF-16 with a byte order mark");
         } catch (IOException | InvalidPathException unreadable) {
@@ -97,18 +94,6 @@ final class RunCommand implements Callable<Integer> {
             throw misuse("cannot read the script " + name.replaceFirst("(?s)(=|://).+", "$1...")
                     + "; give a readable file, or statements with -e");
         }
-    }
-
-    private static String decode(byte[] bytes) throws CharacterCodingException {
-        if (bytes.length > MAX_SCRIPT_BYTES) {
-            throw new MullionException(
-                    ErrorCode.LIMIT_EXCEEDED, "the script is larger than " + (MAX_SCRIPT_BYTES >> 20) + " MB");
-        }
-        // UTF-8 never holds these two bytes, and a UTF-16 byte order mark starts with one of them.
-        boolean wide = bytes.length > 0 && Byte.toUnsignedInt(bytes[0]) >= 0xFE;
-        Charset charset = wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8;
-        String script = charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-        return script.startsWith("\uFEFF") ? script.substring(1) : script;
     }
 
     private static MullionException misuse(String detail) {

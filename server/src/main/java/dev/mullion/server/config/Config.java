@@ -1,8 +1,10 @@
 package dev.mullion.server.config;
 
 import dev.mullion.connectors.Sources;
+import dev.mullion.connectors.config.ClusterConfig;
 import dev.mullion.connectors.config.Options;
 import dev.mullion.connectors.config.SourceConfig;
+import dev.mullion.connectors.jdbc.JdbcCluster;
 import dev.mullion.engine.browse.Show;
 import dev.mullion.engine.continuous.ContinuousQueries;
 import dev.mullion.engine.error.ErrorCode;
@@ -30,9 +32,20 @@ import java.util.stream.Stream;
  * @param dataDirectory where state is stored; whoever first stores something creates it
  */
 public record Config(
-        ServerConfig server, Path dataDirectory, Limits limits, Settings defaults, List<SourceConfig> sources) {
+        ServerConfig server,
+        Path dataDirectory,
+        Limits limits,
+        Settings defaults,
+        List<SourceConfig> sources,
+        Optional<ClusterConfig> cluster) {
     public static final String DEFAULT_HOST = "127.0.0.1";
     public static final int DEFAULT_PORT = 8765;
+
+    /** A config with no cluster. */
+    public Config(
+            ServerConfig server, Path dataDirectory, Limits limits, Settings defaults, List<SourceConfig> sources) {
+        this(server, dataDirectory, limits, defaults, sources, Optional.empty());
+    }
 
     /** The config when there is no file. */
     public static Config empty() {
@@ -81,13 +94,13 @@ public record Config(
     public Config withSource(SourceConfig source) {
         List<SourceConfig> all =
                 Stream.concat(sources.stream(), Stream.of(source)).toList();
-        return new Config(server, dataDirectory, limits, defaults, all);
+        return new Config(server, dataDirectory, limits, defaults, all, cluster);
     }
 
     /** Changes the default of a setting. */
     public Config withSetting(String key, String value) {
         try {
-            return new Config(server, dataDirectory, limits, defaults.with(key, value), sources);
+            return new Config(server, dataDirectory, limits, defaults.with(key, value), sources, cluster);
         } catch (MullionException failure) {
             throw new MullionException(ErrorCode.CONFIG, "--set: " + failure.detail());
         }
@@ -99,6 +112,7 @@ public record Config(
         try {
             sources.forEach(source -> opened.add(Sources.open(source)));
             Engine engine = new Engine(opened, limits, defaults, Store.in(dataDirectory));
+            engine.setCluster(cluster.map(JdbcCluster::new));
             engine.setUsers(users());
             Show.addTo(engine);
             Views.addTo(engine);

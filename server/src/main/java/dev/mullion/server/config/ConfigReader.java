@@ -1,11 +1,13 @@
 package dev.mullion.server.config;
 
+import dev.mullion.connectors.config.ClusterConfig;
 import dev.mullion.connectors.config.Options;
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.execute.SpillSpace;
 import dev.mullion.engine.execute.Turns;
+import dev.mullion.engine.place.ExecutorChoice;
 import dev.mullion.engine.rollup.state.Definition;
 import dev.mullion.engine.session.Limits;
 import dev.mullion.engine.session.Settings;
@@ -35,8 +37,12 @@ final class ConfigReader {
                 dataDirectory,
                 limits(limits, folder),
                 defaults,
-                sources);
+                sources,
+                ClusterConfig.read(root, sources, folder));
         root.rejectUnknownKeys();
+        if (config.cluster().isEmpty() && defaults.get(Settings.EXECUTOR) == ExecutorChoice.CLUSTER) {
+            throw root.section("defaults").error("executor", "is 'cluster', and the config has no cluster");
+        }
         return config;
     }
 

@@ -76,10 +76,11 @@ final class Connections implements AutoCloseable {
         }
 
         ClientConnection get(@Nullable String id) {
-            return find(id).orElseThrow(() -> new MullionException(
-                    ErrorCode.PROTOCOL,
-                    "the connection is not open: it was closed or idle for too long, its user's login changed,"
-                            + " or the server restarted; connect again"));
+            return find(id).orElseThrow(
+                            () -> new MullionException(
+                                    ErrorCode.PROTOCOL,
+                                    "the connection is not open: it was closed or idle for too long, its user's login changed,"
+                                            + " the server restarted, or a balancer sent the request to another server; connect again"));
         }
 
         Optional<ClientConnection> find(@Nullable String id) {

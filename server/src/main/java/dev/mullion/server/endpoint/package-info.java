@@ -1,4 +1,4 @@
-/** Serves an engine over Avatica's protocol on HTTP. Uses the engine, and no other package of the server. */
+/** Serves an engine over Avatica's protocol on HTTP. Uses the engine, {@code access} and {@code config}. */
 @NullMarked
 package dev.mullion.server.endpoint;
 

@@ -2,6 +2,7 @@ package dev.mullion.server.serve;
 
 import dev.mullion.connectors.Sources;
 import dev.mullion.connectors.config.SourceConfig;
+import dev.mullion.connectors.jdbc.JdbcCluster;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
@@ -75,6 +76,10 @@ public final class Reloader implements CommandHandler<ControlCommand.Reload> {
         List<String> changes = changes(next);
         Map<String, User> before = current.users().stream().collect(Collectors.toMap(User::name, user -> user));
         engine.reconfigure(sources, next.defaults(), next.users());
+        engine.setCluster(
+                next.cluster().equals(current.cluster())
+                        ? engine.cluster()
+                        : next.cluster().map(JdbcCluster::new));
         endpoint.reconfigure(next.server());
         Set<String> narrowed = next.users().stream()
                 .filter(user -> hasLost(before.getOrDefault(user.name(), user), user))
@@ -121,6 +126,10 @@ public final class Reloader implements CommandHandler<ControlCommand.Reload> {
                 current.server().accounts(),
                 next.server().accounts(),
                 (Account account) -> account.user().name()));
+        if (!next.cluster().equals(current.cluster())) {
+            lines.add((next.cluster().isEmpty() ? "removed" : current.cluster().isEmpty() ? "added" : "changed")
+                    + " the cluster");
+        }
         if (!next.defaults().equals(current.defaults())) {
             lines.add("changed defaults, for new connections");
         }

@@ -14,14 +14,14 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
 /** The text of a script, as editors save one: UTF-8 with or without a byte order mark, or UTF-16 with one. */
-final class ScriptFile {
+public final class ScriptFile {
     private static final int MAX_BYTES = 16 << 20;
 
     private ScriptFile() {}
 
     static String read(String file) {
         try (InputStream input = Files.newInputStream(Path.of(file))) {
-            return decode(input.readNBytes(MAX_BYTES + 1));
+            return read(input);
         } catch (NoSuchFileException missing) {
             throw misuse("there is no file " + file);
         } catch (CharacterCodingException malformed) {
@@ -31,9 +31,12 @@ final class ScriptFile {
         }
     }
 
-    private static String decode(byte[] bytes) throws CharacterCodingException {
+    /** Throws {@link CharacterCodingException} if the bytes are in neither encoding. */
+    public static String read(InputStream input) throws IOException {
+        byte[] bytes = input.readNBytes(MAX_BYTES + 1);
         if (bytes.length > MAX_BYTES) {
-            throw new MullionException(ErrorCode.LIMIT_EXCEEDED, "a script is at most " + (MAX_BYTES >> 20) + " MB");
+            throw new MullionException(
+                    ErrorCode.LIMIT_EXCEEDED, "the script is larger than " + (MAX_BYTES >> 20) + " MB");
         }
         // UTF-8 never holds these two bytes, and a UTF-16 byte order mark starts with one of them.
         boolean wide = bytes.length > 0 && Byte.toUnsignedInt(bytes[0]) >= 0xFE;

@@ -1,7 +1,9 @@
 package dev.mullion.connectors.jdbc.driver;
 
+import dev.mullion.dialects.capability.Version;
 import dev.mullion.engine.source.Batch;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -14,6 +16,10 @@ import org.apache.calcite.rel.type.RelDataType;
 public interface Driver {
     /** Opens a read-only connection, ready for use. A database file that is missing is an error, and is not created. */
     Connection connect() throws SQLException;
+
+    default Version version(DatabaseMetaData server) throws SQLException {
+        return new Version(server.getDatabaseMajorVersion(), server.getDatabaseMinorVersion());
+    }
 
     /** Feature ids that this server cannot take although its dialect and version can, each with the reason. */
     default Map<String, String> disabled(Connection connection) throws SQLException {

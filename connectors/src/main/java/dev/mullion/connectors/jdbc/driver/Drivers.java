@@ -24,7 +24,9 @@ public final class Drivers {
             "sqlserver",
             SqlServerDriver::new,
             "db2",
-            Db2Driver::new);
+            Db2Driver::new,
+            "trino",
+            TrinoDriver::new);
 
     private Drivers() {}
 

@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 /** Reads a database's catalog through JDBC's metadata. A driver that has another way overrides the part concerned. */
 public class Metadata {
     private static final Set<String> SYSTEM_SCHEMAS = Set.of("information_schema", "pg_catalog");
+
+    /** A table's statistics, with a row for each column as {@link Dialect#statisticsQuery} gives them. */
+    public record Measured(OptionalLong rows, List<List<String>> columns) {}
 
     /** The schema that an unqualified name means on this connection. */
     public String defaultSchema(Connection connection) throws SQLException {
@@ -128,6 +133,11 @@ public class Metadata {
             }
             return columns;
         }
+    }
+
+    /** The statistics of a table, named as in SQL, in a database that gives them by a command and not by a query. */
+    public Optional<Measured> measured(Connection connection, String table) throws SQLException {
+        return Optional.empty();
     }
 
     boolean isSystemSchema(String name) {

@@ -23,7 +23,7 @@ record OtherDriver(Address address) implements Driver {
             throw new MullionException(
                     ErrorCode.CONFIG,
                     "no driver takes " + address + ": URLs; the built-in ones are postgresql, mysql, mariadb, duckdb,"
-                            + " sqlite, h2 and sqlserver, and the jar of any other goes into Mullion's drivers/ folder");
+                            + " sqlite, h2, sqlserver and trino, and the jar of any other goes into Mullion's drivers/ folder");
         }
     }
 }

@@ -43,8 +43,10 @@ final class JdbcSink implements Sink {
             Table table = source.table(target.schema(), target.table());
             target.columns().forEach(column -> checkFit(table, column));
         }
+        // MySQL's own collation would give two tables whose names differ in case one mark.
+        String name = "VARCHAR(128)" + (Writable.speaksMySql(dialect) ? " COLLATE utf8mb4_bin" : "");
         try (Loan loan = database.borrow()) {
-            loan.update("CREATE TABLE IF NOT EXISTS " + marks(target) + " (target VARCHAR(128) NOT NULL,"
+            loan.update("CREATE TABLE IF NOT EXISTS " + marks(target) + " (target " + name + " NOT NULL,"
                     + " writer VARCHAR(64) NOT NULL, mark " + cells.typeName(Types.TEXT)
                     + ", PRIMARY KEY (target, writer))");
             loan.commit();

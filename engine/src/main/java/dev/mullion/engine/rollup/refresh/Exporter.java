@@ -30,6 +30,20 @@ import java.util.stream.Stream;
  * expected, after a crash or a restore, is written whole. The caller holds the rollup's turn.
  */
 public record Exporter(Queries queries) {
+    private static final String KIND = "rollup";
+
+    /** Keeps other features from writing to the copies. */
+    public void claimTargets() {
+        queries.engine()
+                .sinkOwners()
+                .add(
+                        KIND,
+                        table -> queries.registry().all().stream()
+                                .filter(rollup -> find(rollup, table).isPresent())
+                                .map(Rollup::name)
+                                .findFirst());
+    }
+
     /** Starts a copy, or goes on with one, and gives the number of rows written. */
     public long export(Rollup earlier, TableName target, QueryScope scope) {
         Registry registry = queries.registry();
@@ -154,6 +168,7 @@ public record Exporter(Queries queries) {
     /** An export deletes rows, so it never takes over anything that has some. */
     private void requireFree(Rollup rollup, TableName target, QueryScope scope) {
         Source source = queries.requireSource(target);
+        queries.engine().sinkOwners().requireFree(KIND, target);
         for (Rollup other : queries.registry().all()) {
             if (find(other, target).isPresent() || other.definition().tables().contains(target)) {
                 throw new MullionException(

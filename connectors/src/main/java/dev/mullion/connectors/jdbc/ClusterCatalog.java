@@ -1,0 +1,144 @@
+package dev.mullion.connectors.jdbc;
+
+import dev.mullion.dialects.capability.Dialect;
+import dev.mullion.dialects.capability.Profile;
+import dev.mullion.dialects.capability.Refusal;
+import dev.mullion.dialects.capability.Relay;
+import dev.mullion.dialects.capability.SqlTable;
+import dev.mullion.dialects.capability.Version;
+import dev.mullion.dialects.plan.Plans;
+import dev.mullion.dialects.plan.Scan;
+import dev.mullion.dialects.type.Types;
+import dev.mullion.dialects.vendor.Trino;
+import dev.mullion.dialects.write.SqlWriter;
+import dev.mullion.engine.source.Source;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
+
+/**
+ * One catalog of the cluster, and how a source's fragments are read through it.
+ *
+ * @param own what the source can take
+ * @param unmet what the catalog's sessions were found to lack
+ */
+record ClusterCatalog(String name, Profile own, Version clusterVersion, List<Relay.Need> unmet) {
+    private static final Trino TRINO = new Trino();
+
+    /** Asks the cluster what the catalog is, and what its sessions are like. */
+    static ClusterCatalog ask(Database cluster, String name, Source source) {
+        Profile own = source.describe().profile();
+        Optional<Relay> relay = own.dialect() instanceof Dialect dialect ? dialect.relay() : Optional.empty();
+        Optional<String> connector = cluster.call(connection -> connector(connection, name));
+        List<Relay.Need> unmet;
+        if (connector.isEmpty()) {
+            unmet = everythingLacks("does not exist");
+        } else if (own.dialect() instanceof Trino) {
+            unmet = List.of();
+        } else if (relay.isEmpty() || !relay.get().connectors().contains(connector.get())) {
+            unmet = everythingLacks("has the connector " + connector.get() + ", and " + source.name() + " is "
+                    + own.dialect().title());
+        } else {
+            List<Relay.Need> needs =
+                    relay.get().needs(source instanceof JdbcSource jdbc ? jdbc.databaseName() : Optional.empty());
+            unmet = cluster.call(connection -> unmet(connection, name, needs));
+        }
+        return new ClusterCatalog(name, own, cluster.profile().version(), unmet);
+    }
+
+    List<String> lacks() {
+        return unmet.stream().map(this::words).toList();
+    }
+
+    /** The FROM item that gives a fragment's rows on the cluster; throws {@link Refusal} if none gives them exactly. */
+    String relation(RelNode fragment) {
+        List<RelNode> operators = Plans.operators(fragment);
+        for (Relay.Need need : unmet) {
+            if (operators.stream().anyMatch(need.concerns())) {
+                throw new Refusal(words(need));
+            }
+        }
+        for (RelNode operator : operators) {
+            if (operator instanceof Scan scan
+                    && scan.table() instanceof SqlTable table
+                    && !table.definition().isEmpty()) {
+                throw new Refusal(table.source() + "." + table.name()
+                        + " is defined by sql, whose names mean what they do on Mullion's own connections");
+            }
+        }
+        Dialect dialect = (Dialect) own.dialect();
+        return dialect.relay()
+                .map(relay -> passedThrough(relay, fragment))
+                .orElseGet(() -> "(" + written(TRINO.in(name), clusterVersion, fragment) + ")");
+    }
+
+    private String passedThrough(Relay relay, RelNode fragment) {
+        List<RelDataType> types = Plans.columnTypes(fragment);
+        List<String> sent = new ArrayList<>();
+        List<String> received = new ArrayList<>();
+        // A fragment of no columns is written with one.
+        for (RelDataType type : types.isEmpty() ? List.of(Types.INTEGER) : types) {
+            String column = SqlWriter.columnName(sent.size());
+            sent.add(relay.send("f." + column, type) + " AS " + column);
+            received.add("CAST(" + relay.receive(column, type) + " AS " + TRINO.typeName(type) + ") AS " + column);
+        }
+        String query = "SELECT " + String.join(", ", sent) + " FROM ("
+                + written(relay.dialect(), own.version(), fragment) + ") f";
+        return "(SELECT " + String.join(", ", received) + " FROM " + TRINO.passThrough(name, query) + ")";
+    }
+
+    /** Whatever is slow in the fragment has been accepted already. */
+    private String written(Dialect dialect, Version version, RelNode fragment) {
+        Profile profile = new Profile(dialect, version, own.windows(), own.filterAboveWindow(), own.disabled());
+        return new SqlWriter(dialect, profile, false).writeNamed(fragment);
+    }
+
+    private String words(Relay.Need need) {
+        return "the cluster's catalog " + name + " " + need.lack();
+    }
+
+    private static List<Relay.Need> everythingLacks(String lack) {
+        return List.of(new Relay.Need("1 = 0", _operator -> true, lack));
+    }
+
+    private static Optional<String> connector(Connection connection, String name) throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet rows =
+                        statement.executeQuery("SELECT catalog_name, connector_name FROM system.metadata.catalogs")) {
+            Optional<String> found = Optional.empty();
+            while (rows.next()) {
+                if (rows.getString(1).equals(name)) {
+                    found = Optional.of(rows.getString(2));
+                }
+            }
+            return found;
+        }
+    }
+
+    private static List<Relay.Need> unmet(Connection connection, String name, List<Relay.Need> needs)
+            throws SQLException {
+        String tests = IntStream.range(0, needs.size())
+                .mapToObj(index ->
+                        "CASE WHEN " + needs.get(index).test() + " THEN 1 ELSE 0 END AS " + SqlWriter.columnName(index))
+                .collect(Collectors.joining(", ", "SELECT ", ""));
+        try (Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery("SELECT * FROM " + TRINO.passThrough(name, tests))) {
+            boolean answered = rows.next();
+            List<Relay.Need> unmet = new ArrayList<>();
+            for (int index = 0; index < needs.size(); index++) {
+                if (!answered || rows.getInt(index + 1) != 1) {
+                    unmet.add(needs.get(index));
+                }
+            }
+            return unmet;
+        }
+    }
+}
