@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -131,6 +132,27 @@ class ColumnTypesTest {
                 TIMESTAMPTZ ; 'infinity' ; TIMESTAMP WITH TIME ZONE ; infinity
                 TIMESTAMPTZ ; '2024-10-27 02:30:00+01' ; TIMESTAMP WITH TIME ZONE ; 2024-10-27 01:30:00
                 TIMESTAMPTZ ; '2024-10-27 02:30:00+02' ; TIMESTAMP WITH TIME ZONE ; 2024-10-27 00:30:00
+                """);
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = "mullion.test.trino", matches = "true")
+    void trino() {
+        reads(TestDatabases.create("trino"), """
+                tinyint ; TINYINT '127' ; INTEGER ; 127
+                real ; REAL '1.2345678' ; REAL ; 1.2345678
+                double ; nan() ; DOUBLE ; NaN
+                char(5) ; 'ab' ; VARCHAR ; ab
+                uuid ; UUID 'A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11' ; VARCHAR ; a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11
+                json ; JSON '{"a":1}' ; JSON ; {"a":1}
+                array(integer) ; ARRAY[1, NULL] ; JSON ; [1,null]
+                row(time time(0), n integer) ; ROW(TIME '10:00:00', 1) ; JSON ; {"time":"10:00:00","n":1}
+                varbinary ; X'00ff' ; VARBINARY ; 00ff
+                date ; DATE '1582-10-10' ; DATE ; 1582-10-10
+                time(9) ; TIME '23:59:59.999999999' ; TIME ; 23:59:59.999999
+                timestamp(0) ; TIMESTAMP '2024-03-31 02:30:00' ; TIMESTAMP ; 2024-03-31 02:30:00
+                timestamp(9) ; TIMESTAMP '1500-03-01 00:00:00.123456789' ; TIMESTAMP ; 1500-03-01 00:00:00.123456
+                timestamp(3) with time zone ; TIMESTAMP '2024-10-27 02:30:00 +01:00' ; TIMESTAMP WITH TIME ZONE ; 2024-10-27 01:30:00
                 """);
     }
 

@@ -81,7 +81,8 @@ class SourceOptionsTest {
                         "jdbc:postgresql://HOST?password=SECRET",
                 "jdbc:mysql://HOST/d?password=SECRET", "jdbc:mysql://me:SECRET@HOST/d",
                         "jdbc:mariadb://HOST/d?password=SECRET",
-                "jdbc:mariadb:HOST/d?password=SECRET", "jdbc:h2:tcp://HOST/d;PASSWORD=SECRET"
+                "jdbc:mariadb:HOST/d?password=SECRET", "jdbc:h2:tcp://HOST/d;PASSWORD=SECRET",
+                        "jdbc:trino://HOST/d?extraCredentials=key:SECRET"
             })
     void aSourceThatIsDownFailsOnlyItsOwnQueries(String url) throws IOException {
         // Bound and not listening: the port is ours, and refuses.

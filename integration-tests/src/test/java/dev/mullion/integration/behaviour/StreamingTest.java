@@ -129,7 +129,7 @@ class StreamingTest {
     /** An embedded database lists no queries, so it is only given a moment to start. */
     private static void awaitRunning(TestDatabase database, boolean expected)
             throws SQLException, InterruptedException {
-        if (!database.name().matches("postgresql|mysql|mariadb")) {
+        if (!database.name().matches("postgresql|mysql|mariadb|trino")) {
             Thread.sleep(expected ? 300 : 0);
             return;
         }
@@ -143,7 +143,9 @@ class StreamingTest {
         String query = database.name().equals("postgresql")
                 ? "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
                         + " AND backend_type = 'client backend' AND state <> 'idle' AND query LIKE '%+%'"
-                : "SELECT id FROM information_schema.processlist WHERE db = DATABASE() AND id <> CONNECTION_ID() AND info LIKE '%+%'";
+                : database.name().equals("trino")
+                        ? "SELECT query_id FROM system.runtime.queries WHERE source = 'Mullion' AND \"end\" IS NULL AND query LIKE '%+%'"
+                        : "SELECT id FROM information_schema.processlist WHERE db = DATABASE() AND id <> CONNECTION_ID() AND info LIKE '%+%'";
         try (Connection connection = database.connect();
                 Statement statement = connection.createStatement();
                 ResultSet rows = statement.executeQuery(query)) {

@@ -39,7 +39,7 @@ class TrapsTest {
         JsonNode all = JSON.readTree(Federation.resource("traps.json")).get("cases");
         List<DynamicTest> tests = new ArrayList<>();
         for (String name : TestDatabases.names()) {
-            String listed = name.equals("mariadb") ? "mysql" : name;
+            String listed = Map.of("mariadb", "mysql", "trino", "duckdb").getOrDefault(name, name);
             List<JsonNode> cases = all.valueStream()
                     .filter(each -> each.get("on")
                             .valueStream()

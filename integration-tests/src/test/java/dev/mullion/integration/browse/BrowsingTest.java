@@ -23,6 +23,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TimeZone;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
@@ -32,7 +33,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each database as a tool meets it, in both serializations, with the server and the client in different zones. */
 @ParameterizedClass
-@MethodSource("dev.mullion.integration.database.TestDatabases#names")
+@MethodSource("databases")
 class BrowsingTest {
     private static final List<String> SERIALIZATIONS = List.of("protobuf", "json");
 
@@ -70,6 +71,11 @@ class BrowsingTest {
 
     @Parameter
     String name;
+
+    /** Trino keeps no name's case, and its test tables no NOT NULL. */
+    static Stream<String> databases() {
+        return TestDatabases.names().stream().filter(each -> !each.equals("trino"));
+    }
 
     @BeforeParameterizedClassInvocation
     static void start(String name) throws SQLException {

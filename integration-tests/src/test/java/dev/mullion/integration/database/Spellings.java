@@ -32,17 +32,22 @@ final class Spellings {
                         .replaceAll(TIMESTAMP, "DATETIME2(6)")
                         .replaceAll("\\bBOOLEAN\\b", "BIT")
                         .replaceAll("\\bVARCHAR\\b", "NVARCHAR");
+            case "trino" ->
+                columns.replaceAll(BYTES, "VARBINARY")
+                        .replaceAll(TIMESTAMP, "TIMESTAMP(6)")
+                        .replaceAll(" NOT NULL| PRIMARY KEY", "");
             default -> columns;
         };
     }
 
-    static List<String> inserts(String database, String table, List<? extends List<?>> rows) {
+    /** The rows as they stand after VALUES, some at a time. */
+    static List<String> values(String database, List<? extends List<?>> rows) {
         return Lists.partition(rows, 500).stream()
                 .map(part -> part.stream()
                         .map(row -> row.stream()
                                 .map(value -> literal(database, value))
                                 .collect(Collectors.joining(", ", "(", ")")))
-                        .collect(Collectors.joining(", ", "INSERT INTO " + table + " VALUES ", "")))
+                        .collect(Collectors.joining(", ")))
                 .toList();
     }
 
@@ -61,7 +66,8 @@ final class Spellings {
             return database.equals("sqlite") ? text.replace("Infinity", "9e999") : "'" + text + "'";
         }
         if (value instanceof Number) {
-            return Values.text(value);
+            // Trino gives all the numbers of a column in VALUES one type, which could not hold them.
+            return database.equals("trino") ? "'" + Values.text(value) + "'" : Values.text(value);
         }
         if (value instanceof byte[] bytes) {
             String hex = HexFormat.of().formatHex(bytes);

@@ -55,14 +55,21 @@ public interface TestDatabase {
      */
     default void createTable(String table, String columns, String rows) {
         String create = "CREATE TABLE " + table + " (" + Spellings.columns(name(), columns) + ")";
-        execute(
-                rows.isEmpty()
-                        ? new String[] {create}
-                        : new String[] {create, "INSERT INTO " + table + " VALUES " + rows});
+        execute(create);
+        if (!rows.isEmpty()) {
+            insertValues(table, List.of(rows));
+        }
+    }
+
+    /** Adds lists of rows, each as after VALUES. */
+    default void insertValues(String table, List<String> lists) {
+        execute(lists.stream()
+                .map(rows -> "INSERT INTO " + table + " VALUES " + rows)
+                .toArray(String[]::new));
     }
 
     /** Adds rows of Java values, of the classes that plans use. */
     default void insert(String table, List<? extends List<?>> rows) {
-        execute(Spellings.inserts(name(), table, rows).toArray(String[]::new));
+        insertValues(table, Spellings.values(name(), rows));
     }
 }

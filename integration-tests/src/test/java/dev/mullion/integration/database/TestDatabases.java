@@ -1,12 +1,12 @@
 package dev.mullion.integration.database;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** Hands out empty databases. A server is started when it is first needed, once a JVM. */
 public final class TestDatabases {
@@ -25,18 +25,28 @@ public final class TestDatabases {
 
     private TestDatabases() {}
 
-    /** The kinds of database in this run. */
+    /** The kinds of database in this run; {@code -Dmullion.test.databases=a,b} leaves only those. */
     public static List<String> names() {
-        return Boolean.getBoolean("mullion.test.licensed")
-                ? Stream.concat(ALWAYS.stream(), LICENSED.stream()).toList()
-                : ALWAYS;
+        List<String> names = new ArrayList<>(ALWAYS);
+        if (Boolean.getBoolean("mullion.test.licensed")) {
+            names.addAll(LICENSED);
+        }
+        if (TrinoServer.isWanted()) {
+            names.add("trino");
+        }
+        String only = System.getProperty("mullion.test.databases", "");
+        if (!only.isEmpty()) {
+            names.retainAll(List.of(only.split(",", -1)));
+        }
+        return names;
     }
 
     /** A new, empty database of a kind. Skips the calling test if its server cannot be had. */
     public static TestDatabase create(String name) {
         Server server =
                 SERVERS.computeIfAbsent(name, key -> once(() -> start(key))).get();
-        return new Created(name, server.createDatabase("test" + COUNT.incrementAndGet()));
+        String url = server.createDatabase("test" + COUNT.incrementAndGet());
+        return name.equals("trino") ? new TrinoDatabase(url) : new Created(name, url);
     }
 
     private static Server start(String name) {
@@ -46,6 +56,7 @@ public final class TestDatabases {
             case "mariadb" -> MySqlServers.mariaDb();
             case "sqlserver" -> LicensedServers.sqlServer();
             case "db2" -> LicensedServers.db2();
+            case "trino" -> TrinoServer.databases();
             case "duckdb" -> files("jdbc:duckdb:", ".duckdb");
             case "sqlite" -> files("jdbc:sqlite:", ".db");
             case "h2" -> files("jdbc:h2:", "");

@@ -10,9 +10,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
 
 /**
  * A Trino coordinator and its workers on loopback, from local binaries, with only the plugins that its catalogs use. It
@@ -20,6 +24,8 @@ import java.util.Properties;
  */
 public final class TrinoCluster {
     private static final String LOOPBACK = "127.0.0.1";
+
+    private static final Set<String> CONNECTORS = Set.of("memory", "postgresql", "mysql", "mariadb");
 
     /** What Trino's deployment guide asks for. */
     private static final List<String> JVM_OPTIONS = List.of(
@@ -38,6 +44,7 @@ public final class TrinoCluster {
     private final int port = LocalProcess.freePort();
     private final Map<String, Map<String, String>> catalogs;
     private final String heap;
+    private final List<LocalProcess> workers = new ArrayList<>();
 
     private TrinoCluster(Map<String, Map<String, String>> catalogs, String heap) {
         this.catalogs = catalogs;
@@ -47,7 +54,7 @@ public final class TrinoCluster {
     /**
      * Returns when every node has started.
      *
-     * @param catalogs the properties of each catalog, by its name
+     * @param catalogs the properties of each catalog, by its name; with none, they are {@linkplain #addCatalog added} later
      * @param workers how many beside the coordinator; with none, the coordinator does the work
      * @param heap of each node, such as {@code 2g}
      */
@@ -56,11 +63,17 @@ public final class TrinoCluster {
         cluster.startNode(
                 cluster.port,
                 Map.of(
-                        "coordinator", "true",
-                        "node-scheduler.include-coordinator", String.valueOf(workers == 0),
-                        "query-manager.required-workers", String.valueOf(Math.max(1, workers))));
+                        "coordinator",
+                        "true",
+                        "node-scheduler.include-coordinator",
+                        String.valueOf(workers == 0),
+                        "query-manager.required-workers",
+                        String.valueOf(Math.max(1, workers)),
+                        // By default it waits five minutes for a worker to come back.
+                        "query.remote-task.max-error-duration",
+                        "15s"));
         for (int worker = 0; worker < workers; worker++) {
-            cluster.startNode(LocalProcess.freePort(), Map.of("coordinator", "false"));
+            cluster.workers.add(cluster.startNode(LocalProcess.freePort(), Map.of("coordinator", "false")));
         }
         return cluster;
     }
@@ -92,12 +105,34 @@ public final class TrinoCluster {
         return "jdbc:trino://" + LOOPBACK + ":" + port + "?user=mullion";
     }
 
-    private void startNode(int nodePort, Map<String, String> role) {
+    /** Makes a catalog on a cluster that started with none, and gives its name. */
+    public static String addCatalog(String url, Map<String, String> properties) {
+        String name = "catalog_" + UUID.randomUUID().toString().substring(0, 8);
+        String others = properties.entrySet().stream()
+                .filter(entry -> !entry.getKey().equals("connector.name"))
+                .map(entry -> '"' + entry.getKey() + "\" = '" + entry.getValue().replace("'", "''") + "'")
+                .collect(Collectors.joining(", "));
+        Server.execute(
+                url,
+                "CREATE CATALOG " + name + " USING " + properties.get("connector.name")
+                        + (others.isEmpty() ? "" : " WITH (" + others + ")"));
+        return name;
+    }
+
+    /** Ends a worker's process at once. */
+    public void killWorker(int index) {
+        workers.get(index).kill();
+    }
+
+    private LocalProcess startNode(int nodePort, Map<String, String> role) {
         LocalProcess process = new LocalProcess("trino");
         Map<String, String> config = new HashMap<>(role);
         config.put("http-server.http.port", String.valueOf(nodePort));
         config.put("http-server.log.enabled", "false");
         config.put("discovery.uri", "http://" + LOOPBACK + ":" + port);
+        if (catalogs.isEmpty()) {
+            config.put("catalog.management", "dynamic");
+        }
         config.put("node.environment", "test");
         config.put("node.bind-ip", LOOPBACK);
         config.put("node.internal-address", LOOPBACK);
@@ -111,6 +146,7 @@ public final class TrinoCluster {
         command.addAll(List.of(
                 "-Dconfig=etc/config.properties", "-cp", home.resolve("lib") + "/*", "io.trino.server.TrinoServer"));
         process.start(() -> hasStarted(nodePort), command.toArray(String[]::new));
+        return process;
     }
 
     /** Trino runs on few versions of Java, so the one installed with it comes first. */
@@ -122,13 +158,15 @@ public final class TrinoCluster {
     private void install(Path folder, Map<String, String> config) throws IOException {
         write(folder.resolve("etc/config.properties"), config);
         Path plugins = Files.createDirectory(folder.resolve("plugin"));
+        Set<String> connectors = new HashSet<>(catalogs.isEmpty() ? CONNECTORS : Set.of());
+        Files.createDirectories(folder.resolve("etc/catalog"));
         for (Map.Entry<String, Map<String, String>> catalog : catalogs.entrySet()) {
             write(folder.resolve("etc/catalog/" + catalog.getKey() + ".properties"), catalog.getValue());
-            String plugin = catalog.getValue().get("connector.name");
-            if (!Files.exists(plugins.resolve(plugin))) {
-                Files.createSymbolicLink(
-                        plugins.resolve(plugin), home.resolve("plugin").resolve(plugin));
-            }
+            connectors.add(catalog.getValue().get("connector.name"));
+        }
+        for (String plugin : connectors) {
+            Files.createSymbolicLink(
+                    plugins.resolve(plugin), home.resolve("plugin").resolve(plugin));
         }
     }
 

@@ -3,6 +3,7 @@ package dev.mullion.integration.differential;
 import com.google.common.reflect.Reflection;
 import dev.mullion.dialects.capability.Feature;
 import dev.mullion.dialects.plan.Plans;
+import dev.mullion.dialects.plan.StandIn;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Limits;
@@ -11,6 +12,7 @@ import dev.mullion.engine.session.Session;
 import dev.mullion.engine.session.Settings;
 import dev.mullion.engine.source.Batch;
 import dev.mullion.engine.source.BatchStream;
+import dev.mullion.engine.source.Cluster;
 import dev.mullion.engine.source.Decision;
 import dev.mullion.engine.source.Fragment;
 import dev.mullion.engine.source.ParallelReads;
@@ -31,6 +33,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 
 /** One engine, with several sources on the same tables of a target that differ in their options. */
@@ -63,9 +66,10 @@ final class Bench implements AutoCloseable {
         }
         Target.Opener opener = target.load().get();
         List<Source> sources = options.entrySet().stream()
-                .map(entry -> watched(remembering(opener.open(entry.getKey(), entry.getValue()))))
+                .map(entry -> watched(Source.class, remembering(opener.open(entry.getKey(), entry.getValue()))))
                 .toList();
         engine = new Engine(sources, Limits.defaults(), Settings.DEFAULTS);
+        engine.setCluster(opener.cluster(options.keySet()).map(cluster -> watched(Cluster.class, cluster)));
     }
 
     /** A seed's setting for the pushed run: most often the plain source, and one time in four with capabilities off. */
@@ -86,6 +90,7 @@ final class Bench implements AutoCloseable {
         session.set("pushdown", setting.pushdown().name());
         session.set("parallel_reads", setting.parallelReads().name());
         session.set("join_reduction", "always");
+        session.set("executor", engine.cluster().isPresent() ? "cluster" : "auto");
         List<List<Object>> rows = new ArrayList<>();
         try (BatchStream stream = ((Result.Rows) session.execute(query, List.of(), new QueryScope())).stream()) {
             for (Batch batch = stream.next(); batch != null; batch = stream.next()) {
@@ -101,7 +106,13 @@ final class Bench implements AutoCloseable {
 
     /** The operators that the last run really sent to its source. */
     List<RelNode> sent() {
-        return sent.stream().flatMap(plan -> Plans.operators(plan).stream()).toList();
+        return sent.stream().flatMap(Bench::operators).toList();
+    }
+
+    /** What the cluster is sent holds what it passes on to the sources. */
+    private static Stream<RelNode> operators(RelNode plan) {
+        return Plans.operators(plan).stream()
+                .flatMap(each -> each instanceof StandIn input ? operators(input.plan()) : Stream.of(each));
     }
 
     String explain(String query, Setting setting) {
@@ -149,8 +160,8 @@ final class Bench implements AutoCloseable {
     }
 
     /** A source is offered many plans, so only a fragment that is opened counts as sent. */
-    private Source watched(Source source) {
-        return altered(Source.class, source, (offer, result) -> {
+    private <S extends Source> S watched(Class<S> type, S source) {
+        return altered(type, source, (offer, result) -> {
             if (!(result instanceof Decision.Pushed pushed
                     && pushed.fragment() instanceof Fragment.Streamed fragment)) {
                 return result;

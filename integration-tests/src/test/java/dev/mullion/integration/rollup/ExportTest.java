@@ -76,6 +76,23 @@ class ExportTest {
     }
 
     @Test
+    void neverSharesATableWithAContinuousQuery() {
+        String follow = "CREATE CONTINUOUS QUERY c AS INSERT INTO copy.%s SELECT k FROM APPENDS(TABLE db.r, NULL)";
+        try (Lab lab = new Lab(
+                folder,
+                db.config("db", Map.of("change_time", "t")),
+                TestDatabases.create("postgresql").config("copy", Lab.WRITABLE))) {
+            lab.run(
+                    "CREATE ROLLUP h AS SELECT time_bucket('1 hour', t) AS bucket, k, count(*) AS n FROM db.r GROUP BY 1, 2");
+            lab.run("EXPORT ROLLUP h TO copy.hours");
+            lab.refuses(follow.replace("%s", "hours"), ErrorCode.DUPLICATE_NAME, "already written by rollup h");
+            lab.run(follow.replace("%s", "seen"));
+            lab.refuses(
+                    "EXPORT ROLLUP h TO copy.seen", ErrorCode.DUPLICATE_NAME, "already written by continuous query c");
+        }
+    }
+
+    @Test
     void keepsParquetFilesInStep() throws IOException {
         Path lake = Files.createDirectories(folder.resolve("lake"));
         Files.writeString(lake.resolve("taken.csv"), "a\n1\n");

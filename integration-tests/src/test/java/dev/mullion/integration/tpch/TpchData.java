@@ -42,7 +42,8 @@ public final class TpchData {
         }
     }
 
-    static void load(TestDatabase database, String... tables) {
+    /** Fills the tables at the scale that has answers. */
+    public static void load(TestDatabase database, String... tables) {
         for (String name : tables) {
             TpchTable<?> table = TpchTable.getTable(name);
             create(database, table, ANSWERED_SCALE, rows -> database.insert(name, rows));
