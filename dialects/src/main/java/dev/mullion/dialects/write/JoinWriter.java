@@ -49,6 +49,11 @@ final class JoinWriter {
         }
         if (type == JoinRelType.INNER) {
             first.where.addAll(second.where);
+            if (!speller.profile().support(Clause.SUBQUERY_IN_OUTER_JOIN).isPushed()) {
+                // A source that has trouble with a subquery in an ON has none with it in a WHERE.
+                on.stream().filter(term -> term.has(Term.Trait.SUBQUERY)).forEach(first.where::add);
+                on.removeIf(term -> term.has(Term.Trait.SUBQUERY));
+            }
         } else {
             on.addAll(second.where);
             if (on.stream().anyMatch(term -> term.has(Term.Trait.SUBQUERY))) {

@@ -28,6 +28,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -120,15 +121,14 @@ class ClusterTest {
         return IntStream.rangeClosed(1, 22);
     }
 
-    /** Q1 and Q6 read one table, which would leave the executor nothing to do. */
+    /** Those that read one source would leave the executor nothing to do, unless the source is sent nothing. */
     @ParameterizedTest(name = "Q{0}")
     @MethodSource("numbers")
     void tpchGivesTheSameAnswers(int number) throws Exception {
-        String settings = number == 1 || number == 6 ? "SET pushdown = 'never'; " : "";
-        String query = TpchData.query(number);
-        JsonNode plan = agrees(settings, query);
-        assertThat(plan.path("cluster")).isNotEmpty();
+        String settings = Set.of(1, 6, 11, 14, 17, 19).contains(number) ? "SET pushdown = 'never'; " : "";
+        JsonNode plan = agrees(settings, TpchData.query(number));
         assertThat(plan.path("local")).as(plan.toPrettyString()).isEmpty();
+        assertThat(plan.path("cluster")).isNotEmpty();
     }
 
     @Test

@@ -132,3 +132,17 @@ SELECT DISTINCT STRING_AGG(DISTINCT SUBSTRING(tag FROM 0 FOR 2)) OVER () FROM db
 SELECT COUNT(o.id) FROM (SELECT d, EXISTS (SELECT id FROM db.facts) AS e FROM db.facts) f
 LEFT JOIN db.others o ON f.d = o.d WHERE f.e
 => 8
+
+-- a month is not 30 days, side by side
+SELECT ts + INTERVAL '1 month', ts + INTERVAL '30 days' FROM db.others WHERE id = 1
+=> 2024-02-29T00:00, 2024-03-01T00:00
+
+-- nor as the two ends of a frame
+SELECT MAX(n) FROM (SELECT COUNT(*) OVER (ORDER BY d RANGE BETWEEN INTERVAL '1 month' FOLLOWING AND INTERVAL '30 days' FOLLOWING) AS n
+FROM db.others WHERE id IN (1, 3, 6)) w
+=> 2
+
+-- nor in two frames
+SELECT COUNT(*) OVER (ORDER BY d RANGE INTERVAL '1 month' PRECEDING), COUNT(*) OVER (ORDER BY d RANGE INTERVAL '30 days' PRECEDING)
+FROM db.others WHERE id IN (1, 6)
+=> 1, 1; 1, 2
