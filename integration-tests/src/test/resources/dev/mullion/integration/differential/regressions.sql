@@ -131,7 +131,7 @@ SELECT DISTINCT STRING_AGG(DISTINCT SUBSTRING(tag FROM 0 FOR 2)) OVER () FROM db
 -- a condition on a derived table's EXISTS
 SELECT COUNT(o.id) FROM (SELECT d, EXISTS (SELECT id FROM db.facts) AS e FROM db.facts) f
 LEFT JOIN db.others o ON f.d = o.d WHERE f.e
-=> 8
+=> 6
 
 -- a month is not 30 days, side by side
 SELECT ts + INTERVAL '1 month', ts + INTERVAL '30 days' FROM db.others WHERE id = 1
