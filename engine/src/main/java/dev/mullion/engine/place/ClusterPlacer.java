@@ -26,7 +26,7 @@ public final class ClusterPlacer {
     private final Cluster cluster;
     private final boolean forced;
     private final QueryScope scope;
-    private final IdentityHashMap<RelNode, Placement.Reason> reasons;
+    private final IdentityHashMap<RelNode, Placement.Reason> reasons = new IdentityHashMap<>();
     private final IdentityHashMap<RelNode, String> local = new IdentityHashMap<>();
     private Optional<String> down = Optional.empty();
 
@@ -34,7 +34,7 @@ public final class ClusterPlacer {
         this.cluster = cluster;
         this.forced = forced;
         this.scope = scope;
-        this.reasons = new IdentityHashMap<>(placement.reasons());
+        placement.reasons().forEach(reasons::put);
     }
 
     /** The scope is warned if the cluster is down and the plan need not wait for it. */

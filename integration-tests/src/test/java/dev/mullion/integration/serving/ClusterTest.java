@@ -26,7 +26,6 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Future;
@@ -53,10 +52,6 @@ class ClusterTest {
             "SELECT o_orderkey, l_linenumber, AVG(l_extendedprice) OVER (PARTITION BY o_custkey"
                     + " ORDER BY o_orderdate, o_orderkey, l_linenumber ROWS 2 PRECEDING)"
                     + " FROM pg.lineitem JOIN my.orders ON l_orderkey = o_orderkey";
-
-    /** Ten seconds of waiting in PostgreSQL, and a number that stands for the query in the cluster's list. */
-    private static final String SLOW =
-            "SELECT SUM(s.n + n_nationkey) + %d FROM pg.slow s JOIN my.nation ON s.n %% 25 = n_nationkey";
 
     @TempDir
     static Path folder;
@@ -293,9 +288,12 @@ class ClusterTest {
         }
     }
 
+    /** Starts ten seconds of waiting in PostgreSQL. The mark stands for the query in the cluster's list. */
     private static Future<String> running(Connection connection, int mark) throws Exception {
         Sql.rows(connection, "SET executor = 'cluster'");
-        Future<String> outcome = Sql.start(() -> Sql.outcome(connection, String.format(Locale.ROOT, SLOW, mark)));
+        String query =
+                "SELECT SUM(s.n + n_nationkey) + " + mark + " FROM pg.slow s JOIN my.nation ON s.n % 25 = n_nationkey";
+        Future<String> outcome = Sql.start(() -> Sql.outcome(connection, query));
         awaitOnCluster(mark, "TRUE");
         return outcome;
     }
