@@ -43,11 +43,13 @@ public final class TrinoCluster {
     private final Path home = home();
     private final int port = LocalProcess.freePort();
     private final Map<String, Map<String, String>> catalogs;
+    private final int workerCount;
     private final String heap;
     private final List<LocalProcess> workers = new ArrayList<>();
 
-    private TrinoCluster(Map<String, Map<String, String>> catalogs, String heap) {
+    private TrinoCluster(Map<String, Map<String, String>> catalogs, int workerCount, String heap) {
         this.catalogs = catalogs;
+        this.workerCount = workerCount;
         this.heap = heap;
     }
 
@@ -59,7 +61,7 @@ public final class TrinoCluster {
      * @param heap of each node, such as {@code 2g}
      */
     public static TrinoCluster start(Map<String, Map<String, String>> catalogs, int workers, String heap) {
-        TrinoCluster cluster = new TrinoCluster(catalogs, heap);
+        TrinoCluster cluster = new TrinoCluster(catalogs, workers, heap);
         cluster.startNode(
                 cluster.port,
                 Map.of(
@@ -143,6 +145,10 @@ public final class TrinoCluster {
         }
         List<String> command = new ArrayList<>(List.of(java().toString(), "-Xmx" + heap));
         command.addAll(JVM_OPTIONS);
+        if (workerCount > 0) {
+            // Several nodes on one machine would spend most of a short test compiling.
+            command.add("-XX:TieredStopAtLevel=1");
+        }
         command.addAll(List.of(
                 "-Dconfig=etc/config.properties", "-cp", home.resolve("lib") + "/*", "io.trino.server.TrinoServer"));
         process.start(() -> hasStarted(nodePort), command.toArray(String[]::new));
