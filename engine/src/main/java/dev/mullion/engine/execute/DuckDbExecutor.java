@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -55,7 +56,15 @@ final class DuckDbExecutor implements Executor {
 
     private Connection connect() {
         try {
-            return database().duplicate();
+            Connection connection = database().duplicate();
+            try (Statement statement = connection.createStatement()) {
+                // It gives no row until this buffer is full, and a client could be decoding meanwhile.
+                statement.execute("SET streaming_buffer_size = '256KB'");
+            } catch (SQLException failure) {
+                connection.close();
+                throw failure;
+            }
+            return connection;
         } catch (IOException failure) {
             throw new MullionException(
                     ErrorCode.CONFIG,
