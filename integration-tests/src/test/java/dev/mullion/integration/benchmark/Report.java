@@ -32,6 +32,13 @@ final class Report {
         OptionalDouble lead = ratio(cells, Contender.TRINO, Contender.MULLION);
         String target = number(workload.target()) + "x";
         String verdict = verdict(lead, workload.target());
+        String shown = times(lead);
+        if (cells.get(Contender.TRINO) instanceof Cell.TimedOut late
+                && cells.get(Contender.MULLION) instanceof Cell.Timed ours) {
+            OptionalDouble least = OptionalDouble.of((double) late.cap().toMillis() / ours.millis());
+            shown = "over " + times(least);
+            verdict = least.getAsDouble() >= workload.target() ? "met, with no answer to compare" : verdict;
+        }
         if (workload.is(Workload.Trait.NEAR_DIRECT)) {
             OptionalDouble lag = ratio(cells, Contender.MULLION, Contender.DIRECT);
             target += "; within " + number(DIRECT_TARGET) + "x of direct";
@@ -43,7 +50,7 @@ final class Report {
                 workload.name() + ". " + workload.title(),
                 contenders.stream()
                         .map(each -> cells.containsKey(each) ? cells.get(each).text() : "-"),
-                times(lead),
+                shown,
                 target,
                 verdict);
         cells.forEach((contender, cell) -> note(workload.name() + ", " + contender.title(), cell));
