@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
@@ -76,6 +77,11 @@ public final class Subquery extends PlanOperator {
 
     /** The operator with the plan of each subquery {@link #within} it replaced. */
     public static RelNode replacePlans(RelNode node, UnaryOperator<RelNode> replacement) {
+        return replaceEach(node, subquery -> replacement.apply(subquery.plan));
+    }
+
+    /** As {@link #replacePlans}, where the new plan depends on what is asked of it. */
+    public static RelNode replaceEach(RelNode node, Function<Subquery, RelNode> replacement) {
         return node.accept(new RexShuttle() {
             @Override
             public RexNode visitCall(RexCall call) {
@@ -83,7 +89,7 @@ public final class Subquery extends PlanOperator {
                 if (!(visited.getOperator() instanceof Subquery old)) {
                     return visited;
                 }
-                Subquery replaced = new Subquery(old.question, replacement.apply(old.plan));
+                Subquery replaced = new Subquery(old.question, replacement.apply(old));
                 return Expressions.BUILDER.makeCall(visited.getType(), replaced, visited.getOperands());
             }
         });

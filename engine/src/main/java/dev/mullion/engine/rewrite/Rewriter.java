@@ -49,9 +49,15 @@ public final class Rewriter {
     private RelNode prepare(RelNode node) {
         RelNode prepared = Plans.mapInputs(node, this::prepare);
         if (!Subquery.within(prepared).isEmpty()) {
-            prepared = Subquery.replacePlans(prepared, this::rewrite);
+            prepared = Subquery.replaceEach(prepared, this::rewriteInside);
         }
         return DropEmptyInput.apply(FactorConditions.apply(prepared), records::add);
+    }
+
+    /** EXISTS reads no column, so none need leave a source for it. */
+    private RelNode rewriteInside(Subquery subquery) {
+        RelNode plan = rewrite(subquery.plan());
+        return subquery.question() == Subquery.Question.EXISTS ? PruneColumns.apply(Plans.pick(plan, List.of())) : plan;
     }
 
     /** Only the rules that take each filter as far down as it can go. */

@@ -70,6 +70,14 @@ class JoinPlanningTest {
         assertThat(explain("", query).at("/plan/estimated_rows").asLong()).isEqualTo(rows);
     }
 
+    @Test
+    void existsReadsOnlyTheColumnsOfItsCondition() {
+        Federation.Plan plan = federation.answers(
+                "SELECT COUNT(*) FROM my.shops h WHERE EXISTS (SELECT * FROM pg.sales s WHERE s.shop = h.id + 95)",
+                "5");
+        assertThat(plan.remote()).contains("SELECT t0.\"shop\" FROM \"public\".\"sales\" t0");
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {

@@ -37,9 +37,9 @@ final class CheckCommand implements Callable<Integer> {
             throw new MullionException(ErrorCode.CONFIG, "check needs --config FILE or --source NAME=URL_OR_PATH");
         }
         Config config = options.load(terminal);
-        List<String> problems = Folders.problems(config);
-        problems.forEach(terminal::tell);
-        int status = problems.isEmpty() ? Main.OK : Main.MISUSED;
+        // A server starts all the same.
+        Folders.problems(config).forEach(problem -> terminal.tell("warning: " + problem));
+        int status = Main.OK;
         try (Engine engine = config.openEngine()) {
             for (SourceConfig source : config.sources()) {
                 status = Math.max(status, check(source, engine.catalog().source(source.name()), config.users()));
@@ -49,7 +49,7 @@ final class CheckCommand implements Callable<Integer> {
                         status, check(engine.cluster().get(), engine.catalog().configured()));
             }
         }
-        if (config.sources().isEmpty() && status == Main.OK) {
+        if (config.sources().isEmpty()) {
             terminal.print("The config is valid, and has no sources.");
         }
         return status;

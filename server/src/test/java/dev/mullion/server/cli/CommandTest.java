@@ -189,7 +189,7 @@ class CommandTest {
         Outcome outcome = mullion("check", "--source", source("down"), "--source", source("lite"));
         assertThat(outcome.status()).isOne();
         assertThat(outcome.out()).contains("down: failed", "lite: ok, SQLite", "2 tables");
-        assertThat(outcome.err()).contains("[SOURCE_UNREACHABLE]", "check its url");
+        assertThat(outcome.err()).contains("[SOURCE_UNREACHABLE]", "check its path");
         assertThat(mullion("check", "--source", source("h2")).status()).isZero();
     }
 
