@@ -5,7 +5,6 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.mullion.connectors.config.ClusterConfig;
 import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.plan.Plans;
-import dev.mullion.dialects.plan.Subquery;
 import dev.mullion.dialects.write.Imported;
 import dev.mullion.dialects.write.SqlWriter;
 import dev.mullion.dialects.write.WrittenQuery;
@@ -86,9 +85,7 @@ public final class JdbcCluster implements Cluster {
         if (node instanceof Input input) {
             return new Relayed(node, catalog(input.source()).relation(input.plan()));
         }
-        RelNode over = Plans.withInputs(
-                node, node.getInputs().stream().map(this::importing).toList());
-        return Subquery.within(over).isEmpty() ? over : Subquery.replacePlans(over, this::importing);
+        return Plans.mapBelow(node, this::importing);
     }
 
     /** Not computed inside the cache, where a query that is cancelled could not stop waiting for another's. */

@@ -1,7 +1,6 @@
 package dev.mullion.engine.place;
 
 import dev.mullion.dialects.plan.Plans;
-import dev.mullion.dialects.plan.Subquery;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.estimate.RowEstimates;
@@ -63,11 +62,7 @@ public final class ClusterPlacer {
         if (decision instanceof Decision.Pushed pushed) {
             return new Remote(cluster, node, pushed.fragment());
         }
-        RelNode kept = Plans.withInputs(
-                node, node.getInputs().stream().map(this::place).toList());
-        if (!Subquery.within(kept).isEmpty()) {
-            kept = Subquery.replacePlans(kept, this::place);
-        }
+        RelNode kept = Plans.mapBelow(node, this::place);
         if (reasons.containsKey(node)) {
             reasons.put(kept, reasons.get(node));
         }
