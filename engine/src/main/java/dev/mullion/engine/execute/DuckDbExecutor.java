@@ -2,11 +2,14 @@ package dev.mullion.engine.execute;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import dev.mullion.dialects.plan.Ordering;
+import dev.mullion.dialects.plan.Subquery;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.place.Remote;
 import dev.mullion.engine.source.BatchStream;
 import dev.mullion.engine.source.EmbeddedDuckDb;
+import dev.mullion.engine.source.Fragment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,13 +21,19 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Union;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * The executor: one DuckDB in this process, started when a query first needs it. It sees only SQL that we wrote, loads
- * no extension, and spills past its memory limit into a folder of its own.
+ * The executor: DuckDB in this process, started when a query first needs it. It sees only SQL that we wrote, loads no
+ * extension, and spills past its memory limit into a folder of its own.
+ *
+ * <p>A plan that only passes rows on is a single task, and holds next to no memory. It runs in a second instance that
+ * has no workers: if one took that task, the asking thread would spin for as long as the source kept it waiting.
  */
 final class DuckDbExecutor implements Executor {
     private final long memoryBytes;
@@ -32,8 +41,9 @@ final class DuckDbExecutor implements Executor {
     private final ExecutorService threads;
     private final FeedFunction feeds = new FeedFunction();
 
-    // Both guarded by this.
+    // All guarded by this.
     private @Nullable DuckDBConnection database;
+    private @Nullable DuckDBConnection withoutWorkers;
     private @Nullable Path spillDirectory;
 
     DuckDbExecutor(long memoryBytes, SpillSpace spill, ExecutorService threads) {
@@ -46,7 +56,7 @@ final class DuckDbExecutor implements Executor {
     public BatchStream run(RelNode plan, Set<Remote> spooled, Run run) {
         LocalQuery query = new LocalQuery(plan, run, feeds, threads);
         try {
-            query.start(this::connect, spooled);
+            query.start(() -> connect(spooled.isEmpty() && onlyPassesRowsOn(plan)), spooled);
             return query;
         } catch (RuntimeException | Error failure) {
             query.close();
@@ -54,9 +64,22 @@ final class DuckDbExecutor implements Executor {
         }
     }
 
-    private Connection connect() {
+    private static boolean onlyPassesRowsOn(RelNode node) {
+        if (node instanceof Remote remote) {
+            return remote.fragment() instanceof Fragment.Streamed;
+        }
+        boolean passes = node instanceof Filter
+                || node instanceof Project
+                || (node instanceof Union union && union.all)
+                || (node instanceof Ordering ordering && ordering.keys().isEmpty());
+        return passes
+                && Subquery.within(node).isEmpty()
+                && node.getInputs().stream().allMatch(DuckDbExecutor::onlyPassesRowsOn);
+    }
+
+    private Connection connect(boolean alone) {
         try {
-            Connection connection = database().duplicate();
+            Connection connection = (alone ? withoutWorkers() : database()).duplicate();
             try (Statement statement = connection.createStatement()) {
                 // It gives no row until this buffer is full, and a client could be decoding meanwhile.
                 statement.execute("SET streaming_buffer_size = '256KB'");
@@ -96,9 +119,24 @@ final class DuckDbExecutor implements Executor {
         return opened;
     }
 
+    private synchronized DuckDBConnection withoutWorkers() throws SQLException {
+        if (withoutWorkers == null) {
+            DuckDBConnection opened = EmbeddedDuckDb.open(
+                    "",
+                    Map.of("memory_limit", memoryBytes + "B", "threads", "1"),
+                    List.of("SET GLOBAL temp_directory = ''"));
+            feeds.register(opened);
+            withoutWorkers = opened;
+        }
+        return withoutWorkers;
+    }
+
     @Override
     public synchronized void close() {
         try {
+            if (withoutWorkers != null) {
+                withoutWorkers.close();
+            }
             if (database != null) {
                 database.close();
             }

@@ -1,6 +1,7 @@
 package dev.mullion.engine.execute;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.mullion.dialects.plan.Ordering;
 import dev.mullion.dialects.plan.Plans;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
+import java.util.function.BooleanSupplier;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -23,13 +25,21 @@ import org.slf4j.LoggerFactory;
 /**
  * Reads one fragment on a thread of ours into a bounded queue. The executor waits only on that queue, which stopping
  * wakes; it never waits inside a source's driver, where its own cancel could not reach.
+ *
+ * <p>The thread that asks DuckDB for a result spins whenever it has no task, so it should be the one that waits here.
+ * DuckDB is therefore told that a scan can have many tasks. One of them reads at a time: the first to come, until one
+ * comes on the asking thread and takes over. The others end with no more rows.
  */
 final class Feed {
     private static final int MAX_BATCHES = 16;
     private static final long MAX_BYTES = 4 << 20;
 
+    /** The longest that a worker holds a task that has nothing to read, to leave another for the asking thread. */
+    private static final long SPARE_TASK_MILLIS = 50;
+
     private final Remote remote;
     private final Run run;
+    private final BooleanSupplier onAskingThread;
     private final CountDownLatch done = new CountDownLatch(1);
 
     // All guarded by this.
@@ -37,13 +47,16 @@ final class Feed {
     private long bytes;
     private boolean started;
     private boolean scanned;
+    private @Nullable Object reader;
+    private boolean takenOver;
     private boolean ended;
     private boolean stopped;
     private @Nullable MullionException failure;
     private boolean failureSeen;
 
-    Feed(Remote remote, Run run) {
+    Feed(Remote remote, Run run, BooleanSupplier onAskingThread) {
         this.remote = remote;
+        this.onAskingThread = onAskingThread;
         // A scope of its own, so that a fragment whose rest is not needed can be stopped alone.
         this.run = run.within(run.scope().child());
         this.run.scope().onCancel(this::wake);
@@ -55,6 +68,11 @@ final class Feed {
 
     long estimatedRows() {
         return Math.round(Math.ceil(RowEstimates.of(remote)));
+    }
+
+    /** Whether the plan may rely on the order of the rows, which only a scan of one task is sure to keep. */
+    boolean isOrdered() {
+        return !remote.hasSource() || Plans.operators(remote.plan()).stream().anyMatch(Ordering.class::isInstance);
     }
 
     /** Starts to read the remote's fragment, or a narrowed form of it. */
@@ -77,10 +95,14 @@ final class Feed {
         scanned = true;
     }
 
-    /** The next batch, or null after the last. */
-    synchronized @Nullable Batch take() throws InterruptedException {
-        while (queue.isEmpty() && !ended && !stopped) {
+    /** The next batch for one task of the scan; null after the last, or if another task is to read the rest. */
+    synchronized @Nullable Batch take(Object task) throws InterruptedException {
+        arrive(task);
+        while (task.equals(reader) && queue.isEmpty() && !ended && !stopped) {
             wait();
+        }
+        if (!task.equals(reader)) {
+            return null;
         }
         if (failure != null) {
             throw fail(failure);
@@ -122,6 +144,22 @@ final class Feed {
                     .warn(
                             "{} is slow to stop",
                             remote.hasSource() ? "Source " + remote.source().name() : "A stage of a query");
+        }
+    }
+
+    @SuppressWarnings("WaitNotInLoop") // Waking early only lets a spare task end sooner.
+    private synchronized void arrive(Object task) throws InterruptedException {
+        if (takenOver) {
+            return;
+        }
+        if (onAskingThread.getAsBoolean()) {
+            reader = task;
+            takenOver = true;
+            notifyAll();
+        } else if (reader == null) {
+            reader = task;
+        } else if (!task.equals(reader) && !ended) {
+            wait(SPARE_TASK_MILLIS);
         }
     }
 

@@ -24,7 +24,7 @@ import org.duckdb.DuckDBTableFunctionCallInfo;
 import org.duckdb.DuckDBTableFunctionInitInfo;
 
 /** The table function through which DuckDB reads a {@link Feed}. */
-final class FeedFunction implements DuckDBTableFunction<Feed, Feed, Feed> {
+final class FeedFunction implements DuckDBTableFunction<Feed, Feed, Object> {
     private static final String NAME = "mullion_feed";
 
     private final Map<String, Feed> feeds = new ConcurrentHashMap<>();
@@ -71,15 +71,21 @@ final class FeedFunction implements DuckDBTableFunction<Feed, Feed, Feed> {
     public Feed init(DuckDBTableFunctionInitInfo info) {
         Feed feed = info.getBindData();
         feed.beginScan();
-        // One reader keeps the order in which the source gave the rows.
-        info.setMaxThreads(1);
+        // DuckDB makes no more tasks than it has threads.
+        info.setMaxThreads(feed.isOrdered() ? 1 : Integer.MAX_VALUE);
         return feed;
+    }
+
+    /** Stands for one task of a scan, which may move from thread to thread. */
+    @Override
+    public Object localInit(DuckDBTableFunctionInitInfo info) {
+        return new Object();
     }
 
     @Override
     public long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter output) throws InterruptedException {
         Feed feed = info.getBindData();
-        Batch batch = feed.take();
+        Batch batch = feed.take(info.getLocalInitData());
         if (batch == null) {
             return 0;
         }

@@ -49,6 +49,7 @@ final class Inputs {
     private final Map<Remote, Feed> feeds = new LinkedHashMap<>();
     private final Set<Remote> opened = new HashSet<>();
     private final Set<Remote> stored = new HashSet<>();
+    private volatile Thread asking = Thread.currentThread();
 
     Inputs(RelNode plan, Run run, FeedFunction function, ExecutorService threads) {
         this.plan = plan;
@@ -79,6 +80,11 @@ final class Inputs {
             open(remote, statements);
         }
         return with();
+    }
+
+    /** Notes that this thread is about to ask DuckDB for rows. */
+    void askedHere() {
+        asking = Thread.currentThread();
     }
 
     /** The failure that a fragment's scan met, if any. */
@@ -115,7 +121,7 @@ final class Inputs {
         if (remote.fragment() instanceof Fragment.Embedded embedded) {
             return embedded.query(run.scope());
         }
-        Feed feed = new Feed(remote, run);
+        Feed feed = new Feed(remote, run, () -> Thread.currentThread().equals(asking));
         feeds.put(remote, feed);
         return function.add(remote, feed);
     }

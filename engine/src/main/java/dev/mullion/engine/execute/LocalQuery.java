@@ -78,6 +78,7 @@ final class LocalQuery implements BatchStream {
 
     @Override
     public @Nullable Batch next() {
+        inputs.askedHere();
         Batch batch;
         try {
             batch = Objects.requireNonNull(chunks).next();
