@@ -2,6 +2,8 @@ package dev.mullion.connectors.jdbc;
 
 import com.google.common.math.LongMath;
 import dev.mullion.dialects.capability.SqlTable;
+import dev.mullion.dialects.capability.StoredColumn;
+import dev.mullion.dialects.plan.Expressions;
 import dev.mullion.dialects.plan.Grouping;
 import dev.mullion.dialects.plan.Ordering;
 import dev.mullion.dialects.plan.Plans;
@@ -32,7 +34,7 @@ import org.apache.calcite.rex.RexNode;
 record Division(
         RelNode body,
         Scan scan,
-        Optional<String> key,
+        Optional<StoredColumn> key,
         Optional<Ordering> ordering,
         List<Integer> columns,
         double rows) {
@@ -82,9 +84,20 @@ record Division(
 
     /** About how many values the key has; infinite if that is not known. */
     double keyValues() {
-        return key.map(table().columnStatistics()::get)
+        return key.map(column -> table().columnStatistics().get(column.column().name()))
                 .map(known -> known.distinct().orElse(Double.POSITIVE_INFINITY))
                 .orElse(Double.POSITIVE_INFINITY);
+    }
+
+    /** Whether a filter tests a column of the table, so that the column's index may be of use. */
+    boolean filters(StoredColumn column) {
+        return Plans.operators(body).stream()
+                .filter(Filter.class::isInstance)
+                .flatMap(filter -> Expressions.parts(((Filter) filter).getCondition()).stream()
+                        .filter(RexInputRef.class::isInstance)
+                        .flatMap(read -> scanned(filter, ((RexInputRef) read).getIndex()).stream()))
+                .anyMatch(
+                        index -> table().stored().get(scan.indexes().get(index)).equals(column));
     }
 
     /** The plan of one part, which reads the given table in place of the whole. */
@@ -108,7 +121,7 @@ record Division(
     }
 
     /** Values that are equal to us must be so to the source, as they are not where reading rounds or casts them. */
-    private static Optional<String> key(List<RelNode> whole, Scan scan) {
+    private static Optional<StoredColumn> key(List<RelNode> whole, Scan scan) {
         SqlTable table = (SqlTable) scan.table();
         return scannedKeys(whole.get(0)).stream()
                 .filter(key -> whole.stream()
@@ -117,7 +130,7 @@ record Division(
                 .filter(index -> table.stored().get(index).compared().apply("c").equals("c"))
                 .max(Comparator.comparingDouble(
                         index -> table.statistics(index).distinct().orElse(0)))
-                .map(index -> table.stored().get(index).origin().name());
+                .map(table.stored()::get);
     }
 
     /** The scan's columns that the operator keeps apart. */

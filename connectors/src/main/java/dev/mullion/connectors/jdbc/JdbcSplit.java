@@ -3,6 +3,7 @@ package dev.mullion.connectors.jdbc;
 import dev.mullion.connectors.jdbc.driver.Snapshots;
 import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.SqlTable;
+import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.dialects.write.SqlWriter;
 import dev.mullion.dialects.write.WrittenQuery;
 import dev.mullion.engine.source.BatchStream;
@@ -91,7 +92,7 @@ final class JdbcSplit implements Fragment.Split {
 
     @Override
     public String basis() {
-        return division.key().map(key -> "ranges of " + key).orElse("ranges of pages");
+        return division.key().map(key -> "ranges of " + key.origin().name()).orElse("ranges of pages");
     }
 
     @Override
@@ -159,11 +160,14 @@ final class JdbcSplit implements Fragment.Split {
                 .distinct()
                 .map(index -> dialect.quote(table.stored().get(index).origin().name()))
                 .collect(Collectors.joining(", "));
+        Optional<StoredColumn> unfiltered = division.key().filter(key -> !division.filters(key));
         return new SqlTable(
                 table.source(),
                 table.schema(),
                 table.name(),
-                table.stored(),
+                table.stored().stream()
+                        .map(column -> unfiltered.equals(Optional.of(column)) ? snapshots.unindexed(column) : column)
+                        .toList(),
                 table.rowEstimate(),
                 table.columnStatistics(),
                 "SELECT " + (columns.isEmpty() ? "1" : columns) + " FROM "

@@ -53,6 +53,28 @@ class ParallelReadsTest {
         }
     }
 
+    /** A part tells text keys apart by their bytes, and its bounds are in that order too. */
+    @Test
+    void aKeyInAnotherOrderThanItsBytesLosesNoRowWhetherOrNotItIsFiltered() {
+        database.execute(
+                ACCOUNTS,
+                "ALTER TABLE t ADD other text COLLATE \"POSIX\"",
+                "UPDATE t SET other = 'a'",
+                "CREATE INDEX ON t (k)");
+        try (Federation federation = new Federation(database.config("db"))) {
+            for (String query : List.of(
+                    WINDOW + " WHERE k IN ('a', 'B', 'é') ORDER BY id",
+                    WINDOW + " WHERE k > 'B' ORDER BY id",
+                    "SELECT k = other, UPPER(k), MAX(k) OVER (PARTITION BY k) FROM db.t ORDER BY id",
+                    "SELECT k, COUNT(*), RANK() OVER (PARTITION BY k ORDER BY v) FROM db.t GROUP BY k, v ORDER BY k")) {
+                assertThat(analysis(federation, "auto", query)).as(query).contains("ranges of k", "in 3 parts");
+                assertThat(federation.rows("auto", ALWAYS + query))
+                        .as(query)
+                        .isEqualTo(federation.rows("never", query));
+            }
+        }
+    }
+
     @Test
     void whatMustSeeEveryRowIsNotSplit() {
         database.execute(ACCOUNTS, "ALTER TABLE t ADD rounded numeric", "CREATE VIEW viewed AS SELECT * FROM t");

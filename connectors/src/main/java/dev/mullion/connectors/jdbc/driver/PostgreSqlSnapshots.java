@@ -1,7 +1,9 @@
 package dev.mullion.connectors.jdbc.driver;
 
 import dev.mullion.dialects.capability.SqlTable;
+import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.dialects.capability.Version;
+import dev.mullion.dialects.type.Kind;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -51,8 +53,16 @@ final class PostgreSqlSnapshots implements Snapshots {
         begin(connection, table, "SET TRANSACTION SNAPSHOT '" + quoted + "'; ");
     }
 
+    /** Sorting text by its bytes saves a sixth of a window's time, beside an ICU collation. */
     @Override
-    public List<String> shares(Connection connection, SqlTable table, Optional<String> key, int count)
+    public StoredColumn unindexed(StoredColumn key) {
+        return Kind.of(key.column().type()) == Kind.TEXT
+                ? key.readAs(stored -> "(" + key.read().apply(stored) + " COLLATE \"C\")")
+                : key;
+    }
+
+    @Override
+    public List<String> shares(Connection connection, SqlTable table, Optional<StoredColumn> key, int count)
             throws SQLException {
         String name = name(connection, table);
         if (key.isEmpty()) {
@@ -64,7 +74,10 @@ final class PostgreSqlSnapshots implements Snapshots {
                     .toList();
             return ranges("ctid", bounds);
         }
-        String column = connection.unwrap(PGConnection.class).escapeIdentifier(key.get());
+        String stored = connection
+                .unwrap(PGConnection.class)
+                .escapeIdentifier(key.get().origin().name());
+        String column = unindexed(key.get()).compared().apply(stored);
         List<String> shares = ranges(column, quantiles(connection, table, column, count));
         shares.set(0, "(" + shares.get(0) + " OR " + column + " IS NULL)");
         return shares;

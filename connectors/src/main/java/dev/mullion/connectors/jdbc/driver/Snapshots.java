@@ -1,6 +1,7 @@
 package dev.mullion.connectors.jdbc.driver;
 
 import dev.mullion.dialects.capability.SqlTable;
+import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.dialects.capability.Version;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -18,10 +19,14 @@ public interface Snapshots {
     /** Begins a transaction on the snapshot of one that is still open. Fails rather than wait for a lock. */
     void join(Connection connection, SqlTable table, String snapshot) throws SQLException;
 
+    /** A share's key, read so that the source tells its values apart most cheaply, though no index then serves it. */
+    StoredColumn unindexed(StoredColumn key);
+
     /**
      * So many conditions that every row meets exactly one.
      *
      * @param key a column whose equal values must meet the same one
      */
-    List<String> shares(Connection connection, SqlTable table, Optional<String> key, int count) throws SQLException;
+    List<String> shares(Connection connection, SqlTable table, Optional<StoredColumn> key, int count)
+            throws SQLException;
 }
