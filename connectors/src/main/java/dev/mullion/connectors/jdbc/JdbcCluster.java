@@ -3,11 +3,8 @@ package dev.mullion.connectors.jdbc;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.mullion.connectors.config.ClusterConfig;
-import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.plan.Plans;
 import dev.mullion.dialects.write.Imported;
-import dev.mullion.dialects.write.SqlWriter;
-import dev.mullion.dialects.write.WrittenQuery;
 import dev.mullion.engine.source.Cluster;
 import dev.mullion.engine.source.Decision;
 import dev.mullion.engine.source.Pushdown;
@@ -51,14 +48,7 @@ public final class JdbcCluster implements Cluster {
 
     @Override
     public Decision offer(RelNode plan, Pushdown pushdown) {
-        Database database = connection.database();
-        try {
-            WrittenQuery query = new SqlWriter(database.dialect(), database.profile(), pushdown != Pushdown.ALWAYS)
-                    .write(importing(plan));
-            return new Decision.Pushed(JdbcFragment.of(database, config.connection(), plan, query));
-        } catch (Refusal refusal) {
-            return new Decision.Kept(refusal.reason());
-        }
+        return JdbcFragment.offer(connection.database(), config.connection(), plan, () -> importing(plan), pushdown);
     }
 
     @Override

@@ -2,18 +2,23 @@ package dev.mullion.connectors.jdbc;
 
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.connectors.jdbc.driver.Output;
+import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.capability.Sql;
 import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.dialects.plan.Scan;
+import dev.mullion.dialects.write.SqlWriter;
 import dev.mullion.dialects.write.WrittenQuery;
 import dev.mullion.engine.source.BatchStream;
+import dev.mullion.engine.source.Decision;
 import dev.mullion.engine.source.Fragment;
 import dev.mullion.engine.source.ParallelReads;
+import dev.mullion.engine.source.Pushdown;
 import dev.mullion.engine.source.QueryScope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import org.apache.calcite.rel.RelNode;
 
@@ -23,6 +28,21 @@ import org.apache.calcite.rel.RelNode;
 record JdbcFragment(
         Database database, SourceConfig config, RelNode plan, String text, List<Output> outputs, ResultSize size)
         implements Fragment.Streamed {
+    /**
+     * Offers a plan to a database.
+     *
+     * @param written the plan as the database is to read it, which differs only in a cluster's leaves
+     */
+    static Decision offer(
+            Database database, SourceConfig config, RelNode plan, Supplier<RelNode> written, Pushdown pushdown) {
+        try {
+            SqlWriter writer = new SqlWriter(database.dialect(), database.profile(), pushdown != Pushdown.ALWAYS);
+            return new Decision.Pushed(of(database, config, plan, writer.write(written.get())));
+        } catch (Refusal refusal) {
+            return new Decision.Kept(refusal.reason());
+        }
+    }
+
     static JdbcFragment of(Database database, SourceConfig config, RelNode plan, WrittenQuery query) {
         List<Output> outputs = new ArrayList<>();
         for (Sql value : query.outputs()) {

@@ -3,13 +3,10 @@ package dev.mullion.connectors.jdbc;
 import dev.mullion.connectors.catalog.CatalogCache;
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.dialects.capability.Dialect;
-import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.dialects.plan.Column;
 import dev.mullion.dialects.plan.Table;
 import dev.mullion.dialects.vendor.Dialects;
-import dev.mullion.dialects.write.SqlWriter;
-import dev.mullion.dialects.write.WrittenQuery;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.source.ChangeLog;
@@ -91,14 +88,7 @@ public final class JdbcSource implements Source.Narrowable, Sink.Provider, Chang
 
     @Override
     public Decision offer(RelNode plan, Pushdown pushdown) {
-        Database database = database();
-        try {
-            WrittenQuery query =
-                    new SqlWriter(database.dialect(), database.profile(), pushdown != Pushdown.ALWAYS).write(plan);
-            return new Decision.Pushed(JdbcFragment.of(database, config, plan, query));
-        } catch (Refusal refusal) {
-            return new Decision.Kept(refusal.reason());
-        }
+        return JdbcFragment.offer(database(), config, plan, () -> plan, pushdown);
     }
 
     @Override

@@ -161,6 +161,18 @@ public final class Plans {
         return Subquery.within(over).isEmpty() ? over : Subquery.replacePlans(over, change);
     }
 
+    /** Whether the operator's own expressions read a row of an enclosing query. */
+    public static boolean readsOuter(RelNode node) {
+        return expressions(node).stream()
+                .flatMap(value -> Expressions.parts(value).stream())
+                .anyMatch(OuterValue.class::isInstance);
+    }
+
+    /** Whether the rows depend on a row of an enclosing query, so that they cannot be computed apart from it. */
+    public static boolean isCorrelated(RelNode plan) {
+        return readsOuter(plan) || plan.getInputs().stream().anyMatch(Plans::isCorrelated);
+    }
+
     /** Every operator of the plan, those of its subqueries too, parents first. */
     public static List<RelNode> operators(RelNode plan) {
         List<RelNode> found = new ArrayList<>(List.of(plan));

@@ -9,6 +9,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
 
 /** How values compare, and how they are written as text in results and in the literals that dialects build. */
 public final class Values {
@@ -82,6 +83,11 @@ public final class Values {
 
     public static boolean isPositiveInfinity(Object value) {
         return value.equals(LocalDate.MAX) || value.equals(LocalDateTime.MAX) || value.equals(Instant.MAX);
+    }
+
+    /** Whether the value is an integer that needs more than 32 bits. */
+    public static boolean isWideInteger(@Nullable Object value) {
+        return value instanceof Long number && number != number.intValue();
     }
 
     private static int byCodePoint(String left, String right) {

@@ -14,6 +14,7 @@ import dev.mullion.dialects.plan.Scalar;
 import dev.mullion.dialects.plan.Subquery;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
+import dev.mullion.dialects.type.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -128,7 +129,7 @@ final class ExpressionWriter {
     }
 
     private static boolean isWide(RexNode node) {
-        return Constant.is(node) && Constant.value(node) instanceof Long number && number != number.intValue();
+        return Constant.is(node) && Values.isWideInteger(Constant.value(node));
     }
 
     private Term comparison(Form form, List<Term> operands, boolean condition) {

@@ -30,7 +30,7 @@ public final class Boundedness {
         for (RelNode node : Plans.operators(plan)) {
             boolean readsEndless =
                     node.getInputs().stream().anyMatch(input -> Flow.of(input).endless());
-            if ((readsEndless && Flow.isCorrelated(node))
+            if ((readsEndless && Plans.isCorrelated(node))
                     || Subquery.within(node).stream()
                             .anyMatch(subquery -> Flow.of(subquery.plan()).endless())) {
                 throw refusal("a subquery", "", BOUND_IT);

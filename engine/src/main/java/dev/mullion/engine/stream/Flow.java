@@ -3,7 +3,6 @@ package dev.mullion.engine.stream;
 import dev.mullion.dialects.plan.Expressions;
 import dev.mullion.dialects.plan.Frame;
 import dev.mullion.dialects.plan.Ordering;
-import dev.mullion.dialects.plan.OuterValue;
 import dev.mullion.dialects.plan.Plans;
 import dev.mullion.dialects.plan.Series;
 import dev.mullion.dialects.plan.SortKey;
@@ -132,20 +131,12 @@ public record Flow(
             return by(Step.SORTED_WINDOW);
         }
         boolean ours = call.function().isExponential() || call.function().isSpread();
-        return ours && !isCorrelated(window)
+        return ours && !Plans.isCorrelated(window)
                 ? new Flow(Step.SORTING_WINDOW, Optional.empty(), false, ImmutableBitSet.of(), sorting)
                 : UNORDERED;
     }
 
     private Flow by(Step other) {
         return new Flow(other, generator, endless, rising, sortedFor);
-    }
-
-    /** Whether the rows depend on a row of an enclosing query, so that they cannot be computed apart from it. */
-    static boolean isCorrelated(RelNode node) {
-        return Plans.expressions(node).stream()
-                        .flatMap(value -> Expressions.parts(value).stream())
-                        .anyMatch(OuterValue.class::isInstance)
-                || node.getInputs().stream().anyMatch(Flow::isCorrelated);
     }
 }

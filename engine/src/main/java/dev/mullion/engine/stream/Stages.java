@@ -63,7 +63,7 @@ public final class Stages {
 
     /** The plan with each of our highest steps made a leaf. */
     private RelNode forExecutor(RelNode node) {
-        if (Flow.of(node).step() != Flow.Step.EXECUTOR && !Flow.isCorrelated(node)) {
+        if (Flow.of(node).step() != Flow.Step.EXECUTOR && !Plans.isCorrelated(node)) {
             return host.leaf(node, scope -> open(node, scope));
         }
         return Plans.mapBelow(node, this::forExecutor);
