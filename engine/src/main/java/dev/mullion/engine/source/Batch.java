@@ -1,5 +1,6 @@
 package dev.mullion.engine.source;
 
+import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -73,7 +74,33 @@ public final class Batch {
         return !columns[column].hasWord(row) && columns[column].object(row) == null;
     }
 
-    /** An INTEGER or a BIGINT that is not NULL. */
+    /** Whether the value can be had without making an object: by {@link #getLong}, {@link #getDouble} or as UTF-8. */
+    public boolean isPrimitive(int row, int column) {
+        return columns[column].isOneWord(row);
+    }
+
+    /** The kind of the column's {@linkplain #isPrimitive primitive} values. */
+    public Kind kind(int column) {
+        return columns[column].kind;
+    }
+
+    /** The scale of the column's {@linkplain #isPrimitive primitive} decimals. */
+    public int scale(int column) {
+        return columns[column].scale;
+    }
+
+    /** The length in bytes of {@linkplain #isPrimitive primitive} text. */
+    public int utf8Length(int row, int column) {
+        return (int) columns[column].words[row];
+    }
+
+    /** Copies {@linkplain #isPrimitive primitive} text. */
+    public void copyUtf8(int row, int column, byte[] target, int at) {
+        long word = columns[column].words[row];
+        System.arraycopy(columns[column].utf8, (int) (word >>> 32), target, at, (int) word);
+    }
+
+    /** An INTEGER or a BIGINT that is not NULL, a primitive decimal unscaled, or what {@link #setLong} was given. */
     public long getLong(int row, int column) {
         Vector vector = columns[column];
         return vector.hasWord(row)

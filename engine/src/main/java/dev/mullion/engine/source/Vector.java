@@ -29,8 +29,8 @@ final class Vector {
     private static final Object[] NO_OBJECTS = {};
     private static final int FIRST_CAPACITY = 32;
 
-    private final Kind kind;
-    private final int scale;
+    final Kind kind;
+    final int scale;
     private final boolean wide;
 
     // Each grows as far as it is used. Bridge copies them in bulk.
@@ -51,6 +51,11 @@ final class Vector {
 
     boolean hasWord(int row) {
         return row < words.length && (present[row >>> 6] & (1L << row)) != 0;
+    }
+
+    /** Whether the value is held as a word, with no need of a high one. */
+    boolean isOneWord(int row) {
+        return hasWord(row) && (!wide || highWords[row] == words[row] >> 63);
     }
 
     @Nullable

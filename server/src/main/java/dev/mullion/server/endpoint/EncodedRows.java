@@ -28,6 +28,9 @@ sealed interface EncodedRows {
         List<UnaryOperator<Object>> encoders = result.columns().stream()
                 .map(column -> wire.encoder(column, result.zone()))
                 .toList();
+        if (wire != Wire.JSON) {
+            return ProtobufRows.encode(batch, count, result.columns(), encoders, wire);
+        }
         IntFunction<@Nullable Object[]> rows = row -> {
             @Nullable Object[] values = new Object[encoders.size()];
             for (int column = 0; column < values.length; column++) {
@@ -36,9 +39,6 @@ sealed interface EncodedRows {
             }
             return values;
         };
-        if (wire != Wire.JSON) {
-            return ProtobufRows.encode(rows, count);
-        }
         return new Values(IntStream.range(0, count).<Object>mapToObj(rows).toList(), batch.bytes() / batch.size());
     }
 

@@ -4,10 +4,16 @@ import com.google.common.primitives.ImmutableIntArray;
 import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.UnsafeByteOperations;
 import com.google.protobuf.WireFormat;
+import dev.mullion.dialects.type.Kind;
+import dev.mullion.dialects.type.Types;
+import dev.mullion.engine.session.ResultColumn;
+import dev.mullion.engine.source.Batch;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import java.util.function.IntFunction;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.avatica.proto.Common;
 import org.apache.calcite.avatica.remote.TypedValue;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +21,11 @@ import org.jspecify.annotations.Nullable;
 /** Writes rows as the fields of a protobuf frame. The commonest kinds are written directly, without Avatica's builders. */
 final class ProtobufRows {
     private static final int LONGEST_VARINT = 10;
+    private static final int USUAL_CELL_BYTES = 14;
+    private static final long MICROS_PER_DAY = TimeUnit.DAYS.toMicros(1);
+    private static final byte[] NULL = built(null);
 
+    private final byte[] digits = new byte["-0.".length() + Types.MAX_PRECISION];
     private byte[] bytes;
     private int size;
 
@@ -23,14 +33,31 @@ final class ProtobufRows {
         bytes = new byte[capacity];
     }
 
-    /** Writes rows, each given by its number as an array of values. */
-    static EncodedRows encode(IntFunction<@Nullable Object[]> rows, int count) {
-        ProtobufRows out = new ProtobufRows(count * 64);
+    /**
+     * Writes a batch's first rows.
+     *
+     * @param encoders the wire's, one for each column
+     */
+    static EncodedRows encode(
+            Batch batch, int count, List<ResultColumn> columns, List<UnaryOperator<Object>> encoders, Wire wire) {
+        boolean[] asHeld = new boolean[columns.size()];
+        for (int column = 0; column < asHeld.length; column++) {
+            asHeld[column] = !wire.sendsAsText(columns.get(column))
+                    && batch.kind(column) == Kind.of(columns.get(column).type());
+        }
+        ProtobufRows out = new ProtobufRows(count * (2 + USUAL_CELL_BYTES * asHeld.length));
         ImmutableIntArray.Builder bounds = ImmutableIntArray.builder(count + 1).add(0);
         for (int row = 0; row < count; row++) {
             int start = out.begin(Common.Frame.ROWS_FIELD_NUMBER);
-            for (Object value : rows.apply(row)) {
-                out.cell(value);
+            for (int column = 0; column < asHeld.length; column++) {
+                int cell = out.begin(Common.Row.VALUE_FIELD_NUMBER);
+                int scalar = out.begin(Common.ColumnValue.SCALAR_VALUE_FIELD_NUMBER);
+                if (!(asHeld[column] && batch.isPrimitive(row, column) && out.primitive(batch, row, column))) {
+                    Object value = batch.get(row, column);
+                    out.object(value == null ? null : encoders.get(column).apply(value));
+                }
+                out.end(scalar);
+                out.end(cell);
             }
             out.end(start);
             bounds.add(out.size);
@@ -38,13 +65,47 @@ final class ProtobufRows {
         return new EncodedRows.Fields(UnsafeByteOperations.unsafeWrap(out.bytes, 0, out.size), bounds.build());
     }
 
-    private void cell(@Nullable Object value) {
-        int column = begin(Common.Row.VALUE_FIELD_NUMBER);
-        int scalar = begin(Common.ColumnValue.SCALAR_VALUE_FIELD_NUMBER);
-        if (value instanceof Integer number) {
+    /** Writes a value as {@link #object} would, without making one. False, with nothing written, if it cannot. */
+    private boolean primitive(Batch batch, int row, int column) {
+        long word = batch.getLong(row, column);
+        switch (batch.kind(column)) {
+            case INTEGER -> whole(Common.Rep.INTEGER, (int) word);
+            case BIGINT -> whole(Common.Rep.LONG, word);
+            case DOUBLE -> floating(batch.getDouble(row, column));
+            case DECIMAL -> decimal(word, batch.scale(column));
+            case TEXT -> {
+                int length = batch.utf8Length(row, column);
+                int at = textOfLength(Common.Rep.STRING, length);
+                batch.copyUtf8(row, column, bytes, at);
+            }
+            case DATE -> {
+                if (!Wire.carriesDay(word)) {
+                    return false;
+                }
+                whole(Common.Rep.INTEGER, word);
+            }
+            case TIMESTAMP -> {
+                if (!Wire.carriesDay(Math.floorDiv(word, MICROS_PER_DAY))) {
+                    return false;
+                }
+                whole(Common.Rep.LONG, Math.floorDiv(word, 1000));
+            }
+            case BOOLEAN, REAL, BINARY, TIME, INSTANT -> {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void object(@Nullable Object value) {
+        if (value == null) {
+            append(NULL);
+        } else if (value instanceof Integer number) {
             whole(Common.Rep.INTEGER, number);
         } else if (value instanceof Long number) {
             whole(Common.Rep.LONG, number);
+        } else if (value instanceof Double number) {
+            floating(number);
         } else if (value instanceof String text) {
             text(Common.Rep.STRING, text);
         } else if (value instanceof BigDecimal decimal) {
@@ -52,12 +113,41 @@ final class ProtobufRows {
             String usual = decimal.toString();
             text(Common.Rep.BIG_DECIMAL, usual.indexOf('E') < 0 ? usual : decimal.toPlainString());
         } else {
-            Common.TypedValue.Builder built = Common.TypedValue.newBuilder();
-            TypedValue.toProto(built, value);
-            append(built.build().toByteArray());
+            append(built(value));
         }
-        end(scalar);
-        end(column);
+    }
+
+    private static byte[] built(@Nullable Object value) {
+        Common.TypedValue.Builder built = Common.TypedValue.newBuilder();
+        TypedValue.toProto(built, value);
+        return built.build().toByteArray();
+    }
+
+    private void floating(double value) {
+        number(Common.TypedValue.TYPE_FIELD_NUMBER, Common.Rep.DOUBLE.getNumber());
+        reserve(1 + Double.BYTES);
+        bytes[size++] = (byte) (Common.TypedValue.DOUBLE_VALUE_FIELD_NUMBER << 3 | WireFormat.WIRETYPE_FIXED64);
+        long bits = Double.doubleToRawLongBits(value);
+        for (int shift = 0; shift < Double.SIZE; shift += Byte.SIZE) {
+            bytes[size++] = (byte) (bits >>> shift);
+        }
+    }
+
+    /** In plain form, from the last digit back. It counts below zero, where there is room for every long. */
+    private void decimal(long unscaled, int scale) {
+        int start = digits.length;
+        long rest = unscaled < 0 ? unscaled : -unscaled;
+        for (int written = 0; rest != 0 || written <= scale; written++) {
+            if (written == scale && scale > 0) {
+                digits[--start] = '.';
+            }
+            digits[--start] = (byte) ('0' - rest % 10);
+            rest /= 10;
+        }
+        if (unscaled < 0) {
+            digits[--start] = '-';
+        }
+        text(Common.Rep.BIG_DECIMAL, digits, start);
     }
 
     private void whole(Common.Rep rep, long value) {
@@ -66,10 +156,22 @@ final class ProtobufRows {
     }
 
     private void text(Common.Rep rep, String value) {
+        text(rep, value.getBytes(StandardCharsets.UTF_8), 0);
+    }
+
+    private void text(Common.Rep rep, byte[] utf8, int start) {
+        int at = textOfLength(rep, utf8.length - start);
+        System.arraycopy(utf8, start, bytes, at, utf8.length - start);
+    }
+
+    /** Leaves room for the text, in what may be a new array, and gives where. */
+    private int textOfLength(Common.Rep rep, int length) {
         number(Common.TypedValue.TYPE_FIELD_NUMBER, rep.getNumber());
-        int start = begin(Common.TypedValue.STRING_VALUE_FIELD_NUMBER);
-        append(value.getBytes(StandardCharsets.UTF_8));
-        end(start);
+        reserve(1 + LONGEST_VARINT + length);
+        bytes[size] = (byte) (Common.TypedValue.STRING_VALUE_FIELD_NUMBER << 3 | WireFormat.WIRETYPE_LENGTH_DELIMITED);
+        int at = varint(size + 1, length);
+        size = at + length;
+        return at;
     }
 
     /** Every field number here fits a one-byte tag. */

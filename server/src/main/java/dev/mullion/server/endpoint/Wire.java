@@ -23,14 +23,23 @@ public enum Wire {
     /** Every value as {@link #text}. */
     TEXT;
 
+    /** The driver prints only the last four digits of a year. */
+    private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
+
+    private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
+
     /** The text that users see for a value. */
     public static String text(Object value, RelDataType type, ZoneId zone) {
         return Types.isInterval(type) ? Values.intervalText((Long) value) : Values.text(value, zone);
     }
 
+    boolean sendsAsText(ResultColumn column) {
+        return this == TEXT || column.asText() || Types.isInterval(column.type());
+    }
+
     /** Turns the column's values, never null, into what Avatica's driver expects for its {@link JdbcType}. */
     UnaryOperator<Object> encoder(ResultColumn column, ZoneId zone) {
-        if (this == TEXT || column.asText() || Types.isInterval(column.type())) {
+        if (sendsAsText(column)) {
             return value -> text(value, column.type(), zone);
         }
         return switch (Kind.of(column.type())) {
@@ -55,9 +64,13 @@ public enum Wire {
         return timestamp.toInstant(UTC).toEpochMilli();
     }
 
-    /** The driver prints only the last four digits of a year. */
+    /** Whether a day, counted from the start of 1970, is one that the driver reads. */
+    static boolean carriesDay(long day) {
+        return day >= FIRST_DAY && day <= LAST_DAY;
+    }
+
     private static LocalDate inRange(LocalDate date, ResultColumn column) {
-        if (date.getYear() < 1 || date.getYear() > 9999) {
+        if (!carriesDay(date.toEpochDay())) {
             throw cannotCarry(column, Values.text(date), "Avatica's driver reads only the years 1 to 9999;");
         }
         return date;
