@@ -2,28 +2,23 @@ package dev.mullion.engine.execute;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import dev.mullion.dialects.plan.Ordering;
-import dev.mullion.dialects.plan.Subquery;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.place.Remote;
 import dev.mullion.engine.source.BatchStream;
 import dev.mullion.engine.source.EmbeddedDuckDb;
-import dev.mullion.engine.source.Fragment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Filter;
-import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rel.core.Union;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -32,8 +27,8 @@ import org.slf4j.LoggerFactory;
  * The executor: DuckDB in this process, started when a query first needs it. It sees only SQL that we wrote, loads no
  * extension, and spills past its memory limit into a folder of its own.
  *
- * <p>A plan that only passes rows on is a single task, and holds next to no memory. It runs in a second instance that
- * has no workers: if one took that task, the asking thread would spin for as long as the source kept it waiting.
+ * <p>A {@link SingleTask} plan runs in a second instance that has no workers: if one took the task, the asking thread
+ * would spin for as long as the source kept it waiting.
  */
 final class DuckDbExecutor implements Executor {
     private final long memoryBytes;
@@ -41,9 +36,8 @@ final class DuckDbExecutor implements Executor {
     private final ExecutorService threads;
     private final FeedFunction feeds = new FeedFunction();
 
-    // All guarded by this.
-    private @Nullable DuckDBConnection database;
-    private @Nullable DuckDBConnection withoutWorkers;
+    // Both guarded by this.
+    private final Map<Boolean, DuckDBConnection> instances = new HashMap<>();
     private @Nullable Path spillDirectory;
 
     DuckDbExecutor(long memoryBytes, SpillSpace spill, ExecutorService threads) {
@@ -56,7 +50,7 @@ final class DuckDbExecutor implements Executor {
     public BatchStream run(RelNode plan, Set<Remote> spooled, Run run) {
         LocalQuery query = new LocalQuery(plan, run, feeds, threads);
         try {
-            query.start(() -> connect(spooled.isEmpty() && onlyPassesRowsOn(plan)), spooled);
+            query.start(this::connect, spooled);
             return query;
         } catch (RuntimeException | Error failure) {
             query.close();
@@ -64,22 +58,9 @@ final class DuckDbExecutor implements Executor {
         }
     }
 
-    private static boolean onlyPassesRowsOn(RelNode node) {
-        if (node instanceof Remote remote) {
-            return remote.fragment() instanceof Fragment.Streamed;
-        }
-        boolean passes = node instanceof Filter
-                || node instanceof Project
-                || (node instanceof Union union && union.all)
-                || (node instanceof Ordering ordering && ordering.keys().isEmpty());
-        return passes
-                && Subquery.within(node).isEmpty()
-                && node.getInputs().stream().allMatch(DuckDbExecutor::onlyPassesRowsOn);
-    }
-
-    private Connection connect(boolean alone) {
+    private Connection connect(boolean singleTask) {
         try {
-            Connection connection = (alone ? withoutWorkers() : database()).duplicate();
+            Connection connection = instance(singleTask).duplicate();
             try (Statement statement = connection.createStatement()) {
                 // It gives no row until this buffer is full, and a client could be decoding meanwhile.
                 statement.execute("SET streaming_buffer_size = '256KB'");
@@ -100,45 +81,36 @@ final class DuckDbExecutor implements Executor {
         }
     }
 
-    private synchronized DuckDBConnection database() throws SQLException, IOException {
-        if (database != null) {
-            return database;
+    private synchronized DuckDBConnection instance(boolean singleTask) throws SQLException, IOException {
+        DuckDBConnection started = instances.get(singleTask);
+        if (started != null) {
+            return started;
         }
         if (spillDirectory == null) {
             spillDirectory = Files.createTempDirectory(Files.createDirectories(spill.parent()), "mullion-spill-");
         }
+        String memory = memoryBytes + "B";
+        // Two instances would give their files the same names.
+        String apart = spillDirectory.resolve("single-task").toString();
         DuckDBConnection opened = EmbeddedDuckDb.open(
                 "",
-                Map.of("memory_limit", memoryBytes + "B", "temp_directory", spillDirectory.toString()),
+                singleTask
+                        ? Map.of("memory_limit", memory, "temp_directory", apart, "threads", "1")
+                        : Map.of("memory_limit", memory, "temp_directory", spillDirectory.toString()),
                 List.of(
                         "SET GLOBAL max_temp_directory_size = '" + spill.bytes() + "B'",
                         // This optimizer scans a window's input twice, and a feed can be read only once.
                         "SET GLOBAL disabled_optimizers = 'window_self_join'"));
         feeds.register(opened);
-        database = opened;
+        instances.put(singleTask, opened);
         return opened;
-    }
-
-    private synchronized DuckDBConnection withoutWorkers() throws SQLException {
-        if (withoutWorkers == null) {
-            DuckDBConnection opened = EmbeddedDuckDb.open(
-                    "",
-                    Map.of("memory_limit", memoryBytes + "B", "threads", "1"),
-                    List.of("SET GLOBAL temp_directory = ''"));
-            feeds.register(opened);
-            withoutWorkers = opened;
-        }
-        return withoutWorkers;
     }
 
     @Override
     public synchronized void close() {
         try {
-            if (withoutWorkers != null) {
-                withoutWorkers.close();
-            }
-            if (database != null) {
-                database.close();
+            for (DuckDBConnection instance : instances.values()) {
+                instance.close();
             }
             if (spillDirectory != null && Files.exists(spillDirectory)) {
                 MoreFiles.deleteRecursively(spillDirectory, RecursiveDeleteOption.ALLOW_INSECURE);

@@ -87,6 +87,18 @@ final class Feed {
         end(null);
     }
 
+    /** Waits, before any scan, until the rows have ended or filled the queue, and tells which. */
+    synchronized boolean endsInQueue() {
+        try {
+            while (!ended && !stopped && !isFull()) {
+                wait();
+            }
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        return ended;
+    }
+
     /** The rows can be read once. A second scan would find none, and give a wrong answer with no error. */
     synchronized void beginScan() {
         if (scanned) {
@@ -185,13 +197,17 @@ final class Feed {
     }
 
     private synchronized boolean put(Batch batch) throws InterruptedException {
-        while (!stopped && (queue.size() >= MAX_BATCHES || bytes >= MAX_BYTES)) {
+        while (!stopped && isFull()) {
             wait();
         }
         queue.add(batch);
         bytes += batch.bytes();
         notifyAll();
         return !stopped;
+    }
+
+    private synchronized boolean isFull() {
+        return queue.size() >= MAX_BATCHES || bytes >= MAX_BYTES;
     }
 
     private synchronized void end(@Nullable MullionException met) {

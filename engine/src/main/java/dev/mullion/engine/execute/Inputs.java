@@ -68,6 +68,12 @@ final class Inputs {
         });
     }
 
+    /** Whether a fragment has been opened, and all its rows fit its queue. May wait to see. */
+    boolean provesSmall(Remote remote) {
+        return opened.contains(remote)
+                && Objects.requireNonNull(feeds.get(remote)).endsInQueue();
+    }
+
     /** Reads what must come first, opens the rest, and gives the WITH clause that names them all. */
     String finish(Set<Remote> spooled, Statements statements) throws SQLException {
         for (Remote remote : List.copyOf(queries.keySet())) {

@@ -27,7 +27,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
@@ -44,6 +43,12 @@ final class LocalQuery implements BatchStream {
     private static final SqlWriter WRITER =
             new SqlWriter(DIALECT, new Profile(DIALECT, Version.LATEST, Optional.of(true), true, Map.of()), false);
 
+    /** Opens a connection to the instance that suits a plan. */
+    @FunctionalInterface
+    interface Connections {
+        Connection open(boolean singleTask);
+    }
+
     private final RelNode plan;
     private final Run run;
     private final Inputs inputs;
@@ -58,10 +63,10 @@ final class LocalQuery implements BatchStream {
         this.inputs = new Inputs(plan, run, function, threads);
     }
 
-    void start(Supplier<Connection> connections, Set<Remote> spooled) {
+    void start(Connections connections, Set<Remote> spooled) {
         String select = select();
         inputs.begin(spooled);
-        Connection connection = connections.get();
+        Connection connection = connections.open(spooled.isEmpty() && SingleTask.fits(plan, inputs::provesSmall));
         resources.push(connection);
         resources.push(run.scope().onCancelRepeatedly(() -> DuckDbInternals.interrupt(connection)));
         try {

@@ -38,25 +38,29 @@ class WaitingTest {
             value = {
                 "SELECT SUM(i) FROM pg.gated | 50005000",
                 "SELECT MAX(s) FROM (SELECT SUM(i) OVER (PARTITION BY i % 2 ORDER BY i) AS s FROM pg.gated) w | 25005000",
-                "SELECT i + 1 FROM pg.gated WHERE i = 9999 | 10000"
+                "SELECT i + 1 FROM pg.gated WHERE i = 9999 | 10000",
+                "SELECT i + n FROM pg.gated JOIN pg.one ON i = n | 14"
             })
     void theQuerysThreadSleepsUntilTheRowsCome(String query, String answer) throws Exception {
         TestDatabase postgres = TestDatabases.create("postgresql");
-        postgres.execute("CREATE VIEW gated AS SELECT i FROM generate_series(1, 10000) i"
-                + " WHERE (SELECT pg_advisory_xact_lock_shared(1)::text) IS NOT NULL");
+        postgres.execute(
+                "CREATE TABLE gated AS SELECT i FROM generate_series(1, 10000) i",
+                "CREATE TABLE one AS SELECT 7 AS n",
+                "ANALYZE gated, one");
         try (Engine engine = new Engine(
                         List.of(Sources.open(postgres.config("pg"))),
                         new Limits(1L << 30, Duration.ofMinutes(1), 2, spill),
                         Settings.DEFAULTS);
                 Connection connection = postgres.connect();
                 Statement gate = connection.createStatement()) {
+            assertThat(firstValue(engine, query)).isEqualTo(answer);
             for (int round = 0; round < ROUNDS; round++) {
-                gate.execute("SELECT pg_advisory_lock(1)");
+                gate.execute("BEGIN; LOCK TABLE gated");
                 FutureTask<String> value = new FutureTask<>(() -> firstValue(engine, query));
                 Thread asking = new Thread(value);
                 asking.start();
                 boolean slept = comesToWaitForRows(asking);
-                gate.execute("SELECT pg_advisory_unlock(1)");
+                gate.execute("ROLLBACK");
                 assertThat(value.get()).isEqualTo(answer);
                 assertThat(slept).as("round %d", round).isTrue();
             }
@@ -75,7 +79,8 @@ class WaitingTest {
         while (thread.isAlive() && deadline - System.nanoTime() > 0) {
             if (thread.getState() == Thread.State.WAITING
                     && Stream.of(thread.getStackTrace())
-                            .anyMatch(frame -> frame.getClassName().endsWith(".Feed"))) {
+                            .anyMatch(frame -> frame.getClassName().endsWith(".Feed")
+                                    && frame.getMethodName().equals("take"))) {
                 return true;
             }
             Thread.sleep(2);

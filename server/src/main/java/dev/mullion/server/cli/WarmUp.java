@@ -29,7 +29,8 @@ final class WarmUp implements AutoCloseable {
                     + " v (id, k, t, price)) w WHERE k = 'a' AND t >= '2026-01-01' ORDER BY mean DESC LIMIT 10",
             "WITH v (id, k, t, price) AS " + ROWS
                     + " SELECT a.k, COUNT(*), SUM(a.price * b.id) FROM v a JOIN v b ON a.k = b.k"
-                    + " WHERE a.id IN (SELECT id FROM v WHERE price BETWEEN 1 AND 2) AND b.k LIKE 'a%' GROUP BY a.k");
+                    + " WHERE a.id IN (SELECT id FROM v WHERE price BETWEEN 1 AND 2) AND b.k LIKE 'a%' GROUP BY a.k",
+            "SELECT id + 1, price FROM " + ROWS + " v (id, k, t, price) WHERE id = 2");
 
     /** Enough for the JVM to compile the planner's inner loops. */
     private static final int PLANNINGS = 30;

@@ -16,7 +16,7 @@ class WarmUpTest {
     @Test
     void itsQueriesRunAndAreNotListed() throws IOException {
         try (Engine engine = new Engine(List.of(), Limits.defaults(), Settings.DEFAULTS)) {
-            assertThat(WarmUp.run(engine, new QueryScope())).isEqualTo(2);
+            assertThat(WarmUp.run(engine, new QueryScope())).isEqualTo(3);
             assertThat(engine.queries().list(User.OPERATOR)).isEmpty();
         }
     }
