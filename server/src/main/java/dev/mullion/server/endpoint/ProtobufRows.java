@@ -69,7 +69,7 @@ final class ProtobufRows {
     private boolean primitive(Batch batch, int row, int column) {
         long word = batch.getLong(row, column);
         switch (batch.kind(column)) {
-            case INTEGER -> whole(Common.Rep.INTEGER, (int) word);
+            case INTEGER -> whole(Common.Rep.INTEGER, word);
             case BIGINT -> whole(Common.Rep.LONG, word);
             case DOUBLE -> floating(batch.getDouble(row, column));
             case DECIMAL -> decimal(word, batch.scale(column));
