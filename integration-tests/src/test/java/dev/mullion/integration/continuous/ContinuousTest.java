@@ -16,6 +16,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** When windows close, and what reaches the sink. */
@@ -135,6 +136,36 @@ class ContinuousTest {
         database.execute("ALTER TABLE q DROP CONSTRAINT small");
         bay.settle("q");
         assertThat(bay.run(TOTALS.replace("local", "out"))).isEqualTo("0 1, 5 2");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "postgresql, timestamp(0), 0",
+        "postgresql, timestamp(3), 3",
+        "mysql, DATETIME, 0",
+        "mariadb, DATETIME(3), 3",
+        "h2, TIMESTAMP(3), 3",
+        "duckdb, TIMESTAMP_S, 0",
+        "duckdb, TIMESTAMP_MS, 3"
+    })
+    void aTimeThatItsColumnWouldRoundIsNotWritten(String kind, String type, int digits) {
+        TestDatabase sink = TestDatabases.create(kind);
+        sink.createTable("q", "latest " + type, "");
+        bay.close();
+        bay = new Bay(folder, database.config("pg", Bay.growing("t")), sink.config("out", Lab.WRITABLE));
+        create(
+                "",
+                "out.q",
+                "SELECT CAST(MAX(t) AS TIMESTAMP) AS latest FROM TUMBLE(APPENDS(TABLE pg.e), 't', '5m') GROUP BY window_start");
+        add(digits == 0 ? "12:01:01" : "12:01:01.125", 1);
+        add("12:06:01.0001", 1);
+        String written = "SELECT CAST(latest AS VARCHAR) FROM out.q";
+        String fitting = bay.run("SELECT CAST(CAST(MIN(t) AS TIMESTAMP) AS VARCHAR) FROM pg.e");
+        assertThat(bay.run(written)).isEqualTo(fitting);
+        database.execute("INSERT INTO e VALUES ('2025-03-01 12:11Z', 0, 1)");
+        bay.awaitState("q", "retrying");
+        assertThat(bay.status("q", "last_error")).contains("keeps " + digits + " decimals", "12:06:01.0001");
+        assertThat(bay.run(written)).isEqualTo(fitting);
     }
 
     /** {E} and {F} are the two tables, or APPENDS over them. The last rows only close the others' windows. */

@@ -54,8 +54,8 @@ record Cells(Writable database) {
     }
 
     /**
-     * Whether a column takes a value with no loss but a floating-point number's, or that of a time's fractional digits.
-     * The database checks the range.
+     * Whether a column takes a value with no loss but a floating-point number's. The database checks the range, and
+     * {@link SecondDigits} a time's decimals.
      */
     boolean holds(RelDataType column, RelDataType value) {
         Kind target = Kind.of(column);
@@ -69,7 +69,7 @@ record Cells(Writable database) {
                 || (source == Kind.BOOLEAN && target.isInteger() && Writable.speaksMySql(database.dialect()));
     }
 
-    private boolean isSqlite() {
+    boolean isSqlite() {
         return database.dialect().name().equals("sqlite");
     }
 }

@@ -121,6 +121,7 @@ final class JdbcSink implements Sink {
         private final Table table;
         private final String writer;
         private final Loan loan;
+        private final SecondDigits secondDigits;
         private final Optional<String> mark;
 
         Transaction(Sink.Target target, Table table, String writer, Loan loan) {
@@ -128,6 +129,7 @@ final class JdbcSink implements Sink {
             this.table = table;
             this.writer = writer;
             this.loan = loan;
+            this.secondDigits = new SecondDigits(cells, target, loan);
             // Taking the row's lock waits for a commit that a killed process had already sent.
             if (loan.update("UPDATE " + marks(target) + " SET mark = mark" + ownRow(target, writer)) == 0) {
                 loan.update("INSERT INTO " + marks(target) + " (target, writer) VALUES (" + cells.text(target.table())
@@ -170,15 +172,19 @@ final class JdbcSink implements Sink {
 
         @Override
         public void insert(Batch rows) {
-            String start = target.columns().stream()
-                    .map(column -> quoted(column.name()))
+            List<String> names = target.columns().stream()
+                    .map(column -> find(table, column.name()).name())
+                    .toList();
+            String start = names.stream()
+                    .map(dialect::quote)
                     .collect(Collectors.joining(", ", "INSERT INTO " + table(target) + " (", ") VALUES "));
             StringJoiner values = new StringJoiner(", ");
             for (int row = 0; row < rows.size(); row++) {
                 StringJoiner tuple = new StringJoiner(", ", "(", ")");
                 for (int column = 0; column < rows.width(); column++) {
-                    tuple.add(cells.literal(
-                            rows.get(row, column), target.columns().get(column).type()));
+                    Object value = rows.get(row, column);
+                    secondDigits.check(names.get(column), value);
+                    tuple.add(cells.literal(value, target.columns().get(column).type()));
                 }
                 values.add(tuple.toString());
                 if (values.length() > STATEMENT_CHARACTERS || row == rows.size() - 1) {

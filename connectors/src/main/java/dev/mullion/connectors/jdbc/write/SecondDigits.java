@@ -1,0 +1,69 @@
+package dev.mullion.connectors.jdbc.write;
+
+import dev.mullion.dialects.type.Values;
+import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.source.Sink;
+import java.math.BigDecimal;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The decimals of a second that a sink's columns keep. Every database would round off the rest without a word. */
+final class SecondDigits {
+    private static final int ALL = 6;
+    private static final int NANOSECOND_DIGITS = 9;
+
+    /** DuckDB tells them only by the type's name. */
+    private static final String QUERY = """
+            SELECT COLUMN_NAME,
+              CASE DATA_TYPE WHEN 'TIMESTAMP_S' THEN 0 WHEN 'TIMESTAMP_MS' THEN 3 ELSE DATETIME_PRECISION END
+            FROM INFORMATION_SCHEMA.COLUMNS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?""";
+
+    private final Cells cells;
+    private final Sink.Target target;
+    private final Loan loan;
+
+    /** Asked for when a value first has a fraction. */
+    private @Nullable Map<String, Integer> kept;
+
+    SecondDigits(Cells cells, Sink.Target target, Loan loan) {
+        this.cells = cells;
+        this.target = target;
+        this.loan = loan;
+    }
+
+    /** Fails if the value is a time that the column, spelled exactly, would change. */
+    void check(String column, @Nullable Object value) {
+        if (!(value instanceof TemporalAccessor time)
+                || !time.isSupported(ChronoField.NANO_OF_SECOND)
+                || Values.isInfinite(value)) {
+            return;
+        }
+        int needed = BigDecimal.valueOf(time.getLong(ChronoField.NANO_OF_SECOND), NANOSECOND_DIGITS)
+                .stripTrailingZeros()
+                .scale();
+        if (needed > 0 && needed > kept(column)) {
+            throw new MullionException(
+                    ErrorCode.INVALID_VALUE,
+                    "column " + column + " of " + cells.database().source().name() + "." + target.table() + " keeps "
+                            + kept(column) + " decimals of a second, and cannot hold " + Values.text(value)
+                            + "; give the column " + ALL + ", or cut the value with DATE_TRUNC");
+        }
+    }
+
+    private int kept(String column) {
+        if (kept == null) {
+            kept = new HashMap<>();
+            // SQLite holds times as text.
+            for (List<String> row :
+                    cells.isSqlite() ? List.<List<String>>of() : loan.ask(QUERY, target.schema(), target.table())) {
+                kept.put(row.get(0), row.get(1).isEmpty() ? ALL : Integer.parseInt(row.get(1)));
+            }
+        }
+        return kept.getOrDefault(column, ALL);
+    }
+}
