@@ -16,6 +16,7 @@ import java.sql.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import org.apache.calcite.rel.RelNode;
@@ -28,7 +29,7 @@ import org.slf4j.LoggerFactory;
  * extension, and spills past its memory limit into a folder of its own.
  *
  * <p>A {@link SingleTask} plan runs in a second instance that has no workers: if one took the task, the asking thread
- * would spin for as long as the source kept it waiting.
+ * would spin for as long as the source kept it waiting. A {@link Lookup} needs neither.
  */
 final class DuckDbExecutor implements Executor {
     private final long memoryBytes;
@@ -48,8 +49,14 @@ final class DuckDbExecutor implements Executor {
 
     @Override
     public BatchStream run(RelNode plan, Set<Remote> spooled, Run run) {
-        LocalQuery query = new LocalQuery(plan, run, feeds, threads);
+        Inputs inputs = new Inputs(plan, run, feeds, threads);
+        LocalQuery query = new LocalQuery(plan, run, inputs);
         try {
+            inputs.begin(spooled);
+            Optional<BatchStream> lookup = Lookup.of(plan).flatMap(found -> LookupJoin.start(found, inputs));
+            if (lookup.isPresent()) {
+                return lookup.get();
+            }
             query.start(this::connect, spooled);
             return query;
         } catch (RuntimeException | Error failure) {

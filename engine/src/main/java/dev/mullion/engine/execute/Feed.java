@@ -34,6 +34,9 @@ final class Feed {
     private static final int MAX_BATCHES = 16;
     private static final long MAX_BYTES = 4 << 20;
 
+    /** The most that its queue can hold. */
+    static final int MAX_ROWS = MAX_BATCHES * Batch.MAX_ROWS;
+
     /** The longest that a worker holds a task that has nothing to read, to leave another for the asking thread. */
     private static final long SPARE_TASK_MILLIS = 50;
 
@@ -87,8 +90,8 @@ final class Feed {
         end(null);
     }
 
-    /** Waits, before any scan, until the rows have ended or filled the queue, and tells which. */
-    synchronized boolean endsInQueue() {
+    /** Waits, before any scan, until the rows have ended or filled the queue. Gives them, if all are there, and keeps them. */
+    synchronized Optional<List<Batch>> whole() {
         try {
             while (!ended && !stopped && !isFull()) {
                 wait();
@@ -96,7 +99,7 @@ final class Feed {
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
         }
-        return ended;
+        return ended && !stopped && failure == null ? Optional.of(List.copyOf(queue)) : Optional.empty();
     }
 
     /** The rows can be read once. A second scan would find none, and give a wrong answer with no error. */

@@ -2,6 +2,7 @@ package dev.mullion.engine.execute;
 
 import dev.mullion.dialects.plan.Plans;
 import dev.mullion.dialects.plan.Subquery;
+import dev.mullion.dialects.type.Values;
 import dev.mullion.dialects.write.SqlWriter;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.place.KeyFilter;
@@ -68,10 +69,19 @@ final class Inputs {
         });
     }
 
-    /** Whether a fragment has been opened, and all its rows fit its queue. May wait to see. */
-    boolean provesSmall(Remote remote) {
-        return opened.contains(remote)
-                && Objects.requireNonNull(feeds.get(remote)).endsInQueue();
+    /** A fragment's rows, if it has been opened and they all fit its queue, where they stay. May wait to see. */
+    Optional<List<Batch>> whole(Remote remote) {
+        return opened.contains(remote) ? feed(remote).whole() : Optional.empty();
+    }
+
+    /** Opens a fragment, for the caller to read, whose key filters all come from the given rows. */
+    Feed openAfter(Remote remote, List<Batch> other) {
+        if (opened.add(remote)) {
+            Map<KeyFilter, List<Object>> keys = new LinkedHashMap<>();
+            remote.keyFilters().forEach(filter -> keys.put(filter, keys(filter, other)));
+            start(remote, keys);
+        }
+        return feed(remote);
     }
 
     /** Reads what must come first, opens the rest, and gives the WITH clause that names them all. */
@@ -133,23 +143,41 @@ final class Inputs {
     }
 
     private void open(Remote remote, Statements statements) throws SQLException {
-        Feed feed = feeds.get(remote);
-        if (feed == null || !opened.add(remote)) {
+        if (!feeds.containsKey(remote) || !opened.add(remote)) {
             return;
         }
         Map<KeyFilter, List<Object>> keys = new LinkedHashMap<>();
         for (KeyFilter filter : remote.keyFilters()) {
-            List<Object> found = keys(filter, statements);
-            if (found.size() <= filter.mostKeys()) {
-                keys.put(filter, found);
-            }
+            keys.put(filter, keys(filter, statements));
         }
+        start(remote, keys);
+    }
+
+    private Feed feed(Remote remote) {
+        return Objects.requireNonNull(feeds.get(remote));
+    }
+
+    private void start(Remote remote, Map<KeyFilter, List<Object>> found) {
+        Feed feed = feed(remote);
+        Map<KeyFilter, List<Object>> keys = new LinkedHashMap<>(found);
+        keys.entrySet()
+                .removeIf(entry -> entry.getValue().size() > entry.getKey().mostKeys());
         if (keys.values().stream().anyMatch(List::isEmpty)) {
             feed.skip();
             return;
         }
         Optional<Fragment.Streamed> narrowed = keys.isEmpty() ? Optional.empty() : remote.narrowed(keys);
         feed.start(narrowed.orElse((Fragment.Streamed) remote.fragment()), threads);
+    }
+
+    private static List<Object> keys(KeyFilter filter, List<Batch> rows) {
+        return rows.stream()
+                .flatMap(batch -> IntStream.range(0, batch.size())
+                        .boxed()
+                        .flatMap(row -> Stream.ofNullable(batch.get(row, filter.fromColumn()))))
+                .distinct()
+                .sorted(Values::compare)
+                .toList();
     }
 
     /** The keys are taken from the very rows that the join will read, so a writer cannot make the two disagree. */

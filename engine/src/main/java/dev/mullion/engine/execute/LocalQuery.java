@@ -26,7 +26,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ExecutorService;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
@@ -57,20 +56,26 @@ final class LocalQuery implements BatchStream {
     // Not a JDBC result set, which reports every error before the first row as "Invalid result set".
     private @Nullable ChunkReader chunks;
 
-    LocalQuery(RelNode plan, Run run, FeedFunction function, ExecutorService threads) {
+    /** Takes over inputs that have begun. */
+    LocalQuery(RelNode plan, Run run, Inputs inputs) {
         this.plan = plan;
         this.run = run;
-        this.inputs = new Inputs(plan, run, function, threads);
+        this.inputs = inputs;
     }
 
     void start(Connections connections, Set<Remote> spooled) {
         String select = select();
-        inputs.begin(spooled);
-        Connection connection = connections.open(spooled.isEmpty() && SingleTask.fits(plan, inputs::provesSmall));
+        boolean singleTask = spooled.isEmpty()
+                && SingleTask.fits(plan, remote -> inputs.whole(remote).isPresent());
+        Connection connection = connections.open(singleTask);
         resources.push(connection);
         resources.push(run.scope().onCancelRepeatedly(() -> DuckDbInternals.interrupt(connection)));
         try {
             String with = inputs.finish(spooled, sql -> prepare(connection, sql));
+            if (!singleTask && AnyOrder.suits(plan)) {
+                prepare(connection, "SET SESSION preserve_insertion_order = false")
+                        .execute();
+            }
             DuckDBChunkedResult result = prepare(connection, with + select)
                     .unwrap(DuckDBPreparedStatement.class)
                     .query();

@@ -5,6 +5,7 @@ import dev.mullion.dialects.plan.Scan;
 import dev.mullion.dialects.plan.Subquery;
 import dev.mullion.dialects.plan.Windowing;
 import dev.mullion.engine.estimate.RowEstimates;
+import dev.mullion.engine.execute.Lookup;
 import dev.mullion.engine.place.KeyFilter;
 import dev.mullion.engine.place.Placement;
 import dev.mullion.engine.place.Remote;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Join;
 
 /**
  * A plan as it is shown, without the operators that only keep its books.
@@ -23,7 +25,7 @@ import org.apache.calcite.rel.RelNode;
  * @param charge the work of a window
  * @param inline whether it reads only rows written in the query
  * @param local why the cluster does not run it
- * @param notes what reading does to the values of a scan's columns, or which join keys a source is sent
+ * @param notes what reading does to the values of a scan's columns, which join keys a source is sent, or how a join is run
  */
 record PlanTree(
         OperatorText text,
@@ -76,7 +78,7 @@ record PlanTree(
                 remote,
                 Optional.ofNullable(placement.reasons().get(node)),
                 Optional.ofNullable(placement.local().get(node)),
-                notes(node),
+                notes(node, placement),
                 children);
     }
 
@@ -90,7 +92,13 @@ record PlanTree(
         return Stream.concat(Stream.of(this), children.stream().flatMap(PlanTree::all));
     }
 
-    private static List<String> notes(RelNode node) {
+    private static List<String> notes(RelNode node, Placement placement) {
+        if (node instanceof Join) {
+            return Lookup.of(placement.plan()).filter(lookup -> lookup.join().equals(node)).stream()
+                    .map(lookup -> "looks each row up among those from "
+                            + lookup.small().remote().source().name() + ", without the executor, if those prove few")
+                    .toList();
+        }
         if (node instanceof Remote remote) {
             return remote.keyFilters().stream().map(PlanTree::note).toList();
         }

@@ -184,6 +184,24 @@ public final class Batch {
         bytes += length;
     }
 
+    /** Sets a value to one of another batch, as a primitive if it is one there and both columns hold it alike. */
+    public void copy(int column, Batch from, int fromRow, int fromColumn) {
+        Vector source = from.columns[fromColumn];
+        Vector target = columns[column];
+        if (!source.isOneWord(fromRow) || source.kind != target.kind || source.scale != target.scale) {
+            set(column, source.get(fromRow));
+            return;
+        }
+        long word = source.words[fromRow];
+        if (target.kind == Kind.TEXT) {
+            setUtf8(column, source.utf8, (int) (word >>> 32), (int) word);
+        } else if (target.kind == Kind.DECIMAL) {
+            setDecimal(column, word >> 63, word);
+        } else {
+            setLong(column, word);
+        }
+    }
+
     public void add(List<@Nullable Object> row) {
         addRow();
         for (int column = 0; column < columns.length; column++) {

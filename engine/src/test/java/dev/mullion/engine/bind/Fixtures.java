@@ -25,7 +25,7 @@ import java.util.StringJoiner;
 import java.util.stream.Collectors;
 
 /** Three small tables, as definitions over VALUES, and ways to bind and run a query over them. */
-final class Fixtures {
+public final class Fixtures {
     static final List<Statement.Definition> TABLES = List.of(
             define("emp", """
                     SELECT * FROM (VALUES (1, 'Ann', 10, 100), (2, 'Bob', 10, 200), (3, 'Cy', 20, 200),
@@ -47,7 +47,7 @@ final class Fixtures {
     }
 
     /** Binds as when preparing, with no values for parameters. */
-    static BoundQuery bind(String sql) {
+    public static BoundQuery bind(String sql) {
         return bind(sql, List.of(), TABLES);
     }
 

@@ -27,6 +27,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -37,6 +38,8 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class ExecutionTest {
     private static final int MANY = 3_000_000;
+    private static final int SERIES_ROWS = 1_000_000;
+    private static final String SERIES = "TABLE(SERIES(0, " + (SERIES_ROWS - 1) + "))";
 
     private static TestDatabase duck;
     private static TestDatabase lite;
@@ -84,6 +87,18 @@ class ExecutionTest {
             }
             return last;
         }
+    }
+
+    private static LongStream firstColumn(Engine engine, String script) {
+        LongStream.Builder values = LongStream.builder();
+        try (BatchStream rows = open(engine, script, new QueryScope())) {
+            for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+                for (int row = 0; row < batch.size(); row++) {
+                    values.add(batch.getLong(row, 0));
+                }
+            }
+        }
+        return values.build();
     }
 
     private static void assertFails(Runnable work, ErrorCode code, String words) {
@@ -135,6 +150,46 @@ class ExecutionTest {
                     () -> run(engine, "SELECT 1 / (i - " + (MANY - 5) + ") FROM duck.many"),
                     ErrorCode.DIVISION_BY_ZERO,
                     "zero");
+        }
+    }
+
+    /** Its last step runs on all the executor's threads. */
+    @Test
+    void aLargeResultWithNoOrderIsWholeOrFails() {
+        String numbered =
+                " FROM (SELECT n, COUNT(*) OVER (PARTITION BY n % 1000 ORDER BY n) AS c FROM " + SERIES + ") w";
+        try (Engine engine = engine(Map.of())) {
+            assertThat(firstColumn(engine, "SELECT (c - 1) * 1000 + n % 1000" + numbered)
+                            .sorted()
+                            .toArray())
+                    .isEqualTo(LongStream.range(0, SERIES_ROWS).toArray());
+            assertFails(
+                    () -> run(engine, "SELECT c / (n - " + (SERIES_ROWS - 5) + ")" + numbered),
+                    ErrorCode.DIVISION_BY_ZERO,
+                    "zero");
+        }
+    }
+
+    @Test
+    void aLargeResultKeepsTheOrderThatItHas() {
+        try (Engine engine = engine(Map.of())) {
+            for (String query : List.of(
+                    "SELECT n FROM " + SERIES + " GROUP BY n ORDER BY n",
+                    "SELECT n FROM (SELECT n FROM " + SERIES + " GROUP BY n ORDER BY n) g WHERE n + 1 > 0")) {
+                assertThat(firstColumn(engine, query).toArray())
+                        .isEqualTo(LongStream.range(0, SERIES_ROWS).toArray());
+            }
+        }
+    }
+
+    @Test
+    void aSortedLimitBelowAResultWithNoOrderTakesTheRightRows() {
+        String middle = "SELECT n FROM " + SERIES + " ORDER BY n DESC LIMIT 600000 OFFSET 100000";
+        try (Engine engine = engine(Map.of())) {
+            assertThat(firstColumn(engine, "SELECT n FROM (" + middle + ") m GROUP BY n")
+                            .sorted()
+                            .toArray())
+                    .isEqualTo(LongStream.range(300_000, 900_000).toArray());
         }
     }
 

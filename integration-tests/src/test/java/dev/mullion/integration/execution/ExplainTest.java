@@ -132,6 +132,7 @@ class ExplainTest {
                 .containsExactly(
                         "Join inner ON CAST(G AS BIGINT) = g",
                         "│  kept: it reads more than one source (a, b)",
+                        "│  note: looks each row up among those from a, without the executor, if those prove few",
                         "├─ Remote a",
                         "│  │  sent: SELECT",
                         "│  │  actual: 2 rows",

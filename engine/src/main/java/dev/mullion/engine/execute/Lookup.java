@@ -1,0 +1,111 @@
+package dev.mullion.engine.execute;
+
+import dev.mullion.dialects.plan.Expressions;
+import dev.mullion.dialects.plan.JoinKeys;
+import dev.mullion.dialects.plan.Plans;
+import dev.mullion.dialects.type.Kind;
+import dev.mullion.engine.estimate.RowEstimates;
+import dev.mullion.engine.place.Remote;
+import dev.mullion.engine.source.Fragment;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+
+/**
+ * A whole plan that only joins two sources' rows on equal columns, one side being small. It computes no value, so it
+ * needs no executor, whose start and whose two copies of every row would be most of its cost.
+ *
+ * @param columns of the join, for each of the result
+ */
+public record Lookup(Join join, Side large, Side small, List<Integer> columns) {
+    /**
+     * One input of the join.
+     *
+     * @param offset where its columns start among the join's
+     */
+    public record Side(Remote remote, List<Integer> keys, int offset) {
+        boolean has(int column) {
+            return column >= offset && column < offset + remote.getRowType().getFieldCount();
+        }
+    }
+
+    /** The plan as a look-up, if it is one. It is run so only if the small side then fits its queue. */
+    public static Optional<Lookup> of(RelNode plan) {
+        List<Integer> columns =
+                IntStream.range(0, plan.getRowType().getFieldCount()).boxed().toList();
+        RelNode node = plan;
+        for (; Plans.onlyPicks(node); node = node.getInput(0)) {
+            List<RexNode> picked = ((Project) node).getProjects();
+            columns = columns.stream()
+                    .map(column -> ((RexInputRef) picked.get(column)).getIndex())
+                    .toList();
+        }
+        return node instanceof Join join ? of(join, columns) : Optional.empty();
+    }
+
+    /** Whether a row of the large side comes out even if it has no match. */
+    boolean isOuter() {
+        return join.getJoinType() == JoinRelType.LEFT;
+    }
+
+    private static Optional<Lookup> of(Join join, List<Integer> columns) {
+        boolean inner = join.getJoinType() == JoinRelType.INNER;
+        List<JoinKeys.Pair> pairs = JoinKeys.of(join);
+        if ((!inner && join.getJoinType() != JoinRelType.LEFT)
+                || pairs.isEmpty()
+                || pairs.size() < Expressions.conjuncts(join.getCondition()).size()) {
+            return Optional.empty();
+        }
+        Optional<Side> left = side(join.getLeft(), pairs, JoinKeys.Pair::left, 0);
+        Optional<Side> right = side(
+                join.getRight(),
+                pairs,
+                JoinKeys.Pair::right,
+                join.getLeft().getRowType().getFieldCount());
+        if (left.isEmpty() || right.isEmpty()) {
+            return Optional.empty();
+        }
+        Lookup lookup = inner && isSmaller(left.get().remote(), right.get().remote())
+                ? new Lookup(join, right.get(), left.get(), columns)
+                : new Lookup(join, left.get(), right.get(), columns);
+        Remote small = lookup.small().remote();
+        return small.keyFilters().isEmpty() && RowEstimates.of(small) <= Feed.MAX_ROWS
+                ? Optional.of(lookup)
+                : Optional.empty();
+    }
+
+    /** A side that waits for the other's keys cannot be read first. */
+    private static boolean isSmaller(Remote one, Remote other) {
+        return !other.keyFilters().isEmpty()
+                || (one.keyFilters().isEmpty() && RowEstimates.of(one) < RowEstimates.of(other));
+    }
+
+    private static Optional<Side> side(
+            RelNode input, List<JoinKeys.Pair> pairs, Function<JoinKeys.Pair, RexNode> key, int offset) {
+        List<Integer> keys = pairs.stream()
+                .map(key)
+                .filter(value -> isEqualAsObject(Kind.of(value.getType())))
+                .flatMap(value -> JoinKeys.column(value).stream().boxed())
+                .toList();
+        return keys.size() == pairs.size()
+                        && input instanceof Remote remote
+                        && remote.fragment() instanceof Fragment.Streamed
+                ? Optional.of(new Side(remote, keys, offset))
+                : Optional.empty();
+    }
+
+    /** Whether Java's equality of the kind's values is SQL's. */
+    private static boolean isEqualAsObject(Kind kind) {
+        return switch (kind) {
+            case BOOLEAN, INTEGER, BIGINT, TEXT, DATE, TIME, TIMESTAMP, INSTANT -> true;
+            case DECIMAL, REAL, DOUBLE, BINARY -> false;
+        };
+    }
+}
