@@ -6,6 +6,7 @@ import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.dialects.plan.Expressions;
 import dev.mullion.dialects.plan.Grouping;
 import dev.mullion.dialects.plan.Ordering;
+import dev.mullion.dialects.plan.Picked;
 import dev.mullion.dialects.plan.Plans;
 import dev.mullion.dialects.plan.Scan;
 import dev.mullion.dialects.plan.Subquery;
@@ -14,12 +15,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexInputRef;
-import org.apache.calcite.rex.RexNode;
 
 /**
  * How a plan over one table falls into parts whose rows together are its own. Filters and projections work row by row,
@@ -47,16 +46,9 @@ record Division(
                                 || !Subquery.within(each).isEmpty())) {
             return Optional.empty();
         }
-        RelNode below = plan;
-        List<Integer> columns =
-                IntStream.range(0, plan.getRowType().getFieldCount()).boxed().toList();
-        for (; Plans.onlyPicks(below); below = below.getInput(0)) {
-            List<RexNode> picked = ((Project) below).getProjects();
-            columns = columns.stream()
-                    .map(index -> ((RexInputRef) picked.get(index)).getIndex())
-                    .toList();
-        }
-        Optional<Ordering> ordering = below instanceof Ordering sort ? Optional.of(sort) : Optional.empty();
+        Picked picked = Picked.of(plan);
+        List<Integer> columns = picked.columns();
+        Optional<Ordering> ordering = picked.from() instanceof Ordering sort ? Optional.of(sort) : Optional.empty();
         RelNode body = ordering.map(Ordering::getInput).orElse(plan);
         List<RelNode> whole = Plans.operators(body).stream()
                 .filter(each -> !(each instanceof Scan || each instanceof Filter || each instanceof Project))
@@ -73,9 +65,8 @@ record Division(
                 || ordering.filter(sort -> sort.keys().isEmpty()).isPresent()) {
             return Optional.empty();
         }
-        List<Integer> given = columns;
         double rows = estimates.applyAsDouble(whole.get(whole.size() - 1).getInput(0));
-        return key(whole, scan).map(key -> new Division(body, scan, Optional.of(key), ordering, given, rows));
+        return key(whole, scan).map(key -> new Division(body, scan, Optional.of(key), ordering, columns, rows));
     }
 
     SqlTable table() {

@@ -12,19 +12,33 @@ import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 
-/**
- * Tells the plans whose last step DuckDB should run on all its threads. Through its driver it takes every result for
- * an ordered one, and gives that step one thread. Told otherwise, it may disorder even a sorted result.
- */
+/** Tells the large steps that DuckDB would give one thread, and that can have all since their rows need no order. */
 final class AnyOrder {
     /** Below this there is little to gain, and rows that come in the same order each time are easier to read. */
     private static final double LEAST_ROWS = 100_000;
 
     private AnyOrder() {}
 
-    /** Whether the result has no order, no limit takes the first rows of its input, and the last step is large. */
+    /**
+     * Whether the last step is one. Through its driver, DuckDB takes every result for an ordered one. Told otherwise,
+     * it may disorder even a sorted result, and a limit with no sort may take other rows than the first.
+     */
     static boolean suits(RelNode plan) {
-        return unorderedRows(plan) >= LEAST_ROWS && !takesFirstRows(plan);
+        return unorderedRows(origin(plan)) >= LEAST_ROWS && !takesFirstRows(plan);
+    }
+
+    /** Whether a fragment feeds a large sort, in which each thread sorts the rows that it has read itself. */
+    static boolean suitsInput(RelNode plan, Remote remote) {
+        return Plans.operators(plan).stream()
+                        .anyMatch(node -> node instanceof Ordering sort
+                                && !sort.keys().isEmpty()
+                                && sort.limit().isEmpty()
+                                && origin(sort.getInput()).equals(remote))
+                && RowEstimates.of(remote) >= LEAST_ROWS;
+    }
+
+    private static RelNode origin(RelNode node) {
+        return node instanceof Filter || node instanceof Project ? origin(node.getInput(0)) : node;
     }
 
     private static boolean takesFirstRows(RelNode plan) {
@@ -38,9 +52,6 @@ final class AnyOrder {
 
     /** How many rows the last step handles, or 0 if it may give them in an order. */
     private static double unorderedRows(RelNode node) {
-        if (node instanceof Filter || node instanceof Project) {
-            return unorderedRows(node.getInput(0));
-        }
         if (node instanceof Join join) {
             return Math.max(RowEstimates.of(join.getLeft()), RowEstimates.of(join.getRight()));
         }

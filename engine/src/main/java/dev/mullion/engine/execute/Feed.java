@@ -3,6 +3,7 @@ package dev.mullion.engine.execute;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.mullion.dialects.plan.Ordering;
 import dev.mullion.dialects.plan.Plans;
+import dev.mullion.dialects.plan.Series;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.estimate.RowEstimates;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +30,8 @@ import org.slf4j.LoggerFactory;
  *
  * <p>The thread that asks DuckDB for a result spins whenever it has no task, so it should be the one that waits here.
  * DuckDB is therefore told that a scan can have many tasks. One of them reads at a time: the first to come, until one
- * comes on the asking thread and takes over. The others end with no more rows.
+ * comes on the asking thread and takes over. The others end with no more rows, unless the feed is shared: then they
+ * read too, for as long as the source keeps up.
  */
 final class Feed {
     private static final int MAX_BATCHES = 16;
@@ -40,8 +43,12 @@ final class Feed {
     /** The longest that a worker holds a task that has nothing to read, to leave another for the asking thread. */
     private static final long SPARE_TASK_MILLIS = 50;
 
+    /** The longest that a task waits for a batch which another task would read anyway. */
+    private static final Duration SHARING_WAIT = Duration.ofMillis(200);
+
     private final Remote remote;
     private final Run run;
+    private final boolean shared;
     private final BooleanSupplier onAskingThread;
     private final CountDownLatch done = new CountDownLatch(1);
 
@@ -57,8 +64,9 @@ final class Feed {
     private @Nullable MullionException failure;
     private boolean failureSeen;
 
-    Feed(Remote remote, Run run, BooleanSupplier onAskingThread) {
+    Feed(Remote remote, Run run, boolean shared, BooleanSupplier onAskingThread) {
         this.remote = remote;
+        this.shared = shared;
         this.onAskingThread = onAskingThread;
         // A scope of its own, so that a fragment whose rest is not needed can be stopped alone.
         this.run = run.within(run.scope().child());
@@ -75,7 +83,8 @@ final class Feed {
 
     /** Whether the plan may rely on the order of the rows, which only a scan of one task is sure to keep. */
     boolean isOrdered() {
-        return !remote.hasSource() || Plans.operators(remote.plan()).stream().anyMatch(Ordering.class::isInstance);
+        return Plans.operators(remote.plan()).stream()
+                .anyMatch(node -> node instanceof Ordering || node instanceof Series);
     }
 
     /** Starts to read the remote's fragment, or a narrowed form of it. */
@@ -116,7 +125,7 @@ final class Feed {
         while (task.equals(reader) && queue.isEmpty() && !ended && !stopped) {
             wait();
         }
-        if (!task.equals(reader)) {
+        if (!task.equals(reader) && !(shared && hasBatchSoon())) {
             return null;
         }
         if (failure != null) {
@@ -176,6 +185,14 @@ final class Feed {
         } else if (!task.equals(reader) && !ended) {
             wait(SPARE_TASK_MILLIS);
         }
+    }
+
+    private synchronized boolean hasBatchSoon() throws InterruptedException {
+        long deadline = System.nanoTime() + SHARING_WAIT.toNanos();
+        while (queue.isEmpty() && !ended && !stopped && deadline - System.nanoTime() > 0) {
+            TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+        }
+        return !queue.isEmpty();
     }
 
     private synchronized void wake() {

@@ -137,7 +137,11 @@ final class Inputs {
         if (remote.fragment() instanceof Fragment.Embedded embedded) {
             return embedded.query(run.scope());
         }
-        Feed feed = new Feed(remote, run, () -> Thread.currentThread().equals(asking));
+        Feed feed = new Feed(
+                remote,
+                run,
+                AnyOrder.suitsInput(plan, remote),
+                () -> Thread.currentThread().equals(asking));
         feeds.put(remote, feed);
         return function.add(remote, feed);
     }

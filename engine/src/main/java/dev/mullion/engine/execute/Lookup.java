@@ -2,7 +2,7 @@ package dev.mullion.engine.execute;
 
 import dev.mullion.dialects.plan.Expressions;
 import dev.mullion.dialects.plan.JoinKeys;
-import dev.mullion.dialects.plan.Plans;
+import dev.mullion.dialects.plan.Picked;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.engine.estimate.RowEstimates;
 import dev.mullion.engine.place.Remote;
@@ -10,12 +10,9 @@ import dev.mullion.engine.source.Fragment;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
-import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 
 /**
@@ -38,16 +35,8 @@ public record Lookup(Join join, Side large, Side small, List<Integer> columns) {
 
     /** The plan as a look-up, if it is one. It is run so only if the small side then fits its queue. */
     public static Optional<Lookup> of(RelNode plan) {
-        List<Integer> columns =
-                IntStream.range(0, plan.getRowType().getFieldCount()).boxed().toList();
-        RelNode node = plan;
-        for (; Plans.onlyPicks(node); node = node.getInput(0)) {
-            List<RexNode> picked = ((Project) node).getProjects();
-            columns = columns.stream()
-                    .map(column -> ((RexInputRef) picked.get(column)).getIndex())
-                    .toList();
-        }
-        return node instanceof Join join ? of(join, columns) : Optional.empty();
+        Picked picked = Picked.of(plan);
+        return picked.from() instanceof Join join ? of(join, picked.columns()) : Optional.empty();
     }
 
     /** Whether a row of the large side comes out even if it has no match. */

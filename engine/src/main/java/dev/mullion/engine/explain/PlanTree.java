@@ -1,12 +1,9 @@
 package dev.mullion.engine.explain;
 
 import dev.mullion.dialects.plan.InlineRows;
-import dev.mullion.dialects.plan.Scan;
 import dev.mullion.dialects.plan.Subquery;
 import dev.mullion.dialects.plan.Windowing;
 import dev.mullion.engine.estimate.RowEstimates;
-import dev.mullion.engine.execute.Lookup;
-import dev.mullion.engine.place.KeyFilter;
 import dev.mullion.engine.place.Placement;
 import dev.mullion.engine.place.Remote;
 import dev.mullion.engine.stream.Flow;
@@ -17,7 +14,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Join;
 
 /**
  * A plan as it is shown, without the operators that only keep its books.
@@ -25,7 +21,6 @@ import org.apache.calcite.rel.core.Join;
  * @param charge the work of a window
  * @param inline whether it reads only rows written in the query
  * @param local why the cluster does not run it
- * @param notes what reading does to the values of a scan's columns, which join keys a source is sent, or how a join is run
  */
 record PlanTree(
         OperatorText text,
@@ -78,7 +73,7 @@ record PlanTree(
                 remote,
                 Optional.ofNullable(placement.reasons().get(node)),
                 Optional.ofNullable(placement.local().get(node)),
-                notes(node, placement),
+                Notes.on(node, placement.plan()),
                 children);
     }
 
@@ -90,32 +85,5 @@ record PlanTree(
     /** This operator and all below it, parents first. */
     Stream<PlanTree> all() {
         return Stream.concat(Stream.of(this), children.stream().flatMap(PlanTree::all));
-    }
-
-    private static List<String> notes(RelNode node, Placement placement) {
-        if (node instanceof Join) {
-            return Lookup.of(placement.plan()).filter(lookup -> lookup.join().equals(node)).stream()
-                    .map(lookup -> "looks each row up among those from "
-                            + lookup.small().remote().source().name() + ", without the executor, if those prove few")
-                    .toList();
-        }
-        if (node instanceof Remote remote) {
-            return remote.keyFilters().stream().map(PlanTree::note).toList();
-        }
-        if (!(node instanceof Scan scan)) {
-            return List.of();
-        }
-        return scan.columns().stream()
-                .filter(column -> !column.note().isEmpty())
-                .map(column -> column.name() + ": " + column.note())
-                .toList();
-    }
-
-    private static String note(KeyFilter filter) {
-        return "narrowed to the rows whose "
-                + filter.to().getRowType().getFieldNames().get(filter.toColumn())
-                + " is among the values of "
-                + filter.from().getRowType().getFieldNames().get(filter.fromColumn())
-                + " from " + filter.from().source().name() + ", if those are at most " + filter.mostKeys();
     }
 }

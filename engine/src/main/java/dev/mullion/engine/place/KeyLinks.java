@@ -186,6 +186,6 @@ final class KeyLinks {
 
     /** A window that runs in Java parts the executor's query in two, and keys pass only within one. */
     private static boolean isExecutorWindow(RelNode node) {
-        return node instanceof Windowing && Flow.of(node).step() == Flow.Step.EXECUTOR;
+        return node instanceof Windowing && Flow.canStayInExecutor(node);
     }
 }

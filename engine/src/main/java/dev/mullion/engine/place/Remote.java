@@ -12,6 +12,7 @@ import dev.mullion.engine.source.Fragment;
 import dev.mullion.engine.source.ParallelReads;
 import dev.mullion.engine.source.Pushdown;
 import dev.mullion.engine.source.Source;
+import dev.mullion.engine.stream.WideFrames;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -25,13 +26,16 @@ import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /** A leaf that stands for the part of a plan which a source has taken. */
-public final class Remote extends AbstractRelNode implements Imported, Cluster.Input {
+public final class Remote extends AbstractRelNode implements Imported, Cluster.Input, WideFrames.Linked {
     private final @Nullable Source source;
     private final RelNode plan;
     private final Fragment fragment;
 
     /** Filled while the plan is placed, and only read after that. */
     private final List<KeyFilter> keyFilters = new ArrayList<>();
+
+    /** The other end of each key filter that it is an end of. */
+    private final List<Remote> partners = new ArrayList<>();
 
     /** Set as the key filters are. */
     private ParallelReads parallelReads = ParallelReads.NEVER;
@@ -135,6 +139,13 @@ public final class Remote extends AbstractRelNode implements Imported, Cluster.I
 
     void add(KeyFilter filter) {
         keyFilters.add(filter);
+        partners.add(filter.from());
+        filter.from().partners.add(this);
+    }
+
+    @Override
+    public List<Remote> partners() {
+        return Collections.unmodifiableList(partners);
     }
 
     @Override

@@ -24,6 +24,9 @@ public final class Batch {
     /** The size of a stream's first few batches, where it pays to have a client begin on them sooner. */
     public static final int EARLY_ROWS = 1024;
 
+    /** The most digits of a decimal that always fit a word. */
+    public static final int WORD_DIGITS = 18;
+
     /** Wide rows end a batch early, so that a queue of batches has a bound in bytes too. */
     static final long MAX_BYTES = 1 << 20;
 
@@ -77,6 +80,11 @@ public final class Batch {
     /** Whether the value can be had without making an object: by {@link #getLong}, {@link #getDouble} or as UTF-8. */
     public boolean isPrimitive(int row, int column) {
         return columns[column].isOneWord(row);
+    }
+
+    /** Whether the value is plainly the same as the one above it. False does not mean that they differ. */
+    public boolean repeats(int row, int column) {
+        return row > 0 && columns[column].areSameWords(row - 1, row);
     }
 
     /** The kind of the column's {@linkplain #isPrimitive primitive} values. */

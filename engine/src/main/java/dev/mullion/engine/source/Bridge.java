@@ -98,7 +98,7 @@ public final class Bridge {
             case TEXT, BINARY -> 16;
             case DECIMAL -> {
                 int digits = type.getPrecision();
-                yield digits <= 4 ? 2 : digits <= 9 ? 4 : digits <= Vector.WORD_DIGITS ? 8 : 16;
+                yield digits <= 4 ? 2 : digits <= 9 ? 4 : digits <= Batch.WORD_DIGITS ? 8 : 16;
             }
         };
     }

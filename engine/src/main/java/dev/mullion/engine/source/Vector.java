@@ -21,9 +21,6 @@ import org.jspecify.annotations.Nullable;
  * </ul>
  */
 final class Vector {
-    /** The most digits that always fit a word. */
-    static final int WORD_DIGITS = 18;
-
     private static final long[] NO_WORDS = {};
     private static final byte[] NO_BYTES = {};
     private static final Object[] NO_OBJECTS = {};
@@ -46,7 +43,7 @@ final class Vector {
     Vector(RelDataType type) {
         kind = Kind.of(type);
         scale = Types.scale(type);
-        wide = kind == Kind.DECIMAL && type.getPrecision() > WORD_DIGITS;
+        wide = kind == Kind.DECIMAL && type.getPrecision() > Batch.WORD_DIGITS;
     }
 
     boolean hasWord(int row) {
@@ -56,6 +53,19 @@ final class Vector {
     /** Whether the value is held as a word, with no need of a high one. */
     boolean isOneWord(int row) {
         return hasWord(row) && (!wide || highWords[row] == words[row] >> 63);
+    }
+
+    /** Whether two values are both held as one word, and are the same to the bit or byte. */
+    boolean areSameWords(int one, int other) {
+        if (!isOneWord(one) || !isOneWord(other)) {
+            return false;
+        }
+        if (kind != Kind.TEXT) {
+            return words[one] == words[other];
+        }
+        int start = (int) (words[one] >>> 32);
+        int otherStart = (int) (words[other] >>> 32);
+        return Arrays.equals(utf8, start, start + (int) words[one], utf8, otherStart, otherStart + (int) words[other]);
     }
 
     @Nullable

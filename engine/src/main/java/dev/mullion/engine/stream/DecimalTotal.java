@@ -9,7 +9,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import org.apache.calcite.rel.type.RelDataType;
 
-/** SUM or AVG of decimals. The sum is exact, so a departing value leaves no trace. */
+/** SUM or AVG of decimals too long for a word. The sum is exact, so a departing value leaves no trace. */
 final class DecimalTotal implements FrameState {
     private final Deque<Entry> values = new ArrayDeque<>(1);
     private final Aggregation function;

@@ -1,20 +1,21 @@
 package dev.mullion.engine.stream;
 
 import dev.mullion.dialects.type.Kind;
+import dev.mullion.dialects.type.Types;
 import dev.mullion.dialects.type.Values;
 import dev.mullion.engine.source.Batch;
+import java.math.BigDecimal;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /**
  * MIN or MAX, in constant time a row, taken over many.
  */
 sealed interface Extreme extends FrameState {
-    static Extreme of(boolean greatest, int column, Kind kind, long width) {
-        return kind.isInteger() || kind.isFloating()
-                ? new OfWords(greatest, column, kind.isFloating(), width)
-                : new OfObjects(greatest, column, width);
+    static Extreme of(boolean greatest, int column, RelDataType type, long width) {
+        return Words.fit(type) ? new OfWords(greatest, column, type, width) : new OfObjects(greatest, column, width);
     }
 
     void move(long position, Batch rows, int row);
@@ -33,15 +34,19 @@ sealed interface Extreme extends FrameState {
         private final long flip;
         private final int column;
         private final boolean floating;
+        private final boolean decimal;
+        private final int scale;
         private final long width;
 
         private int older;
         private long newerBest = Long.MIN_VALUE;
 
-        private OfWords(boolean greatest, int column, boolean floating, long width) {
+        private OfWords(boolean greatest, int column, RelDataType type, long width) {
             this.flip = greatest ? 0 : -1;
             this.column = column;
-            this.floating = floating;
+            this.floating = Kind.of(type).isFloating();
+            this.decimal = Kind.of(type) == Kind.DECIMAL;
+            this.scale = Types.scale(type);
             this.width = width;
         }
 
@@ -73,7 +78,7 @@ sealed interface Extreme extends FrameState {
             long key = flip
                     ^ (floating
                             ? inOrder(Double.doubleToLongBits(rows.getDouble(row, column)))
-                            : rows.getLong(row, column));
+                            : Words.exact(rows, row, column, scale));
             newerBest = Math.max(newerBest, key);
             if (width != ALL_ROWS || keys.size() == 0) {
                 keys.add(position, key);
@@ -86,6 +91,9 @@ sealed interface Extreme extends FrameState {
                 return null;
             }
             long word = best();
+            if (decimal) {
+                return BigDecimal.valueOf(word, scale);
+            }
             return floating ? (Object) Double.longBitsToDouble(inOrder(word)) : (Object) word;
         }
 

@@ -55,6 +55,15 @@ public record Flow(
     }
 
     public static Flow of(RelNode node) {
+        return of(node, true);
+    }
+
+    /** Whether the executor would compute the operator if join keys had to pass through it. */
+    public static boolean canStayInExecutor(RelNode node) {
+        return of(node, false).step() == Step.EXECUTOR;
+    }
+
+    private static Flow of(RelNode node, boolean wideFrames) {
         if (node instanceof Series series) {
             return new Flow(
                     Step.EXECUTOR, Optional.of(series), series.isEndless(), ImmutableBitSet.of(0), Optional.empty());
@@ -63,7 +72,7 @@ public record Flow(
             // The executor makes a join of a subquery, and a join keeps no order.
             return UNORDERED;
         }
-        Flow input = of(node.getInput(0));
+        Flow input = of(node.getInput(0), wideFrames);
         if (node instanceof Filter) {
             return new Flow(Step.EXECUTOR, input.generator, input.endless, input.rising, Optional.empty());
         }
@@ -79,7 +88,7 @@ public record Flow(
                     input.rising,
                     Optional.empty());
         }
-        return node instanceof Windowing window ? input.through(window) : UNORDERED;
+        return node instanceof Windowing window ? input.through(window, wideFrames) : UNORDERED;
     }
 
     /** Whether a generator's rows arrive sorted by keys that start with this one, or by no key. */
@@ -109,7 +118,7 @@ public record Flow(
         return lost ? Optional.empty() : Optional.of(new Sorting(partition, order));
     }
 
-    private Flow through(Windowing window) {
+    private Flow through(Windowing window, boolean wideFrames) {
         WindowCall call = window.call();
         Frame frame = call.frame();
         if (!Frames.computes(call)) {
@@ -130,10 +139,14 @@ public record Flow(
         if (sortedFor.equals(sorting)) {
             return by(Step.SORTED_WINDOW);
         }
-        boolean ours = call.function().isExponential() || call.function().isSpread();
+        boolean ours = isOnlyOurs(call) || (wideFrames && WideFrames.takes(window));
         return ours && !Plans.isCorrelated(window)
                 ? new Flow(Step.SORTING_WINDOW, Optional.empty(), false, ImmutableBitSet.of(), sorting)
                 : UNORDERED;
+    }
+
+    static boolean isOnlyOurs(WindowCall call) {
+        return call.function().isExponential() || call.function().isSpread();
     }
 
     private Flow by(Step other) {

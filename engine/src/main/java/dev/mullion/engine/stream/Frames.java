@@ -5,6 +5,7 @@ import dev.mullion.dialects.plan.Constant;
 import dev.mullion.dialects.plan.Frame;
 import dev.mullion.dialects.plan.WindowCall;
 import dev.mullion.dialects.type.Kind;
+import dev.mullion.dialects.type.Types;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -42,7 +43,7 @@ final class Frames {
             return () -> (position, _rows, _row, results) -> results.setLong(0, Math.min(position + 1, width));
         }
         int column = ((RexInputRef) call.arguments().get(0)).getIndex();
-        Kind kind = function.subject(call.arguments());
+        RelDataType argument = call.arguments().get(0).getType();
         RelDataType type = call.type();
         if (function.isExponential()) {
             double alpha = (Double)
@@ -53,15 +54,16 @@ final class Frames {
             return () -> new Spread(function, column, width);
         }
         if (function == Aggregation.MIN || function == Aggregation.MAX) {
-            return () -> Extreme.of(function == Aggregation.MAX, column, kind, width);
+            return () -> Extreme.of(function == Aggregation.MAX, column, argument, width);
         }
         if (function == Aggregation.RANGE) {
-            return () -> new Span(Extreme.of(true, column, kind, width), Extreme.of(false, column, kind, width), type);
+            return () -> new Span(
+                    Extreme.of(true, column, argument, width), Extreme.of(false, column, argument, width), type);
         }
-        if (function == Aggregation.COUNT || kind.isInteger()) {
-            return () -> new WholeTotal(function, column, width, type);
+        if (function == Aggregation.COUNT || Words.holdsExactly(argument)) {
+            return () -> new WholeTotal(function, column, Types.scale(argument), width, type);
         }
-        return kind == Kind.DECIMAL
+        return Kind.of(argument) == Kind.DECIMAL
                 ? () -> new DecimalTotal(function, column, width, type)
                 : () -> new FloatingTotal(function, column, width);
     }

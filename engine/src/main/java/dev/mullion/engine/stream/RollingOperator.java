@@ -22,6 +22,7 @@ public final class RollingOperator implements Operator {
     static final long MAX_HELD_ROWS = 4_000_000;
 
     private final WindowCall call;
+    private final int[] keys;
     private final boolean grouped;
     private final List<RelDataType> resultType;
     private final Supplier<FrameState> frames;
@@ -45,6 +46,7 @@ public final class RollingOperator implements Operator {
      */
     public RollingOperator(WindowCall call, boolean grouped) {
         this.call = call;
+        this.keys = call.partition().stream().mapToInt(Integer::intValue).toArray();
         this.grouped = grouped;
         this.resultType = List.of(call.type());
         this.frames = Frames.of(call);
@@ -54,9 +56,11 @@ public final class RollingOperator implements Operator {
     @Override
     public Batch apply(Batch rows) {
         Batch results = new Batch(resultType);
-        Partition only = call.partition().isEmpty() ? partition(List.of()) : null;
+        Partition partition = null;
         for (int row = 0; row < rows.size(); row++) {
-            Partition partition = only == null ? partition(key(rows, row)) : only;
+            if (partition == null || !repeatsKey(rows, row)) {
+                partition = partition(key(rows, row));
+            }
             if (partition.rows < rowsToHold && ++heldRows > MAX_HELD_ROWS) {
                 throw exceeded("holds more than " + MAX_HELD_ROWS
                         + " rows in its open frames; use a shorter frame, or fewer partitions");
@@ -65,6 +69,15 @@ public final class RollingOperator implements Operator {
             partition.frame.advance(partition.rows++, rows, row, results);
         }
         return rows.beside(results);
+    }
+
+    private boolean repeatsKey(Batch rows, int row) {
+        for (int column : keys) {
+            if (!rows.repeats(row, column)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private Partition partition(List<@Nullable Object> key) {
@@ -87,8 +100,8 @@ public final class RollingOperator implements Operator {
 
     /** Equal for rows whose keys SQL holds equal, which the two zeros are and two arrays of the same bytes. */
     private List<@Nullable Object> key(Batch rows, int row) {
-        List<@Nullable Object> key = new ArrayList<>(call.partition().size());
-        for (int column : call.partition()) {
+        List<@Nullable Object> key = new ArrayList<>(keys.length);
+        for (int column : keys) {
             Object value = rows.get(row, column);
             if (value instanceof Double || value instanceof Float) {
                 key.add(((Number) value).doubleValue() + 0.0);

@@ -41,8 +41,7 @@ public final class Stages {
         return Plans.operators(plan).stream()
                 .anyMatch(node -> node instanceof Series
                         || (node instanceof Windowing window
-                                && (window.call().function().isExponential()
-                                        || window.call().function().isSpread())));
+                                && (Flow.isOnlyOurs(window.call()) || WideFrames.takes(window))));
     }
 
     public BatchStream open(RelNode node, QueryScope scope) {

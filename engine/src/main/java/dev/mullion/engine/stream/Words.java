@@ -1,10 +1,33 @@
 package dev.mullion.engine.stream;
 
+import dev.mullion.dialects.type.Kind;
+import dev.mullion.engine.source.Batch;
+import java.math.BigDecimal;
+import org.apache.calcite.rel.type.RelDataType;
+
 /** A queue of 64-bit values, each with its row's position. It grows with what it holds, not with the frame. */
 final class Words {
     private long[] ring = new long[4];
     private int head;
     private int size;
+
+    /** Whether every value of the type is an integer of 64 bits, once a decimal point is left out. */
+    static boolean holdsExactly(RelDataType type) {
+        Kind kind = Kind.of(type);
+        return kind.isInteger() || (kind == Kind.DECIMAL && type.getPrecision() <= Batch.WORD_DIGITS);
+    }
+
+    /** Whether the type is such a one, or floating. */
+    static boolean fit(RelDataType type) {
+        return holdsExactly(type) || Kind.of(type).isFloating();
+    }
+
+    /** A value that is not NULL, of a type that is held exactly and has this scale, as its integer. */
+    static long exact(Batch rows, int row, int column, int scale) {
+        return !rows.isPrimitive(row, column) && rows.get(row, column) instanceof BigDecimal decimal
+                ? decimal.movePointRight(scale).longValueExact()
+                : rows.getLong(row, column);
+    }
 
     int size() {
         return size;

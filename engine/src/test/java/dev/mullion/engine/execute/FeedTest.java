@@ -22,7 +22,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -33,8 +32,7 @@ class FeedTest {
     private final BlockingQueue<Supplier<Batch>> source = new LinkedBlockingQueue<>();
     private Feed feed;
 
-    @BeforeEach
-    void start() {
+    private void start(boolean shared) {
         Fragment.Streamed fragment = new Fragment.Streamed() {
             @Override
             public String text() {
@@ -58,6 +56,7 @@ class FeedTest {
         feed = new Feed(
                 Remote.inEngine(new Series(Plans.newCluster(), 0, 1, OptionalLong.of(3)), fragment),
                 new Run(new QueryScope(), new Measurements(), false),
+                shared,
                 () -> Thread.currentThread().equals(asking));
         feed.start(fragment, workers);
     }
@@ -70,6 +69,7 @@ class FeedTest {
 
     @Test
     void theAskingThreadTakesOverAndNoBatchIsLostOrRepeated() throws Exception {
+        start(false);
         give(1);
         assertThat(onWorker("first").get().get(0, 0)).isEqualTo(1L);
         give(2);
@@ -84,6 +84,7 @@ class FeedTest {
 
     @Test
     void aSecondTaskOnTheAskingThreadDoesNotEndTheFirst() throws Exception {
+        start(false);
         give(1);
         give(2);
         assertThat(feed.take("asked").get(0, 0)).isEqualTo(1L);
@@ -93,6 +94,7 @@ class FeedTest {
 
     @Test
     void aWorkerReadsEverythingIfTheAskingThreadNeverComes() throws Exception {
+        start(false);
         give(1);
         give(2);
         assertThat(onWorker("first").get().get(0, 0)).isEqualTo(1L);
@@ -102,6 +104,7 @@ class FeedTest {
 
     @Test
     void aFailureAfterATakeOverIsNotTakenForTheEnd() throws Exception {
+        start(false);
         give(1);
         assertThat(onWorker("first").get()).isNotNull();
         source.add(() -> {
@@ -109,6 +112,23 @@ class FeedTest {
         });
         assertThatThrownBy(() -> feed.take("asked")).hasMessageContaining("the disk caught fire");
         assertThat(feed.failure()).isPresent();
+    }
+
+    @Test
+    void aWorkerSharesTheRowsUntilTheSourceKeepsItWaiting() throws Exception {
+        start(true);
+        give(1);
+        give(2);
+        assertThat(feed.take("asked").get(0, 0)).isEqualTo(1L);
+        // The second batch may take its time to reach the queue.
+        Batch shared;
+        do {
+            shared = onWorker("helping").get();
+        } while (shared == null);
+        assertThat(shared.get(0, 0)).isEqualTo(2L);
+        assertThat(onWorker("helping").get()).isNull();
+        give(3);
+        assertThat(feed.take("asked").get(0, 0)).isEqualTo(3L);
     }
 
     private void give(long value) {

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.function.Supplier;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.junit.jupiter.api.Test;
@@ -48,8 +49,29 @@ class RollingOperatorTest {
                         Frame.trailing(16),
                         Frame.trailing(Long.MAX_VALUE - 2),
                         Frame.cumulative())) {
-                    compare(call(Aggregation.valueOf(function), Kind.valueOf(kind), frame), Kind.valueOf(kind), random);
+                    compare(
+                            call(Aggregation.valueOf(function), Kind.valueOf(kind), frame),
+                            () -> value(Kind.valueOf(kind), random),
+                            random);
                 }
+            }
+        }
+    }
+
+    /** Their sums and averages are computed in words as far as those reach. */
+    @ParameterizedTest
+    @CsvSource({"4, 1", "10, 2", "18, 0", "18, 12", "18, 18"})
+    void agreesOnDecimalsThatFitAWord(int precision, int scale) {
+        Random random = new Random(7);
+        long bound = BigDecimal.ONE.movePointRight(precision).longValueExact();
+        List<RexNode> argument = List.of(new RexInputRef(1, Types.decimal(precision, scale)));
+        for (Aggregation function :
+                List.of(Aggregation.SUM, Aggregation.AVG, Aggregation.MIN, Aggregation.MAX, Aggregation.RANGE)) {
+            for (Frame frame : List.of(Frame.trailing(1), Frame.trailing(15), Frame.cumulative())) {
+                compare(
+                        new WindowCall(function, argument, false, false, List.of(0), List.of(), frame, "w", ""),
+                        () -> BigDecimal.valueOf(random.nextLong(1 - bound, bound), scale),
+                        random);
             }
         }
     }
@@ -69,14 +91,14 @@ class RollingOperatorTest {
                 .hasMessageContaining("holds more than 4000000 rows in its open frames");
     }
 
-    private static void compare(WindowCall call, Kind kind, Random random) {
+    private static void compare(WindowCall call, Supplier<Object> values, Random random) {
         RollingOperator operator = new RollingOperator(call, false);
         Map<Object, List<Object>> seen = new HashMap<>();
         for (int done = 0; done < ROWS; ) {
             Batch rows = new Batch(2);
             for (int count = 1 + random.nextInt(40); count > 0; count--, done++) {
                 // Runs of NULLs empty whole frames.
-                Object value = done % 50 > 40 || random.nextInt(6) == 0 ? null : value(kind, random);
+                Object value = done % 50 > 40 || random.nextInt(6) == 0 ? null : values.get();
                 rows.add(Arrays.asList(random.nextInt(4) == 0 ? null : 1, value));
             }
             Batch results = operator.apply(rows);

@@ -193,7 +193,7 @@ final class Measures {
         }
         return rangeKey.isPresent() && dice.chance(rangeKey.get().isInteger() ? 10 : 50)
                 ? new BigDecimal(dice.of("0.5", "0.1", "1.25", "0.005"))
-                : BigDecimal.valueOf(dice.of(0, 1, 1, 1, 2, 2, 3, 7, 200));
+                : BigDecimal.valueOf(dice.of(0, 1, 1, 1, 2, 2, 3, 7, 2500));
     }
 
     private static boolean needsOneKey(Frame frame) {
