@@ -173,14 +173,18 @@ public final class Comparison implements Callable<Integer> {
 
     private void compare(List<Workload> chosen, Map<Contender, Client> clients) {
         Report report = new Report(System.out, List.copyOf(clients.keySet()));
-        Map<Contender, Cell> cells = Map.of();
+        Map<Contender, Cell> cells = new EnumMap<>(Contender.class);
         for (Workload workload : chosen) {
             if (workload.name().equals("j1") && rows.contains("j")) {
                 warmForTpch(workload, clients);
             }
-            cells = workload.is(Workload.Trait.NEVER_PUSHED)
-                    ? neverPushed(workload, cells)
-                    : measure(workload, clients);
+            if (workload.is(Workload.Trait.NEVER_PUSHED)) {
+                cells = neverPushed(workload, cells);
+            } else {
+                // The answers of the row above can fill half the heap, and collecting around them would be timed.
+                cells.clear();
+                cells = measure(workload, clients);
+            }
             report.row(workload, checked(cells));
         }
         report.finish();
