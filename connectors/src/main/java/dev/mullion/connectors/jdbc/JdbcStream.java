@@ -107,9 +107,12 @@ final class JdbcStream implements BatchStream {
                     ? driver.lookUp(statement, fragment.text(), fragment.outputs())
                     : Optional.empty();
             scope.check();
+            String text = fragment.size() == ResultSize.WINDOWS_OF_KEYS
+                    ? driver.startingSoon(fragment.text())
+                    : fragment.text();
             rows = small.isPresent()
                     ? small.get()
-                    : driver.execute(lease.connection(), statement, fragment.text(), fragment.outputs());
+                    : driver.execute(lease.connection(), statement, text, fragment.outputs());
         } catch (SQLException | RuntimeException cause) {
             throw fail(cause);
         } finally {

@@ -6,6 +6,8 @@ import dev.mullion.dialects.plan.Form;
 import dev.mullion.dialects.plan.Grouping;
 import dev.mullion.dialects.plan.Ordering;
 import dev.mullion.dialects.plan.Scan;
+import dev.mullion.dialects.plan.Subquery;
+import dev.mullion.dialects.plan.Windowing;
 import dev.mullion.engine.source.Batch;
 import java.util.List;
 import java.util.OptionalLong;
@@ -21,13 +23,19 @@ enum ResultSize {
     FEW,
     /** They are a table's rows in no order, and its statistics, which may be wrong, say that they are few. */
     LIKELY_FEW,
+    /** They are windows over the rows of some keys: more than a few, but not so many that reading them by an index hurts. */
+    WINDOWS_OF_KEYS,
     ANY;
 
     private static final double LIKELY_ROWS = 500;
+    private static final double LIKELY_WINDOWED_ROWS = 20_000;
 
     static ResultSize of(RelNode plan) {
         if (isFew(plan)) {
             return FEW;
+        }
+        if (isWindowsOfKeys(plan, false)) {
+            return WINDOWS_OF_KEYS;
         }
         return likelyRows(plan) <= LIKELY_ROWS ? LIKELY_FEW : ANY;
     }
@@ -41,6 +49,16 @@ enum ResultSize {
         }
         return (plan instanceof Project || plan instanceof Filter || plan instanceof Ordering)
                 && isFew(plan.getInput(0));
+    }
+
+    private static boolean isWindowsOfKeys(RelNode plan, boolean windowed) {
+        if (!Subquery.within(plan).isEmpty()) {
+            return false;
+        }
+        if (plan instanceof Project || plan instanceof Windowing) {
+            return isWindowsOfKeys(plan.getInput(0), windowed || plan instanceof Windowing);
+        }
+        return windowed && plan instanceof Filter && likelyRows(plan) <= LIKELY_WINDOWED_ROWS;
     }
 
     private static double likelyRows(RelNode plan) {

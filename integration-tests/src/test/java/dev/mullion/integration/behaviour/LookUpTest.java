@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** PostgreSQL is asked for a small result in one round trip, which also ends the transaction. */
 class LookUpTest {
@@ -34,6 +37,32 @@ class LookUpTest {
                             .rows("auto", "SELECT wide FROM db.t WHERE k = 0")
                             .split(", ", -1))
                     .hasSize(30);
+        }
+    }
+
+    /** Left to itself it gathers them by a bitmap and sorts them. Only a plain index scan counts as fetching. */
+    @Test
+    @Timeout(60)
+    void aWindowOverOneKeysRowsIsReadInItsIndexsOrder() throws Exception {
+        TestDatabase database = TestDatabases.create("postgresql");
+        database.execute(
+                "CREATE TABLE t AS SELECT i, i % 100 AS k FROM generate_series(1, 300000) i",
+                "ALTER TABLE t ADD PRIMARY KEY (k, i), ADD v integer DEFAULT 1", "ANALYZE t");
+        try (Federation federation = new Federation(database.config("db"))) {
+            String query = "SELECT SUM(v) OVER (ORDER BY i ROWS UNBOUNDED PRECEDING) FROM db.t WHERE k = 7";
+            assertThat(federation.rows("auto", query).split(", ", -1))
+                    .hasSize(3000)
+                    .doesNotHaveDuplicates()
+                    .contains("1", "3000");
+        }
+        // The server counts them once the connection has ended.
+        try (Connection connection = database.connect();
+                Statement statement = connection.createStatement()) {
+            while (!statement
+                    .executeQuery("SELECT FROM pg_stat_user_indexes WHERE relname = 't' AND idx_tup_fetch >= 3000")
+                    .next()) {
+                Thread.sleep(20);
+            }
         }
     }
 

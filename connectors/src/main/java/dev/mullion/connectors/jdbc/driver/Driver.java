@@ -54,6 +54,11 @@ public interface Driver {
         return Optional.empty();
     }
 
+    /** A query of the same rows, which have no order, that the database plans so as to give the first of them soon. */
+    default String startingSoon(String query) {
+        return query;
+    }
+
     /** Runs a query whose columns are these. */
     default Cursor execute(Connection connection, Statement statement, String query, List<Output> outputs)
             throws SQLException {

@@ -104,6 +104,12 @@ final class PostgreSqlDriver implements Driver {
         return statement;
     }
 
+    /** A NULL limit is none, but the planner cannot see that, and expects a tenth of the rows to be read. */
+    @Override
+    public String startingSoon(String query) {
+        return copies ? "SELECT * FROM (" + query + ") soon LIMIT (SELECT CAST(NULL AS bigint))" : query;
+    }
+
     @Override
     public Cursor execute(Connection connection, Statement statement, String query, List<Output> outputs)
             throws SQLException {
