@@ -21,8 +21,11 @@ public final class Census {
     /** How many objects and arrays may lie around a value. */
     public static final int MAX_DEPTH = 100;
 
-    /** How many fields documents may have at their top. A nested object with more is a map, with no known shape. */
-    public static final int MAX_FIELDS = 1000;
+    /** How many fields documents may have at their top. */
+    public static final int MAX_FIELDS = 4096;
+
+    /** A nested object with more fields is a map, with no known shape. */
+    public static final int MAX_NESTED_FIELDS = 1000;
 
     /** How many nested places are told apart in all. Objects that would add more have no known shape. */
     private static final int MAX_PLACES = 50_000;
@@ -80,7 +83,7 @@ public final class Census {
             throw new MullionException(
                     ErrorCode.LIMIT_EXCEEDED, "the documents have more than " + MAX_FIELDS + " different fields");
         }
-        if (depth > 0 && (fields.size() == MAX_FIELDS || root.places >= MAX_PLACES)) {
+        if (depth > 0 && (fields.size() == MAX_NESTED_FIELDS || root.places >= MAX_PLACES)) {
             return overflow();
         }
         Census added = new Census(this);

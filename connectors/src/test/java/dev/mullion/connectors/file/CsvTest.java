@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mullion.connectors.file.Queries.Answer;
+import dev.mullion.connectors.file.format.Records;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -66,15 +68,48 @@ class CsvTest extends InFolder {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"UTF-16", "x-UTF-16LE-BOM", "UTF-16LE", "UTF-16BE", "X-UTF-32LE-BOM", "windows-1252"})
-    void findsTheEncoding(String charset) {
-        Answer answer = read("t.csv", CLEAN.getBytes(Charset.forName(charset)), Map.of());
-        assertThat(answer.rows()).isEqualTo(ROWS);
-        assertThat(answer.warnings()).hasSize(charset.startsWith("windows") ? 1 : 0);
+    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
+    void aByteOrderMarkGivesTheEncoding(String charset) {
+        byte[] text = ("\uFEFF" + CLEAN).getBytes(Charset.forName(charset));
+        assertThat(read("t.csv", text, Map.of("encoding", "windows-1252")).rows())
+                .isEqualTo(ROWS);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-16LE", "UTF-16BE", "windows-1252"})
+    void anyOtherEncodingMustBeNamed(String charset) {
+        byte[] text = CLEAN.getBytes(Charset.forName(charset));
+        assertThatThrownBy(() -> read("t.csv", text, Map.of("on_error", "skip")))
+                .hasMessageContaining("set encoding");
+        assertThat(read("t.csv", text, Map.of("encoding", charset)).rows()).isEqualTo(ROWS);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            t.csv   | name~CAFÉ® Noir~Müller                    | line 3
+            t.jsonl | {"name":"CAFÉ® Noir"}~{"name":"Müller"}   | line 2
+            t.json  | [{"name":"CAFÉ® Noir"},{"name":"Müller"}] | line 1
+            """)
+    void bytesThatAreNotUtf8AreNeverRepaired(String name, String lines, String place) {
+        byte[] text = lines.replace('~', '\n').getBytes(Charset.forName("windows-1252"));
+        assertThatThrownBy(() -> read(name, text, Map.of())).hasMessageContainingAll(place, "encoding", "windows-1252");
+        assertThat(read(name, text, Map.of("encoding", "windows-1252")).rows()).containsExactly("CAFÉ® Noir", "Müller");
     }
 
     @Test
-    void takesAnEncodingThatCannotBeFound() {
+    void readsAllColumnsOfTheWidestTable() {
+        List<String> numbers = IntStream.range(0, Records.MAX_FIELDS)
+                .mapToObj(Integer::toString)
+                .toList();
+        String row = String.join(",", numbers) + "\n";
+        write("t.csv", "q" + String.join(",q", numbers) + "\n" + row + row);
+        assertThat(Queries.once(folder, "t.csv", Map.of(), "SELECT * FROM s WHERE q1 = 1 ORDER BY q4095")
+                        .rows())
+                .containsExactly(String.join("|", numbers), String.join("|", numbers));
+    }
+
+    @Test
+    void takesAnyEncodingThatJavaKnows() {
         byte[] text = "a\nРепо\n".getBytes(Charset.forName("windows-1251"));
         assertThat(read("t.csv", text, Map.of("encoding", "windows-1251")).rows())
                 .containsExactly("Репо");

@@ -160,10 +160,10 @@ class JsonTest extends InFolder {
                         "t.jsonl",
                         String.format(layout, "{\"a\":\"" + "x".repeat(Records.MAX_RECORD_BYTES + 9) + "\"}")))
                 .hasMessageContaining("line 1: a record is longer than 16 MB");
-        String keys = IntStream.range(0, 1001)
+        String keys = IntStream.range(0, Records.MAX_FIELDS + 1)
                 .mapToObj(key -> "\"k" + key + "\":1")
                 .collect(Collectors.joining(",", "{", "}"));
         assertThatThrownBy(() -> read("t.jsonl", String.format(layout, keys)))
-                .hasMessageContainingAll("t.jsonl, line 1", "1000 different fields");
+                .hasMessageContainingAll("t.jsonl, line 1", "more than 4096 fields");
     }
 }

@@ -49,7 +49,7 @@ class CensusTest {
     void refusesDocumentsPastTheLimits() {
         Census wide = new Census();
         IntStream.range(0, Census.MAX_FIELDS).forEach(index -> wide.field("f" + index));
-        assertThatThrownBy(() -> wide.field("more")).hasMessageContaining("more than 1000 different fields");
+        assertThatThrownBy(() -> wide.field("more")).hasMessageContaining("more than 4096 different fields");
         Census deepest = Stream.iterate(new Census(), place -> place.field("a"))
                 .skip(Census.MAX_DEPTH)
                 .findFirst()
@@ -61,7 +61,7 @@ class CensusTest {
     void anObjectWithTooManyFieldsHasNoShape() {
         Census map = new Census().field("o");
         map.add(Observed.OBJECT);
-        IntStream.range(0, Census.MAX_FIELDS).forEach(index -> map.field("f" + index));
+        IntStream.range(0, Census.MAX_NESTED_FIELDS).forEach(index -> map.field("f" + index));
         assertThat(map.shape().fields()).isPresent();
         map.field("more");
         assertThat(map.shape()).isEqualTo(Shape.UNKNOWN);

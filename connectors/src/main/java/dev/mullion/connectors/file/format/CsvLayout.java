@@ -68,8 +68,13 @@ record CsvLayout(char delimiter, long linesAbove) {
     }
 
     private static List<Sampled> sample(byte[] head, boolean partial, char delimiter, int skipped) throws IOException {
+        int length = head.length;
+        // The head may end within a character.
+        while (partial && length > 0 && head[length - 1] < 0) {
+            length--;
+        }
         Findings ignored = new Findings();
-        Lines lines = new Lines(new ByteArrayInputStream(head), ignored);
+        Lines lines = new Lines(new ByteArrayInputStream(head, 0, length), ignored);
         CsvSplitter splitter = new CsvSplitter(lines, delimiter, true, ignored);
         List<Sampled> rows = new ArrayList<>();
         for (int line = 0; line < skipped; line++) {

@@ -3,6 +3,8 @@ package dev.mullion.connectors.file.format;
 import dev.mullion.connectors.config.FileConfig.Format;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.util.Optional;
 
 /** The bytes of one file or page. They can be read any number of times. */
 public interface Input {
@@ -10,6 +12,11 @@ public interface Input {
     String label();
 
     Format format();
+
+    /** The encoding that came with the bytes. The {@code encoding} option and a byte-order mark overrule it. */
+    default Optional<Charset> charset() {
+        return Optional.empty();
+    }
 
     InputStream open() throws IOException;
 }

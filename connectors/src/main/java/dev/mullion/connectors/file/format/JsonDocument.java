@@ -20,7 +20,7 @@ final class JsonDocument implements Parser {
     private long documents;
 
     JsonDocument(InputStream text, List<String> path, Findings findings) throws IOException {
-        this.parser = JsonFields.JSON.createParser(new InputStreamReader(text, StandardCharsets.UTF_8));
+        this.parser = JsonFields.JSON.createParser(new InputStreamReader(text, StandardCharsets.UTF_8.newDecoder()));
         this.path = path;
         this.findings = findings;
         findings.setLayout(new Findings.Layout.Json(false));

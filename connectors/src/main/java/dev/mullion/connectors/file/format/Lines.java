@@ -1,11 +1,12 @@
 package dev.mullion.connectors.file.format;
 
+import com.google.common.base.Utf8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
-/** The lines of a text, ended by LF, CRLF or CR, as ranges of a buffer. */
+/** The lines of a text, ended by LF, CRLF or CR, as ranges of a buffer. Each is well-formed UTF-8. */
 final class Lines {
     private final InputStream text;
     private final Findings findings;
@@ -41,8 +42,12 @@ final class Lines {
             return false;
         }
         number++;
+        int firstWide = ByteSearch.nonAscii(buffer, next, at);
         end = at;
         next = at == filled ? at : at + endingAt(at);
+        if (firstWide < end && !Utf8.isWellFormed(buffer, firstWide, end - firstWide)) {
+            throw Malformed.input(number, "the text is not UTF-8; " + Utf8Text.MISENCODED);
+        }
         if (end - start > Findings.PORTABLE_RECORD_BYTES) {
             findings.obstruct("has a very long record");
             checkLength(end);

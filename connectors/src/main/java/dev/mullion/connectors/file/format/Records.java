@@ -2,6 +2,7 @@ package dev.mullion.connectors.file.format;
 
 import dev.mullion.connectors.config.FileConfig;
 import dev.mullion.connectors.config.FileConfig.Format;
+import dev.mullion.connectors.document.Census;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import java.io.ByteArrayOutputStream;
@@ -13,6 +14,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.util.stream.IntStream;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class Records implements AutoCloseable {
     public static final int MAX_RECORD_BYTES = 16 << 20;
     public static final int MAX_DEPTH = 100;
-    public static final int MAX_FIELDS = 4096;
+    public static final int MAX_FIELDS = Census.MAX_FIELDS;
 
     /** How much of the start is looked at to tell the layout. */
     private static final int HEAD_BYTES = 1 << 17;
@@ -88,8 +90,13 @@ public final class Records implements AutoCloseable {
 
     private Parser open() throws IOException {
         stream = input.open();
-        stream = Utf8Stream.of(stream, config.encoding(), findings);
+        stream = Utf8Text.of(stream, config.encoding().or(input::charset), findings);
         byte[] head = head(stream);
+        // UTF-16 passes for UTF-8, with a NUL beside each letter.
+        if (IntStream.range(0, ByteSearch.lineEnd(head, 0, head.length)).anyMatch(at -> head[at] == 0)) {
+            throw Malformed.input(
+                    1, "the text holds NUL bytes; set encoding to the one it was saved in, such as utf-16le");
+        }
         PushbackInputStream text = new PushbackInputStream(stream, head.length + 1);
         text.unread(head);
         Format format = input.format();
@@ -163,7 +170,7 @@ public final class Records implements AutoCloseable {
 
     private static String damage(IOException failure) {
         if (failure instanceof CharacterCodingException) {
-            return "the text here or soon after is cut off, or is not in the expected encoding; set encoding";
+            return "the text here or soon after is cut off, or is not in the expected encoding; " + Utf8Text.MISENCODED;
         }
         return failure instanceof EOFException ? "the gzip data is cut off" : "the gzip data is damaged";
     }
