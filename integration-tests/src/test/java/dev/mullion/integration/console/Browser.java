@@ -1,7 +1,6 @@
 package dev.mullion.integration.console;
 
-import static org.junit.jupiter.api.Assumptions.abort;
-
+import dev.mullion.integration.database.Tools;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,7 +9,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.logging.Level;
-import java.util.stream.Stream;
 import org.openqa.selenium.By;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebElement;
@@ -20,7 +18,7 @@ import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
-/** Headless Chromium from the PATH. With {@code -Dconsole.screenshots=FOLDER} it keeps pictures of the pages. */
+/** Headless Chromium. With {@code -Dconsole.screenshots=FOLDER} it keeps pictures of the pages. */
 final class Browser implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(90);
 
@@ -124,17 +122,8 @@ final class Browser implements AutoCloseable {
     }
 
     private static File program(String name) {
-        return Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
-                .map(folder -> new File(folder, name))
-                .filter(File::canExecute)
-                .findFirst()
-                .orElseGet(() -> {
-                    String why = name + " is not on the PATH; on Debian, install chromium and chromium-driver";
-                    if (System.getenv("CI") != null) {
-                        throw new IllegalStateException(why);
-                    }
-                    System.err.println("Skipping the console's browser tests: " + why);
-                    return abort(why);
-                });
+        return Tools.find(name)
+                .orElseThrow(() -> Tools.missing(name, "on Debian, install chromium and chromium-driver", true))
+                .toFile();
     }
 }

@@ -18,7 +18,8 @@ public final class Containers {
     private Containers() {}
 
     public static boolean areAvailable() {
-        return AVAILABLE.get();
+        ServerUse.note();
+        return !ServerUse.isHidden() && AVAILABLE.get();
     }
 
     /**
@@ -28,6 +29,7 @@ public final class Containers {
      * @param times how often that line comes; many images start their server once to set it up, and then again
      */
     public static String start(String image, int port, Map<String, String> environment, String ready, int times) {
+        ServerUse.requireShown(image);
         GenericContainer<?> container = new GenericContainer<>(image);
         container.withEnv(environment).withExposedPorts(port);
         // Db2 sets kernel parameters as it starts.

@@ -66,6 +66,7 @@ public final class LocalProcess {
 
     /** Starts the server, and waits until it is ready. */
     public void start(BooleanSupplier ready, String... command) {
+        ServerUse.requireShown(name);
         Process process = launch(command);
         await(() -> !process.isAlive() || ready.getAsBoolean());
         if (!process.isAlive()) {

@@ -30,11 +30,13 @@ public final class MongoServer {
     }
 
     public static MongoClient client() {
+        ServerUse.note();
         return CLIENT.get();
     }
 
     /** As {@code host:port}. */
     public static String host() {
+        ServerUse.note();
         return HOST.get();
     }
 

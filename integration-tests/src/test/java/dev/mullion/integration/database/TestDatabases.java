@@ -11,6 +11,7 @@ import java.util.function.Supplier;
 /** Hands out empty databases. A server is started when it is first needed, once a JVM. */
 public final class TestDatabases {
     private static final List<String> ALWAYS = List.of("postgresql", "mysql", "mariadb", "duckdb", "sqlite", "h2");
+    private static final List<String> EMBEDDED = List.of("duckdb", "sqlite", "h2");
     private static final List<String> LICENSED = List.of("sqlserver", "db2");
 
     private static final Map<String, Supplier<Server>> SERVERS = new ConcurrentHashMap<>();
@@ -43,6 +44,9 @@ public final class TestDatabases {
 
     /** A new, empty database of a kind. Skips the calling test if its server cannot be had. */
     public static TestDatabase create(String name) {
+        if (!EMBEDDED.contains(name)) {
+            ServerUse.note();
+        }
         Server server =
                 SERVERS.computeIfAbsent(name, key -> once(() -> start(key))).get();
         String url = server.createDatabase("test" + COUNT.incrementAndGet());

@@ -21,6 +21,10 @@ public final class Tools {
     }
 
     static Stream<Path> all(String program) {
+        ServerUse.note();
+        if (ServerUse.isHidden()) {
+            return Stream.empty();
+        }
         Path tools = Path.of(System.getenv().getOrDefault("MULLION_TEST_TOOLS", "/opt/mullion-test"));
         Stream<Path> path = Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1))
                 .map(Path::of);
@@ -38,11 +42,11 @@ public final class Tools {
     /**
      * What to throw when a server cannot be had: it skips the test, with a line that says how to get it.
      *
-     * @param required whether it fails the test instead under CI=true
+     * @param required whether it fails the test instead under CI=true, unless servers are hidden
      */
     public static RuntimeException missing(String server, String how, boolean required) {
         String message = server + " is not available to the tests: " + how;
-        if (required && "true".equals(System.getenv("CI"))) {
+        if (required && !ServerUse.isHidden() && "true".equals(System.getenv("CI"))) {
             return new IllegalStateException(message);
         }
         System.err.println("Skipping tests. " + message);

@@ -10,6 +10,7 @@ public final class TrinoServer {
     /** {@code -Dmullion.test.trino.port=N} names one that is running on loopback, with dynamic catalogs. */
     private static final Supplier<String> URL =
             Suppliers.memoize(() -> Optional.ofNullable(Integer.getInteger("mullion.test.trino.port"))
+                    .filter(port -> !ServerUse.isHidden())
                     .map(port -> "jdbc:trino://127.0.0.1:" + port + "?user=mullion")
                     .orElseGet(() -> TrinoCluster.start(Map.of(), 0, "2g").url()));
 
@@ -22,6 +23,7 @@ public final class TrinoServer {
 
     /** Names no catalog. */
     public static String url() {
+        ServerUse.note();
         return URL.get();
     }
 
