@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -24,8 +25,15 @@ import org.jspecify.annotations.Nullable;
  * as unknown. Errors name the key and its line, and never repeat a value that may be a secret.
  */
 public final class Options {
-    /** A value, which is text, a list of values or an {@link Options}, and where its key stands. */
+    /** A value, which is text, a list of values, an {@link Options} or an {@link Argument}, and where its key stands. */
     public record Entry(Object value, @Nullable Position position) {}
+
+    /**
+     * A value from a command line. Only its key tells whether {@code [a]} is a password or a list.
+     *
+     * @param structure the list or mapping that the text spells, or else the text
+     */
+    public record Argument(String text, Supplier<Object> structure) {}
 
     private final Map<String, Entry> entries;
     private final Set<String> asked = new LinkedHashSet<>();
@@ -50,6 +58,21 @@ public final class Options {
                 : value.toString();
     }
 
+    /** Sets the value at a path of keys, in place of any that is there. */
+    public void put(List<String> path, Object value) {
+        String key = path.get(0);
+        if (path.size() == 1) {
+            entries.put(key, new Entry(value, null));
+            return;
+        }
+        Options section = section(key);
+        // Whether the key is known is for the reader to say.
+        asked.remove(key);
+        section.put(path.subList(1, path.size()), value);
+        Entry written = entries.get(key);
+        entries.put(key, new Entry(section, written == null ? null : written.position()));
+    }
+
     public List<String> keys() {
         return List.copyOf(entries.keySet());
     }
@@ -60,7 +83,7 @@ public final class Options {
 
     /** A list of texts; one text counts as a list of it. */
     public List<String> texts(String key) {
-        return value(key).stream()
+        return structure(key).stream()
                 .flatMap(value -> value instanceof List<?> list ? list.stream() : Stream.of(value))
                 .map(value -> single(key, value))
                 .toList();
@@ -112,7 +135,7 @@ public final class Options {
 
     /** A nested mapping; an empty one when the key is absent. */
     public Options section(String key) {
-        Object value = value(key).orElse("");
+        Object value = structure(key).orElse("");
         if (value instanceof Options section) {
             return section;
         }
@@ -160,7 +183,19 @@ public final class Options {
         return Optional.ofNullable(entries.get(key)).map(Entry::value);
     }
 
+    private Optional<Object> structure(String key) {
+        entries.computeIfPresent(
+                key,
+                (name, entry) -> entry.value() instanceof Argument argument
+                        ? new Entry(argument.structure().get(), null)
+                        : entry);
+        return value(key);
+    }
+
     private String single(String key, Object value) {
+        if (value instanceof Argument argument) {
+            return argument.text();
+        }
         if (value instanceof String text) {
             return text;
         }

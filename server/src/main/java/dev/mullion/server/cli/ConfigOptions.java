@@ -3,6 +3,7 @@ package dev.mullion.server.cli;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.server.config.Config;
+import dev.mullion.server.config.SourceOptions;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,18 +20,26 @@ final class ConfigOptions {
     @Option(names = "--source", paramLabel = "NAME=URL_OR_PATH", description = "Add a source. Repeatable.")
     List<String> sources = new ArrayList<>();
 
+    @Option(
+            names = "--option",
+            paramLabel = "NAME.KEY=VALUE",
+            description = "Set an option of a source, as the config does. Repeatable.")
+    List<String> sourceOptions = new ArrayList<>();
+
     @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Change a setting, as SET does. Repeatable.")
     List<String> settings = new ArrayList<>();
 
     boolean namesSources() {
-        return file != null || !sources.isEmpty();
+        return file != null || !sources.isEmpty() || !sourceOptions.isEmpty();
     }
 
     Config load(Terminal terminal) {
-        Config config = file == null ? Config.empty() : Config.load(file, terminal.environment());
+        SourceOptions given = new SourceOptions(sourceOptions, terminal.environment());
+        Config config = file == null ? Config.empty() : Config.load(file, terminal.environment(), given);
         for (String source : sources) {
-            config = config.withSource(source);
+            config = config.withSource(source, given);
         }
+        given.checkNames(config.sources());
         for (Map.Entry<String, String> setting : settings()) {
             config = config.withSetting(setting.getKey(), setting.getValue());
         }

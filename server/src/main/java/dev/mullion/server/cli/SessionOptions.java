@@ -23,7 +23,8 @@ final class SessionOptions {
     Config load(Terminal terminal) {
         if (url != null && sources.namesSources()) {
             throw new MullionException(
-                    ErrorCode.CONFIG, "--url uses the server's sources; leave out --config and --source");
+                    ErrorCode.CONFIG,
+                    "--url uses the server's sources; leave out --config and --source, and any --option");
         }
         if (url == null && login.given()) {
             throw new MullionException(ErrorCode.CONFIG, "--user and --trust are for a server; give its --url");

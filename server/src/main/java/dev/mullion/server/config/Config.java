@@ -49,17 +49,23 @@ public record Config(
 
     /** The config when there is no file. */
     public static Config empty() {
-        return ConfigReader.read(Options.of(Map.of()), Path.of("").toAbsolutePath());
+        return ConfigReader.read(Options.of(Map.of()), Path.of("").toAbsolutePath(), SourceOptions.NONE);
     }
 
     /** Reads a YAML file, taking each {@code ${NAME}} from the environment. */
     public static Config load(Path file, Map<String, String> environment) {
+        return load(file, environment, SourceOptions.NONE);
+    }
+
+    /** As {@link #load(Path, Map)}, with options that take the place of the file's. */
+    public static Config load(Path file, Map<String, String> environment, SourceOptions given) {
         try {
             Options options = new YamlReader(environment).read(file);
             Path folder = Objects.requireNonNull(file.toAbsolutePath().getParent());
-            return ConfigReader.read(options, folder);
+            return ConfigReader.read(options, folder, given);
         } catch (MullionException failure) {
-            String place = failure.position().map(position -> ", " + position).orElse("");
+            String place =
+                    failure.position().map(position -> ", " + position).orElse(given.isEmpty() ? "" : " with --option");
             throw new MullionException(ErrorCode.CONFIG, file + place + ": " + failure.detail());
         }
     }
@@ -78,6 +84,11 @@ public record Config(
 
     /** Adds a source given as {@code NAME=URL_OR_PATH}. */
     public Config withSource(String argument) {
+        return withSource(argument, SourceOptions.NONE);
+    }
+
+    /** As {@link #withSource(String)}, with those of the options that are for it. */
+    public Config withSource(String argument, SourceOptions given) {
         int equals = argument.indexOf('=');
         if (equals <= 0 || argument.substring(equals + 1).isBlank()) {
             throw new MullionException(
@@ -88,7 +99,16 @@ public record Config(
         if (problem.isPresent()) {
             throw new MullionException(ErrorCode.CONFIG, "--source NAME=URL_OR_PATH: " + problem.get());
         }
-        return withSource(SourceConfig.of(name, argument.substring(equals + 1)));
+        try {
+            Options options = Options.of(Map.of());
+            given.applyTo(name, options);
+            SourceConfig source = SourceConfig.read(
+                    name, argument.substring(equals + 1), Path.of("").toAbsolutePath(), options);
+            options.rejectUnknownKeys();
+            return withSource(source);
+        } catch (MullionException failure) {
+            throw new MullionException(ErrorCode.CONFIG, "--option for source " + name + ": " + failure.detail());
+        }
     }
 
     public Config withSource(SourceConfig source) {

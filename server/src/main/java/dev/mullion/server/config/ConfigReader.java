@@ -25,13 +25,13 @@ final class ConfigReader {
 
     private ConfigReader() {}
 
-    static Config read(Options root, Path folder) {
+    static Config read(Options root, Path folder, SourceOptions given) {
         Options server = root.section("server");
         Path dataDirectory = folder(root, "data_dir", folder)
                 .orElse(folder.resolve("mullion-data").normalize());
         Options limits = root.section("limits");
         Settings defaults = defaults(root.section("defaults"));
-        List<SourceConfig> sources = sources(root.section("sources"), folder);
+        List<SourceConfig> sources = sources(root.section("sources"), folder, given);
         Config config = new Config(
                 ServerConfig.read(server, limits, UsersReader.read(root, sources), folder),
                 dataDirectory,
@@ -116,7 +116,7 @@ final class ConfigReader {
         return settings;
     }
 
-    private static List<SourceConfig> sources(Options listed, Path folder) {
+    private static List<SourceConfig> sources(Options listed, Path folder, SourceOptions given) {
         List<SourceConfig> sources = new ArrayList<>();
         for (String name : listed.keys()) {
             Optional<String> problem = nameProblem(name, sources);
@@ -127,6 +127,7 @@ final class ConfigReader {
                         listed.error(name, "").position().orElse(null));
             }
             Options options = listed.section(name);
+            given.applyTo(name, options);
             Optional<String> url = options.text("url");
             Optional<String> path = options.text("path");
             SourceConfig source = SourceConfig.read(name, url.or(() -> path).orElse(""), folder, options);

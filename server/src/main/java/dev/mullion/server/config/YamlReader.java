@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions.FlowStyle;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
@@ -27,7 +28,10 @@ import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.reader.UnicodeReader;
+import org.yaml.snakeyaml.resolver.Resolver;
 
 /**
  * Turns one YAML file into {@link Options}. Scalars stay as written, so a password of {@code 0123} or {@code no} keeps
@@ -36,6 +40,9 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
 final class YamlReader {
     private static final Pattern VARIABLE = Pattern.compile("\\$\\$\\{|\\$\\{(?:([A-Za-z_]\\w*)})?");
     private static final String QUOTE_IT = "put a value in quotes if it holds ${...} or any of : , # { } [ ] * & ! @ %";
+
+    /** SnakeYAML's name for input that is a string. */
+    private static final String ARGUMENT = "'string'";
 
     // Aliases can make a small file describe a huge or an endless tree.
     private static final int MAX_DEPTH = 20;
@@ -57,6 +64,26 @@ final class YamlReader {
             return mapping(mapping, 0);
         }
         throw error(root, "the config must hold keys and values, such as sources:");
+    }
+
+    /** A value of {@code --option}. It is YAML only in brackets or braces, and where a list or a mapping is wanted. */
+    Options.Argument argument(String written) {
+        String text = expand(written, null);
+        return new Options.Argument(text, () -> written.matches("(?s)\\[.*]|\\{.*}") ? flow(written) : text);
+    }
+
+    private Object flow(String written) {
+        try {
+            return value(compose(written), 0);
+        } catch (YAMLException malformed) {
+            throw new MullionException(ErrorCode.CONFIG, "a list or a mapping is not valid YAML; " + QUOTE_IT);
+        }
+    }
+
+    private static Node compose(String argument) {
+        LoaderOptions options = new LoaderOptions();
+        StreamReader text = new StreamReader(argument);
+        return new Composer(new ParserImpl(text, options), new Resolver(), options).getSingleNode();
     }
 
     private static @Nullable Node compose(Path file) {
@@ -109,7 +136,9 @@ final class YamlReader {
         if (node.getAnchor() != null && isAbsent(node)) {
             throw error(node, "an anchor with no value; " + QUOTE_IT);
         }
-        return node.getTag().equals(Tag.NULL) ? "" : expand((ScalarNode) node);
+        return node.getTag().equals(Tag.NULL)
+                ? ""
+                : expand(((ScalarNode) node).getValue(), position(node.getStartMark()));
     }
 
     private Options mapping(MappingNode mapping, int depth) {
@@ -132,19 +161,20 @@ final class YamlReader {
         return new Options(entries);
     }
 
-    private String expand(ScalarNode scalar) {
-        return VARIABLE.matcher(scalar.getValue())
+    private String expand(String text, @Nullable Position position) {
+        return VARIABLE.matcher(text)
                 .replaceAll(match -> Matcher.quoteReplacement(
-                        match.group().equals("$${") ? "${" : variable(match.group(1), scalar)));
+                        match.group().equals("$${") ? "${" : variable(match.group(1), position)));
     }
 
-    private String variable(@Nullable String name, Node node) {
+    private String variable(@Nullable String name, @Nullable Position position) {
         if (name == null) {
-            throw error(node, "write a variable as ${NAME}, and a literal ${ as $${");
+            throw new MullionException(
+                    ErrorCode.CONFIG, "write a variable as ${NAME}, and a literal ${ as $${", position);
         }
         String value = environment.get(name);
         if (value == null) {
-            throw error(node, "the environment variable " + name + " is not set");
+            throw new MullionException(ErrorCode.CONFIG, "the environment variable " + name + " is not set", position);
         }
         return value;
     }
@@ -163,7 +193,8 @@ final class YamlReader {
         return new MullionException(ErrorCode.CONFIG, problem, position(node.getStartMark()));
     }
 
-    private static Position position(Mark mark) {
-        return new Position(mark.getLine() + 1, mark.getColumn() + 1);
+    /** An argument has no place in the file. */
+    private static @Nullable Position position(Mark mark) {
+        return mark.getName().equals(ARGUMENT) ? null : new Position(mark.getLine() + 1, mark.getColumn() + 1);
     }
 }
