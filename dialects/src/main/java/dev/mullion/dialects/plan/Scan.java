@@ -50,8 +50,27 @@ public final class Scan extends AbstractRelNode {
 
     @Override
     public RelWriter explainTerms(RelWriter writer) {
-        return super.explainTerms(writer)
-                .item("table", List.of(source.source(), source.schema(), source.name()))
-                .item("columns", columns());
+        return super.explainTerms(writer).item("table", new Identity(source)).item("columns", columns());
+    }
+
+    /**
+     * The planner merges operators whose terms are equal, and tables of one name may hold different bounds, files or
+     * fields. So the whole table is compared, but only its name is shown, as the rest may be long or secret.
+     */
+    private record Identity(Table table) {
+        @Override
+        public int hashCode() {
+            return table.name().hashCode();
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Identity that && table.equals(that.table);
+        }
+
+        @Override
+        public String toString() {
+            return String.join(".", table.source(), table.schema(), table.name());
+        }
     }
 }

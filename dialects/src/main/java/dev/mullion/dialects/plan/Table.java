@@ -3,7 +3,10 @@ package dev.mullion.dialects.plan;
 import java.util.List;
 import java.util.OptionalLong;
 
-/** A source's table as it was when the query was planned. Each kind of source adds what it needs to read it. */
+/**
+ * A source's table as it was when the query was planned. Each kind of source adds what it needs to read it. Scans of
+ * equal tables are merged, so {@code equals} must leave out nothing that decides the rows.
+ */
 public interface Table {
     /** The name of the source in the config. */
     String source();
