@@ -3,6 +3,7 @@ package dev.mullion.connectors.jdbc;
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.connectors.jdbc.driver.Driver;
 import dev.mullion.connectors.jdbc.driver.Drivers;
+import dev.mullion.connectors.jdbc.write.Loan;
 import dev.mullion.connectors.jdbc.write.Writable;
 import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.Profile;
@@ -16,20 +17,19 @@ import dev.mullion.engine.source.SourceDescription;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /**
  * A database that has been reached: what it turned out to be, and its connections.
  *
  * @param description its profile is the only one that plans are written by
+ * @param pool {@code pool_size} for queries, and one more so that the catalog never waits for them
+ * @param keepers one for each statement whose reads share a snapshot
  */
 record Database(
         Driver driver,
@@ -37,7 +37,12 @@ record Database(
         SourceDescription description,
         String defaultSchema,
         Pool pool,
+        LazyPool keepers,
+        LazyPool writers,
         Failures failures) {
+    /** Admission bounds them; one that waited for another could wait for ever. */
+    private static final int MOST_KEEPERS = 1000;
+
     private static final Pattern VERSION = Pattern.compile("\\d+(?:\\.\\d+)+|^\\d+");
 
     /** Something to do on a connection. */
@@ -62,12 +67,21 @@ record Database(
             SourceDescription description = new SourceDescription(
                     product + " " + (number.find() ? number.group() : server.getDatabaseMajorVersion()), profile);
             String schema = driver.metadata().defaultSchema(connection);
-            List<String> setup = dialect.sessionSetup(version);
-            prepare(connection, setup);
-            Pool pool = new Pool(config, connection, () -> another(driver, setup, failures));
-            return new Database(driver, dialect, description, schema, pool, failures);
+            List<String> settings = dialect.sessionSetup(version);
+            String name = config.name();
+            int size = config.poolSize() + 1;
+            Pools pools = new Pools(name, driver, failures);
+            return new Database(
+                    driver,
+                    dialect,
+                    description,
+                    schema,
+                    pools.start(size, connection, settings, false),
+                    new LazyPool(name, () -> pools.start(MOST_KEEPERS, settings, false)),
+                    new LazyPool(name, () -> pools.start(size, Writable.setup(dialect, version), true)),
+                    failures);
         } catch (SQLException | RuntimeException failure) {
-            throw abandon(connection, failures, failure);
+            throw Pools.abandon(connection, failures, failure);
         }
     }
 
@@ -75,20 +89,27 @@ record Database(
     Database disabling(Map<String, String> features) {
         SourceDescription narrowed =
                 new SourceDescription(description.product(), profile().disabling(features));
-        return new Database(driver, dialect, narrowed, defaultSchema, pool, failures);
+        return new Database(driver, dialect, narrowed, defaultSchema, pool, keepers, writers, failures);
     }
 
-    /** Opens a connection that may write, in a transaction. */
-    Connection connectToWrite() {
-        Connection connection = null;
-        try {
-            connection = Drivers.connectToWrite(driver);
-            prepare(connection, Writable.setup(dialect, profile().version()));
-            connection.setAutoCommit(false);
-            return connection;
-        } catch (SQLException | RuntimeException failure) {
-            throw abandon(connection, failures, failure);
-        }
+    /** Lends a connection that may write, in a transaction. */
+    Loan lend(QueryScope scope) {
+        Pool writing = writers.get();
+        Lease lease = writing.lease(scope);
+        return new Loan(
+                lease.connection(), writing.setup(), scope, failure -> failures.failed(dialect, failure), sound -> {
+                    if (sound) {
+                        lease.giveBack();
+                    } else {
+                        lease.discard();
+                    }
+                });
+    }
+
+    void close() {
+        writers.close();
+        keepers.close();
+        pool.close();
     }
 
     Profile profile() {
@@ -98,31 +119,26 @@ record Database(
     /** Does a short piece of work, such as reading the catalog. It stops with the planning that asked for it. */
     <T> T call(Work<T> work) {
         QueryScope scope = Planning.scope().orElseGet(QueryScope::new);
-        Pool.Lease lease = pool.lease(scope);
-        T result;
-        QueryScope.Registration onCancel = scope.onCancel(() -> abort(lease.connection()));
-        try (onCancel) {
-            result = work.on(lease.connection());
+        Lease lease = pool.lease(scope);
+        T result = on(lease, scope, work);
+        lease.giveBack();
+        return result;
+    }
+
+    /** Does the work, or else discards the lease and fails. Its statements may be the driver's own, so only closing the socket stops one. */
+    <T> T on(Lease lease, QueryScope scope, Work<T> work) {
+        try {
+            T result;
+            QueryScope.Registration onCancel = scope.onCancel(lease::abort);
+            try (onCancel) {
+                result = work.on(lease.connection());
+            }
+            scope.check();
+            return result;
         } catch (SQLException | RuntimeException failure) {
             lease.discard();
             scope.check();
             throw failures.failed(dialect, failure);
-        }
-        if (scope.reason().isPresent()) {
-            lease.discard();
-        } else {
-            lease.giveBack();
-        }
-        return result;
-    }
-
-    /** The catalog's statements are the driver's own, so only closing the socket stops one. */
-    private static void abort(Connection connection) {
-        try {
-            connection.abort(Runnable::run);
-        } catch (SQLException embedded) {
-            LoggerFactory.getLogger(Database.class)
-                    .debug("A connection could not be aborted: SQLSTATE {}", embedded.getSQLState());
         }
     }
 
@@ -133,35 +149,5 @@ record Database(
                         "the server is " + product
                                 + ", which has no dialect; give the source dialect: with the one it speaks, of "
                                 + Dialects.all().stream().map(Dialect::name).collect(Collectors.joining(", "))));
-    }
-
-    private static Connection another(Driver driver, List<String> setup, Failures failures) {
-        Connection connection = null;
-        try {
-            connection = driver.connect();
-            prepare(connection, setup);
-            return connection;
-        } catch (SQLException | RuntimeException failure) {
-            throw abandon(connection, failures, failure);
-        }
-    }
-
-    private static void prepare(Connection connection, List<String> setup) throws SQLException {
-        for (String sql : setup) {
-            try (Statement statement = connection.createStatement()) {
-                statement.execute(sql);
-            }
-        }
-        // A rollback would take the settings with it.
-        if (!connection.getAutoCommit()) {
-            connection.commit();
-        }
-    }
-
-    private static MullionException abandon(@Nullable Connection connection, Failures failures, Exception failure) {
-        if (connection != null) {
-            Pool.closeQuietly(connection);
-        }
-        return failures.unreachable(failure);
     }
 }

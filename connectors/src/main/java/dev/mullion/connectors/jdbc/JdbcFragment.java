@@ -24,9 +24,17 @@ import org.apache.calcite.rel.RelNode;
 
 /**
  * A statement that a database has accepted. It can be run any number of times.
+ *
+ * @param shared whether it runs on a snapshot that was taken before it began
  */
 record JdbcFragment(
-        Database database, SourceConfig config, RelNode plan, String text, List<Output> outputs, ResultSize size)
+        Database database,
+        SourceConfig config,
+        RelNode plan,
+        String text,
+        List<Output> outputs,
+        ResultSize size,
+        boolean shared)
         implements Fragment.Streamed {
     /**
      * Offers a plan to a database.
@@ -54,7 +62,7 @@ record JdbcFragment(
                                     isLenient(config, plan, stored.column()))
                             : new Output(value.type(), Optional.empty(), false));
         }
-        return new JdbcFragment(database, config, plan, query.text(), outputs, ResultSize.of(plan));
+        return new JdbcFragment(database, config, plan, query.text(), outputs, ResultSize.of(plan), false);
     }
 
     @Override
@@ -69,7 +77,19 @@ record JdbcFragment(
 
     /** A part of a split read, whose transaction must outlast its statement. */
     JdbcFragment withText(String other) {
-        return new JdbcFragment(database, config, plan, other, outputs, ResultSize.ANY);
+        return new JdbcFragment(database, config, plan, other, outputs, ResultSize.ANY, shared);
+    }
+
+    /** The quick ways to read few rows end their transaction. */
+    JdbcFragment onSharedSnapshot() {
+        return new JdbcFragment(
+                database,
+                config,
+                plan,
+                text,
+                outputs,
+                size == ResultSize.WINDOWS_OF_KEYS ? size : ResultSize.ANY,
+                true);
     }
 
     /** Whether the column is of a table whose misfits read as NULL. */

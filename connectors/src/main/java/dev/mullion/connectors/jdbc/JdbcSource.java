@@ -2,6 +2,7 @@ package dev.mullion.connectors.jdbc;
 
 import dev.mullion.connectors.catalog.CatalogCache;
 import dev.mullion.connectors.config.SourceConfig;
+import dev.mullion.connectors.jdbc.write.Writable;
 import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.dialects.plan.Column;
@@ -12,10 +13,15 @@ import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.source.ChangeLog;
 import dev.mullion.engine.source.Decision;
 import dev.mullion.engine.source.Fingerprints;
+import dev.mullion.engine.source.OpenTransactions;
 import dev.mullion.engine.source.Pushdown;
+import dev.mullion.engine.source.Sharing;
 import dev.mullion.engine.source.Sink;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceDescription;
+import java.sql.ResultSet;
+import java.sql.Statement;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,10 +30,11 @@ import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
 /** A SQL database. It is first reached when a query names it, and tried again by each query until it answers. */
-public final class JdbcSource implements Source.Narrowable, Sink.Provider, ChangeLog.Provider, Fingerprints {
+public final class JdbcSource
+        implements Source.Narrowable, Sink.Provider, ChangeLog.Provider, Fingerprints, OpenTransactions {
     private final SourceConfig config;
     private final Optional<Dialect> given;
-    private final Writers writers;
+
     private final CatalogCache catalog = new CatalogCache();
 
     // Written only while holding this.
@@ -43,7 +50,6 @@ public final class JdbcSource implements Source.Narrowable, Sink.Provider, Chang
     public JdbcSource(SourceConfig config, Optional<Dialect> dialect) {
         this.config = config;
         this.given = dialect;
-        this.writers = new Writers(config);
     }
 
     @Override
@@ -93,12 +99,30 @@ public final class JdbcSource implements Source.Narrowable, Sink.Provider, Chang
 
     @Override
     public Sink sink() {
-        return writers.of(this, this::database).sink();
+        return writable().sink();
+    }
+
+    @Override
+    public Map<String, String> openTransactions() {
+        Database database = database();
+        return database.driver()
+                .openTransactions()
+                .map(query -> database.call(connection -> {
+                    Map<String, String> open = new HashMap<>();
+                    try (Statement statement = connection.createStatement();
+                            ResultSet rows = statement.executeQuery(query)) {
+                        while (rows.next()) {
+                            open.put(rows.getString(1), rows.getString(2));
+                        }
+                    }
+                    return open;
+                }))
+                .orElse(Map.of());
     }
 
     @Override
     public ChangeLog changeLog() {
-        return writers.of(this, this::database).changeLog();
+        return writable().changeLog();
     }
 
     @Override
@@ -114,6 +138,11 @@ public final class JdbcSource implements Source.Narrowable, Sink.Provider, Chang
     @Override
     public int connectionLimit() {
         return config.poolSize();
+    }
+
+    @Override
+    public Sharing sharing() {
+        return database().driver().sharing();
     }
 
     @Override
@@ -140,12 +169,18 @@ public final class JdbcSource implements Source.Narrowable, Sink.Provider, Chang
     @Override
     public synchronized void close() {
         closed = true;
-        writers.close();
+
         Database database = reached;
         reached = null;
         if (database != null) {
-            database.pool().close();
+            database.close();
         }
+    }
+
+    private Writable writable() {
+        config.requireWritable();
+        Database database = database();
+        return new Writable(this, database.dialect(), database.profile().version(), database::lend);
     }
 
     private TableLoader loader() {

@@ -97,24 +97,27 @@ final class JdbcSplit implements Fragment.Split {
 
     @Override
     public Opened open(QueryScope scope, int count) {
-        List<Pool.Lease> leases =
-                new CopyOnWriteArrayList<>(List.of(whole.database().pool().lease(scope)));
+        Optional<SharedSnapshot> shared =
+                SharedSnapshot.of(whole.database(), whole.config().name(), scope);
+        List<Lease> leases = new CopyOnWriteArrayList<>(List.of(shared.map(snapshot -> snapshot.adopt(scope))
+                .orElseGet(() -> whole.database().pool().lease(scope))));
         List<String> shares = List.of();
-        QueryScope.Registration stopping = scope.onCancel(() -> leases.forEach(Pool.Lease::abort));
+        QueryScope.Registration stopping = scope.onCancel(() -> leases.forEach(Lease::abort));
         try (stopping) {
             shares = setUp(leases, count, scope);
         } catch (SQLException refused) {
             LOG.debug("A table could not be read in parts: SQLSTATE {}", refused.getSQLState());
         } finally {
-            leases.subList(shares.size(), leases.size()).forEach(Pool.Lease::giveBack);
+            leases.subList(shares.size(), leases.size()).forEach(Lease::giveBack);
         }
         if (shares.isEmpty()) {
             return new Opened(whole.open(scope), 1);
         }
         List<Function<QueryScope, BatchStream>> openers = new ArrayList<>();
         for (String share : shares) {
-            JdbcFragment fragment = part.withText(part.text().replace(mark, share));
-            Pool.Lease lease = leases.get(openers.size());
+            JdbcFragment fragment = (shared.isPresent() ? part.onSharedSnapshot() : part)
+                    .withText(part.text().replace(mark, share));
+            Lease lease = leases.get(openers.size());
             openers.add(within -> JdbcStream.open(fragment, within, lease));
         }
         Parts parts = Parts.start(openers, scope);
@@ -126,12 +129,12 @@ final class JdbcSplit implements Fragment.Split {
     }
 
     /** Adds the connections that can join the first one's snapshot, and gives a condition for each, or none. */
-    private List<String> setUp(List<Pool.Lease> leases, int count, QueryScope scope) throws SQLException {
+    private List<String> setUp(List<Lease> leases, int count, QueryScope scope) throws SQLException {
         Connection first = leases.get(0).connection();
         Optional<String> snapshot = snapshots.export(first, division.table());
         while (snapshot.isPresent() && leases.size() < count) {
             scope.check();
-            Optional<Pool.Lease> another = whole.database().pool().spare();
+            Optional<Lease> another = whole.database().pool().spare();
             if (another.isEmpty()) {
                 break;
             }

@@ -21,7 +21,7 @@ final class JdbcStream implements BatchStream {
     private final JdbcFragment fragment;
     private final Driver driver;
     private final QueryScope scope;
-    private final Pool.Lease lease;
+    private final Lease lease;
     private final Statement statement;
     private final QueryScope.Registration onCancel;
 
@@ -36,7 +36,7 @@ final class JdbcStream implements BatchStream {
     /** Set by the thread that cancels. */
     private volatile boolean stopped;
 
-    private JdbcStream(JdbcFragment fragment, QueryScope scope, Pool.Lease lease) throws SQLException {
+    private JdbcStream(JdbcFragment fragment, QueryScope scope, Lease lease) throws SQLException {
         this.fragment = fragment;
         this.driver = fragment.database().driver();
         this.scope = scope;
@@ -46,12 +46,15 @@ final class JdbcStream implements BatchStream {
         this.onCancel = scope.onCancelRepeatedly(this::cancel);
     }
 
-    static JdbcStream open(JdbcFragment fragment, QueryScope scope) {
-        return open(fragment, scope, fragment.database().pool().lease(scope));
+    static BatchStream open(JdbcFragment fragment, QueryScope scope) {
+        Database database = fragment.database();
+        return SharedSnapshot.of(database, fragment.config().name(), scope)
+                .map(shared -> shared.read(fragment.onSharedSnapshot(), scope))
+                .orElseGet(() -> open(fragment, scope, database.pool().lease(scope)));
     }
 
     /** Takes over the lease, even if it fails. */
-    static JdbcStream open(JdbcFragment fragment, QueryScope scope, Pool.Lease lease) {
+    static JdbcStream open(JdbcFragment fragment, QueryScope scope, Lease lease) {
         Database database = fragment.database();
         JdbcStream stream;
         try {
@@ -83,6 +86,9 @@ final class JdbcStream implements BatchStream {
             // A driver may take a cancelled statement's last row for the end.
             scope.check();
             if (open.ended()) {
+                if (fragment.shared()) {
+                    driver.checkSnapshot(lease.connection());
+                }
                 whole = true;
                 close();
             }

@@ -2,7 +2,7 @@ package dev.mullion.connectors.jdbc;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import dev.mullion.connectors.config.SourceConfig;
+import dev.mullion.connectors.jdbc.driver.Setup;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.source.QueryScope;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One source's connections: {@code pool_size} for queries, and one more so that its catalog never waits for them. */
+/** Some of a source's connections, opened as they are needed. */
 final class Pool implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Pool.class);
 
@@ -36,6 +36,7 @@ final class Pool implements AutoCloseable {
     private static final int TEST_SECONDS = 2;
 
     private final String source;
+    private final Setup setup;
     private final HikariDataSource connections;
     private final AtomicReference<@Nullable Connection> first;
     private final AtomicReference<@Nullable MullionException> lastFailure = new AtomicReference<>();
@@ -47,13 +48,14 @@ final class Pool implements AutoCloseable {
      * @param opened a connection to begin with, whose settings are those of all
      * @param opener opens another, or throws an error that is fit to show
      */
-    Pool(SourceConfig config, Connection opened, Supplier<Connection> opener) throws SQLException {
-        source = config.name();
+    Pool(String source, int size, Connection opened, Supplier<Connection> opener, Setup setup) throws SQLException {
+        this.source = source;
+        this.setup = setup;
         first = new AtomicReference<>(opened);
         HikariConfig settings = new HikariConfig();
         settings.setPoolName("source-" + source);
         settings.setDataSource(new Opening(opener));
-        settings.setMaximumPoolSize(config.poolSize() + 1);
+        settings.setMaximumPoolSize(size);
         settings.setMinimumIdle(0);
         settings.setIdleTimeout(IDLE.toMillis());
         settings.setConnectionTimeout(SLICE_MILLIS);
@@ -63,22 +65,22 @@ final class Pool implements AutoCloseable {
         connections = new HikariDataSource(settings);
     }
 
-    /** A connection on loan, to be given back or discarded once. */
-    final class Lease {
+    private final class Pooled implements Lease {
         private final Connection pooled;
         private final Connection own;
 
-        private Lease(Connection pooled) throws SQLException {
+        Pooled(Connection pooled) throws SQLException {
             this.pooled = pooled;
             this.own = pooled.unwrap(Connection.class);
         }
 
-        /** The driver's own connection: the pool's wrappers would log a failure's text, and slow every value. */
-        Connection connection() {
+        @Override
+        public Connection connection() {
             return own;
         }
 
-        void giveBack() {
+        @Override
+        public void giveBack() {
             try {
                 if (!own.getAutoCommit()) {
                     own.rollback();
@@ -89,27 +91,27 @@ final class Pool implements AutoCloseable {
             }
         }
 
-        /** Wakes whoever waits on the connection, and ends it. It must still be given back or discarded. */
-        void abort() {
-            try {
-                own.abort(Runnable::run);
-            } catch (SQLException failure) {
-                LOG.debug("A connection could not be aborted: SQLSTATE {}", failure.getSQLState());
-            }
-        }
-
-        void discard() {
+        @Override
+        public void discard() {
             trustedFrom = System.nanoTime() + SUSPICION.toNanos();
             connections.evictConnection(pooled);
         }
 
-        private boolean isSound() {
+        private boolean begins() {
             try {
-                return System.nanoTime() - trustedFrom >= 0 || own.isValid(TEST_SECONDS);
+                boolean sound = System.nanoTime() - trustedFrom >= 0 || own.isValid(TEST_SECONDS);
+                if (sound) {
+                    setup.beginTransaction(own);
+                }
+                return sound;
             } catch (SQLException broken) {
                 return false;
             }
         }
+    }
+
+    Setup setup() {
+        return setup;
     }
 
     /** Waits for a connection until the query is cancelled, or an attempt to open one fails. */
@@ -118,8 +120,8 @@ final class Pool implements AutoCloseable {
         while (true) {
             scope.check();
             try {
-                Lease lease = new Lease(connections.getConnection());
-                if (lease.isSound()) {
+                Pooled lease = new Pooled(connections.getConnection());
+                if (lease.begins()) {
                     return lease;
                 }
                 lease.discard();
@@ -138,7 +140,12 @@ final class Pool implements AutoCloseable {
     /** A connection that the caller can do without, if one is at hand or opens quickly. */
     Optional<Lease> spare() {
         try {
-            return Optional.of(new Lease(connections.getConnection()));
+            Pooled lease = new Pooled(connections.getConnection());
+            if (lease.begins()) {
+                return Optional.of(lease);
+            }
+            lease.discard();
+            return Optional.empty();
         } catch (SQLException none) {
             return Optional.empty();
         }

@@ -17,6 +17,7 @@ import dev.mullion.dialects.plan.Plans;
 import dev.mullion.dialects.plan.Repetition;
 import dev.mullion.dialects.plan.Scan;
 import dev.mullion.dialects.plan.Series;
+import dev.mullion.dialects.plan.SharedRows;
 import dev.mullion.dialects.plan.SortKey;
 import dev.mullion.dialects.plan.Subquery;
 import dev.mullion.dialects.plan.Unnesting;
@@ -122,6 +123,9 @@ final class PlanWriter {
         }
         if (node instanceof Repetition repetition) {
             return repetition(repetition);
+        }
+        if (node instanceof SharedRows) {
+            throw new Refusal("it is computed once for all its uses");
         }
         if (node instanceof Series) {
             throw new Refusal("it reads a generator, which runs in the engine");

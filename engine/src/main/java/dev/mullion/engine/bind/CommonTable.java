@@ -1,10 +1,9 @@
 package dev.mullion.engine.bind;
 
 import dev.mullion.dialects.plan.Plans;
+import dev.mullion.dialects.plan.SharedRows;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlWithItem;
 
@@ -13,6 +12,14 @@ final class CommonTable {
     private final SqlWithItem item;
     private final Environment environment;
     private boolean used;
+
+    /** Equal to no other, and with a text that is the same whenever the query is bound. */
+    private final Object identity = new Object() {
+        @Override
+        public String toString() {
+            return "WITH";
+        }
+    };
 
     /** The environment is the one that its query sees. */
     CommonTable(SqlWithItem item, Environment environment) {
@@ -26,11 +33,22 @@ final class CommonTable {
 
     Relation use(Environment user) {
         Relation rows = bind(environment.usedFrom(user));
-        if (used && isRandom(rows.plan())) {
-            throw new MullionException(
-                    ErrorCode.UNSUPPORTED, name() + " is random and is used twice; its two uses would not agree");
-        }
+        PlanSize.check(rows.plan());
+        boolean again = used;
         used = true;
+        if (!Unsteady.is(rows.plan())) {
+            return rows;
+        }
+        if (!Plans.isCorrelated(rows.plan())) {
+            return new Relation(
+                    new SharedRows(rows.plan(), name(), identity), rows.fields(), rows.order(), rows.implied());
+        }
+        if (again) {
+            throw new MullionException(
+                    ErrorCode.UNSUPPORTED,
+                    name()
+                            + " reads a row of an outer query, and its two uses might not agree; write it outside that query");
+        }
         return rows;
     }
 
@@ -45,12 +63,5 @@ final class CommonTable {
         Relation rows = QueryBinder.bind(item.query, where);
         SqlNodeList columns = item.columnList;
         return columns == null ? rows : FromBinder.renamed(rows, item.name, columns);
-    }
-
-    private static boolean isRandom(RelNode plan) {
-        PlanSize.check(plan);
-        return Plans.operators(plan).stream()
-                .flatMap(node -> Plans.expressions(node).stream())
-                .anyMatch(expression -> !RexUtil.isDeterministic(expression));
     }
 }

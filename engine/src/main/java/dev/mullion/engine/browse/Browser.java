@@ -21,10 +21,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lists what one user may read. The sources are asked side by side. One that fails is left out with a warning, so that
- * it hides no other, unless it was asked for by name.
+ * Lists what one user may read. The sources are asked side by side.
+ *
+ * @param whole whether what cannot be listed is always an error. If not, it is one only where it was asked for by name:
+ *     a tool that fills its tree with one call must still reach the other sources and tables
  */
-public record Browser(Catalog catalog, Executor workers, QueryScope scope) {
+public record Browser(Catalog catalog, Executor workers, QueryScope scope, boolean whole) {
     /** With fewer tables than this, asking for each is quicker than asking for a whole schema. */
     private static final int BULK_FROM = 20;
 
@@ -73,26 +75,28 @@ public record Browser(Catalog catalog, Executor workers, QueryScope scope) {
         });
     }
 
-    /** A table that cannot be described is left out with a warning. */
+    /** A table that cannot be described is an error if it is the only one that matches. */
     public List<Described> columns(Search search) {
         return ask(search, (source, schema) -> {
             List<String> names = NamePattern.select(search.tables(), source.tables(schema.name()));
             Map<String, List<Column>> known = names.size() < BULK_FROM ? Map.of() : source.columns(schema.name());
             return names.stream()
                     .flatMap(name -> Optional.ofNullable(known.get(name))
-                            .or(() -> describe(source, schema, name))
+                            .or(() -> describe(source, schema, name, names.size() == 1 && search.source() != null))
                             .map(columns -> new Described(schema, name, columns))
                             .stream());
         });
     }
 
-    private Optional<List<Column>> describe(Source source, Schema schema, String name) {
+    private Optional<List<Column>> describe(Source source, Schema schema, String name, boolean named) {
         scope.check();
         try {
             return Optional.of(source.table(schema.name(), name, scope).columns());
         } catch (MullionException failure) {
             // A view's source may be down while the other views' are up.
-            if (failure.code() == ErrorCode.SOURCE_UNREACHABLE && !(source instanceof Source.BuiltIn)) {
+            if (whole
+                    || named
+                    || (failure.code() == ErrorCode.SOURCE_UNREACHABLE && !(source instanceof Source.BuiltIn))) {
                 throw failure;
             }
             scope.warn("table " + source.name() + "." + name + " is left out: " + failure.detail());
@@ -125,6 +129,13 @@ public record Browser(Catalog catalog, Executor workers, QueryScope scope) {
             MullionException failure = MullionException.of(Objects.requireNonNullElse(wrapped.getCause(), wrapped));
             if (search.source() != null) {
                 throw failure;
+            }
+            if (whole) {
+                throw new MullionException(
+                        failure.code(),
+                        failure.detail() + "; to list another source, name it with FROM",
+                        null,
+                        failure);
             }
             scope.warn("a source is left out: " + failure.detail());
             return List.of();

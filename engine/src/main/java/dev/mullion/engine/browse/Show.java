@@ -67,7 +67,7 @@ public final class Show implements AutoCloseable {
                                 scope,
                                 timed -> lister.rows(
                                                 command,
-                                                new Browser(caller.catalog().within(timed), workers, timed))
+                                                new Browser(caller.catalog().within(timed), workers, timed, true))
                                         .map(List::<@Nullable Object>copyOf)
                                         .toList());
                 return Result.Rows.of(columns, rows, caller.settings().timeZone());

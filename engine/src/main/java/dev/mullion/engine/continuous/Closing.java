@@ -18,12 +18,13 @@ final class Closing {
     private final Map<Integer, Long> newest = new HashMap<>();
 
     private long future = Ticks.END;
+    private final Holding holding = new Holding();
 
     /**
      * The windows to write now.
      *
      * @param after the mark once they are written, but for its count of rows
-     * @param read how many rows of the inputs it adds to the ledger
+     * @param read how many rows of the inputs it adds within the lookback
      * @param behind whether more windows have closed than these
      */
     record Step(Span starts, Mark after, long read, boolean behind) {}
@@ -33,6 +34,11 @@ final class Closing {
         return future;
     }
 
+    /** The open transactions for which closed windows are being held, in words. */
+    Optional<String> awaited() {
+        return holding.awaited();
+    }
+
     /** Takes up what an earlier run had found. */
     void resume(Mark mark) {
         future = Math.min(future, mark.future());
@@ -40,7 +46,8 @@ final class Closing {
 
     Optional<Step> next(WindowedPlan plan, Pace pace, Mark mark, Poll poll) {
         WindowGrid grid = plan.grid();
-        long closed = grid.firstOpenAt(closedThrough(plan, pace, mark, poll));
+        long closed =
+                holding.release(mark.next(), grid.firstOpenAt(closedThrough(plan, pace, mark, poll)), plan, pace, poll);
         if (closed <= mark.next()) {
             return Optional.empty();
         }
@@ -56,14 +63,15 @@ final class Closing {
         long from = grid.endBefore(mark.next());
         long through = grid.endBefore(to);
         // Counted before the windows are read, so that a row that comes between the two cannot be missed by both.
-        Optional<Mark.Stretch> stretch = through > Ticks.before(grid.endBefore(closed), pace.lookback())
-                ? Optional.of(new Mark.Stretch(from, through, LateRows.count(plan, Ranges.of(from, through), poll)))
-                : Optional.empty();
-        return Optional.of(new Step(
-                new Span(mark.next(), to),
-                mark.advanced(to, future, stretch),
-                stretch.map(Mark.Stretch::rows).orElse(0L),
-                to < closed));
+        Mark.Stretch stretch = new Mark.Stretch(from, through, LateRows.count(plan, Ranges.of(from, through), poll));
+        long recent = Ticks.before(grid.endBefore(closed), pace.lookback());
+        Mark after = mark.advanced(to, future, stretch, recent);
+        if (mark.next() == Ticks.MINUS_INFINITY) {
+            long first = Math.min(through, LateRows.oldest(plan, poll));
+            after = after.with(new Mark.Past(first, first, Ticks.MINUS_INFINITY, 0));
+        }
+        return Optional.of(
+                new Step(new Span(mark.next(), to), after, through > recent ? stretch.rows() : 0, to < closed));
     }
 
     /** The time at or before which a window must end to be closed. The slowest input decides. */

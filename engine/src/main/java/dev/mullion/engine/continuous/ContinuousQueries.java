@@ -68,7 +68,9 @@ public final class ContinuousQueries implements CommandHandler<ContinuousCommand
         if (command instanceof ContinuousCommand.Create create) {
             roster.create(create, caller, scope);
         } else if (command instanceof ContinuousCommand.Alter alter) {
-            roster.alter(alter);
+            roster.alter(alter.name(), standing -> standing.withPaused(alter.pause()));
+        } else if (command instanceof ContinuousCommand.Change change) {
+            roster.change(change, scope);
         } else if (command instanceof ContinuousCommand.Drop drop) {
             roster.drop(drop, scope);
         } else {

@@ -5,10 +5,7 @@ import dev.mullion.engine.bind.BoundQuery;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.parse.ContinuousCommand;
-import dev.mullion.engine.parse.Option;
 import dev.mullion.engine.source.TableName;
-import java.time.Duration;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -22,7 +19,7 @@ record Creation(Sinks sinks, ContinuousCommand.Create create, List<Standing> oth
 
     /** The query to store; fails with the reason if it could not run. */
     Standing check(Poll poll) {
-        Map<String, String> options = options();
+
         BoundQuery bound = poll.bind(create.query());
         bound.warnings().forEach(poll.scope()::warn);
         List<String> definitions = bound.reads().definitions();
@@ -35,31 +32,20 @@ record Creation(Sinks sinks, ContinuousCommand.Create create, List<Standing> oth
             throw unsupported("a continuous query with a sink takes no LIMIT, since it never ends");
         }
         Standing standing = new Standing(
-                "continuous-" + UUID.randomUUID(),
-                create.name().text(),
-                create.query().text(),
-                sinks.resolve(create.sink()),
-                columns(bound),
-                options,
-                Standing.settingsOf(poll.planner().settings()),
-                plan.starts(),
-                false);
+                        "continuous-" + UUID.randomUUID(),
+                        create.name().text(),
+                        create.query().text(),
+                        sinks.resolve(create.sink()),
+                        columns(bound),
+                        Map.of(),
+                        Standing.settingsOf(poll.planner().settings()),
+                        plan.starts(),
+                        false)
+                .with(create.options());
         checkSink(standing, plan);
+        checkRecomputing(standing, plan, others);
         sinks.of(standing.sink(), plan.tables()).prepare(standing.target(Plans.columnTypes(bound.plan())));
         return standing;
-    }
-
-    private Map<String, String> options() {
-        Map<String, String> options = new HashMap<>();
-        for (Option option : create.options()) {
-            options.put(option.key(), option.value());
-            try {
-                Pace.of(options, Duration.ZERO);
-            } catch (MullionException invalid) {
-                throw invalid.at(option.position());
-            }
-        }
-        return options;
     }
 
     private List<String> columns(BoundQuery bound) {
@@ -81,12 +67,18 @@ record Creation(Sinks sinks, ContinuousCommand.Create create, List<Standing> oth
         if (plan.tables().contains(sink)) {
             throw unsupported("a continuous query cannot write to " + sink + ", which it reads");
         }
+    }
+
+    static void checkRecomputing(Standing standing, WindowedPlan plan, List<Standing> others) {
+        TableName sink = standing.sink();
         if (standing.recomputes() && plan.edgeColumn().isEmpty()) {
             throw unsupported("on_late = 'recompute' finds a window's rows in the sink by their time, so select "
-                    + (plan.grid().equals(WindowGrid.MOMENTS) ? "_CHANGE_TIMESTAMP" : "window_start or window_end"));
+                    + plan.edgeNames());
         }
         for (Standing other : others) {
-            if (other.sink().equals(sink) && (other.recomputes() || standing.recomputes())) {
+            if (!other.id().equals(standing.id())
+                    && other.sink().equals(sink)
+                    && (other.recomputes() || standing.recomputes())) {
                 throw unsupported("continuous query " + other.name() + " writes to " + sink
                         + " too, and with on_late = 'recompute' one would remove the other's rows");
             }

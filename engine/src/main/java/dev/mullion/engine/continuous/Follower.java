@@ -1,13 +1,11 @@
 package dev.mullion.engine.continuous;
 
 import dev.mullion.dialects.plan.Plans;
-import dev.mullion.dialects.type.Kind;
 import dev.mullion.engine.bind.BoundQuery;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.range.Ranges;
 import dev.mullion.engine.range.Ranges.Span;
-import dev.mullion.engine.range.Ticks;
 import dev.mullion.engine.schedule.Scheduler;
 import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.Sink;
@@ -18,7 +16,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.ToLongFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one continuous query into its sink, a poll at a time. The sink's mark is the only record of what was written. */
@@ -32,12 +30,13 @@ final class Follower {
 
     // All guarded by this, which a poll holds throughout.
     private final Closing closing = new Closing();
-    private final LateRows lateRows = new LateRows();
+    private LateRows lateRows = new LateRows();
     private Optional<Sink.Target> prepared = Optional.empty();
     private Optional<String> committed = Optional.empty();
     private Mark mark = Mark.BEGINNING;
     private Set<String> sources = Set.of();
     private boolean dropped;
+    private boolean stopped;
 
     Follower(Sinks sinks, Standing standing) {
         this.sinks = sinks;
@@ -58,11 +57,13 @@ final class Follower {
         scheduler.schedule(job(), RETRY, this::poll);
     }
 
-    /** Takes up a pause or its end. Once this returns, a paused query writes nothing more. */
+    /** Takes up new options, a pause or its end. Once this returns, a paused query writes nothing more. */
     void change(Standing changed) {
         standing = changed;
         scheduler.cancel(job());
         synchronized (this) {
+            lateRows = new LateRows();
+            stopped = false;
             start();
         }
     }
@@ -83,8 +84,8 @@ final class Follower {
 
     private synchronized Duration poll(QueryScope scope) {
         scope.check();
-        if (dropped) {
-            return RETRY;
+        if (dropped || stopped) {
+            return Duration.ofDays(1);
         }
         long started = System.nanoTime();
         try {
@@ -102,7 +103,7 @@ final class Follower {
             boolean paused = standing.paused();
             boolean behind = !paused && advance(run, pace);
             Duration took = Duration.ofNanos(System.nanoTime() - started);
-            status = status.polled(mark, closing.future(), plan, poll.zone(), behind, took);
+            status = status.polled(mark, closing, plan, poll.zone(), behind, took);
             if (paused) {
                 return Duration.ofDays(1);
             }
@@ -111,6 +112,7 @@ final class Follower {
             // A commit that failed may have taken effect, and a table may have been changed.
             prepared = Optional.empty();
             if (scope.reason().isEmpty()) {
+                stopped = MullionException.of(failure).code() == ErrorCode.LATE_ROWS;
                 status = status.failed(MullionException.of(failure));
                 forgetTables(MullionException.of(failure));
             }
@@ -142,36 +144,49 @@ final class Follower {
         Optional<Closing.Step> step = closing.next(run.plan(), pace, mark, run.poll());
         if (step.isPresent()
                 && !commit(
-                        run, step.get().after(), write -> run.insert(step.get().starts(), write))) {
+                        run,
+                        write -> step.get()
+                                .after()
+                                .plusRows(run.insert(step.get().starts(), write)))) {
             return true;
         }
         long added = step.map(Closing.Step::read).orElse(0L);
         LateRows.Found found = lateRows.look(run.plan(), pace, mark, added, run.poll());
-        if (found.grown().isEmpty()) {
+        if (found.grown().isEmpty() && found.after().past().equals(mark.past())) {
             mark = found.after();
+        } else if (found.grown().isEmpty() || pace.onLate() == Pace.OnLate.COUNT) {
+            commit(run, _write -> found.after());
         } else {
-            Ranges stale =
-                    pace.recompute() ? LateRows.windowsOf(found.grown(), run.plan(), mark, run.poll()) : Ranges.NONE;
-            commit(run, found.after(), write -> {
-                stale.spans().forEach(starts -> replace(run, starts, write));
-                return 0;
-            });
+            recompute(run, pace, found);
         }
         return step.filter(Closing.Step::behind).isPresent();
     }
 
-    private void replace(Run run, Span starts, Sink.Write write) {
-        Span edges = run.plan().edges(starts);
-        Kind kind = run.plan().kind();
-        write.delete(
-                standing.columns().get(run.plan().edgeColumn().orElseThrow()),
-                Ticks.isFinite(edges.from()) ? Ticks.value(edges.from(), kind) : null,
-                Ticks.value(edges.to(), kind));
-        run.insert(starts, write);
+    private synchronized void recompute(Run run, Pace pace, LateRows.Found found) {
+        Recomputing recomputing = new Recomputing(standing, run.plan(), run.poll());
+        Ranges stale = LateRows.windowsOf(found.grown(), run.plan(), mark, run.poll());
+        Optional<String> obstacle =
+                pace.onLate() == Pace.OnLate.AUTO ? recomputing.obstacle(found, stale) : Optional.empty();
+        if (obstacle.isPresent()) {
+            throw new MullionException(
+                    ErrorCode.LATE_ROWS,
+                    "rows came after their windows were written, and " + obstacle.get() + ". ALTER CONTINUOUS QUERY "
+                            + standing.name() + " SET (on_late = 'count') goes on without them");
+        }
+        long removed = recomputing.inSink(stale);
+        Mark.Past past = found.after().past();
+        commit(
+                run,
+                write -> found.after()
+                        .with(new Mark.Past(
+                                past.first(),
+                                past.oldest(),
+                                past.purged(),
+                                past.surplus() + recomputing.replace(stale, write) - removed)));
     }
 
     /** Writes rows and the mark together; false, with nothing written, if the sink's mark is not the one expected. */
-    private synchronized boolean commit(Run run, Mark after, ToLongFunction<Sink.Write> rows) {
+    private synchronized boolean commit(Run run, Function<Sink.Write, Mark> rows) {
         try (Sink.Write write =
                 run.sink().begin(run.target(), standing.id(), run.poll().scope())) {
             Optional<String> found = write.mark();
@@ -179,7 +194,7 @@ final class Follower {
                 adopt(found);
                 return false;
             }
-            Mark next = after.plusRows(rows.applyAsLong(write));
+            Mark next = rows.apply(write);
             String text = StoredJson.write(next);
             write.commit(text);
             committed = Optional.of(text);

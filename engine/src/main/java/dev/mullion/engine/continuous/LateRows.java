@@ -16,8 +16,37 @@ import java.util.stream.Stream;
 final class LateRows {
     private static final long ROWS_A_POLL = 100_000;
 
-    private long credit;
-    private long resumeAt = Ticks.MINUS_INFINITY;
+    /** Before the lookback, a tenth as many, and only at one poll in so many. */
+    private static final int SLOWER = 10;
+
+    private final Round recent = new Round();
+    private final Round old = new Round();
+    private long looks;
+
+    /** A way round some stretches. */
+    private static final class Round {
+        private long credit;
+        private long resumeAt = Ticks.MINUS_INFINITY;
+
+        /** The next of them, as many as have about so many rows. One with more is paid for by later turns. */
+        List<Stretch> next(List<Stretch> stretches, long rows) {
+            credit = Math.min(credit, 0) + rows;
+            int waiting = (int) stretches.stream()
+                    .filter(stretch -> stretch.to() > resumeAt)
+                    .count();
+            int first = waiting == 0 ? 0 : stretches.size() - waiting;
+            int end = first;
+            while (end < stretches.size() && credit > 0) {
+                credit -= stretches.get(end++).rows();
+            }
+            if (end > first) {
+                resumeAt = end == stretches.size()
+                        ? Ticks.MINUS_INFINITY
+                        : stretches.get(end - 1).to();
+            }
+            return stretches.subList(first, end);
+        }
+    }
 
     /**
      * What one look has found.
@@ -30,6 +59,13 @@ final class LateRows {
         return plan.arrivals().stream()
                 .mapToLong(input -> input.count(times, poll))
                 .sum();
+    }
+
+    /** The time of the inputs' first row; END if they have none. */
+    static long oldest(WindowedPlan plan, Poll poll) {
+        return plan.arrivals().stream()
+                .flatMap(input -> input.first(Ranges.from(Ticks.MINUS_INFINITY), poll).stream())
+                .reduce(Ticks.END, Math::min);
     }
 
     /** The starts of the written windows that hold the rows of these stretches. */
@@ -48,37 +84,58 @@ final class LateRows {
 
     /** Checks the next part of the ledger, more of it the more rows were just added, so that it keeps up. */
     Found look(WindowedPlan plan, Pace pace, Mark mark, long added, Poll poll) {
-        credit = Math.min(credit, 0) + ROWS_A_POLL + 2 * added;
-        List<Stretch> ledger = mark.ledger();
-        int waiting =
-                (int) ledger.stream().filter(stretch -> stretch.to() > resumeAt).count();
-        int first = waiting == 0 ? 0 : ledger.size() - waiting;
-        int end = first;
-        while (end < ledger.size() && credit > 0) {
-            credit -= ledger.get(end++).rows();
-        }
-        if (end == first) {
-            return new Found(mark, List.of());
-        }
-        List<Stretch> before = ledger.subList(first, end);
-        List<Stretch> counted = recounted(before, plan, poll);
-        resumeAt = end == ledger.size()
-                ? Ticks.MINUS_INFINITY
-                : ledger.get(end - 1).to();
-        long oldest = Ticks.before(plan.grid().endBefore(mark.next()), pace.lookback());
-        List<Stretch> kept = new ArrayList<>(ledger.subList(0, first));
-        counted.stream().filter(stretch -> stretch.to() > oldest).forEach(kept::add);
-        kept.addAll(ledger.subList(end, ledger.size()));
-        long late = 0;
+        long lookback = Ticks.before(plan.grid().endBefore(mark.next()), pace.lookback());
+        int split = (int) mark.ledger().stream()
+                .filter(stretch -> stretch.to() <= lookback)
+                .count();
+        List<Stretch> chosen = new ArrayList<>(
+                ++looks % SLOWER == 0 ? old.next(mark.ledger().subList(0, split), ROWS_A_POLL) : List.of());
+        chosen.addAll(recent.next(mark.ledger().subList(split, mark.ledger().size()), ROWS_A_POLL + 2 * added));
+        List<Stretch> counted = chosen.isEmpty() ? chosen : recounted(chosen, plan, poll);
+
+        List<Stretch> ledger = new ArrayList<>(mark.ledger());
         List<Stretch> grown = new ArrayList<>();
+        long late = 0;
+        boolean shrunk = false;
         for (int index = 0; index < counted.size(); index++) {
-            long more = counted.get(index).rows() - before.get(index).rows();
+            long more = counted.get(index).rows() - chosen.get(index).rows();
+            if (more != 0) {
+                ledger.set(ledger.indexOf(chosen.get(index)), counted.get(index));
+            }
             if (more > 0) {
                 late += more;
                 grown.add(counted.get(index));
             }
+            shrunk |= more < 0;
         }
-        return new Found(new Mark(mark.next(), mark.rows(), mark.lateRows() + late, mark.future(), kept), grown);
+        Mark after = new Mark(mark.next(), mark.rows(), mark.lateRows() + late, mark.future(), ledger, mark.past());
+        return new Found(shrunk ? purged(after, plan, poll) : after, grown);
+    }
+
+    /** If the inputs have lost their oldest rows, notes up to where, and lets no stretch lie across that time. */
+    private static Mark purged(Mark mark, WindowedPlan plan, Poll poll) {
+        long oldest = Math.min(oldest(plan, poll), plan.grid().endBefore(mark.next()));
+        if (oldest <= mark.past().oldest()) {
+            return mark;
+        }
+        long cut = plan.grid().endBefore(oldest);
+        List<Stretch> ledger = new ArrayList<>();
+        for (Stretch stretch : mark.ledger()) {
+            if (stretch.from() < cut && cut < stretch.to()) {
+                long before = count(plan, Ranges.of(stretch.from(), cut), poll);
+                ledger.add(new Stretch(stretch.from(), cut, before));
+                ledger.add(new Stretch(cut, stretch.to(), stretch.rows() - before));
+            } else {
+                ledger.add(stretch);
+            }
+        }
+        return new Mark(
+                mark.next(),
+                mark.rows(),
+                mark.lateRows(),
+                mark.future(),
+                ledger,
+                new Mark.Past(mark.past().first(), oldest, cut, mark.past().surplus()));
     }
 
     /** One count for all of them, and one for each half only if that differs. */

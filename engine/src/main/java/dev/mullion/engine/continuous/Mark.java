@@ -4,8 +4,11 @@ import dev.mullion.engine.range.Ticks;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * How far a continuous query has come. It is committed with the rows, at the sink. Times are {@link Ticks}.
@@ -13,40 +16,74 @@ import java.util.stream.IntStream;
  * @param next every window that starts before this has been written, and no other
  * @param rows how many rows were written for those windows, the first time
  * @param future the earliest time that was found too far ahead of the clock; END if none
- * @param ledger the recent stretches of time whose windows have been written, in order
+ * @param ledger the stretches of time whose windows have been written, in order
  */
-record Mark(long next, long rows, long lateRows, long future, List<Stretch> ledger) {
-    static final Mark BEGINNING = new Mark(Ticks.MINUS_INFINITY, 0, 0, Ticks.END, List.of());
+record Mark(long next, long rows, long lateRows, long future, List<Stretch> ledger, Past past) {
+    static final Mark BEGINNING = new Mark(Ticks.MINUS_INFINITY, 0, 0, Ticks.END, List.of(), Past.UNKNOWN);
 
-    private static final int MOST_STRETCHES = 256;
+    /** Of those within the lookback, and again of those before it. */
+    private static final int MOST_STRETCHES = 192;
 
     /** A range of time, and how many rows the inputs had in it when it was last counted. */
     record Stretch(long from, long to, long rows) {}
 
-    Mark plusRows(long written) {
-        return new Mark(next, rows + written, lateRows, future, ledger);
+    /**
+     * What tells whether computing a window again would lose rows.
+     *
+     * @param first the time of the first row that was read
+     * @param oldest that of the inputs' first row since they last lost some
+     * @param purged before this, windows may hold rows that the inputs no longer have
+     * @param surplus how many more rows recomputing has written than it has removed
+     */
+    record Past(long first, long oldest, long purged, long surplus) {
+        static final Past UNKNOWN = new Past(Ticks.MINUS_INFINITY, Ticks.MINUS_INFINITY, Ticks.MINUS_INFINITY, 0);
     }
 
-    /** The mark after a step, which may have added a stretch. */
-    Mark advanced(long to, long firstFuture, Optional<Stretch> written) {
-        List<Stretch> longer = new ArrayList<>(ledger);
-        written.ifPresent(longer::add);
-        if (longer.size() > MOST_STRETCHES) {
-            int first = IntStream.range(0, longer.size() - 1)
+    Mark {
+        // A mark of store format 1 has none.
+        past = Objects.requireNonNullElse(past, Past.UNKNOWN);
+    }
+
+    Mark plusRows(long written) {
+        return new Mark(next, rows + written, lateRows, future, ledger, past);
+    }
+
+    Mark with(Past changed) {
+        return new Mark(next, rows, lateRows, future, ledger, changed);
+    }
+
+    /** The mark after a step. Stretches that end after {@code recent} are merged only with each other. */
+    Mark advanced(long to, long firstFuture, Stretch written, long recent) {
+        Map<Boolean, List<Stretch>> parts = Stream.concat(ledger.stream(), Stream.of(written))
+                .collect(Collectors.partitioningBy(stretch -> stretch.to() > recent));
+        return new Mark(
+                to,
+                rows,
+                lateRows,
+                firstFuture,
+                Stream.of(false, true)
+                        .flatMap(part -> fewer(parts.getOrDefault(part, List.of())).stream())
+                        .toList(),
+                past);
+    }
+
+    /** Merges the narrowest neighbours. Across a gap, the rows between the two would all seem late. */
+    private List<Stretch> fewer(List<Stretch> many) {
+        List<Stretch> left = new ArrayList<>(many);
+        while (left.size() > MOST_STRETCHES) {
+            int first = IntStream.range(0, left.size() - 1)
                     .boxed()
-                    .min(Comparator.comparingDouble(
-                            index -> (double) longer.get(index + 1).to()
-                                    - longer.get(index).from()))
+                    .min(Comparator.comparingDouble(index -> left.get(index).to() == past.purged()
+                            ? Double.MAX_VALUE
+                            : (double) left.get(index + 1).to()
+                                    - left.get(index).from()))
                     .orElseThrow();
-            Stretch one = longer.get(first);
-            Stretch other = longer.remove(first + 1);
-            // Across a gap, the rows between the two would all seem late.
-            if (one.to() == other.from()) {
-                longer.set(first, new Stretch(one.from(), other.to(), one.rows() + other.rows()));
-            } else {
-                longer.set(first, other);
-            }
+            Stretch one = left.get(first);
+            Stretch other = left.remove(first + 1);
+            left.set(
+                    first,
+                    one.to() == other.from() ? new Stretch(one.from(), other.to(), one.rows() + other.rows()) : other);
         }
-        return new Mark(to, rows, lateRows, firstFuture, List.copyOf(longer));
+        return left;
     }
 }

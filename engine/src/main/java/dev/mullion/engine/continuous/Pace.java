@@ -16,7 +16,8 @@ import java.util.function.Function;
 /**
  * The options of a continuous query.
  *
- * @param lookback how far behind the watermark late rows are looked for
+ * @param maxWait how long one open transaction may hold windows
+ * @param lookback how far behind the watermark late rows are looked for at every poll
  * @param maxFuture how far ahead of the clock a row may be and still close windows
  * @param stepRows about how many rows of each input one step reads
  */
@@ -24,30 +25,35 @@ record Pace(
         Duration poll,
         Duration lateness,
         Optional<Duration> idle,
-        boolean recompute,
+        Duration maxWait,
+        OnLate onLate,
         Duration lookback,
         Duration maxFuture,
         long stepRows) {
     private static final List<String> KEYS =
-            List.of("poll", "lateness", "idle", "on_late", "lookback", "max_future", "step_rows");
+            List.of("poll", "lateness", "idle", "max_wait", "on_late", "lookback", "max_future", "step_rows");
     private static final Duration LEAST_POLL = Duration.ofMillis(10);
 
-    /** Fails on an unknown key or a bad value. Some defaults depend on the length of a window. */
+    /** What is done about rows that come after their window was written. */
+    enum OnLate {
+        /** Recomputes where that is possible and loses nothing, and else stops with an error. */
+        AUTO,
+        RECOMPUTE,
+        COUNT
+    }
+
+    /** Fails on a bad value. Some defaults depend on the length of a window. */
     static Pace of(Map<String, String> options, Duration window) {
-        for (String key : options.keySet()) {
-            if (!KEYS.contains(key)) {
-                throw invalid("unknown option " + key + Suggestions.didYouMeanOrList(key, KEYS, "options"));
-            }
-        }
+
         Function<String, Optional<Duration>> length =
                 key -> Optional.ofNullable(options.get(key)).map(text -> Durations.parse(key, text));
         Duration poll = length.apply("poll").orElse(Duration.ofSeconds(1));
         if (poll.compareTo(LEAST_POLL) < 0) {
             throw invalid("poll is at least 10 milliseconds");
         }
-        String onLate = options.getOrDefault("on_late", "count").toLowerCase(Locale.ROOT);
-        if (!Set.of("count", "recompute").contains(onLate)) {
-            throw invalid("on_late is 'count' or 'recompute'");
+        String onLate = options.getOrDefault("on_late", "auto").toLowerCase(Locale.ROOT);
+        if (!Set.of("auto", "count", "recompute").contains(onLate)) {
+            throw invalid("on_late is 'auto', 'count' or 'recompute'");
         }
         String stepRows = options.getOrDefault("step_rows", "1000000");
         if (!stepRows.matches("[1-9][0-9]{0,11}")) {
@@ -58,10 +64,17 @@ record Pace(
                 poll,
                 lateness,
                 length.apply("idle"),
-                onLate.equals("recompute"),
+                length.apply("max_wait").orElse(Duration.ofMinutes(1)),
+                OnLate.valueOf(onLate.toUpperCase(Locale.ROOT)),
                 length.apply("lookback").orElse(Collections.max(List.of(Duration.ofHours(1), window.multipliedBy(2)))),
                 length.apply("max_future").orElse(window.plus(lateness)),
                 Long.parseLong(stepRows));
+    }
+
+    static void check(String key) {
+        if (!KEYS.contains(key)) {
+            throw invalid("unknown option " + key + Suggestions.didYouMeanOrList(key, KEYS, "options"));
+        }
     }
 
     private static MullionException invalid(String detail) {

@@ -10,13 +10,16 @@ import dev.mullion.engine.session.QueryPlanner;
 import dev.mullion.engine.session.Settings;
 import dev.mullion.engine.source.Batch;
 import dev.mullion.engine.source.BatchStream;
+import dev.mullion.engine.source.OpenTransactions;
 import dev.mullion.engine.source.Planning;
 import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.source.User;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.calcite.rel.RelNode;
@@ -45,6 +48,12 @@ record Poll(QueryPlanner planner, QueryScope scope, Instant now) {
 
     ZoneId zone() {
         return planner.settings().timeZone();
+    }
+
+    Map<String, String> openTransactions(String source) {
+        return planner.catalog().as(User.OPERATOR).source(source) instanceof OpenTransactions told
+                ? planner.runner().inTime(scope, _timed -> told.openTransactions())
+                : Map.of();
     }
 
     BatchStream rows(RelNode plan) {

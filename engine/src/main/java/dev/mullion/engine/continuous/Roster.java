@@ -1,5 +1,6 @@
 package dev.mullion.engine.continuous;
 
+import dev.mullion.engine.bind.BoundQuery;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Suggestions;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The continuous queries in the store, and the statements that change them. Thread-safe. */
@@ -86,10 +88,24 @@ final class Roster {
                 .findFirst();
     }
 
-    void alter(ContinuousCommand.Alter alter) {
+    void change(ContinuousCommand.Change change, QueryScope scope) {
+        alter(change.name(), standing -> {
+            Standing changed = standing.with(change.options());
+            if (changed.recomputes()) {
+                BoundQuery bound = new Poll(engine, changed.caller(engine), scope).bind(changed.parsed());
+                Creation.checkRecomputing(
+                        changed,
+                        new WindowedPlan(bound.plan(), changed.starts()),
+                        all().stream().map(Follower::standing).toList());
+            }
+            return changed;
+        });
+    }
+
+    void alter(Name name, UnaryOperator<Standing> change) {
         synchronized (changes) {
-            Follower follower = find(alter.name()).orElseThrow(() -> unknown(alter.name()));
-            Standing changed = follower.standing().withPaused(alter.pause());
+            Follower follower = find(name).orElseThrow(() -> unknown(name));
+            Standing changed = change.apply(follower.standing());
             engine.store().write(LAYOUT, transaction -> save(transaction, changed));
             follower.change(changed);
         }

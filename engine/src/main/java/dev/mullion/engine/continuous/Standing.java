@@ -6,8 +6,10 @@ import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.parse.ContinuousCommand;
+import dev.mullion.engine.parse.Option;
 import dev.mullion.engine.parse.Script;
 import dev.mullion.engine.parse.Statement;
+import dev.mullion.engine.range.Ticks;
 import dev.mullion.engine.session.Caller;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Setting;
@@ -17,6 +19,7 @@ import dev.mullion.engine.source.TableName;
 import dev.mullion.engine.source.User;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -77,8 +80,25 @@ record Standing(
         return new Sink.Target(sink.schema(), sink.table(), written);
     }
 
+    /** Whether it was told to replace the sink's rows, whoever wrote them. */
     boolean recomputes() {
-        return Pace.of(options, Duration.ZERO).recompute();
+        return Pace.of(options, Duration.ZERO).onLate() == Pace.OnLate.RECOMPUTE;
+    }
+
+    /** With some options changed; {@code none} takes one away. */
+    Standing with(List<Option> changes) {
+        Map<String, String> changed = new HashMap<>(options);
+        for (Option change : changes) {
+            changed.put(change.key(), change.value());
+            changed.remove(change.key(), "none");
+            try {
+                Pace.check(change.key());
+                Pace.of(changed, Duration.ZERO);
+            } catch (MullionException invalid) {
+                throw invalid.at(change.position());
+            }
+        }
+        return new Standing(id, name, query, sink, columns, changed, settings, starts, paused);
     }
 
     Standing withPaused(boolean pause) {

@@ -3,6 +3,7 @@ package dev.mullion.engine.continuous;
 import dev.mullion.dialects.plan.Column;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
+import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.range.Ticks;
 import java.math.BigDecimal;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param mark empty until a server has read it from the sink
  * @param watermark the end of the last window that was written
+ * @param awaited the open transactions for which closed windows are held
  * @param error why the last poll failed, if it did
  */
 record Status(
@@ -28,9 +30,17 @@ record Status(
         boolean behind,
         long polls,
         Duration lastPoll,
-        Optional<String> error) {
-    static final Status WAITING =
-            new Status(Optional.empty(), Optional.empty(), Optional.empty(), false, 0, Duration.ZERO, Optional.empty());
+        Optional<String> awaited,
+        Optional<MullionException> error) {
+    static final Status WAITING = new Status(
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            false,
+            0,
+            Duration.ZERO,
+            Optional.empty(),
+            Optional.empty());
 
     static final List<Column> COLUMNS = List.of(
             new Column("name", Types.TEXT, false),
@@ -44,23 +54,23 @@ record Status(
             new Column("polls", Types.BIGINT, false),
             new Column("poll_ms", Types.decimal(18, 1), true),
             new Column("last_error", Types.TEXT, true),
-            new Column("query", Types.TEXT, false));
+            new Column("query", Types.TEXT, false),
+            new Column("waiting_for", Types.TEXT, true));
 
-    Status polled(Mark now, long firstFuture, WindowedPlan plan, ZoneId zone, boolean waiting, Duration took) {
+    Status polled(Mark now, Closing closing, WindowedPlan plan, ZoneId zone, boolean waiting, Duration took) {
         return new Status(
                 Optional.of(now),
                 instant(plan.grid().endBefore(now.next()), plan.kind(), zone),
-                instant(firstFuture, plan.kind(), zone),
+                instant(closing.future(), plan.kind(), zone),
                 waiting,
                 polls + 1,
                 took,
+                closing.awaited(),
                 Optional.empty());
     }
 
     Status failed(MullionException failure) {
-        // Its position is one in the stored text, which the reader does not have before them.
-        String message = "[" + failure.code() + "] " + failure.detail();
-        return new Status(mark, watermark, future, behind, polls, lastPoll, Optional.of(message));
+        return new Status(mark, watermark, future, behind, polls, lastPoll, awaited, Optional.of(failure));
     }
 
     List<@Nullable Object> row(Standing standing) {
@@ -77,15 +87,19 @@ record Status(
                 future.orElse(null),
                 polls,
                 polls == 0 ? null : BigDecimal.valueOf(lastPoll.toNanos() / 100_000, 1),
-                error.orElse(null),
-                standing.query());
+
+                // Its position is one in the stored text, which the reader does not have before them.
+                error.map(failure -> "[" + failure.code() + "] " + failure.detail())
+                        .orElse(null),
+                standing.query(),
+                awaited.orElse(null));
     }
 
     private String state() {
         if (error.isPresent()) {
-            return "retrying";
+            return error.get().code() == ErrorCode.LATE_ROWS ? "stopped" : "retrying";
         }
-        return mark.isEmpty() ? "waiting" : behind ? "catching_up" : "running";
+        return mark.isEmpty() ? "waiting" : behind ? "catching_up" : awaited.isPresent() ? "holding" : "running";
     }
 
     private static Optional<Instant> instant(long tick, Kind kind, ZoneId zone) {

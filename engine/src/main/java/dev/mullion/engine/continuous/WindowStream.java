@@ -115,7 +115,13 @@ final class WindowStream implements BatchStream {
         mark = lateRows.look(plan, pace, mark, closed.map(Closing.Step::read).orElse(0L), poll)
                 .after();
         if (late == 0 && mark.lateRows() > 0) {
-            scope.warn("some rows came after their window had been sent, and are not in it; raise continuous_lateness");
+            String what =
+                    "some rows came after their window had been sent, and are not in it; raise continuous_lateness";
+            if (pace.onLate() != Pace.OnLate.COUNT) {
+                throw new MullionException(
+                        ErrorCode.LATE_ROWS, what + ", or SET continuous_on_late = 'count' to go on without such rows");
+            }
+            scope.warn(what);
         }
         if (closed.isEmpty()) {
             endStep();
@@ -222,9 +228,16 @@ final class WindowStream implements BatchStream {
 
     private static Map<String, String> options(Settings settings) {
         Map<String, String> options = new HashMap<>(Map.of(
-                "poll", settings.get(Settings.CONTINUOUS_POLL),
-                "lateness", settings.get(Settings.CONTINUOUS_LATENESS),
-                "idle", settings.get(Settings.CONTINUOUS_IDLE)));
+                "poll",
+                settings.get(Settings.CONTINUOUS_POLL),
+                "lateness",
+                settings.get(Settings.CONTINUOUS_LATENESS),
+                "idle",
+                settings.get(Settings.CONTINUOUS_IDLE),
+                "max_wait",
+                settings.get(Settings.CONTINUOUS_MAX_WAIT),
+                "on_late",
+                settings.get(Settings.CONTINUOUS_ON_LATE).name()));
         options.values().removeIf(String::isEmpty);
         return options;
     }

@@ -108,6 +108,11 @@ final class WindowedPlan {
         return streamed.edgeColumn().map(RexInputRef::getIndex);
     }
 
+    /** What a query may select to have an {@link #edgeColumn}. */
+    String edgeNames() {
+        return grid().equals(WindowGrid.MOMENTS) ? "_CHANGE_TIMESTAMP" : "window_start or window_end";
+    }
+
     /** The values that {@link #edgeColumn} has in the windows with these starts. */
     Span edges(Span starts) {
         return streamed.edges().get(streamed.edgeColumn().orElseThrow()) == Edge.START

@@ -22,7 +22,7 @@ public final class TrackedQuery {
     private final String text;
     private final QueryScope scope;
     private final Consumer<QueryRecord> onEnd;
-    private final Instant started = Instant.now().truncatedTo(ChronoUnit.MICROS);
+    private final Instant started = Instant.now().truncatedTo(ChronoUnit.MILLIS);
     private final long startedNanos = System.nanoTime();
     private final AtomicLong rows = new AtomicLong();
     private final AtomicBoolean ended = new AtomicBoolean();

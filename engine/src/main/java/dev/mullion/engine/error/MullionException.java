@@ -10,6 +10,7 @@ public final class MullionException extends RuntimeException {
     private final ErrorCode code;
     private final String detail;
     private final @Nullable Position position;
+    private final boolean passing;
 
     public MullionException(ErrorCode code, String detail) {
         this(code, detail, null, null);
@@ -21,10 +22,16 @@ public final class MullionException extends RuntimeException {
 
     /** The cause is shown with {@code --verbose}, so leave out one whose text may hold a secret. */
     public MullionException(ErrorCode code, String detail, @Nullable Position position, @Nullable Throwable cause) {
+        this(code, detail, position, cause, false);
+    }
+
+    private MullionException(
+            ErrorCode code, String detail, @Nullable Position position, @Nullable Throwable cause, boolean passing) {
         super("[" + code + "] " + (position == null ? "" : position + ": ") + detail, cause);
         this.code = code;
         this.detail = detail;
         this.position = position;
+        this.passing = passing;
     }
 
     /** The failure itself if it is one of ours, else an internal error around it. */
@@ -47,6 +54,15 @@ public final class MullionException extends RuntimeException {
         return new MullionException(ErrorCode.CANCELLED, "the query was interrupted");
     }
 
+    /** A failure that will not come again if the statement is planned anew, as when a guessed type has been widened. */
+    public static MullionException passing(ErrorCode code, String detail) {
+        return new MullionException(code, detail, null, null, true);
+    }
+
+    public boolean isPassing() {
+        return passing;
+    }
+
     public ErrorCode code() {
         return code;
     }
@@ -62,6 +78,6 @@ public final class MullionException extends RuntimeException {
 
     /** This failure, placed at the given position unless it has one already. */
     public MullionException at(Position where) {
-        return position == null ? new MullionException(code, detail, where, getCause()) : this;
+        return position == null ? new MullionException(code, detail, where, getCause(), passing) : this;
     }
 }

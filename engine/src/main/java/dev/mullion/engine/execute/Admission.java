@@ -3,7 +3,6 @@ package dev.mullion.engine.execute;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.place.Remote;
-import dev.mullion.engine.source.Fragment;
 import dev.mullion.engine.source.ParallelReads;
 import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.Source;
@@ -53,20 +52,20 @@ final class Admission {
         private Ticket(List<Remote> fragments, boolean nested, Runnable makeWay) {
             this.makeWay = makeWay;
             sources = fragments.stream().map(remote -> remote.source().name()).collect(Collectors.toSet());
-            fragments.stream()
-                    .filter(remote -> remote.fragment() instanceof Fragment.Streamed)
-                    .collect(Collectors.groupingBy(remote -> remote.source().name()))
-                    .forEach((name, remotes) -> {
-                        Source source = remotes.get(0).source();
-                        // A pool has one connection more than it gives to queries.
-                        int limit = nested ? 1 : source.connectionLimit();
-                        int count = Math.min(isFederated() ? federatedLimit(limit) : limit, remotes.size());
-                        shares.put(name, new Share(count, limit));
-                        spooled.addAll(remotes.subList(count, remotes.size()));
-                    });
+            Reads reads = Reads.of(fragments);
+            spooled.addAll(reads.early());
+            reads.bySource().forEach((name, remotes) -> {
+                Source source = remotes.get(0).source();
+                // A pool has one connection more than it gives to queries.
+                int limit = nested ? 1 : source.connectionLimit();
+                int count = Math.min(
+                        isFederated() ? federatedLimit(limit) : limit, Reads.takeTurns(remotes) ? 1 : remotes.size());
+                shares.put(name, new Share(count, limit));
+                spooled.addAll(remotes.subList(count, remotes.size()));
+            });
         }
 
-        /** The fragments for which there are no connections of their own. */
+        /** The fragments to read to their end first, since they have no connections of their own. */
         Set<Remote> spooled() {
             return spooled;
         }

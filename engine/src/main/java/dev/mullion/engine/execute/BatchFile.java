@@ -1,5 +1,6 @@
 package dev.mullion.engine.execute;
 
+import com.google.common.collect.Iterators;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.source.Batch;
@@ -15,6 +16,9 @@ import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -56,20 +60,41 @@ final class BatchFile implements AutoCloseable {
 
     /** The earliest batch. It stays if it cannot be read, so that no later call skips it. */
     Batch take() {
-        Entry entry = entries.getFirst();
+        Batch batch = read(entries.getFirst());
+        entries.removeFirst();
+        if (entries.isEmpty()) {
+            close();
+        }
+        return batch;
+    }
+
+    /** As {@link #add}, for rows that can be kept nowhere else. */
+    void require(Batch batch) {
+        try {
+            if (!add(batch)) {
+                throw new MullionException(
+                        ErrorCode.LIMIT_EXCEEDED, "the running queries need more disk than limits.spill");
+            }
+        } catch (IOException failure) {
+            throw new MullionException(
+                    ErrorCode.SOURCE_FAILED, "the engine could not write a file of rows: " + failure, null, failure);
+        }
+    }
+
+    /** The batches, which stay. Once nothing more is added, several threads may each read their own. */
+    Iterator<Batch> iterator() {
+        return Iterators.transform(List.copyOf(entries).iterator(), this::read);
+    }
+
+    private Batch read(Entry entry) {
         ByteBuffer bytes = ByteBuffer.allocate(entry.bytes());
         try {
             while (bytes.hasRemaining()) {
-                if (channel().read(bytes, entry.start() + bytes.position()) < 0) {
+                if (Objects.requireNonNull(channel).read(bytes, entry.start() + bytes.position()) < 0) {
                     throw new EOFException("it is too short");
                 }
             }
-            Batch batch = decode(bytes.array(), entry);
-            entries.removeFirst();
-            if (entries.isEmpty()) {
-                close();
-            }
-            return batch;
+            return decode(bytes.array(), entry);
         } catch (IOException | ClassNotFoundException failure) {
             throw new MullionException(
                     ErrorCode.SOURCE_FAILED,

@@ -6,6 +6,7 @@ import dev.mullion.engine.place.Remote;
 import dev.mullion.engine.source.Batch;
 import dev.mullion.engine.source.BatchStream;
 import dev.mullion.engine.source.Fragment;
+import dev.mullion.engine.source.Moment;
 import dev.mullion.engine.source.Planning;
 import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.Source;
@@ -15,6 +16,7 @@ import dev.mullion.engine.work.Work;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -54,7 +56,9 @@ public final class QueryRunner implements AutoCloseable {
     public QueryRunner(long memoryBytes, SpillSpace spill, Turns turns, Duration timeout, double maxWork) {
         this.maxWork = maxWork;
         this.admission = new Admission(turns);
-        this.executor = new StagedExecutor(new DuckDbExecutor(memoryBytes, spill, threads));
+        this.executor = new SharingExecutor(
+                new StagedExecutor(new DuckDbExecutor(memoryBytes, spill, threads)),
+                () -> new BatchFile(spill, spooledBytes));
         this.spill = spill;
         this.timeout = timeout;
         timer.setRemoveOnCancelPolicy(true);
@@ -205,10 +209,15 @@ public final class QueryRunner implements AutoCloseable {
 
             Admission.Ticket ticket = admission.admit(Remote.within(plan), run.scope(), makeWay);
             releases.push(ticket::close);
+            Optional<Moment> moment = Reads.of(Remote.within(plan)).moment(run.scope());
+            moment.ifPresent(shared -> releases.push(shared::close));
+            Run admitted =
+                    run.admitted(ticket).within(moment.map(run.scope()::at).orElse(run.scope()));
             BatchStream stream = plan instanceof Remote remote && remote.fragment() instanceof Fragment.Streamed
-                    ? new FragmentStream(remote, run.admitted(ticket))
-                    : executor.run(plan, ticket.spooled(), run.admitted(ticket));
+                    ? new FragmentStream(remote, admitted)
+                    : executor.run(plan, ticket.spooled(), admitted);
             releases.push(stream::close);
+            moment.ifPresent(shared -> releases.push(shared.lifetime()::cancel));
             return stream;
         }
 

@@ -11,6 +11,7 @@ import dev.mullion.dialects.plan.Plans;
 import dev.mullion.dialects.plan.Repetition;
 import dev.mullion.dialects.plan.Scan;
 import dev.mullion.dialects.plan.Series;
+import dev.mullion.dialects.plan.SharedRows;
 import dev.mullion.dialects.plan.SortKey;
 import dev.mullion.dialects.plan.Table;
 import dev.mullion.dialects.plan.Unnesting;
@@ -86,6 +87,9 @@ record OperatorText(String name, String line) {
             boolean product = join.getJoinType() == JoinRelType.INNER
                     && Expressions.conjuncts(join.getCondition()).isEmpty();
             return named("Join", product ? "cross" : type + " ON " + ExpressionText.of(join.getCondition(), names));
+        }
+        if (node instanceof SharedRows use) {
+            return named("Shared", use.name());
         }
         if (node instanceof Repetition repetition) {
             return named("Repeat", names.get(repetition.column()) + " times");

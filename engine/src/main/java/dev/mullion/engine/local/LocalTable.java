@@ -1,10 +1,12 @@
 package dev.mullion.engine.local;
 
 import dev.mullion.dialects.plan.Column;
+import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.source.Catalog;
 import dev.mullion.engine.source.Name;
+import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.TableName;
 import dev.mullion.engine.store.Rows;
 import dev.mullion.engine.store.StoreTable;
@@ -47,7 +49,7 @@ record LocalTable(String name, String stored, List<String> labels, List<String> 
 
     /** A column may have been widened since the reader's query was planned. */
     @Override
-    public Reading read() {
+    public Reading read(QueryScope outer) {
         String query = IntStream.range(0, labels.size())
                 .mapToObj(index -> "CAST(" + Rows.name(index) + " AS " + Rows.typeName(type(index)) + ")")
                 .collect(Collectors.joining(", ", "SELECT ", " FROM " + stored));

@@ -23,6 +23,9 @@ public sealed interface ContinuousCommand extends Statement.Command {
     /** {@code ALTER CONTINUOUS QUERY name PAUSE}, or {@code RESUME}. */
     record Alter(String text, Position position, Name name, boolean pause) implements ContinuousCommand {}
 
+    /** {@code ALTER CONTINUOUS QUERY name SET (options)}. */
+    record Change(String text, Position position, Name name, List<Option> options) implements ContinuousCommand {}
+
     record Drop(String text, Position position, Name name, boolean ifExists) implements ContinuousCommand {}
 
     /** {@code DROP TABLE [IF EXISTS] local.name}. */

@@ -66,9 +66,12 @@ final class ContinuousParser {
         }
         if (accept("ALTER")) {
             Name name = name();
+            if (in.accept("SET")) {
+                return Optional.of(new ContinuousCommand.Change(text, position, name, Option.list(in)));
+            }
             boolean pause = in.accept("PAUSE");
             if (!pause) {
-                in.expect("RESUME", "PAUSE or RESUME");
+                in.expect("RESUME", "PAUSE, RESUME or SET");
             }
             return Optional.of(new ContinuousCommand.Alter(text, position, name, pause));
         }

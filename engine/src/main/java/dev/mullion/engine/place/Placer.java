@@ -5,6 +5,7 @@ import dev.mullion.dialects.plan.InlineRows;
 import dev.mullion.dialects.plan.Ordering;
 import dev.mullion.dialects.plan.Plans;
 import dev.mullion.dialects.plan.Scan;
+import dev.mullion.dialects.plan.SharedRows;
 import dev.mullion.dialects.plan.Subquery;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
@@ -65,6 +66,9 @@ public final class Placer {
                 Plans.withInputs(original, inputs.stream().map(Placed::logical).toList());
         if (node instanceof Scan scan) {
             return scan(scan);
+        }
+        if (node instanceof SharedRows) {
+            return keep(node, inputs, "it could give other rows each time, so it is computed once for all its uses");
         }
         Optional<Source> taker = takerOfAll(inputs);
         if (taker.isEmpty()) {

@@ -30,7 +30,6 @@ import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.User;
 import dev.mullion.engine.stream.Boundedness;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -76,7 +75,7 @@ public record QueryPlanner(
             Optional<List<@Nullable Object>> parameters,
             Optional<Lifting> lifting,
             QueryScope scope) {
-        return bind(query, parameters, lifting, Instant.now().truncatedTo(ChronoUnit.MICROS), scope);
+        return bind(query, parameters, lifting, settings.now(), scope);
     }
 
     private BoundQuery bind(

@@ -1,17 +1,14 @@
 package dev.mullion.engine.session;
 
 import dev.mullion.dialects.plan.Column;
+import dev.mullion.dialects.type.Types;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 
-/**
- * A column of a result; its type is one of {@link Types}.
- *
- * @param asText whether a client is to get its values as text, as {@link Timestamps} decides
- */
-public record ResultColumn(String label, RelDataType type, boolean asText) {
+/** A column of a result; its type is one of {@link Types}. */
+public record ResultColumn(String label, RelDataType type, Timestamps timestamps) {
     public ResultColumn(String label, RelDataType type) {
-        this(label, type, false);
+        this(label, type, Timestamps.NATIVE);
     }
 
     /** The columns of a statement that shows a whole table. */
@@ -19,5 +16,10 @@ public record ResultColumn(String label, RelDataType type, boolean asText) {
         return columns.stream()
                 .map(column -> new ResultColumn(column.name(), column.type()))
                 .toList();
+    }
+
+    /** Whether a client is to get its values as text. */
+    public boolean asText() {
+        return timestamps.asText(type);
     }
 }

@@ -60,6 +60,11 @@ public final class Session {
         settings = settings.with(key, value);
     }
 
+    /** Notes that the client's protocol carries times in whole milliseconds. */
+    public synchronized void useMillisecondProtocol() {
+        settings = settings.overMillisecondProtocol();
+    }
+
     /** Runs one statement. A definition lasts for the session. */
     public Result execute(Statement statement, List<@Nullable Object> parameters, QueryScope scope) {
         return tracked(statement.text(), scope, own -> execute(List.of(statement), parameters, own));
@@ -82,7 +87,7 @@ public final class Session {
             return Optional.empty();
         }
         return plan(
-                prelude(List.of(), scope),
+                current(),
                 scope,
                 (planner, timed) -> new CachingPlanner(planner, engine.plans()).run(script, parameters, timed));
     }
@@ -91,7 +96,7 @@ public final class Session {
     public Signature prepare(String script, QueryScope scope) {
         return guarded(() -> {
             QueryScope own = user().queryTimeout().map(scope::withTimeout).orElse(scope);
-            Prelude prelude = prelude(Script.parse(script), own);
+            Prelude prelude = prelude(current(), Script.parse(script), own);
             if (prelude.last().isEmpty()) {
                 return new Signature(List.of(), List.of());
             }
@@ -156,31 +161,43 @@ public final class Session {
     }
 
     private Result execute(List<Statement> statements, List<@Nullable Object> parameters, QueryScope scope) {
-        Prelude prelude = prelude(statements, scope);
-        Result result = prelude.last()
-                .map(last -> answer(last, prelude, parameters, scope))
-                .orElseGet(Result.Done::new);
-        synchronized (this) {
-            for (Statement statement : statements) {
-                if (statement instanceof Statement.Assignment assignment) {
-                    settings = assign(settings, assignment);
-                }
-            }
-            if (prelude.last().isEmpty()) {
-                definitions = prelude.definitions();
+        while (true) {
+            Prelude before = current();
+            Prelude prelude = prelude(before, statements, scope);
+            Result result = prelude.last()
+                    .map(last -> answer(last, prelude, parameters, scope))
+                    .orElseGet(Result.Done::new);
+            if (keep(statements, before, prelude)) {
+                return result;
             }
         }
-        return result;
+    }
+
+    /** False if another script has made definitions meanwhile, so that this one's must be bound again, after them. */
+    private synchronized boolean keep(List<Statement> statements, Prelude before, Prelude after) {
+        if (after.last().isEmpty()) {
+            if (definitions.size() != before.definitions().size()) {
+                return false;
+            }
+            definitions = after.definitions();
+        }
+        for (Statement statement : statements) {
+            if (statement instanceof Statement.Assignment assignment) {
+                settings = assign(settings, assignment);
+            }
+        }
+        return true;
     }
 
     /** The session as it would be just before a script's query, which is its last statement if it has one. */
     private record Prelude(Settings settings, List<Statement.Definition> definitions, Optional<Statement> last) {}
 
-    private Prelude prelude(List<Statement> statements, QueryScope scope) {
-        Prelude prelude;
-        synchronized (this) {
-            prelude = new Prelude(settings, definitions, Optional.empty());
-        }
+    private synchronized Prelude current() {
+        return new Prelude(settings, definitions, Optional.empty());
+    }
+
+    private Prelude prelude(Prelude before, List<Statement> statements, QueryScope scope) {
+        Prelude prelude = before;
         for (Statement statement : statements) {
             if (prelude.last().isPresent()) {
                 throw new MullionException(

@@ -11,7 +11,9 @@ import dev.mullion.engine.source.ParallelReads;
 import dev.mullion.engine.source.Pushdown;
 import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +46,12 @@ public record Settings(Map<String, Object> changed) {
     public static final Setting<String> CONTINUOUS_LATENESS = length("continuous_lateness");
     public static final Setting<String> CONTINUOUS_IDLE = length("continuous_idle");
 
+    public static final Setting<String> CONTINUOUS_MAX_WAIT = length("continuous_max_wait");
+    public static final Setting<OnLate> CONTINUOUS_ON_LATE = Setting.choice("continuous_on_late", OnLate.AUTO);
+
+    /** Whether the client's protocol has only milliseconds. The server says so; SET cannot. */
+    private static final Setting<Boolean> MILLISECOND_PROTOCOL = Setting.flag("millisecond_protocol");
+
     private static final List<Setting<?>> ALL = List.of(
             PUSHDOWN,
             TIME_ZONE,
@@ -60,7 +68,9 @@ public record Settings(Map<String, Object> changed) {
             HEARTBEAT,
             CONTINUOUS_POLL,
             CONTINUOUS_LATENESS,
-            CONTINUOUS_IDLE);
+            CONTINUOUS_IDLE,
+            CONTINUOUS_MAX_WAIT,
+            CONTINUOUS_ON_LATE);
 
     public static final Settings DEFAULTS = new Settings(Map.of());
     public static final List<String> KEYS = ALL.stream().map(Setting::key).toList();
@@ -69,6 +79,12 @@ public record Settings(Map<String, Object> changed) {
     public enum NonFinite {
         ALLOW,
         REFUSE
+    }
+
+    /** Whether a row that comes after its window was sent to a client is an error, or is only counted. */
+    public enum OnLate {
+        AUTO,
+        COUNT
     }
 
     /** Whether a query on a raw table may be answered from a rollup. */
@@ -97,6 +113,16 @@ public record Settings(Map<String, Object> changed) {
         return new Home(get(CATALOG), get(SCHEMA));
     }
 
+    /** The time for {@code now()}: no finer than the client can be sent. */
+    Instant now() {
+        boolean coarse = get(MILLISECOND_PROTOCOL) && get(TIMESTAMPS) != Timestamps.TEXT;
+        return Instant.now().truncatedTo(coarse ? ChronoUnit.MILLIS : ChronoUnit.MICROS);
+    }
+
+    Settings overMillisecondProtocol() {
+        return with(MILLISECOND_PROTOCOL, "true");
+    }
+
     /** These settings with one changed; a bad key or value is an error that says what is allowed. */
     public Settings with(String key, String value) {
         Setting<?> setting = ALL.stream()
@@ -107,6 +133,10 @@ public record Settings(Map<String, Object> changed) {
                     return Setting.invalid("unknown setting " + key
                             + (close.isEmpty() ? "; the settings are " + String.join(", ", KEYS) : close));
                 });
+        return with(setting, value);
+    }
+
+    private Settings with(Setting<?> setting, String value) {
         Map<String, Object> values = new HashMap<>(changed);
         values.put(setting.key(), setting.reader().apply(value));
         values.remove(setting.key(), setting.initial());

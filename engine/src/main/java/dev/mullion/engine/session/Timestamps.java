@@ -5,10 +5,13 @@ import java.util.EnumSet;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 
-/** How times travel to a client whose protocol would cut them to milliseconds. */
+/** How times travel to a client whose protocol has only milliseconds. */
 public enum Timestamps {
+    /** As the protocol's own types. A value that would be cut is an error. */
     NATIVE,
-    TEXT;
+    TEXT,
+    /** As the protocol's own types, cut. */
+    MILLIS;
 
     public boolean asText(RelDataType type) {
         return this == TEXT
@@ -17,7 +20,7 @@ public enum Timestamps {
 
     public List<ResultColumn> mark(List<ResultColumn> columns) {
         return columns.stream()
-                .map(column -> new ResultColumn(column.label(), column.type(), asText(column.type())))
+                .map(column -> new ResultColumn(column.label(), column.type(), this))
                 .toList();
     }
 }

@@ -18,6 +18,11 @@ public sealed interface Fragment {
          */
         BatchStream open(QueryScope scope);
 
+        /** How many queries of its own, on any source, it may run while it opens. */
+        default int innerQueries() {
+            return 0;
+        }
+
         /**
          * How it can be read over several connections, if it can and should. Sends nothing to the source.
          *

@@ -26,6 +26,7 @@ public final class QueryScope {
 
     private volatile boolean muted;
     private volatile boolean nested;
+    private volatile @Nullable Moment moment;
 
     // All guarded by this.
     private final Set<Registration> registrations = new LinkedHashSet<>();
@@ -67,6 +68,17 @@ public final class QueryScope {
 
     public boolean isNested() {
         return nested || (parent != null && parent.isNested());
+    }
+
+    /** A child whose reads share the moment's snapshots. */
+    public QueryScope at(Moment shared) {
+        QueryScope child = child();
+        child.moment = shared;
+        return child;
+    }
+
+    public Optional<Moment> moment() {
+        return moment != null || parent == null ? Optional.ofNullable(moment) : parent.moment();
     }
 
     /** A child whose warnings go nowhere. */

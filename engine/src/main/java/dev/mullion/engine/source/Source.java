@@ -2,6 +2,7 @@ package dev.mullion.engine.source;
 
 import dev.mullion.dialects.plan.Column;
 import dev.mullion.dialects.plan.Table;
+import dev.mullion.engine.error.MullionException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -102,6 +103,10 @@ public interface Source extends AutoCloseable {
 
     /** How many of its fragments may be open at once. */
     int connectionLimit();
+
+    default Sharing sharing() {
+        return Sharing.NONE;
+    }
 
     /** What it is and what it can take. Connects if it has not yet. */
     SourceDescription describe();

@@ -31,7 +31,7 @@ record StoreFragment(Store store, Layout layout, String text, Map<String, StoreT
         };
         Map<String, StoreTable.Reading> readings = new LinkedHashMap<>();
         try {
-            inputs.forEach((name, table) -> readings.put(name, table.read()));
+            inputs.forEach((name, table) -> readings.put(name, table.read(scope)));
             Transaction transaction = store.begin(layout);
             releases.push(transaction::close);
             releases.push(transaction.stoppedBy(scope)::close);
@@ -56,8 +56,11 @@ record StoreFragment(Store store, Layout layout, String text, Map<String, StoreT
         } catch (RuntimeException failure) {
             release.run();
             throw failure;
-        } finally {
-            readings.values().forEach(StoreTable.Reading::close);
         }
+    }
+
+    @Override
+    public int innerQueries() {
+        return (int) inputs.values().stream().filter(StoreTable::readsSources).count();
     }
 }

@@ -6,14 +6,16 @@ import dev.mullion.engine.source.QueryScope;
 /** A table whose rows come from the store. A {@link StoreSource} runs the plans over it. */
 public interface StoreTable extends Table {
     /** One query's use of the table. */
-    interface Reading extends AutoCloseable {
+    interface Reading {
         /** A query that gives the columns in order. May first fill temporary tables of the transaction. */
         String query(Transaction transaction, QueryScope scope);
-
-        @Override
-        default void close() {}
     }
 
-    /** Called before the query's snapshot is taken. The reading is closed once it has given its query. */
-    Reading read();
+    /** Called before the query's snapshot is taken.  */
+    Reading read(QueryScope scope);
+
+    /** Whether its reading may query other sources. */
+    default boolean readsSources() {
+        return false;
+    }
 }

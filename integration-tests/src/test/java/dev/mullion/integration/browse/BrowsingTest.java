@@ -193,6 +193,7 @@ class BrowsingTest {
         for (String serialization : SERIALIZATIONS) {
             try (Connection connection = served.connect(serialization + ";timeZone=Europe/Berlin");
                     Statement statement = connection.createStatement()) {
+                statement.execute("SET timestamps = 'millis'");
                 assertThat(read(statement.executeQuery(query)))
                         .containsExactly(List.of(wide, "1582-10-10", "2026-03-29 02:30:00.123", TEXT));
                 statement.execute("SET timestamps = 'text'");

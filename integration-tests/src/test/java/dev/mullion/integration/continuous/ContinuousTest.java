@@ -48,7 +48,7 @@ class ContinuousTest {
 
     @Test
     void lateRowsAreCountedAndLeaveTheirWindow() {
-        create("", "local.q", SUMS);
+        create(", on_late = 'count'", "local.q", SUMS);
         add("12:01", 1);
         add("12:06", 2);
         add("12:11", 4);

@@ -104,7 +104,7 @@ class RefusalsTest {
             CREATE VIEW v AS {Q}                                        | ENDLESS_INPUT    | name the table itself
             EXPLAIN {Q}                                                 | ENDLESS_INPUT    | name the table itself
             ALTER CONTINUOUS QUERY kep PAUSE                            | UNKNOWN_TABLE    | kept
-            ALTER CONTINUOUS QUERY kept STOP                            | SYNTAX           | PAUSE or RESUME
+            ALTER CONTINUOUS QUERY kept STOP                            | SYNTAX           | PAUSE, RESUME or SET
             DROP TABLE local.other                                      | UNKNOWN_TABLE    | local.other
             SET heartbeat = 2                                           | INVALID_SETTING  | true or false
             """)

@@ -48,8 +48,8 @@ class RollupTest {
     }
 
     @Test
-    void refreshesTheTailAndWhatWasInvalidated() {
-        lab.run("CREATE ROLLUP hourly AS " + HOURLY);
+    void withNoDetectionRefreshesTheTailAndWhatWasInvalidated() {
+        lab.run("CREATE ROLLUP hourly WITH (detect = 'none') AS " + HOURLY);
         assertThat(rows("hourly")).isEqualTo("03-01 10h 3, 03-01 11h 4, 03-02 09h 8");
         assertThat(lab.refresh("ROLLUP hourly")).isEqualTo("hourly false 0");
 
@@ -71,7 +71,8 @@ class RollupTest {
 
     @Test
     void looksBackAndWaitsForItsLag() {
-        lab.run("CREATE ROLLUP hourly WITH (lookback = '22 hours', refresh_lag = '1 hour') AS " + HOURLY);
+        lab.run("CREATE ROLLUP hourly WITH (detect = 'none', lookback = '22 hours', refresh_lag = '1 hour') AS "
+                + HOURLY);
         add("2026-03-01 10:00:00", 16);
         add("2026-03-01 11:00:00", 32);
         assertThat(lab.refresh("ROLLUP hourly")).isEqualTo("hourly false 0");
@@ -168,12 +169,12 @@ class RollupTest {
     }
 
     @Test
-    void aDimensionsChangeIsSeenOnlyByTriggers() {
+    void aDimensionsChangeIsSeenByARefreshAndAtOnceByTriggers() {
         lab.run("CREATE ROLLUP sites AS SELECT CAST(t AS DATE) AS day, site, sum(n) AS total"
                 + " FROM db.readings JOIN db.devices USING (device) WHERE device = 1 GROUP BY 1, 2");
         db.execute("UPDATE devices SET site = 'west'");
         lab.run("REFRESH ROLLUP sites");
-        assertThat(rows("sites")).isEqualTo("03-01 north 5, 03-02 west 8");
+        assertThat(rows("sites")).isEqualTo("03-01 west 5, 03-02 west 8");
         lab.run("ALTER ROLLUP sites ENABLE INVALIDATION");
         db.execute("UPDATE devices SET site = 'east'");
         assertThat(rows("sites_live")).isEqualTo("03-01 east 5, 03-02 east 8");

@@ -158,7 +158,7 @@ class TriggersTest {
         lab = new Lab(folder, db.config("db"));
         lab.run("CREATE ROLLUP h AS " + QUERY);
         lab.refuses("ALTER ROLLUP h ENABLE INVALIDATION", ErrorCode.READ_ONLY, "writable: true");
-        assertThat(lab.run("SELECT name, detect FROM system.rollups")).isEqualTo("h none");
+        assertThat(lab.run("SELECT name, detect FROM system.rollups")).isEqualTo("h auto");
     }
 
     private void start(String database) {

@@ -131,6 +131,9 @@ class FailureTest {
                 assertThat(Sql.countOn(rows)).isEqualTo(20_000);
                 assertThat(Sql.rows(client, "SELECT state FROM system.queries WHERE text = '" + query + "'"))
                         .containsExactly("finished");
+                statement.execute("CREATE VIEW once AS SELECT 1 AS n");
+                assertThatThrownBy(() -> statement.execute("CREATE VIEW once AS SELECT 1 AS n"))
+                        .hasMessageContaining("DUPLICATE_NAME");
             }
             assertThat(network.lost()).isGreaterThan(20);
         }

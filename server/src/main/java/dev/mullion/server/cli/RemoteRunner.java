@@ -57,8 +57,8 @@ final class RemoteRunner implements Runner {
             throw new MullionException(
                     ErrorCode.CONFIG, "--url takes http://HOST:PORT or the JDBC URL that the server printed");
         }
-        // The console's address is the one that a user has at hand.
-        String address = parts.group(1).replaceFirst("(?<!/)/admin$", "");
+        // The console's address, or a BI tool's, is the one that a user has at hand.
+        String address = parts.group(1).replaceFirst("(?<!/)/(admin|millis)$", "");
         String jdbcUrl = "jdbc:avatica:remote:url=" + address + Endpoint.TEXT_PATH + ";serialization=protobuf";
         try {
             RemoteRunner runner = new RemoteRunner(address, new Driver().connect(jdbcUrl, login));

@@ -183,23 +183,18 @@ final class AvaticaService implements Service {
     private ExecuteResponse execute(
             String connectionId, int id, ClientStatement.Execution execution, List<RelDataType> parameters) {
         ClientConnection connection = connections.get(connectionId);
-        ResultSetResponse result = connection
-                .statement(id)
-                .execute(execution, connection, wire, workers)
-                .map(cursor -> new ResultSetResponse(
-                        connectionId,
-                        id,
-                        false,
-                        signature(
-                                execution.script(),
-                                new Signature(parameters, cursor.rows().columns()),
-                                cursor.rows().plan() ? Endpoint.PLAN_TABLE : ""),
-                        wire != Wire.JSON && Script.isLoneQuery(execution.script())
-                                ? cursor.wholeIfQuick()
-                                : Meta.Frame.MORE,
-                        NO_UPDATE_COUNT,
-                        server))
-                .orElseGet(() -> new ResultSetResponse(connectionId, id, false, null, null, 0, server));
+        Cursor cursor = connection.statement(id).execute(execution, connection, wire, workers);
+        ResultSetResponse result = new ResultSetResponse(
+                connectionId,
+                id,
+                false,
+                signature(
+                        execution.script(),
+                        new Signature(parameters, cursor.rows().columns()),
+                        cursor.rows().plan() ? Endpoint.PLAN_TABLE : ""),
+                wire != Wire.JSON && Script.isLoneQuery(execution.script()) ? cursor.wholeIfQuick() : Meta.Frame.MORE,
+                NO_UPDATE_COUNT,
+                server);
         return new ExecuteResponse(List.of(result), false, server);
     }
 
@@ -220,7 +215,8 @@ final class AvaticaService implements Service {
     }
 
     private Meta.Signature signature(String script, Signature signature, String table) {
-        return signature(script, signature, table, wire == Wire.TEXT ? JdbcType::asText : JdbcType::of);
+        return signature(
+                script, signature, table, wire == Wire.TEXT && givesRows(signature) ? JdbcType::asText : JdbcType::of);
     }
 
     private static Meta.Signature signature(
@@ -234,8 +230,12 @@ final class AvaticaService implements Service {
         for (RelDataType type : signature.parameters()) {
             parameters.add(JdbcType.of(type).parameter(parameters.size()));
         }
-        Meta.StatementType kind = columns.isEmpty() ? Meta.StatementType.OTHER_DDL : Meta.StatementType.SELECT;
+        Meta.StatementType kind = givesRows(signature) ? Meta.StatementType.SELECT : Meta.StatementType.INSERT;
         return Meta.Signature.create(columns, script, parameters, Meta.CursorFactory.LIST, kind);
+    }
+
+    private static boolean givesRows(Signature signature) {
+        return signature.columns().stream().anyMatch(column -> !ClientStatement.isUpdateCount(column));
     }
 
     /** These responses have no public constructor. */

@@ -1,13 +1,16 @@
 package dev.mullion.server.endpoint;
 
+import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.session.Result;
+import dev.mullion.engine.session.ResultColumn;
 import dev.mullion.engine.source.QueryScope;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Executor;
+import org.apache.calcite.avatica.AvaticaConnection;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * repeat. So the reply to an execute carries no rows: the fetch that follows proves that it arrived, and until then the
  * same execute gets the same run. The exception is a query whose few rows are all there at once: it changes nothing and
  * costs little to run again, so it saves the fetch.
+ *
+ * <p>A statement with no rows is answered as the driver expects of an update: with one row that holds a count, which
+ * it fetches at once and hides from its caller.
  */
 final class ClientStatement {
     /** What to run; {@code maxRows} is 0 or less for all. */
@@ -33,6 +39,9 @@ final class ClientStatement {
     record Prepared(String script, List<RelDataType> parameters, long maxRows) {}
 
     private record Run(Execution execution, Cursor cursor) {}
+
+    private static final ResultColumn UPDATE_COUNT =
+            new ResultColumn(AvaticaConnection.ROWCOUNT_COLUMN_NAME, Types.BIGINT);
 
     private final @Nullable Prepared prepared;
 
@@ -52,14 +61,19 @@ final class ClientStatement {
         return prepared;
     }
 
-    /** Plans and starts the script, ending any earlier run. Empty if it gives no rows. */
-    synchronized Optional<Cursor> execute(
-            Execution execution, ClientConnection connection, Wire wire, Executor workers) {
+    /** By identity, since a query may give its column the same label. */
+    @SuppressWarnings("ReferenceEquality")
+    static boolean isUpdateCount(ResultColumn column) {
+        return column == UPDATE_COUNT;
+    }
+
+    /** Plans and starts the script, ending any earlier run. */
+    synchronized Cursor execute(Execution execution, ClientConnection connection, Wire wire, Executor workers) {
         Run previous = run;
         if (previous != null
                 && !previous.cursor().wasFetched()
                 && previous.execution().isSameAs(execution)) {
-            return Optional.of(previous.cursor());
+            return previous.cursor();
         }
         run = null;
         scope.cancel();
@@ -68,10 +82,11 @@ final class ClientStatement {
         if (closed) {
             throw new MullionException(ErrorCode.PROTOCOL, "the statement is closed");
         }
-        if (!(connection.execute(execution.script(), execution.parameters(), current) instanceof Result.Rows rows)) {
-            return Optional.empty();
-        }
-        return Optional.of(start(execution, rows, wire, workers));
+        Result.Rows rows =
+                connection.execute(execution.script(), execution.parameters(), current) instanceof Result.Rows given
+                        ? given
+                        : Result.Rows.of(List.of(UPDATE_COUNT), List.of(List.of(0L)), ZoneOffset.UTC);
+        return start(execution, rows, wire, workers);
     }
 
     /** Serves rows that are already at hand, as if a query had given them. */

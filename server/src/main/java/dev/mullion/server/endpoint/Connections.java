@@ -6,6 +6,7 @@ import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Session;
 import dev.mullion.engine.session.Settings;
+import dev.mullion.engine.session.Timestamps;
 import dev.mullion.engine.source.User;
 import dev.mullion.server.config.ServerConfig;
 import java.util.ArrayList;
@@ -49,10 +50,12 @@ final class Connections implements AutoCloseable {
     /** The connections as one request finds them: only its sender's own. None expires until the visit is closed. */
     final class Visit implements AutoCloseable {
         private final Visitor visitor;
+        private final String path;
         private final List<ClientConnection> entered = new ArrayList<>();
 
-        Visit(Visitor visitor) {
+        Visit(Visitor visitor, String path) {
             this.visitor = visitor;
+            this.path = path;
         }
 
         /** Opening one that is open changes nothing, since the request may be a resent one. */
@@ -68,7 +71,7 @@ final class Connections implements AutoCloseable {
                 throw new MullionException(
                         ErrorCode.BUSY, "busy: the server has " + most + " connections (limits.connections)");
             }
-            if (!open.computeIfAbsent(id, key -> connect(user, properties))
+            if (!open.computeIfAbsent(id, key -> connect(user, path, properties))
                     .owner()
                     .equals(user.name())) {
                 throw new MullionException(ErrorCode.PROTOCOL, "a connection cannot have this id; choose a random one");
@@ -107,8 +110,14 @@ final class Connections implements AutoCloseable {
     }
 
     /** Of a client's properties only the settings are read, so none can name a URL, a file or a class. */
-    private ClientConnection connect(User user, Map<String, String> properties) {
+    private ClientConnection connect(User user, String path, Map<String, String> properties) {
         Session session = engine.openSession(user);
+        if (!path.equals(Endpoint.TEXT_PATH)) {
+            session.useMillisecondProtocol();
+        }
+        if (path.equals(Endpoint.MILLIS_PATH)) {
+            session.set(Settings.TIMESTAMPS.key(), Timestamps.MILLIS.name());
+        }
         for (String key : Settings.KEYS) {
             String value = properties.get(key);
             if (value != null) {

@@ -36,6 +36,9 @@ public final class Endpoint implements AutoCloseable {
     /** Under this path the same protocol carries every value as text, so that microseconds and infinities survive. */
     public static final String TEXT_PATH = "/text";
 
+    /** A connection under this path starts with {@code timestamps = 'millis'}. The driver sends no option of its URL. */
+    static final String MILLIS_PATH = "/millis";
+
     /** The table name in the metadata of a column that holds a plan's lines. */
     public static final String PLAN_TABLE = "EXPLAIN";
 

@@ -145,7 +145,7 @@ final class Metadata {
     }
 
     private Browser browser(QueryScope scope) {
-        return new Browser(session.catalog(), workers, scope);
+        return new Browser(session.catalog(), workers, scope, false);
     }
 
     private Stream<Map<String, Object>> columnRows(Browser.Described table, @Nullable String pattern) {

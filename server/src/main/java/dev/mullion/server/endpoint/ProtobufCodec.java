@@ -52,6 +52,9 @@ final class ProtobufCodec extends Codec {
             if (response instanceof Service.ExecuteResponse executed && executed.results.get(0).firstFrame != null) {
                 return ProtobufFrames.executeResponse(executed.results.get(0));
             }
+            if (response instanceof Service.PrepareResponse prepared) {
+                return ProtobufFrames.prepareResponse(prepared.statement);
+            }
             return response instanceof Service.FetchResponse fetched
                     ? ProtobufFrames.fetchResponse(fetched.frame)
                     : super.serializeResponse(response);

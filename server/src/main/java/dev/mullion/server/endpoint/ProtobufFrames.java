@@ -10,7 +10,7 @@ import org.apache.calcite.avatica.proto.Responses;
 import org.apache.calcite.avatica.remote.Service;
 
 /**
- * Writes the replies that hold rows. Avatica's own writer sends every value twice, once in a deprecated field, builds the
+ * Writes the replies that hold rows or describe them. Avatica's own writer sends every value twice, once in a deprecated field, builds the
  * whole frame as objects first, and keeps a buffer of its size for each thread.
  */
 final class ProtobufFrames {
@@ -21,6 +21,15 @@ final class ProtobufFrames {
         return message(Responses.FetchResponse.class, nested(Responses.FetchResponse.FRAME_FIELD_NUMBER, frame(frame)));
     }
 
+    static byte[] prepareResponse(Meta.StatementHandle handle) throws IOException {
+        Common.StatementHandle typed = handle.toProto().toBuilder()
+                .setSignature(signature(handle.signature))
+                .build();
+        return message(
+                Responses.PrepareResponse.class,
+                nested(Responses.PrepareResponse.STATEMENT_FIELD_NUMBER, typed.toByteString()));
+    }
+
     /** The reply to an execute that has one result, with a first frame like that of {@link #fetchResponse}. */
     static byte[] executeResponse(Service.ResultSetResponse result) throws IOException {
         ByteString fields = Responses.ResultSetResponse.newBuilder()
@@ -28,11 +37,18 @@ final class ProtobufFrames {
                 .setStatementId(result.statementId)
                 .setOwnStatement(result.ownStatement)
                 .setUpdateCount(result.updateCount)
-                .setSignature(result.signature.toProto())
+                .setSignature(signature(result.signature))
                 .build()
                 .toByteString()
                 .concat(nested(Responses.ResultSetResponse.FIRST_FRAME_FIELD_NUMBER, frame(result.firstFrame)));
         return message(Responses.ExecuteResponse.class, nested(Responses.ExecuteResponse.RESULTS_FIELD_NUMBER, fields));
+    }
+
+    /** Avatica's writer leaves out the statement's type, by which the driver knows a count from a result. */
+    private static Common.Signature signature(Meta.Signature signature) {
+        return signature.toProto().toBuilder()
+                .setStatementType(signature.statementType.toProto())
+                .build();
     }
 
     /** A message is its fields one after another, and joining byte strings copies nothing. */

@@ -85,10 +85,10 @@ final class ProtobufRows {
                 whole(Common.Rep.INTEGER, word);
             }
             case TIMESTAMP -> {
-                if (!Wire.carriesDay(Math.floorDiv(word, MICROS_PER_DAY))) {
+                if (word % 1000 != 0 || !Wire.carriesDay(Math.floorDiv(word, MICROS_PER_DAY))) {
                     return false;
                 }
-                whole(Common.Rep.LONG, Math.floorDiv(word, 1000));
+                whole(Common.Rep.LONG, word / 1000);
             }
             case BOOLEAN, REAL, BINARY, TIME, INSTANT -> {
                 return false;

@@ -110,12 +110,22 @@ final class ReadAhead {
                 }
                 int count = (int) Math.min(batch.size(), remaining);
                 remaining -= count;
-                add(EncodedRows.of(batch, count, rows, wire));
+                add(encode(batch, count, rows, wire));
             }
         } catch (RuntimeException | Error thrown) {
             failed = MullionException.of(thrown);
         }
         end(failed);
+    }
+
+    /** The query must fail before its stream is closed, or it would be recorded as one whose reader had seen enough. */
+    private EncodedRows encode(Batch batch, int count, Result.Rows rows, Wire wire) {
+        try {
+            return EncodedRows.of(batch, count, rows, wire);
+        } catch (RuntimeException | Error thrown) {
+            scope.cancel(MullionException.of(thrown));
+            throw thrown;
+        }
     }
 
     private synchronized void awaitRoom() {

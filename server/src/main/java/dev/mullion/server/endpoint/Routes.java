@@ -62,10 +62,7 @@ final class Routes extends Handler.Abstract {
         if (objection.isPresent()) {
             send(Reply.text(HttpStatus.FORBIDDEN_403, objection.get()), response, callback);
         } else if (isAvatica(path) && request.getMethod().equals("POST")) {
-            call(
-                    request,
-                    path.equals(Endpoint.TEXT_PATH) ? Wire.TEXT : Wire.PROTOBUF,
-                    reply -> send(reply, response, callback));
+            call(request, path, reply -> send(reply, response, callback));
         } else {
             Reply reply = page(request, path);
             reply = reply.with("X-Frame-Options", "DENY").with("X-Content-Type-Options", "nosniff");
@@ -76,7 +73,7 @@ final class Routes extends Handler.Abstract {
     }
 
     private static boolean isAvatica(String path) {
-        return path.equals("/") || path.equals(Endpoint.TEXT_PATH);
+        return path.equals("/") || path.equals(Endpoint.TEXT_PATH) || path.equals(Endpoint.MILLIS_PATH);
     }
 
     private static void send(Reply reply, Response response, Callback callback) {
@@ -135,7 +132,7 @@ final class Routes extends Handler.Abstract {
                 .with(HttpHeader.WWW_AUTHENTICATE.asString(), "Basic realm=\"Mullion\", charset=\"UTF-8\"");
     }
 
-    private void call(Request request, Wire binary, Consumer<Reply> send) throws IOException {
+    private void call(Request request, String path, Consumer<Reply> send) throws IOException {
         Visitor visitor = new Visitor(request, logins);
         boolean announced = request.getLength() > MAX_REQUEST_BYTES;
         byte[] body;
@@ -145,11 +142,12 @@ final class Routes extends Handler.Abstract {
             ByteStreams.exhaust(ByteStreams.limit(input, 16L * MAX_REQUEST_BYTES));
         }
         boolean tooLarge = announced || body.length > MAX_REQUEST_BYTES;
-        calls.answer(visitor, body, () -> answer(visitor, body, binary, tooLarge), send);
+        calls.answer(visitor, body, () -> answer(visitor, body, path, tooLarge), send);
     }
 
-    private Reply answer(Visitor visitor, byte[] body, Wire binary, boolean tooLarge) {
-        try (Connections.Visit visit = connections.new Visit(visitor)) {
+    private Reply answer(Visitor visitor, byte[] body, String path, boolean tooLarge) {
+        Wire binary = path.equals(Endpoint.TEXT_PATH) ? Wire.TEXT : Wire.PROTOBUF;
+        try (Connections.Visit visit = connections.new Visit(visitor, path)) {
             Codec codec = ProtobufCodec.recognizes(body)
                     ? new ProtobufCodec(services.apply(visit, binary))
                     : new JsonCodec(services.apply(visit, Wire.JSON));

@@ -8,6 +8,7 @@ import dev.mullion.dialects.type.Values;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.session.ResultColumn;
+import dev.mullion.engine.session.Timestamps;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -34,7 +35,9 @@ public enum Wire {
     }
 
     boolean sendsAsText(ResultColumn column) {
-        return this == TEXT || column.asText() || Types.isInterval(column.type());
+        return (this == TEXT && !ClientStatement.isUpdateCount(column))
+                || column.asText()
+                || Types.isInterval(column.type());
     }
 
     /** Turns the column's values, never null, into what Avatica's driver expects for its {@link JdbcType}. */
@@ -46,7 +49,7 @@ public enum Wire {
             case BOOLEAN, INTEGER, BIGINT, DECIMAL, TEXT, BINARY -> UnaryOperator.identity();
             case REAL, DOUBLE -> this == JSON ? value -> finite((Number) value, column) : UnaryOperator.identity();
             case DATE -> value -> (int) inRange((LocalDate) value, column).toEpochDay();
-            case TIME -> value -> (int) (((LocalTime) value).toNanoOfDay() / 1_000_000);
+            case TIME -> value -> (int) (whole((LocalTime) value, value, column).toNanoOfDay() / 1_000_000);
             case TIMESTAMP -> value -> millis((LocalDateTime) value, column);
             case INSTANT -> value -> millis(wallClock((Instant) value, zone), column);
         };
@@ -61,7 +64,20 @@ public enum Wire {
 
     private static long millis(LocalDateTime timestamp, ResultColumn column) {
         inRange(timestamp.toLocalDate(), column);
+        whole(timestamp.toLocalTime(), timestamp, column);
         return timestamp.toInstant(UTC).toEpochMilli();
+    }
+
+    /** A key that arrives cut finds other rows than its own when it is sent back. */
+    private static LocalTime whole(LocalTime clock, Object value, ResultColumn column) {
+        if (clock.getNano() % 1_000_000 != 0 && column.timestamps() != Timestamps.MILLIS) {
+            throw cannotCarry(
+                    column,
+                    Values.text(value),
+                    "Avatica carries only milliseconds; SET timestamps = 'text' keeps every digit, SET timestamps = 'millis' or a URL that ends in "
+                            + Endpoint.MILLIS_PATH + " cuts them, or");
+        }
+        return clock;
     }
 
     /** Whether a day, counted from the start of 1970, is one that the driver reads. */

@@ -42,8 +42,7 @@ class CancelTest {
             int id = connection.add(new ClientStatement(null));
             Cursor cursor = connection
                     .statement(id)
-                    .execute(new ClientStatement.Execution(endless, List.of(), 0), connection, Wire.PROTOBUF, worker)
-                    .orElseThrow();
+                    .execute(new ClientStatement.Execution(endless, List.of(), 0), connection, Wire.PROTOBUF, worker);
             assertThat(cursor.fetch(0, 1, Wire.PROTOBUF).done).isFalse();
             connection.closeStatement(id);
             stopped.await();

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.Date;
+import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -21,6 +22,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TimeZone;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.apache.calcite.avatica.AvaticaSqlException;
 import org.junit.jupiter.api.AfterAll;
@@ -160,6 +165,70 @@ class DriverTest {
     }
 
     @Test
+    void microsecondsAreCutOnlyByChoice() throws SQLException {
+        for (String value : List.of("fine", "CAST(fine AS TIME)", "fine AT TIME ZONE 'UTC'")) {
+            String query = "SELECT " + value + " FROM big.odd";
+            assertThatThrownBy(() -> statement.executeQuery(query))
+                    .hasMessageContainingAll("12:00:00.123456", "timestamps = 'text'", "/millis");
+            assertThat(lines(statement.executeQuery("SELECT DISTINCT state FROM system.queries WHERE text = '"
+                            + query.replace("'", "''") + "'")))
+                    .containsExactly("failed");
+        }
+        String url = server.endpoint()
+                .jdbcUrl()
+                .replace(";serialization=protobuf", "/millis;serialization=" + serialization);
+        try (Connection cutting = DriverManager.getConnection(url)) {
+            assertThat(lines(cutting.createStatement()
+                            .executeQuery("SELECT fine, CAST(fine AS TIME) FROM big.odd LIMIT 1")))
+                    .containsExactly("2026-01-01 12:00:00.123 12:00:00.123");
+        }
+        assertThat(lines(statement.executeQuery("SET timestamps = 'text'; SELECT fine FROM big.odd LIMIT 1")))
+                .containsExactly("2026-01-01 12:00:00.123456");
+    }
+
+    @Test
+    void theServersOwnTimesAreNoFinerThanTheProtocol() throws SQLException {
+        for (int run = 0; run < 5; run++) {
+            assertThat(lines(statement.executeQuery(
+                            "SELECT now(), CURRENT_TIME, LOCALTIMESTAMP, * FROM system.queries")))
+                    .isNotEmpty();
+        }
+    }
+
+    @Test
+    void aStatementWithNoRowsHasACountAndNoResult() throws SQLException {
+        assertThat(statement.execute("SET pushdown = 'never'")).isFalse();
+        assertThat(statement.getUpdateCount()).isZero();
+        assertThat(statement.executeUpdate("SET pushdown = 'auto'")).isZero();
+        try (PreparedStatement prepared = connection.prepareStatement("SET pushdown = 'never'")) {
+            assertThat(prepared.execute()).isFalse();
+            assertThat(prepared.getUpdateCount()).isZero();
+            assertThat(prepared.executeUpdate()).isZero();
+        }
+        assertThat(lines(statement.executeQuery("SELECT 7 AS ROWCOUNT"))).containsExactly("7");
+    }
+
+    @Test
+    void definitionsSentAtOnceAreAllKept() throws Exception {
+        List<Callable<Boolean>> definitions = IntStream.range(0, 40)
+                .<Callable<Boolean>>mapToObj(number -> () -> {
+                    try (Statement own = connection.createStatement()) {
+                        return own.execute("d" + number + " := { h2.ticks }");
+                    }
+                })
+                .toList();
+        ExecutorService threads = Executors.newFixedThreadPool(8);
+        for (Future<Boolean> sent : threads.invokeAll(definitions)) {
+            sent.get();
+        }
+        threads.shutdown();
+        for (int number = 0; number < definitions.size(); number++) {
+            assertThat(lines(statement.executeQuery("SELECT COUNT(*) FROM d" + number)))
+                    .containsExactly("12");
+        }
+    }
+
+    @Test
     void aLongResultArrivesWholeAtAnyFetchSize() throws SQLException {
         List<String> expected =
                 IntStream.range(0, 100_000).mapToObj(Integer::toString).toList();
@@ -217,6 +286,7 @@ class DriverTest {
                 .singleElement()
                 .asString()
                 .contains("down");
+        assertThatThrownBy(() -> statement.executeQuery("SHOW TABLES")).hasMessageContainingAll("source down", "FROM");
         assertThatThrownBy(() -> metadata.getTables("down", null, null, null))
                 .hasMessageContaining("SOURCE_UNREACHABLE");
     }

@@ -8,6 +8,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.ResultColumn;
+import dev.mullion.engine.session.Timestamps;
 import dev.mullion.engine.source.Batch;
 import dev.mullion.engine.source.BatchStream;
 import dev.mullion.engine.source.Counts;
@@ -109,12 +110,12 @@ class ProtobufRowsTest {
     }
 
     private static void assertRefused(RelDataType type, long word) {
-        assertThatThrownBy(() -> sent(words(type, word), new ResultColumn("c", type), Wire.PROTOBUF))
+        assertThatThrownBy(() -> sent(words(type, word), new ResultColumn("c", type, Timestamps.MILLIS), Wire.PROTOBUF))
                 .hasMessageContaining("only the years 1 to 9999");
     }
 
     private static void assertAsBuilt(Batch batch, RelDataType type) throws InvalidProtocolBufferException {
-        ResultColumn column = new ResultColumn("c", type);
+        ResultColumn column = new ResultColumn("c", type, Timestamps.MILLIS);
         for (Wire wire : List.of(Wire.PROTOBUF, Wire.TEXT)) {
             List<Common.TypedValue> expected = new ArrayList<>();
             for (int row = 0; row < batch.size(); row++) {

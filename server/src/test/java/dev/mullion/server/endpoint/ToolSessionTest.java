@@ -130,7 +130,7 @@ class ToolSessionTest {
                 .containsExactly("2026-01-01 12:00:00.123456 2026-07-01 21:00:00 12:00:00.123456 infinity");
         assertThat(lines(connection.getMetaData().getColumns("big", "main", "odd", "fine"), "DATA_TYPE", "TYPE_NAME"))
                 .containsExactly(java.sql.Types.VARCHAR + " TIMESTAMP");
-        assertThat(rows("SET timestamps = native; SELECT fine FROM big.odd"))
+        assertThat(rows("SET timestamps = millis; SELECT fine FROM big.odd"))
                 .containsExactly("2026-01-01 12:00:00.123");
     }
 
@@ -182,9 +182,8 @@ class ToolSessionTest {
         assertThat(rows("SHOW SCHEMAS FROM big")).containsExactly("big archive", "big lite", "big main");
         assertThat(rows("SHOW TABLES FROM big.main"))
                 .containsExactly("big main endless VIEW", "big main numbers VIEW", "big main odd TABLE");
-        assertThat(rows("SHOW TABLES LIKE 'NAME%'"))
-                .containsExactly("duck main names TABLE", "h2 PUBLIC names TABLE", "lite main names TABLE");
-        assertThat(rows("SHOW WARNINGS")).singleElement().asString().contains("down");
+        assertThat(rows("SHOW TABLES FROM duck LIKE 'NAME%'")).containsExactly("duck main names TABLE");
+        assertThatThrownBy(() -> rows("SHOW TABLES LIKE 'NAME%'")).hasMessageContaining("source down");
         assertThat(lines(
                         connection
                                 .prepareStatement("SHOW COLUMNS FROM h2.ticks")

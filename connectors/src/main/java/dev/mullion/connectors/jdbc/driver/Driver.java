@@ -2,6 +2,8 @@ package dev.mullion.connectors.jdbc.driver;
 
 import dev.mullion.dialects.capability.Version;
 import dev.mullion.engine.source.Batch;
+import dev.mullion.engine.source.OpenTransactions;
+import dev.mullion.engine.source.Sharing;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSetMetaData;
@@ -28,6 +30,29 @@ public interface Driver {
 
     default Metadata metadata() {
         return new Metadata();
+    }
+
+    /** How connections like this one get the settings that the statements make. */
+    default Setup setup(Connection connection, List<String> settings) throws SQLException {
+        return new Setup(settings, List.of());
+    }
+
+    /** Known once a connection has been made. */
+    default Sharing sharing() {
+        return Sharing.NONE;
+    }
+
+    /** The statements that begin a transaction all of whose reads see one snapshot. */
+    default List<String> beginSnapshot() {
+        return List.of("BEGIN");
+    }
+
+    /** Fails if what the transaction has read was changed in a way that its snapshot does not hide. */
+    default void checkSnapshot(Connection connection) throws SQLException {}
+
+    /** A query that gives the two texts of {@link OpenTransactions}, if any login may run one. */
+    default Optional<String> openTransactions() {
+        return Optional.empty();
     }
 
     /** Absent where connections cannot share a snapshot, so that a table must be read by one. */

@@ -1,6 +1,7 @@
 package dev.mullion.connectors.jdbc.driver;
 
 import dev.mullion.engine.source.DuckDbInternals;
+import dev.mullion.engine.source.Sharing;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -12,13 +13,13 @@ record DuckDbDriver(Address address) implements Driver {
     @Override
     public Connection connect() throws SQLException {
         String[] parts = address.rest().split(";", 2);
-        boolean memory = parts[0].isEmpty() || parts[0].startsWith(":memory:") || parts[0].startsWith("memory:");
-        String path = memory ? parts[0] : address.existingFile(parts[0]).toString();
+
+        String path = isInMemory() ? parts[0] : address.existingFile(parts[0]).toString();
         return address.connect(
                 "org.duckdb.DuckDBDriver",
                 "jdbc:duckdb:" + path + (parts.length > 1 ? ";" + parts[1] : ""),
                 Map.of(
-                        "duckdb.read_only", Boolean.toString(!memory && !address.writable()),
+                        "duckdb.read_only", Boolean.toString(sharing() == Sharing.UNCHANGING),
                         "jdbc_stream_results", "true",
                         "autoinstall_known_extensions", "false"));
     }
@@ -32,5 +33,15 @@ record DuckDbDriver(Address address) implements Driver {
     @Override
     public void stop(Connection connection, Statement statement) {
         DuckDbInternals.interrupt(connection);
+    }
+
+    /** No process can write to a file that one has open read-only. */
+    @Override
+    public Sharing sharing() {
+        return isInMemory() || address.writable() ? Sharing.ONE_CONNECTION : Sharing.UNCHANGING;
+    }
+
+    private boolean isInMemory() {
+        return address.rest().matches("(?s)(;.*|:?memory:.*)?");
     }
 }

@@ -1,8 +1,10 @@
 package dev.mullion.connectors.jdbc.driver;
 
+import dev.mullion.engine.source.Sharing;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
@@ -14,18 +16,34 @@ record H2Driver(Address address) implements Driver {
         String options = parts.length > 1 ? ";" + parts[1] : "";
         Map<String, String> settings = new HashMap<>(Map.of("IFEXISTS", "TRUE", "LAZY_QUERY_EXECUTION", "TRUE"));
         String database = parts[0];
-        if (!database.matches("(?s)(mem|tcp|ssl|zip):.*")) {
+        if (isFile()) {
             String file = address.existingFile(
                             database.replaceFirst("^file:", "").replaceFirst("\\.mv\\.db$", "") + ".mv.db")
                     .toString();
             database = "file:" + file.substring(0, file.length() - ".mv.db".length());
-            // A file that is shared through AUTO_SERVER cannot be opened read-only.
-            if (!address.writable() && !options.toUpperCase(Locale.ROOT).contains("AUTO_SERVER")) {
+            if (sharing() == Sharing.UNCHANGING) {
                 settings.put("ACCESS_MODE_DATA", "r");
             }
         }
         // H2 refuses a setting that is given twice.
         settings.keySet().removeIf(key -> options.toUpperCase(Locale.ROOT).contains(";" + key + "="));
         return address.connect("org.h2.Driver", "jdbc:h2:" + database + options, settings);
+    }
+
+    /** A file that is shared through AUTO_SERVER cannot be opened read-only. */
+    @Override
+    public Sharing sharing() {
+        return isFile() && !address.writable() && !address.rest().matches("(?is).*;AUTO_SERVER.*")
+                ? Sharing.UNCHANGING
+                : Sharing.ONE_CONNECTION;
+    }
+
+    @Override
+    public List<String> beginSnapshot() {
+        return List.of("SET SESSION CHARACTERISTICS AS TRANSACTION ISOLATION LEVEL SNAPSHOT", "BEGIN");
+    }
+
+    private boolean isFile() {
+        return !address.rest().matches("(?s)(mem|tcp|ssl|zip):.*");
     }
 }

@@ -1,6 +1,7 @@
 package dev.mullion.connectors.jdbc.driver;
 
 import dev.mullion.dialects.type.Kind;
+import dev.mullion.engine.source.Sharing;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -63,6 +64,16 @@ abstract class MySqlProtocol implements Driver {
     @Override
     public boolean drainsOnClose() {
         return true;
+    }
+
+    @Override
+    public Sharing sharing() {
+        return Sharing.ONE_CONNECTION;
+    }
+
+    @Override
+    public List<String> beginSnapshot() {
+        return List.of("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ", "START TRANSACTION WITH CONSISTENT SNAPSHOT");
     }
 
     /** Null for the zero date. One with only its month or day zero is in no calendar. */

@@ -4,6 +4,7 @@ import dev.mullion.dialects.capability.Feature;
 import dev.mullion.dialects.capability.NativeColumn;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.engine.source.Batch;
+import dev.mullion.engine.source.Sharing;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -24,12 +25,10 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.PGStatement;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** pgjdbc. It streams only inside a transaction, and sends numbers and times as text unless told otherwise. */
 final class PostgreSqlDriver implements Driver {
-    private static final Logger LOG = LoggerFactory.getLogger(PostgreSqlDriver.class);
+
     private static final Pattern PASSWORD = Pattern.compile("(?<=[?&])(\\w*password)=([^&]*)&?");
 
     /** Makes the first run of a statement use binary transfer, at the price of one more round trip. */
@@ -37,8 +36,11 @@ final class PostgreSqlDriver implements Driver {
 
     private final Address address;
 
-    /** Known once a connection has been made. */
+    // All known once a connection has been made.
+    private volatile boolean known;
+    private volatile boolean pooled;
     private volatile boolean copies;
+    private volatile boolean exports;
 
     PostgreSqlDriver(Address address) {
         this.address = address;
@@ -58,10 +60,55 @@ final class PostgreSqlDriver implements Driver {
         Matcher passwords = PASSWORD.matcher(address.url());
         passwords.results().forEach(found -> settings.put(found.group(1), Address.decoded(found.group(2))));
         Connection connection = address.connect("org.postgresql.Driver", passwords.replaceAll(""), settings);
-        watchForLostClient(connection);
+        if (!known) {
+            pooled = PostgreSqlSessions.arePooled(connection);
+        }
+        if (pooled) {
+            // A named statement would be left in one session, and looked for in another.
+            connection.unwrap(PGConnection.class).setPrepareThreshold(0);
+        }
         copies = copies || CopyCursor.works(connection);
         connection.setAutoCommit(false);
+        if (!known) {
+            // Behind a pooler, reads that wait for each other's sessions could hold them all.
+            exports = !pooled && PostgreSqlSessions.accepts(connection, "SELECT pg_export_snapshot()");
+            known = true;
+        }
         return connection;
+    }
+
+    @Override
+    public Setup setup(Connection connection, List<String> settings) throws SQLException {
+        return PostgreSqlSessions.setup(connection, settings, pooled);
+    }
+
+    @Override
+    public Sharing sharing() {
+        return exports ? Sharing.EXPORTED : Sharing.ONE_CONNECTION;
+    }
+
+    @Override
+    public List<String> beginSnapshot() {
+        return List.of("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+    }
+
+    @Override
+    public void checkSnapshot(Connection connection) throws SQLException {
+        if (copies) {
+            PostgreSqlSnapshots.requireUnreplaced(connection);
+        }
+    }
+
+    /** Each holds a lock on its virtual id from its start, which is what {@code now()} gives, though it may write much later. */
+    @Override
+    public Optional<String> openTransactions() {
+        return Optional.of("""
+        SELECT l.virtualxid || ' ' || l.pid, 'process ' || l.pid FROM pg_catalog.pg_locks l
+        JOIN pg_catalog.pg_stat_activity a ON a.pid = l.pid
+        WHERE l.locktype = 'virtualxid' AND l.mode = 'ExclusiveLock' AND a.datname = current_database()
+          AND a.usesysid IS NOT NULL AND a.application_name <> 'Mullion' AND l.pid <> pg_backend_pid()
+        UNION ALL SELECT transaction::text, 'prepared transaction ' || transaction
+        FROM pg_catalog.pg_prepared_xacts WHERE database = current_database()""").filter(_query -> copies);
     }
 
     @Override
@@ -90,7 +137,7 @@ final class PostgreSqlDriver implements Driver {
 
     @Override
     public Optional<Snapshots> snapshots() {
-        return Optional.of(new PostgreSqlSnapshots());
+        return exports ? Optional.of(new PostgreSqlSnapshots()) : Optional.empty();
     }
 
     @Override
@@ -120,12 +167,18 @@ final class PostgreSqlDriver implements Driver {
         if (copy.isPresent()) {
             return copy.get();
         }
-        statement.unwrap(PGStatement.class).setPrepareThreshold(BINARY_AT_ONCE);
+        if (!pooled) {
+            statement.unwrap(PGStatement.class).setPrepareThreshold(BINARY_AT_ONCE);
+        }
         return Driver.super.execute(connection, statement, query, outputs);
     }
 
     @Override
     public Optional<Cursor> lookUp(Statement statement, String query, List<Output> outputs) throws SQLException {
+        if (pooled) {
+            // A second try would be outside the transaction that has the settings.
+            return Optional.empty();
+        }
         statement.setFetchSize(0);
         Cursor rows = whole(statement, "SELECT * FROM (" + query + ") found LIMIT " + Batch.MAX_ROWS, outputs);
         statement.setFetchSize(Batch.MAX_ROWS);
@@ -160,15 +213,6 @@ final class PostgreSqlDriver implements Driver {
             connection.unwrap(PGConnection.class).cancelQuery();
         } finally {
             connection.abort(Runnable::run);
-        }
-    }
-
-    /** The server forgets a cancel that comes between planning and running, so it must also notice the closed socket. */
-    private static void watchForLostClient(Connection connection) {
-        try (Statement statement = connection.createStatement()) {
-            statement.execute("SET client_connection_check_interval = 500");
-        } catch (SQLException unsupported) {
-            LOG.debug("The server is older than 14, or runs on Windows: SQLSTATE {}", unsupported.getSQLState());
         }
     }
 

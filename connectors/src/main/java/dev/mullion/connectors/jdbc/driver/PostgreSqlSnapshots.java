@@ -4,6 +4,8 @@ import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.dialects.capability.Version;
 import dev.mullion.dialects.type.Kind;
+import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -28,6 +30,8 @@ final class PostgreSqlSnapshots implements Snapshots {
               UNION SELECT i.inhrelid FROM pg_catalog.pg_inherits i JOIN family ON i.inhparent = family.id)
             """;
 
+    private static final String REPEATABLE = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; ";
+
     private static final String MEMBERS = " FROM pg_catalog.pg_class c JOIN family ON c.oid = family.id";
 
     @Override
@@ -35,13 +39,14 @@ final class PostgreSqlSnapshots implements Snapshots {
         return version.isAtLeast(14, 0);
     }
 
-    /** A view may call anything, and a foreign table is read afresh by each connection. */
+    /** A view may call anything, a foreign table is read afresh by each connection, and only a heap's places are pages. */
     @Override
     public Optional<String> export(Connection connection, SqlTable table) throws SQLException {
         begin(connection, table, "");
         return ask(
                         connection,
-                        FAMILY + "SELECT pg_export_snapshot()" + MEMBERS + " HAVING bool_and(c.relkind IN ('r', 'p'))",
+                        FAMILY + "SELECT pg_export_snapshot()" + MEMBERS
+                                + " HAVING bool_and(c.relkind = 'p' OR c.relkind = 'r' AND c.relam IN (SELECT oid FROM pg_catalog.pg_am WHERE amname = 'heap'))",
                         name(connection, table))
                 .stream()
                 .findFirst();
@@ -49,8 +54,39 @@ final class PostgreSqlSnapshots implements Snapshots {
 
     @Override
     public void join(Connection connection, SqlTable table, String snapshot) throws SQLException {
-        String quoted = connection.unwrap(PGConnection.class).escapeLiteral(snapshot);
-        begin(connection, table, "SET TRANSACTION SNAPSHOT '" + quoted + "'; ");
+        begin(connection, table, importing(connection, snapshot));
+    }
+
+    @Override
+    public String name(Connection connection) throws SQLException {
+        return ask(connection, "SELECT pg_export_snapshot()").get(0);
+    }
+
+    @Override
+    public void adopt(Connection connection, String snapshot) throws SQLException {
+        Setup.run(connection, List.of(REPEATABLE + importing(connection, snapshot)));
+    }
+
+    /**
+     * TRUNCATE and a rewriting ALTER TABLE give a table new storage, in which an earlier snapshot sees no row. Locking the
+     * tables ahead would prevent that, but a later read could then wait behind a statement that waits for those locks.
+     */
+    static void requireUnreplaced(Connection connection) throws SQLException {
+        List<String> replaced = ask(connection, """
+        SELECT l.relation::regclass::text FROM pg_catalog.pg_locks l
+        LEFT JOIN pg_catalog.pg_class c ON c.oid = l.relation
+        WHERE l.pid = pg_backend_pid() AND l.locktype = 'relation'
+          AND (c.oid IS NULL OR c.relkind IN ('r', 'm') AND c.relfilenode NOT IN (0, pg_relation_filenode(c.oid)))""");
+        if (!replaced.isEmpty()) {
+            throw MullionException.passing(
+                    ErrorCode.SOURCE_FAILED,
+                    replaced.get(0) + " was truncated or made anew between two reads of one statement; run it again");
+        }
+    }
+
+    private static String importing(Connection connection, String snapshot) throws SQLException {
+        return "SET TRANSACTION SNAPSHOT '"
+                + connection.unwrap(PGConnection.class).escapeLiteral(snapshot) + "'; ";
     }
 
     /** Sorting text by its bytes saves a sixth of a window's time, beside an ICU collation. */
@@ -91,7 +127,7 @@ final class PostgreSqlSnapshots implements Snapshots {
     private static void begin(Connection connection, SqlTable table, String snapshot) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
-            statement.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; " + snapshot + "LOCK TABLE "
+            statement.execute(REPEATABLE + snapshot + "LOCK TABLE "
                     + name(connection, table) + " IN ACCESS SHARE MODE NOWAIT;"
                     + " SET LOCAL max_parallel_workers_per_gather = 0; SET LOCAL enable_indexscan = off");
         }

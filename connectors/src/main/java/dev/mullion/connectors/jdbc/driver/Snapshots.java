@@ -13,10 +13,16 @@ public interface Snapshots {
     /** Whether a share can be a stretch of the table's storage, without each connection reading all of it. */
     boolean sharesByPlace(Version version);
 
+    /** Names the snapshot of the transaction that the connection has begun. */
+    String name(Connection connection) throws SQLException;
+
+    /** Begins a transaction on the snapshot of one that is still open. */
+    void adopt(Connection connection, String snapshot) throws SQLException;
+
     /** Begins a transaction, and names its snapshot; absent if the table has rows that a snapshot does not hold still. */
     Optional<String> export(Connection connection, SqlTable table) throws SQLException;
 
-    /** Begins a transaction on the snapshot of one that is still open. Fails rather than wait for a lock. */
+    /** As {@link #adopt}, to read a share. Fails rather than wait for a lock. */
     void join(Connection connection, SqlTable table, String snapshot) throws SQLException;
 
     /** A share's key, read so that the source tells its values apart most cheaply, though no index then serves it. */

@@ -3,6 +3,7 @@ package dev.mullion.connectors.jdbc.driver;
 import dev.mullion.connectors.jdbc.sqlite.Representation;
 import dev.mullion.connectors.jdbc.sqlite.SqliteFunctions;
 import dev.mullion.connectors.jdbc.sqlite.StoredValues;
+import dev.mullion.engine.source.Sharing;
 import java.sql.Connection;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -44,6 +45,11 @@ record SqliteDriver(Address address) implements Driver {
     @Override
     public Metadata metadata() {
         return new SqliteMetadata();
+    }
+
+    @Override
+    public Sharing sharing() {
+        return Sharing.ONE_CONNECTION;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.mullion.connectors.jdbc.write;
 
+import dev.mullion.connectors.jdbc.driver.Setup;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.source.QueryScope;
 import java.sql.Connection;
@@ -17,6 +18,7 @@ import org.slf4j.LoggerFactory;
 /** A connection that may write, lent for one transaction at a time. Closing it undoes what was not committed. */
 public final class Loan implements AutoCloseable {
     private final Connection connection;
+    private final Setup setup;
     private final QueryScope scope;
     private final Function<SQLException, MullionException> failures;
     private final Consumer<Boolean> giveBack;
@@ -25,10 +27,12 @@ public final class Loan implements AutoCloseable {
     /** Lends the connection; {@code giveBack} is told at the end whether it can be used again. */
     public Loan(
             Connection connection,
+            Setup setup,
             QueryScope scope,
             Function<SQLException, MullionException> failures,
             Consumer<Boolean> giveBack) {
         this.connection = connection;
+        this.setup = setup;
         this.scope = scope;
         this.failures = failures;
         this.giveBack = giveBack;
@@ -74,6 +78,7 @@ public final class Loan implements AutoCloseable {
     void commit() {
         try {
             connection.commit();
+            setup.beginTransaction(connection);
         } catch (SQLException failure) {
             throw failed(failure);
         }

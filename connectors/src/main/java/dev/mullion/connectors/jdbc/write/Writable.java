@@ -37,7 +37,8 @@ public record Writable(Source source, Dialect dialect, Version version, Function
             setup.add("SET sql_mode = 'STRICT_ALL_TABLES', lock_wait_timeout = 60");
         } else if (dialect.name().equals("postgresql")) {
             // A statement that waits for a table's lock keeps that table's other users waiting behind it.
-            setup.add("SET lock_timeout = '60s'; SET default_transaction_isolation = 'read committed'");
+            setup.add("SET lock_timeout = '60s'");
+            setup.add("SET default_transaction_isolation = 'read committed'");
         }
         return setup;
     }

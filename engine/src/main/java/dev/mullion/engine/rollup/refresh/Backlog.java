@@ -9,11 +9,14 @@ import dev.mullion.engine.rollup.shape.Bucketed;
 import dev.mullion.engine.rollup.state.Contents;
 import dev.mullion.engine.rollup.state.Definition;
 import dev.mullion.engine.rollup.state.Dirt;
+import dev.mullion.engine.rollup.state.Options;
 import dev.mullion.engine.rollup.state.Rollup;
 import dev.mullion.engine.source.ChangeLog;
+import dev.mullion.engine.source.Moment;
 import dev.mullion.engine.source.PartedTable;
 import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.TableName;
+import dev.mullion.engine.store.Transaction;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,12 +36,20 @@ public final class Backlog {
 
     private final Queries queries;
     private final Bucketed shape;
-    private final QueryScope scope;
+
     private final Map<TableName, Log> logs = new LinkedHashMap<>();
     private final Map<String, Ranges> files = new HashMap<>();
     private final Rollup rollup;
     private final Notes notes;
+    private QueryScope scope;
     private Dirt dirt = Dirt.NONE;
+    private Optional<FingerprintSearch> fingerprints = Optional.empty();
+
+    /** Whether the query has come to mean something else. */
+    private boolean redefined;
+
+    /** Buckets that have outlived their rows, which only what names them has computed again. */
+    private Ranges kept = Ranges.NONE;
 
     /** Buckets that are looked at because they may have changed, with nothing to say that they have. */
     private Ranges suspect = Ranges.NONE;
@@ -107,21 +118,26 @@ public final class Backlog {
         return backlog;
     }
 
-    /** All that a refresh can find. */
-    static Backlog searched(Queries queries, Rollup rollup, Bucketed shape, QueryScope scope) {
+    /** All that a refresh can find. Where it takes fingerprints, it does so at the moment, which begins after the logs were read. */
+    static Backlog searched(Queries queries, Rollup rollup, Bucketed shape, QueryScope scope, Moment moment) {
         Backlog backlog = new Backlog(queries, rollup, shape, scope);
         backlog.gather();
-        long lookback =
-                Ticks.before(rollup.contents().watermark(), rollup.options().lookback());
-        Ranges found = switch (rollup.options().detect()) {
-            case NONE, TRIGGERS -> Ranges.NONE;
-            case COLUMN -> backlog.detectors().byColumn();
-            case CHECKSUM -> backlog.detectors().byChecksum();
-        };
-        backlog.suspect = backlog.suspect
-                .union(found)
-                .union(rollup.options().lookback().isZero() ? Ranges.NONE : Ranges.from(lookback));
+        Options options = rollup.options();
+        if (options.detect() == Options.Detect.COLUMN) {
+            backlog.suspect = backlog.suspect.union(backlog.detectors().byColumn());
+        } else if (options.detect() != Options.Detect.NONE) {
+            backlog.compareFingerprints(moment);
+        }
+        if (!options.lookback().isZero()) {
+            backlog.suspect = backlog.suspect.union(
+                    Ranges.from(Ticks.before(rollup.contents().watermark(), options.lookback())));
+        }
         return backlog;
+    }
+
+    /** The scope in which the sources are as they were searched. */
+    QueryScope scope() {
+        return scope;
     }
 
     /** The rollup as it was after its logs had been read. */
@@ -130,12 +146,17 @@ public final class Backlog {
     }
 
     Dirt dirt() {
-        return dirt;
+        return redefined ? dirt.plus(Dirt.marking(kept.complement())) : dirt;
     }
 
     /** Every bucket that is dirty or suspect. */
     Ranges buckets() {
-        return shape.grain().touched(dirt.all().union(suspect));
+        return shape.grain().touched(dirt().all().union(suspect.minus(kept)));
+    }
+
+    /** Those buckets, and enough of the ones between them to make about so many spans. */
+    Ranges widenedTo(int spans) {
+        return buckets().widenedTo(spans).minus(kept).union(buckets());
     }
 
     /** Why a change to one of the tables may go unseen. */
@@ -154,7 +175,11 @@ public final class Backlog {
 
     /** The stored buckets whose raw rows the source has dropped unseen; finding them reads the raw table. */
     Ranges pastRetention(Ranges recomputed) {
-        return seesEveryBucket() ? Ranges.NONE : detectors().pastRetention(recomputed);
+        boolean known = seesEveryBucket()
+                || (fingerprints.isPresent()
+                        && rollup.frozen().isEmpty()
+                        && rollup.options().detect() != Options.Detect.CHECKSUM);
+        return known ? kept : kept.union(detectors().pastRetention(recomputed));
     }
 
     /** The raw table, without those of its files that have no row in the ranges; empty if none has. */
@@ -173,6 +198,10 @@ public final class Backlog {
         return notes.next();
     }
 
+    void saveFingerprints(Transaction transaction) {
+        fingerprints.ifPresent(search -> search.save(transaction));
+    }
+
     /** Empties the logs of what was read. Only for after the refresh has been committed. */
     void acknowledge() {
         for (Log log : logs.values()) {
@@ -182,11 +211,40 @@ public final class Backlog {
         }
     }
 
+    /** Of each table whose changes would not come to light by themselves. */
+    private void compareFingerprints(Moment moment) {
+        List<TableName> unseen = rollup.definition().tables().stream()
+                .filter(table -> !isFollowed(table))
+                .toList();
+        scope = unseen.isEmpty() ? scope : scope.at(moment);
+        for (TableName table : unseen) {
+            if (table.equals(rollup.definition().raw())) {
+                compareRaw();
+            } else if (new JoinedTables(queries, shape, notes, scope).mayHaveChanged(table)) {
+                suspect = Ranges.ALL.minus(rollup.frozen());
+            }
+        }
+    }
+
+    private void compareRaw() {
+        FingerprintSearch search = new FingerprintSearch(queries, rollup, shape, notes, scope);
+        fingerprints = Optional.of(search);
+        Ranges horizon = rollup.options().detect() == Options.Detect.CHECKSUM
+                ? Ranges.from(shape.grain()
+                                .floor(Ticks.before(
+                                        rollup.contents().watermark(),
+                                        rollup.options().horizon())))
+                        .union(Ranges.NULLS)
+                : Ranges.ALL;
+        FingerprintSearch.Findings found = search.within(files.isEmpty() ? horizon : suspect, this::rawFor);
+        dirt = dirt.plus(new Dirt(found.changed(), Ranges.NONE));
+        suspect = found.unproven();
+        kept = found.kept();
+    }
+
     private void gather() {
         dirt = dirt.plus(rollup.dirt());
-        if (notes.put(DIGEST, shape.digest())) {
-            dirt = dirt.plus(Dirt.ALL);
-        }
+        redefined = notes.put(DIGEST, shape.digest());
         logs.forEach(this::gather);
         if (shape.raw() instanceof PartedTable parted && !parted.stamps().isEmpty()) {
             suspect = detectors().byFiles(parted, files);
@@ -214,10 +272,13 @@ public final class Backlog {
 
     /** Whether every change to the raw table comes to light by itself, so that the tail need not be looked at. */
     private boolean seesEveryBucket() {
-        TableName raw = rollup.definition().raw();
-        Log log = logs.get(raw);
-        return !files.isEmpty()
-                || raw.source().equals(Definition.SOURCE)
+        return !files.isEmpty() || isFollowed(rollup.definition().raw());
+    }
+
+    /** Whether it is a rollup, or has exact triggers. */
+    private boolean isFollowed(TableName table) {
+        Log log = logs.get(table);
+        return table.source().equals(Definition.SOURCE)
                 || (log != null && log.changes().gap().isEmpty());
     }
 

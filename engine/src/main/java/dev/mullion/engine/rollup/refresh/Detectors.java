@@ -3,8 +3,6 @@ package dev.mullion.engine.rollup.refresh;
 import dev.mullion.dialects.plan.Aggregation;
 import dev.mullion.dialects.plan.Column;
 import dev.mullion.dialects.plan.Expressions;
-import dev.mullion.dialects.plan.GroupCall;
-import dev.mullion.dialects.plan.Grouping;
 import dev.mullion.dialects.plan.Plans;
 import dev.mullion.dialects.plan.Scan;
 import dev.mullion.dialects.plan.Table;
@@ -17,7 +15,6 @@ import dev.mullion.engine.range.Ticks;
 import dev.mullion.engine.rollup.shape.Bucketed;
 import dev.mullion.engine.rollup.state.Options;
 import dev.mullion.engine.rollup.state.Rollup;
-import dev.mullion.engine.source.Fingerprints;
 import dev.mullion.engine.source.Name;
 import dev.mullion.engine.source.PartedTable;
 import dev.mullion.engine.source.QueryScope;
@@ -25,8 +22,6 @@ import dev.mullion.engine.source.TableName;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -38,10 +33,10 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
-/** The ways to find changed buckets by reading the raw table, for sources that have no triggers. */
+/** The ways to find changed buckets by a table's modification times or its files, and the buckets whose rows are gone. */
 record Detectors(Queries queries, Rollup rollup, Bucketed shape, Notes notes, QueryScope scope) {
     private static final String FILE = "file:";
-    private static final String PRINT = "print:";
+
     private static final int SPANS_OF_A_FILE = 32;
 
     /** The index of the raw table's column that {@code detect = 'column:...'} names. */
@@ -74,48 +69,22 @@ record Detectors(Queries queries, Rollup rollup, Bucketed shape, Notes notes, Qu
         RelNode scan = new Scan(shape.plan().getCluster(), shape.raw());
         RexNode modified = Expressions.column(scan, column);
         Ranges since = Ranges.from(settled ? latest + 1 : Ticks.before(latest, overlap));
-        Map<Long, List<@Nullable Object>> buckets = byBucket(
+        Map<Long, List<@Nullable Object>> buckets = queries.byBucket(
+                rollup.definition(),
+                shape,
                 Plans.filter(scan, List.of(since.condition(modified))),
                 shape.time(),
                 List.of(modified),
-                Aggregation.MAX);
+                List.of(Aggregation.MAX),
+                scope);
         // One row from the future must not hide all that come before its time.
         long now = Ticks.at(Instant.now(), kind, rollup.definition().zone());
         long newest = buckets.values().stream()
-                .mapToLong(row -> Ticks.of(row.get(0)))
+                .mapToLong(row -> Ticks.of(row.get(1)))
                 .filter(tick -> tick <= now)
                 .reduce(latest, Math::max);
         notes.put("seen", notes.put(key, newest) ? Ticks.of(Instant.now()) : seenAt);
         return notes.number(key).isEmpty() ? Ranges.ALL : shape.grain().holding(buckets.keySet());
-    }
-
-    /** The buckets within the horizon whose fingerprints differ; all of them where the source cannot hash. */
-    Ranges byChecksum() {
-        long start = shape.grain()
-                .floor(Ticks.before(
-                        rollup.contents().watermark(), rollup.options().horizon()));
-        Ranges horizon = Ranges.from(start).union(Ranges.NULLS).minus(rollup.frozen());
-        Optional<Table> hashed = queries.requireSource(rollup.definition().raw()) instanceof Fingerprints source
-                ? source.hashed(shape.raw(), shape.time(), shape.columnsRead())
-                : Optional.empty();
-        if (hashed.isEmpty()) {
-            return horizon;
-        }
-        RelNode scan = new Scan(shape.plan().getCluster(), hashed.get());
-        RelNode rows = Plans.filter(scan, List.of(horizon.condition(Expressions.column(scan, 0))));
-        Map<Long, List<@Nullable Object>> prints =
-                byBucket(rows, 0, List.of(Expressions.column(scan, 1)), Aggregation.SUM);
-        List<Long> changed = new ArrayList<>();
-        prints.forEach((tick, print) -> {
-            if (notes.put(PRINT + tick, print)) {
-                changed.add(tick);
-            }
-        });
-        notes.under(PRINT).keySet().stream()
-                .map(Long::valueOf)
-                .filter(tick -> horizon.contains(tick) && !prints.containsKey(tick))
-                .forEach(changed::add);
-        return shape.grain().holding(changed);
     }
 
     /**
@@ -134,7 +103,7 @@ record Detectors(Queries queries, Rollup rollup, Bucketed shape, Notes notes, Qu
             } else {
                 RelNode scan = new Scan(shape.plan().getCluster(), table.only(Set.of(file)), List.of(shape.time()));
                 held = shape.grain()
-                        .holding(byBucket(scan, 0, List.of(), Aggregation.COUNT_ROWS)
+                        .holding(queries.byBucket(rollup.definition(), shape, scan, 0, List.of(), List.of(), scope)
                                 .keySet())
                         .widenedTo(SPANS_OF_A_FILE);
                 changed.addAll(held.spans());
@@ -167,22 +136,6 @@ record Detectors(Queries queries, Rollup rollup, Bucketed shape, Notes notes, Qu
         long first = oldest == Ticks.END ? oldest : shape.grain().floor(oldest);
         Ranges gone = Ranges.of(rollup.contents().earliest(), first).union(Ranges.of(before.orElse(oldest), oldest));
         return shape.grain().touched(gone);
-    }
-
-    /** For each bucket of the rows, an aggregate of the arguments and the count of rows. */
-    private Map<Long, List<@Nullable Object>> byBucket(
-            RelNode rows, int time, List<RexNode> arguments, Aggregation function) {
-        List<RexNode> values = new ArrayList<>(List.of(shape.bucketOf(Expressions.column(rows, time))));
-        values.addAll(arguments);
-        RelNode input = Plans.project(rows, values, Collections.nCopies(values.size(), "value"));
-        List<GroupCall> calls = List.of(
-                new GroupCall(
-                        function, Expressions.columns(input).subList(1, values.size()), false, List.of(), "value"),
-                new GroupCall(Aggregation.COUNT_ROWS, List.of(), false, List.of(), "count"));
-        Map<Long, List<@Nullable Object>> found = new HashMap<>();
-        queries.rows(new Grouping(input, List.of(0), calls), scope)
-                .forEach(row -> found.put(rollup.definition().tickOf(row.get(0)), row.subList(1, row.size())));
-        return found;
     }
 
     private static Ranges decode(String note) {

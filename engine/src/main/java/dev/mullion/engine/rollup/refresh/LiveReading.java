@@ -7,6 +7,7 @@ import dev.mullion.engine.range.Ranges;
 import dev.mullion.engine.rollup.shape.Bucketed;
 import dev.mullion.engine.rollup.state.Activity;
 import dev.mullion.engine.rollup.state.Definition;
+import dev.mullion.engine.rollup.state.Dirt;
 import dev.mullion.engine.rollup.state.Rollup;
 import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.TableName;
@@ -14,6 +15,7 @@ import dev.mullion.engine.store.Rows;
 import dev.mullion.engine.store.StoreTable;
 import dev.mullion.engine.store.Transaction;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * One query's rows of a live form. The fresh buckets come from one query on the raw table. With triggers, the log is
@@ -30,16 +32,16 @@ final class LiveReading implements StoreTable.Reading {
     private final Queries queries;
     private final Definition definition;
     private final Rollup first;
-    private final Activity.Witness witness;
+    private final Supplier<Dirt> dealtWith;
     private final Ranges window;
 
-    LiveReading(LiveRollup table) {
+    /** No snapshot of a source is older than {@code began}, a {@link System#nanoTime}. */
+    LiveReading(LiveRollup table, long began) {
         this.table = table;
         this.queries = table.queries();
         this.definition = table.definition();
-        this.witness = queries.registry()
-                .activity(RollupTable.loaded(queries.registry(), definition))
-                .witness();
+        Activity activity = queries.registry().activity(RollupTable.loaded(queries.registry(), definition));
+        this.dealtWith = () -> activity.dealtWithSince(began);
         this.first = queries.registry().current(definition);
         this.window = table.standIn().map(LiveRollup.StandIn::window).orElse(Ranges.ALL);
     }
@@ -62,11 +64,6 @@ final class LiveReading implements StoreTable.Reading {
         String rows = asStored ? asStored(shape, transaction, scope) : upToDate(shape, transaction, scope);
         table.standIn().ifPresent(standIn -> requireNoneBefore(standIn.notBefore(), rows, transaction));
         return "SELECT " + Rows.names(table.columns().size()) + " FROM (" + rows + ")";
-    }
-
-    @Override
-    public void close() {
-        witness.close();
     }
 
     private String asStored(Bucketed shape, Transaction transaction, QueryScope scope) {
@@ -99,7 +96,7 @@ final class LiveReading implements StoreTable.Reading {
     }
 
     private Ranges outdated(Backlog backlog) {
-        Ranges buckets = backlog.buckets().union(witness.seen().all());
+        Ranges buckets = backlog.buckets().union(dealtWith.get().all());
         if (table.standIn().isEmpty()) {
             return allowed(buckets);
         }
@@ -125,7 +122,7 @@ final class LiveReading implements StoreTable.Reading {
     /** The live form keeps what a refresh would. */
     private Ranges history(Staging staging, Ranges fresh, Backlog backlog) {
         Ranges unwitnessed = fresh.minus(
-                definition.grain().touched(backlog.dirt().plus(witness.seen()).witnessed()));
+                definition.grain().touched(backlog.dirt().plus(dealtWith.get()).witnessed()));
         return table.standIn().isPresent() || first.options().freezeAfter().isPresent() || unwitnessed.isEmpty()
                 ? Ranges.NONE
                 : staging.history(unwitnessed, staging.compare(unwitnessed));

@@ -5,6 +5,8 @@ import dev.mullion.engine.range.Ranges;
 import dev.mullion.engine.rollup.shape.Bucketed;
 import dev.mullion.engine.rollup.state.Definition;
 import dev.mullion.engine.rollup.state.Rollup;
+import dev.mullion.engine.source.Moment;
+import dev.mullion.engine.source.QueryScope;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -43,7 +45,12 @@ public record LiveRollup(Queries queries, Definition definition, long rows, Opti
     }
 
     @Override
-    public Reading read() {
-        return new LiveReading(this);
+    public Reading read(QueryScope scope) {
+        return new LiveReading(this, scope.moment().map(Moment::began).orElseGet(System::nanoTime));
+    }
+
+    @Override
+    public boolean readsSources() {
+        return true;
     }
 }

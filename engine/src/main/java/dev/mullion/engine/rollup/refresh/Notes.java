@@ -18,6 +18,11 @@ final class Notes {
         return Optional.ofNullable(old.get(key)).map(Long::valueOf);
     }
 
+    /** Empty if there is none. */
+    String text(String key) {
+        return old.getOrDefault(key, "");
+    }
+
     /** The old notes whose keys start so, by the rest of their keys. */
     Map<String, String> under(String prefix) {
         return old.entrySet().stream()

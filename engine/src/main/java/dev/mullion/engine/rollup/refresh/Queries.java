@@ -29,6 +29,7 @@ import dev.mullion.engine.session.QueryPlanner;
 import dev.mullion.engine.session.Settings;
 import dev.mullion.engine.source.Batch;
 import dev.mullion.engine.source.BatchStream;
+import dev.mullion.engine.source.Fingerprints;
 import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.TableName;
@@ -36,7 +37,10 @@ import dev.mullion.engine.source.User;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
@@ -149,6 +153,35 @@ public record Queries(Engine engine, Registry registry) {
                 .get(0)
                 .get(0);
         return found == null ? Ticks.END : Ticks.of(found);
+    }
+
+    /** See {@link Fingerprints#hashed}. */
+    Optional<Table> hashed(Table table, int kept, List<Integer> hashed) {
+        return requireSource(TableName.of(table)) instanceof Fingerprints source
+                ? source.hashed(table, kept, hashed)
+                : Optional.empty();
+    }
+
+    /** For each bucket of one of the rows' columns, the count of rows, and then each function of its argument. */
+    Map<Long, List<@Nullable Object>> byBucket(
+            Definition definition,
+            Bucketed shape,
+            RelNode rows,
+            int time,
+            List<RexNode> arguments,
+            List<Aggregation> functions,
+            QueryScope scope) {
+        List<RexNode> values = new ArrayList<>(List.of(shape.bucketOf(Expressions.column(rows, time))));
+        values.addAll(arguments);
+        RelNode input = Plans.project(rows, values, Collections.nCopies(values.size(), "value"));
+        List<GroupCall> calls =
+                new ArrayList<>(List.of(new GroupCall(Aggregation.COUNT_ROWS, List.of(), false, List.of(), "count")));
+        functions.forEach(function -> calls.add(
+                new GroupCall(function, List.of(Expressions.column(input, calls.size())), false, List.of(), "value")));
+        Map<Long, List<@Nullable Object>> found = new HashMap<>();
+        rows(new Grouping(input, List.of(0), calls), scope)
+                .forEach(row -> found.put(definition.tickOf(row.get(0)), row.subList(1, row.size())));
+        return found;
     }
 
     /** The raw table's times that lie in the ranges. */

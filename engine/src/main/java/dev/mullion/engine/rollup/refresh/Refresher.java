@@ -1,6 +1,7 @@
 package dev.mullion.engine.rollup.refresh;
 
 import dev.mullion.dialects.plan.Aggregation;
+import dev.mullion.engine.error.Attempts;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.range.Ranges;
@@ -14,6 +15,7 @@ import dev.mullion.engine.rollup.state.Dirt;
 import dev.mullion.engine.rollup.state.Options;
 import dev.mullion.engine.rollup.state.Registry;
 import dev.mullion.engine.rollup.state.Rollup;
+import dev.mullion.engine.source.Moment;
 import dev.mullion.engine.source.PartedTable;
 import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.TableName;
@@ -21,6 +23,7 @@ import dev.mullion.engine.store.Rows;
 import dev.mullion.engine.store.Transaction;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -78,7 +81,11 @@ public final class Refresher {
         Activity activity = registry.activity(rollup);
         long started = System.nanoTime();
         try {
-            OptionalLong buckets = new Pass(registry.beginRefresh(rollup), full, scope).run();
+            OptionalLong buckets = Attempts.of(() -> {
+                try (Moment moment = new Moment(scope, _source -> true)) {
+                    return new Pass(registry.beginRefresh(rollup), full, scope, moment).run();
+                }
+            });
             exporter.keepInStep(rollup, scope);
             Duration time = Duration.ofNanos(System.nanoTime() - started);
             activity.count(time, false);
@@ -98,8 +105,9 @@ public final class Refresher {
 
     /** One refresh. */
     private final class Pass {
-        private final long began = Ticks.of(Instant.now());
+        private final long began = Ticks.of(Instant.now().truncatedTo(ChronoUnit.MILLIS));
         private final QueryScope scope;
+        private final Moment moment;
         private final Bucketed shape;
         private final Rollup rollup;
         private final Definition definition;
@@ -109,15 +117,16 @@ public final class Refresher {
         /** The buckets that are computed. */
         private final Ranges todo;
 
-        Pass(Rollup start, boolean full, QueryScope scope) {
+        Pass(Rollup start, boolean full, QueryScope scope, Moment moment) {
             this.scope = scope;
+            this.moment = moment;
             registry.activity(start).status(verb(start) + ": finding changes");
             shape = queries.bind(start.definition(), scope);
             rollup = widen(start);
             definition = rollup.definition();
-            backlog = Backlog.searched(queries, rollup, shape, scope);
+            backlog = Backlog.searched(queries, rollup, shape, scope, moment);
             dirt = full ? backlog.dirt().plus(Dirt.ALL) : backlog.dirt();
-            todo = (full ? Ranges.ALL : backlog.buckets().widenedTo(MOST_SPANS)).minus(rollup.frozen());
+            todo = (full ? Ranges.ALL : backlog.widenedTo(MOST_SPANS)).minus(rollup.frozen());
         }
 
         /** Gives the count of buckets; empty if nothing was dirty. */
@@ -128,7 +137,7 @@ public final class Refresher {
                     finish(transaction, () -> extentAfter(transaction, 0, List.of()), Ranges.NONE, dropped);
                     return OptionalLong.empty();
                 }
-                Staging staging = new Staging(queries, definition, shape, transaction, scope);
+                Staging staging = new Staging(queries, definition, shape, transaction, backlog.scope());
                 List<Difference> differences = compute(staging, transaction);
                 Ranges history = rollup.options().freezeAfter().isPresent()
                         ? Ranges.NONE
@@ -186,8 +195,8 @@ public final class Refresher {
                     || !todo.union(rollup.frozen()).equals(Ranges.ALL)) {
                 return todo.batches(SPANS_IN_A_QUERY);
             }
-            long first = queries.extreme(shape, Aggregation.MIN, scope);
-            long last = Math.min(definition.now(), queries.extreme(shape, Aggregation.MAX, scope));
+            long first = queries.extreme(shape, Aggregation.MIN, backlog.scope());
+            long last = Math.min(definition.now(), queries.extreme(shape, Aggregation.MAX, backlog.scope()));
             List<Ranges> steps = new ArrayList<>();
             Ranges left = todo;
             for (int slice = 1; slice < slices && Ticks.isFinite(first) && first < last; slice++) {
@@ -233,6 +242,7 @@ public final class Refresher {
         }
 
         private void finish(Transaction transaction, Supplier<Extent> write, Ranges changed, Ranges kept) {
+            moment.close();
             scope.check();
             Ranges history = rollup.contents()
                     .history()
@@ -245,6 +255,7 @@ public final class Refresher {
                     transaction,
                     () -> {
                         Extent extent = write.get();
+                        backlog.saveFingerprints(transaction);
                         return new Contents(
                                 began,
                                 extent.rows(),

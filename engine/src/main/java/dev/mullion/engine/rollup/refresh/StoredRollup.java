@@ -4,6 +4,7 @@ import dev.mullion.dialects.plan.Column;
 import dev.mullion.engine.rollup.state.Definition;
 import dev.mullion.engine.rollup.state.Registry;
 import dev.mullion.engine.rollup.state.Rollup;
+import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.store.Rows;
 import java.util.List;
 
@@ -24,7 +25,7 @@ public record StoredRollup(Registry registry, Definition definition, long rows) 
     }
 
     @Override
-    public Reading read() {
+    public Reading read(QueryScope outer) {
         RollupTable.loaded(registry, definition);
         return (transaction, scope) ->
                 "SELECT " + Rows.names(definition.labels().size()) + " FROM " + definition.storage();

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.slf4j.LoggerFactory;
 
 /** Installs and removes a rollup's triggers. The caller holds the rollup's turn. */
 public record Watching(Queries queries) {
@@ -21,7 +22,7 @@ public record Watching(Queries queries) {
         ChangeLog.of(queries.requireSource(raw));
         List<TableName> tables = before.definition().tables().stream()
                 .filter(table -> !table.source().equals(Definition.SOURCE))
-                .filter(table -> attempt(table, scope, () -> ChangeLog.of(queries.requireSource(table))))
+                .filter(table -> attempt(() -> ChangeLog.of(queries.requireSource(table))))
                 .toList();
         // First, so that a crash leaves no trigger that nothing owns.
         Rollup rollup = save(before, options, tables);
@@ -33,7 +34,7 @@ public record Watching(Queries queries) {
         }
         List<TableName> watched = new ArrayList<>(List.of(raw));
         for (TableName table : tables.subList(1, tables.size())) {
-            if (attempt(table, scope, () -> install(rollup, table))) {
+            if (attempt(() -> install(rollup, table))) {
                 watched.add(table);
             } else {
                 ChangeLog.of(queries.requireSource(table)).remove(rollup.watch(table));
@@ -79,12 +80,13 @@ public record Watching(Queries queries) {
         });
     }
 
-    private static boolean attempt(TableName table, QueryScope scope, Runnable work) {
+    /** A table that cannot have triggers is followed by its fingerprint. */
+    private static boolean attempt(Runnable work) {
         try {
             work.run();
             return true;
         } catch (MullionException failure) {
-            scope.warn("changes to " + table + " will not be seen: " + failure.detail());
+            LoggerFactory.getLogger(Watching.class).debug("A joined table gets no triggers: {}", failure.detail());
             return false;
         }
     }

@@ -106,11 +106,12 @@ public record Bucketed(
         return Expressions.substitute(Lineage.of(plan, bucket).orElseThrow().expression(), reference -> value);
     }
 
-    /** The columns of the raw table that the query reads. */
-    public List<Integer> columnsRead() {
+    /** The columns of one of its tables that the query reads. */
+    public List<Integer> columnsRead(Table table) {
         return Scans.within(PruneColumns.apply(plan)).stream()
-                .filter(scan -> TableName.of(scan.table()).equals(TableName.of(raw)))
+                .filter(scan -> TableName.of(scan.table()).equals(TableName.of(table)))
                 .flatMap(scan -> scan.indexes().stream())
+                .distinct()
                 .toList();
     }
 

@@ -3,21 +3,20 @@ package dev.mullion.engine.rollup.state;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.source.QueryScope;
 import java.time.Duration;
-import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 
 /** What is being done to one rollup in this process. Thread-safe. */
 public final class Activity {
     private static final long CANCEL_CHECK_MILLIS = 50;
+    private static final int REMEMBERED = 64;
 
     private final ReentrantLock turn = new ReentrantLock(true);
-    private final Set<Witness> witnesses = ConcurrentHashMap.newKeySet();
+    private final Deque<Refresh> latest = new ArrayDeque<>(); // guarded by this
     private final AtomicLong refreshes = new AtomicLong();
     private final AtomicLong failures = new AtomicLong();
     private final AtomicLong nanos = new AtomicLong();
@@ -28,27 +27,17 @@ public final class Activity {
 
     volatile String unsavedError = "";
 
-    /** Learns what refreshes deal with while it is open, which a reader of an older snapshot must compute itself. */
-    public final class Witness implements AutoCloseable {
-        private final AtomicReference<Dirt> seen = new AtomicReference<>(Dirt.NONE);
-
-        public Dirt seen() {
-            return Objects.requireNonNull(seen.get());
-        }
-
-        @Override
-        public void close() {
-            witnesses.remove(this);
-        }
-    }
+    private record Refresh(long ended, Dirt dealtWith) {}
 
     /** Counts since the process started. */
     public record Totals(long refreshes, long failures, Duration time) {}
 
-    public Witness witness() {
-        Witness witness = new Witness();
-        witnesses.add(witness);
-        return witness;
+    /** What the refreshes that ended after a {@link System#nanoTime} dealt with, which a reader of an older snapshot must compute itself. */
+    public synchronized Dirt dealtWithSince(long time) {
+        return latest.stream()
+                .filter(refresh -> refresh.ended - time >= 0)
+                .map(Refresh::dealtWith)
+                .reduce(Dirt.NONE, Dirt::plus);
     }
 
     /** Does the work once nothing else is changing the rollup. */
@@ -91,7 +80,12 @@ public final class Activity {
         return new Totals(refreshes.get(), failures.get(), Duration.ofNanos(nanos.get()));
     }
 
-    void tell(Dirt dealtWith) {
-        witnesses.forEach(witness -> witness.seen.accumulateAndGet(dealtWith, Dirt::plus));
+    /** The oldest that is remembered stands for all before it. */
+    synchronized void tell(Dirt dealtWith) {
+        latest.addLast(new Refresh(System.nanoTime(), dealtWith));
+        if (latest.size() > REMEMBERED) {
+            latest.removeFirst();
+            latest.addFirst(new Refresh(latest.removeFirst().ended, Dirt.ALL));
+        }
     }
 }

@@ -23,6 +23,7 @@ public record Options(Map<String, String> values) {
 
     private static final String DETECT = "detect";
     private static final String OFF = "none";
+    private static final String AUTO = "auto";
     private static final String COLUMN = "column:";
     private static final Duration QUICKEST = Duration.ofMillis(10);
     private static final List<String> KEYS =
@@ -30,6 +31,7 @@ public record Options(Map<String, String> values) {
 
     /** How changes to old buckets are found. */
     public enum Detect {
+        AUTO,
         NONE,
         TRIGGERS,
         COLUMN,
@@ -40,7 +42,7 @@ public record Options(Map<String, String> values) {
         values = Collections.unmodifiableSortedMap(new TreeMap<>(values));
     }
 
-    /** These with some changed; the value {@code none} takes an option away. */
+    /** These with some changed; {@code none} takes an option away, and for {@code detect} so does {@code auto}. */
     public Options with(List<Option> changes) {
         Map<String, String> changed = new HashMap<>(values);
         for (Option change : changes) {
@@ -49,14 +51,17 @@ public record Options(Map<String, String> values) {
             } catch (MullionException invalid) {
                 throw invalid.at(change.position());
             }
-            changed.compute(change.key(), (key, old) -> change.value().equalsIgnoreCase(OFF) ? null : change.value());
+            changed.compute(
+                    change.key(),
+                    (key, old) ->
+                            change.value().equalsIgnoreCase(key.equals(DETECT) ? AUTO : OFF) ? null : change.value());
         }
         return new Options(changed);
     }
 
     public Options withTriggers(boolean on) {
         return on || detect() == Detect.TRIGGERS
-                ? with(List.of(new Option(DETECT, on ? "triggers" : OFF, new Position(1, 1))))
+                ? with(List.of(new Option(DETECT, on ? "triggers" : AUTO, new Position(1, 1))))
                 : this;
     }
 
@@ -92,7 +97,7 @@ public record Options(Map<String, String> values) {
 
     /** The option {@code detect} as it was written. */
     public String detection() {
-        return values.getOrDefault(DETECT, OFF);
+        return values.getOrDefault(DETECT, AUTO);
     }
 
     /** The modification time's name, when {@link #detect} is COLUMN. */
@@ -119,8 +124,8 @@ public record Options(Map<String, String> values) {
             return;
         }
         if (key.equals(DETECT)) {
-            if (!value.matches("(?i)triggers|checksum|column:.{1,200}")) {
-                throw invalid("detect is 'triggers', 'column:NAME', 'checksum' or 'none'");
+            if (!value.matches("(?i)auto|triggers|checksum|column:.{1,200}")) {
+                throw invalid("detect is 'auto', 'triggers', 'column:NAME', 'checksum' or 'none'");
             }
         } else if (Durations.parse(key, value).compareTo(QUICKEST) < 0 && key.equals("refresh_every")) {
             throw invalid("refresh_every is at least '10 ms', or 'none'");

@@ -33,8 +33,10 @@ import org.slf4j.LoggerFactory;
  * never waits. Thread-safe.
  */
 public final class Registry {
-    public static final Layout LAYOUT =
-            new Layout("rollups", "CREATE TABLE rollups (id VARCHAR NOT NULL, state VARCHAR NOT NULL)");
+    public static final Layout LAYOUT = new Layout(
+            "rollups",
+            "CREATE TABLE rollups (id VARCHAR NOT NULL, state VARCHAR NOT NULL)",
+            "CREATE TABLE rollup_prints (id VARCHAR, tick BIGINT, row_count BIGINT, earliest BIGINT, hash DECIMAL(38, 0))");
 
     private final Store store;
     private final Map<String, Activity> activities = new ConcurrentHashMap<>();
@@ -123,6 +125,7 @@ public final class Registry {
         requireUnread(rollup);
         try (Transaction transaction = begin()) {
             transaction.update("DROP TABLE " + rollup.definition().storage());
+            transaction.update("DELETE FROM rollup_prints WHERE id = ?", rollup.id());
             transaction.update("DELETE FROM rollups WHERE id = ?", rollup.id());
             List<Rollup> next = all().stream()
                     .filter(other -> !other.id().equals(rollup.id()))

@@ -1,0 +1,2 @@
+/** What released versions stored, read by this one. */
+package dev.mullion.integration.upgrade;
