@@ -9,13 +9,16 @@ import java.util.stream.Stream;
 /**
  * How the text of a file or a page is read. Whatever is absent is found from the text itself.
  *
- * @param records the field names that lead to the records of a JSON document
+ * @param records the dotted path that leads to the records of a JSON document
  * @param skipRows how many lines stand above a CSV file's header
  * @param trim whether spaces around an unquoted CSV value are dropped
+ * @param quote the character around a quoted CSV value; empty text for none
+ * @param footerRows how many rows at the end of a CSV file are no data
+ * @param centuryStart the first of the hundred years that two digits can mean
  */
 public record FileConfig(
         Optional<Format> format,
-        List<String> records,
+        String records,
         boolean skipErrors,
         Optional<Charset> encoding,
         Optional<Character> delimiter,
@@ -23,16 +26,22 @@ public record FileConfig(
         Optional<Integer> skipRows,
         boolean trim,
         Optional<Character> decimalMark,
-        Optional<Boolean> dayFirst) {
+        Optional<Boolean> dayFirst,
+        Optional<String> quote,
+        Optional<Integer> footerRows,
+        Optional<Integer> centuryStart) {
     static final FileConfig DEFAULTS = new FileConfig(
             Optional.empty(),
-            List.of(),
+            "",
             false,
             Optional.empty(),
             Optional.empty(),
             Optional.empty(),
             Optional.empty(),
             true,
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
             Optional.empty(),
             Optional.empty());
 
@@ -58,7 +67,7 @@ public record FileConfig(
                                 Stream.of(Format.values()).map(Format::id).toList())
                         .map(id -> Format.valueOf(id.toUpperCase(Locale.ROOT)))
                         .or(inherited::format),
-                options.text("records").map(FileConfig::fieldPath).orElse(inherited.records),
+                options.text("records").orElse(inherited.records),
                 options.choice("on_error", List.of("error", "skip"))
                         .map("skip"::equals)
                         .orElse(inherited.skipErrors),
@@ -72,11 +81,10 @@ public record FileConfig(
                         .or(inherited::decimalMark),
                 options.choice("date_order", List.of("dmy", "mdy"))
                         .map("dmy"::equals)
-                        .or(inherited::dayFirst));
-    }
-
-    static List<String> fieldPath(String dotted) {
-        return dotted.isEmpty() ? List.of() : List.of(dotted.split("\\.", -1));
+                        .or(inherited::dayFirst),
+                options.text("quote").map(text -> quote(text, options)).or(inherited::quote),
+                options.number("footer_rows", 0, 1_000_000).or(inherited::footerRows),
+                options.number("century_start", 1, 9900).or(inherited::centuryStart));
     }
 
     private static Charset charset(String name, Options options) {
@@ -95,5 +103,12 @@ public record FileConfig(
             throw options.error("delimiter", "must be tab, or one ASCII character other than a quote");
         }
         return text.charAt(0);
+    }
+
+    private static String quote(String text, Options options) {
+        if (!text.matches("(?i)none|\\p{Punct}")) {
+            throw options.error("quote", "must be none, or one ASCII sign");
+        }
+        return text.length() == 1 ? text : "";
     }
 }

@@ -32,14 +32,17 @@ public record HttpConfig(
         /** There is one page. */
         record None() implements Paging {}
 
-        /** The {@code Link} header names the next page. */
+        /** The reply names the next page in a standard way, or shows no sign of one. */
         record Link() implements Paging {}
 
         /** A field holds the next page's URL. */
-        record Next(List<String> field) implements Paging {}
+        record Next(String field) implements Paging {}
 
         /** A field holds the value to send as a parameter. */
-        record Cursor(List<String> field, String parameter) implements Paging {}
+        record Cursor(String field, String parameter) implements Paging {}
+
+        /** A field of the page's last record holds the value to send, until a page is empty. */
+        record Key(String field, String parameter) implements Paging {}
 
         /** A parameter counts the records, or the pages, before this one, until a page is empty. */
         record Counted(String parameter, int start, boolean byPage) implements Paging {}
@@ -89,12 +92,12 @@ public record HttpConfig(
 
     private static Optional<Paging> paging(Options options) {
         Options paging = options.section("paging");
-        Optional<String> type = paging.choice("type", List.of("link", "next", "cursor", "offset", "page", "none"));
+        Optional<String> type =
+                paging.choice("type", List.of("link", "next", "cursor", "key", "offset", "page", "none"));
         if (type.isEmpty() && !paging.keys().isEmpty()) {
-            throw options.error("paging", "needs a type: link, next, cursor, offset, page or none");
+            throw options.error("paging", "needs a type: link, next, cursor, key, offset, page or none");
         }
-        Supplier<List<String>> field = () -> paging.text("field")
-                .map(FileConfig::fieldPath)
+        Supplier<String> field = () -> paging.text("field")
                 .orElseThrow(() -> options.error(
                         "paging", "needs the field that leads to the next page, such as field: meta.next"));
         return type.map(name -> switch (name) {
@@ -102,6 +105,7 @@ public record HttpConfig(
             case "none" -> new Paging.None();
             case "next" -> new Paging.Next(field.get());
             case "cursor" -> new Paging.Cursor(field.get(), paging.text("param").orElse(name));
+            case "key" -> new Paging.Key(field.get(), paging.text("param").orElse("after"));
             case "offset", "page" ->
                 new Paging.Counted(
                         paging.text("param").orElse(name),

@@ -107,6 +107,12 @@ public record SourceConfig(
                 && exclude.stream().noneMatch(fits);
     }
 
+    /** Whether {@code exclude} names a file. A pattern with no dot or slash may be meant for tables, so it leaves out none that can be read. */
+    public boolean excludesFile(String path, boolean readable) {
+        return exclude.stream()
+                .anyMatch(pattern -> (!readable || pattern.matches("(?s).*[./].*")) && fits(pattern, path));
+    }
+
     public void requireWritable() {
         if (!writable) {
             throw new MullionException(

@@ -175,9 +175,18 @@ public final class Census {
         return Arrays.stream(counts).sum();
     }
 
-    /** How many of them are not of the commonest type. */
+    /** How many of them its type cannot hold. */
     public long strays() {
-        return total() - count(commonest());
+        return total() - count(commonest()) - (hasScalarsAmongText() ? scalars() : 0);
+    }
+
+    /** Whether most values are plain text, and some are numbers or booleans, which are then read as their text. */
+    public boolean hasScalarsAmongText() {
+        return commonest() == Observed.Family.TEXT && textType().equals(Types.TEXT) && scalars() > 0;
+    }
+
+    private long scalars() {
+        return count(Observed.Family.NUMBER) + count(Observed.Family.BOOLEAN);
     }
 
     private Census overflow() {

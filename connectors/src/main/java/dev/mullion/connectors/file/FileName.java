@@ -15,6 +15,8 @@ import java.util.regex.Pattern;
  */
 public record FileName(String stem, Optional<Format> format) {
     private static final Pattern LOG = Pattern.compile("(?is)(.+)[._]log(?:[-.][-\\d]+)?");
+    private static final Pattern ASIDE = Pattern.compile(
+            "(?is)(?:_|readme|licen[cs]e|notice|changelog|\\w+sums$).*|thumbs\\.db|desktop\\.ini|.*~|.*\\.(?:md|rst|crc|md5|sha\\d+|sig|asc|lock|done|tmp|partial|crdownload|bak|swp|png|jpe?g|gif|svg|py|sh|ipynb)");
     private static final Map<String, Format> EXTENSIONS = Map.of(
             "json",
             Format.JSON,
@@ -49,6 +51,11 @@ public record FileName(String stem, Optional<Format> format) {
 
     static FileName of(Path file) {
         return of(String.valueOf(file.getFileName()));
+    }
+
+    /** Whether it is a note, a checksum, a marker or a file that is still being written, as stand beside data. */
+    static boolean isAside(Path file) {
+        return ASIDE.matcher(String.valueOf(file.getFileName())).matches();
     }
 
     boolean isLog() {

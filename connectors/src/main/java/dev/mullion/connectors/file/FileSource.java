@@ -3,6 +3,7 @@ package dev.mullion.connectors.file;
 import dev.mullion.connectors.config.FileConfig.Format;
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.connectors.config.TableConfig;
+import dev.mullion.connectors.file.format.KeyFolders;
 import dev.mullion.connectors.file.format.Records;
 import dev.mullion.connectors.file.table.Part;
 import dev.mullion.connectors.file.table.RecordTable;
@@ -21,10 +22,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A file, a folder or a glob. It is listed afresh for every query, so that new and changed files are seen. */
 public final class FileSource extends ScanSource implements Sink.Folders {
@@ -50,8 +53,7 @@ public final class FileSource extends ScanSource implements Sink.Folders {
         List<Location> locations = listing().getOrDefault(name, List.of());
         String origin = locations.stream().map(Location::toString).collect(Collectors.joining(", "));
         List<StoredFile> files = locations.stream()
-                .flatMap(location -> location.files(file -> isData(file, options)).stream()
-                        .map(file -> stored(file, location.labelOf(file), options)))
+                .flatMap(location -> files(name, location, options))
                 .toList();
         if (files.isEmpty()) {
             throw new MullionException(
@@ -59,14 +61,12 @@ public final class FileSource extends ScanSource implements Sink.Folders {
         }
         checkOneFormat(name, files);
         if (files.get(0).format() == Format.PARQUET) {
-            Path root = locations.get(0).root();
-            boolean partitioned = files.stream()
-                    .allMatch(file -> root.relativize(file.path()).toString().matches("(?s).+=.*[/\\\\].+"));
+
             return footers.compute(
                     name,
                     (key, known) -> known != null && known.files().equals(files)
                             ? known
-                            : ParquetTable.load(name(), name, origin, files, partitioned, options));
+                            : ParquetTable.load(name(), name, origin, files, options));
         }
         List<Part> parts = files.parallelStream()
                 .map(file -> surveys.of(file, options.file(), scope))
@@ -155,6 +155,31 @@ public final class FileSource extends ScanSource implements Sink.Folders {
         });
     }
 
+    /** In a folder, a file that may hold rows and cannot be read is an error. */
+    private Stream<StoredFile> files(String table, Location location, TableConfig options) {
+        List<Path> paths = location.files(file -> isData(file, options) || !FileName.isAside(file)).stream()
+                .filter(file -> file.equals(location.root()) || !isExcluded(file, location))
+                .toList();
+        for (Path file : paths) {
+            if (location.isFolder() && !isData(file, options)) {
+                throw new MullionException(
+                        ErrorCode.CONFIG,
+                        "table " + name() + "." + table + " cannot read " + location.labelOf(file)
+                                + "; convert it, or leave it out with exclude: [\"" + file.getFileName() + "\"]");
+            }
+        }
+        Map<Path, List<KeyFolders.Value>> folders = KeyFolders.of(location.root(), paths);
+        return paths.stream()
+                .map(file -> stored(file, location.labelOf(file), Objects.requireNonNull(folders.get(file)), options));
+    }
+
+    private boolean isExcluded(Path file, Location table) {
+        Path source = Location.of(config.baseDirectory(), config.location()).root();
+        return Stream.of(file.getFileName(), table.root().relativize(file), source.relativize(file))
+                .anyMatch(path -> config.excludesFile(
+                        String.valueOf(path), FileName.of(file).format().isPresent()));
+    }
+
     private static boolean holdsData(Location folder, TableConfig options) {
         try {
             return !folder.files(file -> isData(file, options)).isEmpty();
@@ -168,7 +193,7 @@ public final class FileSource extends ScanSource implements Sink.Folders {
         return options.file().format().isPresent() || FileName.of(file).format().isPresent();
     }
 
-    private static StoredFile stored(Path file, String label, TableConfig options) {
+    private static StoredFile stored(Path file, String label, List<KeyFolders.Value> folders, TableConfig options) {
         Format format = options.file()
                 .format()
                 .or(() -> FileName.of(file).format())
@@ -178,7 +203,7 @@ public final class FileSource extends ScanSource implements Sink.Folders {
                                 ErrorCode.CONFIG,
                                 "the name of " + label
                                         + " does not tell its format; set format to json, jsonl, csv, tsv, parquet, common or combined"));
-        return StoredFile.at(file, label, format);
+        return StoredFile.at(file, label, format, folders);
     }
 
     private void checkOneFormat(String table, List<StoredFile> files) {
@@ -188,7 +213,7 @@ public final class FileSource extends ScanSource implements Sink.Folders {
                 throw new MullionException(
                         ErrorCode.CONFIG,
                         "table " + name() + "." + table + " has files of two formats, " + first.label() + " and "
-                                + file.label() + "; give it a path with a glob that picks one");
+                                + file.label() + "; give it a path with a glob that picks one, or exclude the other");
             }
         }
     }

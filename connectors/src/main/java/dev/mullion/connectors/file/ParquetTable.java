@@ -4,10 +4,6 @@ import dev.mullion.connectors.config.TableConfig;
 import dev.mullion.connectors.file.table.DuckDbSql;
 import dev.mullion.connectors.file.table.ScanTable;
 import dev.mullion.connectors.file.table.StoredFile;
-import dev.mullion.dialects.capability.NativeColumn;
-import dev.mullion.dialects.capability.ReadOptions;
-import dev.mullion.dialects.capability.StoredColumn;
-import dev.mullion.dialects.capability.Version;
 import dev.mullion.dialects.plan.Column;
 import dev.mullion.dialects.plan.Table;
 import dev.mullion.engine.error.ErrorCode;
@@ -19,7 +15,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,47 +26,23 @@ import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import org.duckdb.DuckDBDriver;
 
-/**
- * Parquet files, which the executor always reads itself. Their columns are typed as a DuckDB source's are.
- *
- * @param reader the call of DuckDB's reader
- */
+/** Parquet files, which the executor always reads itself. Their columns are typed as a DuckDB source's are. */
 record ParquetTable(
-        String source,
-        String name,
-        String origin,
-        List<StoredFile> files,
-        String reader,
-        List<StoredColumn> stored,
-        long rows,
-        boolean partitioned,
-        TableConfig config)
+        String source, String name, String origin, List<ParquetGroup> groups, List<ParquetColumn> typed, long rows)
         implements ScanTable, PartedTable {
-    /**
-     * Reads the files' footers.
-     *
-     * @param partitioned whether folders named {@code key=value} give columns
-     */
-    static ParquetTable load(
-            String source,
-            String name,
-            String origin,
-            List<StoredFile> files,
-            boolean partitioned,
-            TableConfig config) {
-        String reader = "read_parquet(" + DuckDbSql.paths(files) + ", union_by_name = true, hive_partitioning = "
-                + partitioned + ")";
+    /** Reads the files' footers. */
+    static ParquetTable load(String source, String name, String origin, List<StoredFile> files, TableConfig config) {
         Properties settings = new Properties();
         settings.setProperty("autoinstall_known_extensions", "false");
         settings.setProperty("autoload_known_extensions", "false");
         try (Connection connection = new DuckDBDriver().connect("jdbc:duckdb:", settings);
                 Statement statement = connection.createStatement()) {
-            List<StoredColumn> columns = columns(statement, reader, source + "." + name, config);
+            List<ParquetGroup> groups = ParquetGroup.of(statement, files, source + "." + name);
             try (ResultSet count = statement.executeQuery(
                     "SELECT sum(num_rows) FROM parquet_file_metadata(" + DuckDbSql.paths(files) + ")")) {
                 count.next();
                 return new ParquetTable(
-                        source, name, origin, files, reader, columns, count.getLong(1), partitioned, config);
+                        source, name, origin, groups, ParquetColumn.of(groups, config), count.getLong(1));
             }
         } catch (SQLException failure) {
             String message = String.valueOf(failure.getMessage());
@@ -85,7 +57,14 @@ record ParquetTable(
 
     @Override
     public List<Column> columns() {
-        return stored.stream().map(StoredColumn::column).toList();
+        return typed.stream().map(ParquetColumn::column).toList();
+    }
+
+    List<StoredFile> files() {
+        return groups.stream()
+                .flatMap(group -> group.files().stream())
+                .sorted(Comparator.comparing(StoredFile::path))
+                .toList();
     }
 
     @Override
@@ -95,63 +74,62 @@ record ParquetTable(
 
     @Override
     public Map<String, String> stamps() {
-        return files.stream().collect(Collectors.toMap(file -> file.path().toString(), StoredFile::stamp));
+        return files().stream().collect(Collectors.toMap(file -> file.path().toString(), StoredFile::stamp));
     }
 
-    /** Files that lack a column, or hold it in a narrower type, are read only together with the rest. */
+    /** The columns keep the types that all the files give them. */
     @Override
     public Table only(Set<String> names) {
-        List<StoredFile> named = files.stream()
-                .filter(file -> names.contains(file.path().toString()))
+        List<ParquetGroup> named = groups.stream()
+                .map(group -> new ParquetGroup(
+                        group.files().stream()
+                                .filter(file -> names.contains(file.path().toString()))
+                                .toList(),
+                        group.stored()))
+                .filter(group -> !group.files().isEmpty())
                 .toList();
-        ParquetTable part = named.equals(files) ? this : load(source, name, origin, named, partitioned, config);
-        return part.columns().equals(columns()) ? part : this;
+        return new ParquetTable(source, name, origin, named, typed, rows);
     }
 
     @Override
     public Fragment scan(List<Integer> indexes) {
-        List<StoredColumn> wanted = indexes.stream().map(stored::get).toList();
+        List<ParquetColumn> wanted = indexes.stream().map(typed::get).toList();
         return new Fragment.Embedded() {
             @Override
             public String text() {
                 return ScanTable.describe(
-                        wanted.stream().map(StoredColumn::column).toList(), origin);
+                        wanted.stream().map(ParquetColumn::column).toList(), origin);
             }
 
             @Override
             public String query(QueryScope scope) {
-                files.forEach(StoredFile::checkUnchanged);
-                StringJoiner select = new StringJoiner(", ").setEmptyValue("1");
-                wanted.forEach(column -> select.add(
-                        column.read().apply(DuckDbSql.name(column.origin().name()))));
-                return "SELECT " + select + " FROM " + reader;
+                wanted.forEach(column -> column.doubt().ifPresent(why -> {
+                    throw new MullionException(ErrorCode.MALFORMED_INPUT, why);
+                }));
+                checkRead();
+                StringJoiner union = new StringJoiner(" UNION ALL ");
+                for (ParquetGroup group : groups) {
+                    StringJoiner select = new StringJoiner(", ").setEmptyValue("1");
+                    wanted.forEach(column -> select.add(column.read(group)));
+                    group.relations().forEach(relation -> union.add("SELECT " + select + " FROM " + relation));
+                }
+                return union.toString();
+            }
+
+            @Override
+            public void checkRead() {
+                files().forEach(StoredFile::checkUnchanged);
             }
 
             @Override
             public Optional<MullionException> explain(String message) {
                 String first = message.lines().findFirst().orElse("");
                 boolean ours = first.matches(
-                        "(?i)(IO|Invalid|Invalid Input|Data Corruption) Error: .*(parquet|thrift|TProtocol|decompress|snappy|page header).*");
-                return DuckDbSql.explain(files, first)
+                        "(?i)(IO|Invalid|Invalid Input|Data Corruption) Error: .*(parquet|thrift|TProtocol|decompress|snappy|page header|encoding is).*");
+                return DuckDbSql.explain(files(), first)
                         .or(() -> ours ? Optional.of(damaged(origin, first)) : Optional.empty());
             }
         };
-    }
-
-    private static List<StoredColumn> columns(Statement statement, String reader, String table, TableConfig config)
-            throws SQLException {
-        List<StoredColumn> columns = new ArrayList<>();
-        try (ResultSet described = statement.executeQuery("DESCRIBE SELECT * FROM " + reader)) {
-            while (described.next()) {
-                String name = described.getString(1);
-                columns.add(DuckDbSql.DIALECT.column(
-                        new NativeColumn(
-                                table, name, java.sql.Types.OTHER, described.getString(2), 0, 0, true, "binary"),
-                        new ReadOptions(
-                                Version.LATEST, config.numericScale(), config.misfitAsNull(), config.declared(name))));
-            }
-        }
-        return columns;
     }
 
     private static MullionException damaged(String origin, String message) {

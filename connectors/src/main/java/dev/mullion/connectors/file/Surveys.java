@@ -6,6 +6,7 @@ import dev.mullion.connectors.config.FileConfig;
 import dev.mullion.connectors.config.FileConfig.Format;
 import dev.mullion.connectors.file.format.Findings;
 import dev.mullion.connectors.file.format.Input;
+import dev.mullion.connectors.file.format.KeyFolders;
 import dev.mullion.connectors.file.format.Records;
 import dev.mullion.connectors.file.format.Row;
 import dev.mullion.connectors.file.table.Part;
@@ -47,6 +48,11 @@ final class Surveys {
         @Override
         public Format format() {
             return Format.JSONL;
+        }
+
+        @Override
+        public List<KeyFolders.Value> folders() {
+            return file.folders();
         }
 
         @Override

@@ -65,7 +65,8 @@ final class Fetcher {
                         address,
                         response.headers(),
                         response.body(),
-                        table.file().format());
+                        table.file().format(),
+                        table.file().encoding());
             }
             Optional<String> target = response.headers().firstValue("Location");
             if (!REDIRECTS.contains(status) || target.isEmpty()) {

@@ -2,20 +2,22 @@ package dev.mullion.connectors.http;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.google.common.io.ByteStreams;
 import dev.mullion.connectors.config.FileConfig.Format;
 import dev.mullion.connectors.file.FileName;
+import dev.mullion.connectors.file.format.Findings;
 import dev.mullion.connectors.file.format.Input;
-import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
+import dev.mullion.connectors.file.format.Utf8Text;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.net.http.HttpHeaders;
-import java.util.List;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 
@@ -24,13 +26,15 @@ import java.util.zip.GZIPInputStream;
  *
  * @param address where it came from, after any redirects
  */
-record Page(Address address, HttpHeaders headers, Body body, Optional<Format> declared) implements Input {
+record Page(Address address, HttpHeaders headers, Body body, Optional<Format> declared, Optional<Charset> encoding)
+        implements Input {
     private static final JsonFactory JSON = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .build();
-    private static final Pattern LINK = Pattern.compile("<([^>]*+)>((?:[^<\"]++|\"[^\"]*+\")*+)");
-    private static final Pattern NEXT =
-            Pattern.compile("(?i);\\s*rel\\s*=\\s*(?:\"(?:[^\"]*\\s)?next(?:\\s[^\"]*)?\"|'?next(?![-\\w]))");
+    private static final String QUOTED = "\"(?:[^\"\\\\]++|\\\\.)*+\"";
+    private static final Pattern LINK = Pattern.compile("<([^>]*+)>((?:[^<\"]++|" + QUOTED + ")*+)");
+    private static final Pattern PARAMETER = Pattern.compile(";\\s*+([^=;\\s]++)\\s*+=\\s*+(" + QUOTED + "|[^;,]*+)");
+    private static final Pattern CHARSET = Pattern.compile("(?i);\\s*charset\\s*=\\s*\"?([\\w.:-]+)");
 
     @Override
     public String label() {
@@ -44,10 +48,24 @@ record Page(Address address, HttpHeaders headers, Body body, Optional<Format> de
             if (type.contains("json")) {
                 return type.contains("ndjson") || type.contains("jsonl") ? Format.JSONL : Format.JSON;
             }
+            if (type.startsWith("text/tab-separated-values")) {
+                return Format.TSV;
+            }
             return type.startsWith("text/csv")
                     ? Format.CSV
                     : FileName.of(address.lastStep()).format().orElse(Format.JSON);
         });
+    }
+
+    @Override
+    public Optional<Charset> charset() {
+        Matcher named = CHARSET.matcher(headers.firstValue("Content-Type").orElse(""));
+        try {
+            return named.find() ? Optional.of(Charset.forName(named.group(1))) : Optional.empty();
+        } catch (IllegalArgumentException unknown) {
+            throw Fetcher.failed(
+                    address, "is in the character set " + named.group(1) + ", which is unknown; set encoding");
+        }
     }
 
     @Override
@@ -70,47 +88,31 @@ record Page(Address address, HttpHeaders headers, Body body, Optional<Format> de
     Optional<String> nextLink() {
         return headers.allValues("Link").stream()
                 .flatMap(header -> LINK.matcher(header).results())
-                .filter(link -> NEXT.matcher(link.group(2)).find())
+                .filter(link -> PARAMETER
+                        .matcher(link.group(2))
+                        .results()
+                        .filter(parameter -> parameter.group(1).equalsIgnoreCase("rel"))
+                        .limit(1)
+                        .anyMatch(relations -> relations
+                                .group(2)
+                                .replace("\\", "")
+                                .matches("(?is)(?:.*[\\s\"'])?next(?:[\\s\"'].*)?")))
                 .map(link -> link.group(1))
                 .findFirst();
     }
 
-    /** The text of the scalar at a path of fields; empty text for null and false, and nothing when it is absent. */
-    Optional<String> field(List<String> path) {
-        try (JsonParser parser = JSON.createParser(unpacked())) {
-            parser.nextToken();
-            for (String step : path) {
-                if (parser.currentToken() == JsonToken.VALUE_NULL) {
-                    break;
-                }
-                if (!enter(parser, step)) {
-                    return Optional.empty();
-                }
-            }
-            JsonToken token = parser.currentToken();
-            if (token == null || token.isStructStart()) {
-                return Optional.empty();
-            }
-            return Optional.of(token == JsonToken.VALUE_NULL || token == JsonToken.VALUE_FALSE ? "" : parser.getText());
-        } catch (IOException malformed) {
-            throw new MullionException(
-                    ErrorCode.MALFORMED_INPUT,
-                    address + " is not JSON in UTF-8, so its field " + String.join(".", path) + " cannot be read");
+    /** What stands beside the records of a JSON document. The page has been found to be well formed. */
+    Envelope envelope() {
+        if (format() != Format.JSON) {
+            return Envelope.NONE;
         }
-    }
-
-    private static boolean enter(JsonParser parser, String field) throws IOException {
-        if (parser.currentToken() != JsonToken.START_OBJECT) {
-            return false;
+        try (JsonParser parser = JSON.createParser(new InputStreamReader(
+                Utf8Text.of(open(), encoding.or(this::charset), new Findings()), StandardCharsets.UTF_8))) {
+            Envelope found = Envelope.read(parser);
+            return parser.nextToken() == null ? found : Envelope.NONE;
+        } catch (IOException skipped) {
+            return Envelope.NONE;
         }
-        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-            parser.nextToken();
-            if (name.equals(field)) {
-                return true;
-            }
-            parser.skipChildren();
-        }
-        return false;
     }
 
     private InputStream unpacked() throws IOException {

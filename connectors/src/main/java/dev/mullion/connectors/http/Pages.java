@@ -3,6 +3,9 @@ package dev.mullion.connectors.http;
 import com.google.common.hash.HashCode;
 import dev.mullion.connectors.config.HttpConfig.Paging;
 import dev.mullion.connectors.config.TableConfig;
+import dev.mullion.connectors.file.format.Cell;
+import dev.mullion.connectors.file.format.Records;
+import dev.mullion.connectors.file.format.Row;
 import dev.mullion.connectors.file.table.Part;
 import dev.mullion.connectors.file.value.Survey;
 import dev.mullion.engine.error.ErrorCode;
@@ -13,19 +16,20 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** One walk through all the pages of a table. */
 final class Pages {
-    /** Fields by which services commonly say that there is more. */
-    private static final List<String> SIGNS_OF_MORE = List.of(
-            "next",
-            "next_cursor",
-            "next_page",
-            "nextPageToken",
-            "has_more",
+    /** Where OData, HAL, JSON:API and FHIR put the next page's URL. */
+    private static final List<String> STANDARD_LINKS = List.of(
+            "@odata.nextLink",
+            "@nextLink",
+            "odata.nextLink",
+            "d.__next",
+            "_links.next.href",
             "links.next",
-            "meta.next_cursor",
-            "paging.next");
+            "links.next.href",
+            "link.next");
 
     private final Fetcher fetcher;
     private final Address first;
@@ -80,11 +84,14 @@ final class Pages {
         }
         parts.add(new Part(page, survey));
         long found = survey.records() + survey.skipped();
-        records += found;
-        return next(page, survey, found == 0);
+        // With no path to them, the records stand in one of the page's arrays.
+        records += config.file().records().isEmpty() && found == 1 && paging instanceof Paging.Link
+                ? Math.max(1, page.envelope().longestArray())
+                : found;
+        return next(page, found == 0);
     }
 
-    private Optional<Address> next(Page page, Survey survey, boolean empty) {
+    private Optional<Address> next(Page page, boolean empty) {
         if (paging instanceof Paging.Counted counted) {
             if (!empty && !bodies.add(page.body().digest())) {
                 throw Fetcher.failed(
@@ -97,25 +104,37 @@ final class Pages {
         }
         if (paging instanceof Paging.Cursor cursor) {
             // Some services hand back the same cursor once there is nothing after it.
-            return pointer(page, survey, cursor.field())
+            return pointer(page, cursor.field())
                     .map(value -> first.with(cursor.parameter(), value))
                     .filter(address -> !(empty && address.equals(page.address())));
         }
+        if (paging instanceof Paging.Key key) {
+            Optional<Address> after =
+                    empty ? Optional.empty() : Optional.of(first.with(key.parameter(), lastKey(page, key.field())));
+            if (after.filter(asked::contains).isPresent()) {
+                throw Fetcher.failed(
+                        page.address(),
+                        "ends with the key that it was asked to follow; check that the service pages by a parameter named "
+                                + key.parameter());
+            }
+            return after;
+        }
         if (paging instanceof Paging.Next next) {
-            return pointer(page, survey, next.field()).map(link -> Fetcher.follow(page.address(), link));
+            return pointer(page, next.field()).map(link -> Fetcher.follow(page.address(), link));
         }
         if (paging instanceof Paging.None) {
             return Optional.empty();
         }
         Optional<String> link = page.nextLink();
-        if (link.isEmpty() && !config.file().records().isEmpty()) {
-            SIGNS_OF_MORE.stream()
-                    .filter(field -> !page.field(List.of(field.split("\\.", -1)))
-                            .orElse("")
-                            .isEmpty())
-                    .findFirst()
-                    .ifPresent(field -> survey.findings()
-                            .warn("has a field " + field + ", so there may be more pages; set paging"));
+        if (link.isEmpty()) {
+            Envelope envelope = page.envelope();
+            link = STANDARD_LINKS.stream()
+                    .flatMap(field -> envelope.field(field).stream())
+                    .filter(target -> !target.isEmpty() && envelope.longestArray() >= 0)
+                    .findFirst();
+            if (link.isEmpty()) {
+                requireLast(page, envelope, "names no next page in a standard way, but ");
+            }
         }
         return link.map(target -> Fetcher.follow(page.address(), target));
     }
@@ -125,12 +144,35 @@ final class Pages {
                 counted.parameter(), Long.toString(counted.start() + (counted.byPage() ? parts.size() : records)));
     }
 
-    /** A last page may leave the field out. So does a first one when the config misspells it, hence the warning. */
-    private Optional<String> pointer(Page page, Survey survey, List<String> field) {
-        Optional<String> value = page.field(field);
+    /** A last page may leave the field out. So does a first one when the config misspells it. */
+    private Optional<String> pointer(Page page, String field) {
+        Envelope envelope = page.envelope();
+        Optional<String> value = envelope.field(field);
         if (value.isEmpty() && parts.size() == 1) {
-            survey.findings().warn("has no field " + String.join(".", field) + ", so it was taken as the only page");
+            requireLast(page, envelope, "has no field " + field + ", and ");
         }
         return value.filter(text -> !text.isEmpty());
+    }
+
+    private void requireLast(Page page, Envelope envelope, String lead) {
+        new SignsOfMore(records, parts.size()).in(envelope, page.headers()).ifPresent(sign -> {
+            throw new MullionException(
+                    ErrorCode.CONFIG, page.address() + " " + lead + sign + ", or {type: none} if one page is meant");
+        });
+    }
+
+    private String lastKey(Page page, String field) {
+        Optional<String> key = Optional.empty();
+        try (Records reader = new Records(page, config.file())) {
+            for (Row row = new Row(); reader.next(row); ) {
+                key = IntStream.range(0, row.size())
+                        .mapToObj(row::cell)
+                        .filter(cell -> cell.name().equals(field) && cell.token() != Cell.Token.NULL)
+                        .map(Cell::text)
+                        .findFirst();
+            }
+        }
+        return key.orElseThrow(
+                () -> Fetcher.failed(page.address(), "ends with a record that has no " + field + " to page by"));
     }
 }

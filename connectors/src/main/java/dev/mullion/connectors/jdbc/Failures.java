@@ -73,6 +73,9 @@ final class Failures {
         if (state.startsWith("28") || text.contains("password") || text.contains("Login failed")) {
             return "check its user and password";
         }
+        if (text.contains("PKIX")) {
+            return "its certificate is not trusted; add it to Java's trust store, or for a self-signed SQL Server add ;trustServerCertificate=true to its url";
+        }
         if (text.contains("database file")) {
             return "check its path";
         }

@@ -86,6 +86,7 @@ final class JdbcStream implements BatchStream {
             // A driver may take a cancelled statement's last row for the end.
             scope.check();
             if (open.ended()) {
+                driver.checkWarnings(statement);
                 if (fragment.shared()) {
                     driver.checkSnapshot(lease.connection());
                 }

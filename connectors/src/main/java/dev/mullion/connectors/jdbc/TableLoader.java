@@ -98,7 +98,7 @@ record TableLoader(SourceConfig config, Database database) {
                     Map.of(),
                     query);
         }
-        List<NativeColumn> columns = database.call(connection -> collated(connection, schema, name, label));
+        List<NativeColumn> columns = database.call(connection -> described(connection, schema, name, label));
         if (columns.isEmpty()) {
             throw new MullionException(
                     ErrorCode.UNKNOWN_TABLE, "table " + label + " is gone, or has no column to read");
@@ -161,24 +161,27 @@ record TableLoader(SourceConfig config, Database database) {
         }
     }
 
-    private List<NativeColumn> collated(Connection connection, String schema, String table, String label)
+    private List<NativeColumn> described(Connection connection, String schema, String table, String label)
             throws SQLException {
-        Map<String, String> collations = new HashMap<>();
+        Map<String, List<String>> details = new HashMap<>();
         Optional<String> query =
-                database.dialect().collationQuery(database.profile().version());
+                database.dialect().columnQuery(database.profile().version());
         if (query.isPresent()) {
-            ask(connection, query.get(), schema, table, 2).forEach(row -> collations.put(row.get(0), row.get(1)));
+            ask(connection, query.get(), schema, table, 4).forEach(row -> details.put(row.get(0), row));
         }
         return metadata().columns(connection, schema, table, label).stream()
-                .map(column -> new NativeColumn(
-                        label,
-                        column.name(),
-                        column.jdbcType(),
-                        column.typeName(),
-                        column.precision(),
-                        column.scale(),
-                        column.nullable(),
-                        collations.getOrDefault(column.name(), column.collation())))
+                .map(column -> {
+                    List<String> more = details.getOrDefault(column.name(), List.of("", column.collation(), "", ""));
+                    return new NativeColumn(
+                            label,
+                            column.name(),
+                            column.jdbcType(),
+                            more.get(2).isEmpty() ? column.typeName() : more.get(2),
+                            column.precision(),
+                            column.scale(),
+                            column.nullable() || !more.get(3).isEmpty(),
+                            more.get(1));
+                })
                 .toList();
     }
 
@@ -226,7 +229,10 @@ record TableLoader(SourceConfig config, Database database) {
                 while (rows.next()) {
                     List<String> row = new ArrayList<>();
                     for (int column = 1; column <= width; column++) {
-                        row.add(Objects.requireNonNullElse(rows.getString(column), ""));
+                        row.add(
+                                column > rows.getMetaData().getColumnCount()
+                                        ? ""
+                                        : Objects.requireNonNullElse(rows.getString(column), ""));
                     }
                     found.add(row);
                 }

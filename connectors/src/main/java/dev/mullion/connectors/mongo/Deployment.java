@@ -14,9 +14,12 @@ import dev.mullion.connectors.mongo.pipeline.Raised;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.source.Faults;
+import dev.mullion.engine.source.Planning;
+import dev.mullion.engine.source.QueryScope;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -34,16 +37,19 @@ final class Deployment implements AutoCloseable {
     private static final Pattern URL = Pattern.compile("(?is)(mongodb(?:\\+srv)?://)(?:([^:/?]*)(?::([^/?]*))?@)?(.*)");
     private static final int SELECTION_SECONDS = 3;
     private static final int CONNECT_SECONDS = 10;
+    private static final Duration ELECTION = Duration.ofSeconds(30);
 
     private final String source;
     private final List<String> secrets = new ArrayList<>();
     private final String defaultDatabase;
     private final MongoClient client;
+    private final Duration patience;
 
     /** Starts to connect, in the background. */
     Deployment(SourceConfig config) {
         this.source = config.name();
         ConnectionString url = parse(config);
+        this.patience = url.getServerSelectionTimeout() == null ? ELECTION : Duration.ZERO;
         this.defaultDatabase = Objects.requireNonNullElse(url.getDatabase(), "test");
         // The URL comes last, so that its own options win.
         MongoClientSettings settings = MongoClientSettings.builder()
@@ -64,11 +70,25 @@ final class Deployment implements AutoCloseable {
     }
 
     <T> T ask(Supplier<T> request) {
-        try {
-            return request.get();
-        } catch (MongoException | BSONException | IllegalStateException failure) {
-            throw explain(failure);
+        long began = System.nanoTime();
+        while (true) {
+            try {
+                return request.get();
+            } catch (MongoTimeoutException noServer) {
+                if (!isElecting() || System.nanoTime() - began > patience.toNanos()) {
+                    throw explain(noServer);
+                }
+                Planning.scope().ifPresent(QueryScope::check);
+            } catch (MongoException | BSONException | IllegalStateException failure) {
+                throw explain(failure);
+            }
         }
+    }
+
+    /** Members of a replica set answer, though none is fit to be asked. */
+    private boolean isElecting() {
+        return client.getClusterDescription().getServerDescriptions().stream()
+                .anyMatch(server -> server.isOk() && server.isReplicaSetMember());
     }
 
     @Override
@@ -76,7 +96,7 @@ final class Deployment implements AutoCloseable {
         client.close();
     }
 
-    private MullionException explain(RuntimeException failure) {
+    MullionException explain(RuntimeException failure) {
         if (failure instanceof MongoSecurityException) {
             return error(
                     ErrorCode.SOURCE_UNREACHABLE, "refused the login; check the user, the password and authSource");

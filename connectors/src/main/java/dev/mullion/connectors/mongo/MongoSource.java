@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class MongoSource implements Source {
     private final SourceConfig config;
     private final CatalogCache catalog = new CatalogCache();
+    private final Lessons lessons = new Lessons(catalog);
 
     // Both guarded by this.
     private @Nullable Deployment deployment;
@@ -37,7 +38,7 @@ public final class MongoSource implements Source {
 
     private volatile @Nullable SourceDescription description;
 
-    private record Aggregate(Deployment deployment, Pipeline pipeline) implements Fragment.Streamed {
+    private record Aggregate(Deployment deployment, Lessons lessons, Pipeline pipeline) implements Fragment.Streamed {
         @Override
         public String text() {
             return pipeline.json();
@@ -45,7 +46,7 @@ public final class MongoSource implements Source {
 
         @Override
         public BatchStream open(QueryScope scope) {
-            return MongoStream.open(deployment, pipeline, scope);
+            return MongoStream.open(deployment, lessons, pipeline, scope);
         }
     }
 
@@ -87,7 +88,7 @@ public final class MongoSource implements Source {
     public Decision offer(RelNode plan, Pushdown pushdown) {
         try {
             return new Decision.Pushed(new Aggregate(
-                    deployment(), PipelineWriter.write(plan, describe().profile())));
+                    deployment(), lessons, PipelineWriter.write(plan, describe().profile())));
         } catch (Refusal refusal) {
             return new Decision.Kept(refusal.reason());
         }
@@ -144,7 +145,7 @@ public final class MongoSource implements Source {
     }
 
     private Sampler sampler() {
-        return new Sampler(config, deployment());
+        return new Sampler(config, deployment(), lessons);
     }
 
     private synchronized Deployment deployment() {

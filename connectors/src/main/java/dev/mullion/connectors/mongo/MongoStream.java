@@ -1,13 +1,18 @@
 package dev.mullion.connectors.mongo;
 
+import com.google.common.collect.Iterators;
 import com.mongodb.MongoException;
 import com.mongodb.client.AggregateIterable;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCursor;
 import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.Collation;
+import dev.mullion.connectors.document.BsonValues;
+import dev.mullion.connectors.document.Census;
 import dev.mullion.connectors.mongo.pipeline.MongoTable;
 import dev.mullion.connectors.mongo.pipeline.Pipeline;
+import dev.mullion.connectors.mongo.pipeline.Raised;
+import dev.mullion.connectors.mongo.pipeline.Reading;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.source.Batch;
@@ -27,6 +32,7 @@ import java.util.function.Supplier;
 import org.bson.BsonArray;
 import org.bson.BsonDocument;
 import org.bson.BsonNull;
+import org.bson.BsonValue;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,6 +45,10 @@ final class MongoStream implements BatchStream {
     private static final Logger LOG = LoggerFactory.getLogger(MongoStream.class);
     private static final Collation SIMPLE = Collation.builder().locale("simple").build();
     private static final int KILL_ATTEMPTS = 20;
+
+    /** After a field that the sample missed, how many more documents are searched for others. */
+    private static final int SEARCHED = 50_000;
+
     private static final long KILL_PAUSE_MILLIS = 250;
     private static final ExecutorService THREADS = Executors.newCachedThreadPool(task -> {
         Thread thread = new Thread(task, "mullion-mongodb");
@@ -47,6 +57,7 @@ final class MongoStream implements BatchStream {
     });
 
     private final Deployment deployment;
+    private final Lessons lessons;
     private final Pipeline pipeline;
     private final QueryScope scope;
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -56,14 +67,15 @@ final class MongoStream implements BatchStream {
     private volatile @Nullable MongoCursor<BsonDocument> cursor;
     private volatile CompletableFuture<?> lastCall = CompletableFuture.completedFuture(true);
 
-    private MongoStream(Deployment deployment, Pipeline pipeline, QueryScope scope) {
+    private MongoStream(Deployment deployment, Lessons lessons, Pipeline pipeline, QueryScope scope) {
         this.deployment = deployment;
+        this.lessons = lessons;
         this.pipeline = pipeline;
         this.scope = scope;
     }
 
-    static MongoStream open(Deployment deployment, Pipeline pipeline, QueryScope scope) {
-        MongoStream stream = new MongoStream(deployment, pipeline, scope);
+    static MongoStream open(Deployment deployment, Lessons lessons, Pipeline pipeline, QueryScope scope) {
+        MongoStream stream = new MongoStream(deployment, lessons, pipeline, scope);
         try {
             stream.await(stream::start);
             return stream;
@@ -91,7 +103,8 @@ final class MongoStream implements BatchStream {
         if (closed.get()) {
             throw new MullionException(ErrorCode.CANCELLED, "the query was closed");
         }
-        CompletableFuture<T> running = CompletableFuture.supplyAsync(() -> deployment.ask(call), THREADS);
+        CompletableFuture<T> running =
+                CompletableFuture.supplyAsync(() -> deployment.ask(() -> learning(call)), THREADS);
         lastCall = running;
         CompletableFuture<T> waiting = running.copy();
         QueryScope.Registration registration = scope.onCancel(() -> {
@@ -131,13 +144,61 @@ final class MongoStream implements BatchStream {
         Batch batch = new Batch(outputs.size());
         while (!batch.isFull() && documents.hasNext()) {
             BsonDocument document = documents.next();
+            if (pipeline.others().isPresent()) {
+                requireNoOthers(document, documents);
+            }
             batch.addRow();
             for (int column = 0; column < outputs.size(); column++) {
                 Pipeline.Output output = outputs.get(column);
-                batch.set(column, output.reading().read(document.get(output.field(), BsonNull.VALUE)));
+                batch.set(column, read(output.reading(), document.get(output.field(), BsonNull.VALUE)));
             }
         }
         return batch;
+    }
+
+    private @Nullable Object read(Reading reading, BsonValue value) {
+        try {
+            return reading.read(value);
+        } catch (MullionException misfit) {
+            throw pipeline.table()
+                    .filter(_table -> reading.mode() != Reading.Mode.COMPUTED)
+                    .map(table -> lessons.misfit(table, reading.path(), value, misfit))
+                    .orElse(misfit);
+        }
+    }
+
+    private <T> T learning(Supplier<T> call) {
+        try {
+            return call.get();
+        } catch (MongoException failure) {
+            throw pipeline.table()
+                    .flatMap(table -> Raised.misfitIn(String.valueOf(failure.getMessage()))
+                            .<RuntimeException>map(misfit ->
+                                    lessons.misfit(table, misfit.path(), misfit.value(), deployment.explain(failure))))
+                    .orElse(failure);
+        }
+    }
+
+    private void requireNoOthers(BsonDocument document, MongoCursor<BsonDocument> rest) {
+        MongoTable table = pipeline.table().orElseThrow();
+        if (table.fields().shapes().keySet().containsAll(others(document).keySet())) {
+            return;
+        }
+        Census found = new Census();
+        Iterators.concat(Iterators.singletonIterator(document), Iterators.limit(rest, SEARCHED))
+                .forEachRemaining(each -> others(each).forEach((name, value) -> {
+                    if (!table.fields().shapes().containsKey(name)) {
+                        BsonValues.count(value, found.field(name));
+                    }
+                }));
+        throw lessons.newFields(table, found);
+    }
+
+    private BsonDocument others(BsonDocument result) {
+        return pipeline.others()
+                .filter(field -> !field.isEmpty())
+                .map(result::getDocument)
+                .orElse(result);
     }
 
     /** A kill can overtake the command that it is meant for, so it is repeated while the call lasts. */

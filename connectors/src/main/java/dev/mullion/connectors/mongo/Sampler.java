@@ -5,9 +5,9 @@ import com.mongodb.MongoExecutionTimeoutException;
 import com.mongodb.client.MongoCollection;
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.connectors.config.TableConfig;
+import dev.mullion.connectors.document.BsonValues;
 import dev.mullion.connectors.document.Census;
 import dev.mullion.connectors.document.Observed;
-import dev.mullion.connectors.mongo.pipeline.BsonValues;
 import dev.mullion.connectors.mongo.pipeline.FieldSearch;
 import dev.mullion.connectors.mongo.pipeline.MongoTable;
 import dev.mullion.dialects.plan.DocumentTable;
@@ -29,7 +29,7 @@ import org.bson.BsonString;
 import org.bson.BsonValue;
 
 /** Finds what a deployment holds. A sample is the documents at both ends, so that it is the same each time. */
-record Sampler(SourceConfig config, Deployment deployment) {
+record Sampler(SourceConfig config, Deployment deployment, Lessons lessons) {
     private static final Set<String> INTERNAL_DATABASES = Set.of("admin", "config", "local");
     private static final int UNAUTHORIZED = 13;
     private static final int SEARCH_SECONDS = 60;
@@ -86,6 +86,7 @@ record Sampler(SourceConfig config, Deployment deployment) {
                 rows = view ? OptionalLong.empty() : OptionalLong.of(collection.estimatedDocumentCount());
                 sampleNewest(collection, rows.orElse(0) - census.total(), census);
             }
+            lessons.addTo(census, database, name);
             return new MongoTable(
                     config.name(),
                     database,
@@ -95,6 +96,7 @@ record Sampler(SourceConfig config, Deployment deployment) {
                     MongoTable.columnsOf(census, options),
                     rows,
                     collated,
+                    false,
                     this::search);
         });
     }

@@ -206,10 +206,8 @@ class CsvTest extends InFolder {
     void namesEveryColumn() {
         assertThat(read("t.csv", ", Unit  Price ,a,A\n0,1,2,3\n").columns())
                 .isEqualTo("column_1 BIGINT, Unit Price BIGINT, a BIGINT, A_2 BIGINT");
-        assertThat(read("t.csv", "1,2\n3,4\n").warnings())
-                .singleElement()
-                .asString()
-                .contains("header: false");
+        assertThatThrownBy(() -> read("t.csv", "1,2\n3,4\n")).hasMessageContaining("header: false");
+        assertThat(read("t.csv", "land,2019,2020\nNO,3,4\n").rows()).containsExactly("NO|3|4");
         assertThat(read("t.csv", "1,2\n3,4\n", Map.of("header", false)).rows()).containsExactly("1|2", "3|4");
         assertThat(read("t.csv", "x,y\na,b\n1,2\n", Map.of("skip_rows", 1)).columns())
                 .isEqualTo("a BIGINT, b BIGINT");
@@ -223,11 +221,50 @@ class CsvTest extends InFolder {
     }
 
     @Test
-    void aRowOfTotalsIsPointedOut() {
-        assertThat(read("t.csv", "who,n\na,1\nTotal,1\n").warnings())
-                .singleElement()
-                .asString()
-                .contains("totals", "line 3");
+    void aRowOfTotalsNeedsAnOption() {
+        String text = "who,n\na,1\n\nTotal,1\n";
+        assertThatThrownBy(() -> read("t.csv", text)).hasMessageContainingAll("totals", "line 4", "footer_rows");
+        assertThat(read("t.csv", text, Map.of("footer_rows", 0)).rows()).containsExactly("a|1", "Total|1");
+        assertThat(read("t.csv", text + "\"printed \"today\n\n", Map.of("footer_rows", 2))
+                        .rows())
+                .containsExactly("a|1");
+    }
+
+    @Test
+    void aTitleThatCouldBeTheHeaderNeedsAnOption() {
+        String text = "name,,,\nAnn,red,cat,tea\nBob,blue,dog,milk\n";
+        assertThatThrownBy(() -> read("t.csv", text)).hasMessageContaining("skip_rows: 1");
+        assertThat(read("t.csv", text, Map.of("skip_rows", 0)).rows()).hasSize(2);
+    }
+
+    @Test
+    void quotesAreAsTheOptionSays() {
+        String text = "id\tname\n1\t\"Big\n2\tpipe 5\"\n";
+        assertThatThrownBy(() -> read("t.tsv", text)).hasMessageContainingAll("line 2", "quote: none");
+        assertThat(read("t.tsv", text, Map.of("quote", "none")).rows()).containsExactly("1|\"Big", "2|pipe 5\"");
+        assertThat(read("t.tsv", text, Map.of("quote", "\"")).rows()).containsExactly("1|Big\n2\tpipe 5");
+        assertThat(read("t.csv", "a,b\n'x,''y',\"\n", Map.of("quote", "'")).rows())
+                .containsExactly("x,'y|\"");
+    }
+
+    @Test
+    void twoDigitYearsFarAheadNeedTheirCentury() {
+        String text = "held\n6/17/67\n5/22/95\n";
+        assertThatThrownBy(() -> read("t.csv", text)).hasMessageContainingAll("6/17/67", "century_start");
+        assertThat(read("t.csv", text, Map.of("century_start", 1930)).rows())
+                .containsExactly("1967-06-17", "1995-05-22");
+    }
+
+    @Test
+    void dateOrderHoldsForDotsToo() {
+        assertThat(read("t.csv", "d\n03.04.2026\n03.25.2026\n", Map.of("date_order", "mdy"))
+                        .rows())
+                .containsExactly("2026-03-04", "2026-03-25");
+    }
+
+    @Test
+    void aPlusOnEveryNumberIsKept() {
+        assertThat(read("t.csv", "code,change\n+264,+5\n+47,-3\n").rows()).containsExactly("+264|5", "+47|-3");
     }
 
     @Test

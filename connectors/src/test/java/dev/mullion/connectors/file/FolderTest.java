@@ -15,6 +15,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -84,9 +85,40 @@ class FolderTest extends InFolder {
     }
 
     @Test
+    void aDataFileThatCannotBeReadIsAnErrorUntilItIsExcluded() {
+        write("t/january.csv", "x\n1\n");
+        write("t/old.csv", "x\n2\n");
+        write("t/march.xlsx", "PK");
+        write("t/_SUCCESS", "");
+        assertThatThrownBy(() -> Queries.once(folder, ".", Map.of(), "SELECT * FROM s.t"))
+                .hasMessageContainingAll("t/march.xlsx", "exclude");
+        // A pattern that may be meant for tables drops no rows.
+        assertThat(Queries.once(folder, ".", Map.of("exclude", List.of("*.xlsx", "old*")), "SELECT SUM(x) FROM s.t")
+                        .rows())
+                .containsExactly("3");
+        assertThat(Queries.once(
+                                folder,
+                                ".",
+                                Map.of("exclude", List.of("march*", "t/old.csv")),
+                                "SELECT SUM(x) FROM s.t")
+                        .rows())
+                .containsExactly("1");
+    }
+
+    @Test
+    void foldersOfKeysGiveColumnsAndReplaceNone() {
+        write("x=9/t/yr=2024/city=S%C3%A3o Paulo/a.csv", "x\n1\n");
+        write("x=9/t/yr=2025/city=__HIVE_DEFAULT_PARTITION__/x=8/a.csv", "x\n2\n");
+        write("x=9/t/b.csv", "x,yr\n3,1999\n");
+        assertThat(Queries.once(folder, "x=9", Map.of(), "SELECT x, yr + 1, city FROM s.t ORDER BY x")
+                        .rows())
+                .containsExactly("1|2025|São Paulo", "2|2026|NULL", "3|2000|NULL");
+    }
+
+    @Test
     void aFileThatGrowsIsReadAsItWasAndOneThatIsRewrittenFails() throws IOException {
         Path path = write("t.csv", "a\n1\n");
-        StoredFile before = StoredFile.at(path, "t.csv", Format.CSV);
+        StoredFile before = StoredFile.at(path, "t.csv", Format.CSV, List.of());
         Files.writeString(path, "2\n", StandardOpenOption.APPEND);
         try (InputStream bytes = before.open()) {
             assertThat(bytes).hasContent("a\n1\n");

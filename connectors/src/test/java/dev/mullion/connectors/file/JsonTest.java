@@ -166,4 +166,19 @@ class JsonTest extends InFolder {
         assertThatThrownBy(() -> read("t.jsonl", String.format(layout, keys)))
                 .hasMessageContainingAll("t.jsonl, line 1", "more than 4096 fields");
     }
+
+    @Test
+    void mongoexportsWrappersAreTheirValues() {
+        Answer answer = read("t.json", """
+        {"_id":{"$oid":"0123456789abcdef01234567"},"at":{"$date":{"$numberLong":"86400001"}},"n":{"$numberLong":"7"},\
+        "d":{"$numberDecimal":"1.50"},"f":{"$numberDouble":"2.5"},"b":{"$binary":{"base64":"AQI=","subType":"00"}},\
+        "o":{"in":[{"$date":"2024-01-01T00:00:00Z"},{"$date":"soon"}],"t":"{\\"$oid\\":1}"}}
+        """);
+        assertThat(answer.columns())
+                .startsWith(
+                        "_id VARCHAR, at TIMESTAMP WITH TIME ZONE, n BIGINT, d DECIMAL(18, 2), f DOUBLE, b VARBINARY");
+        assertThat(answer.rows())
+                .containsExactly(
+                        "0123456789abcdef01234567|1970-01-02 00:00:00.001000|7|1.50|2.5|0102|{\"in\":[\"2024-01-01T00:00:00Z\",{\"$date\":\"soon\"}],\"t\":\"{\\\"$oid\\\":1}\"}");
+    }
 }

@@ -59,24 +59,20 @@ class HttpTest {
                 Map.of("records", "data", "paging", Map.of("type", "cursor", "field", "meta.next", "param", "after")));
         assertThat(answer.rows()).containsExactly("1", "2");
         assertThat(answer.warnings()).isEmpty();
-        assertThat(read("/t?q=1", Map.of("records", "data", "paging", Map.of("type", "cursor", "field", "meta.nxt")))
-                        .warnings())
-                .singleElement()
-                .asString()
-                .contains("no field meta.nxt");
+        assertThatThrownBy(() -> read(
+                        "/t?q=1", Map.of("records", "data", "paging", Map.of("type", "cursor", "field", "meta.nxt"))))
+                .hasMessageContainingAll("no field meta.nxt", "field: meta.next");
     }
 
     @Test
-    void pagesByAUrlInTheBodyAndWarnsWhenNotToldTo() {
+    void pagesByAUrlInTheBodyAndFailsWhenNotToldTo() {
         service.on("/t", 200, "{\"results\":[{\"a\":1}],\"next\":\"/u\"}");
         service.on("/u", 200, "{\"results\":[{\"a\":2}],\"next\":null}");
         assertThat(read("/t", Map.of("records", "results", "paging", Map.of("type", "next", "field", "next")))
                         .rows())
                 .containsExactly("1", "2");
-        assertThat(read("/t", Map.of("records", "results")).warnings())
-                .singleElement()
-                .asString()
-                .contains("may be more pages");
+        assertThatThrownBy(() -> read("/t", Map.of("records", "results")))
+                .hasMessageContaining("paging: {type: next, field: next}");
     }
 
     @Test

@@ -5,6 +5,7 @@ import java.util.Locale;
 /** The features that are parts of a statement, not functions of some type. */
 public enum Clause implements Feature {
     FILTER("WHERE and HAVING"),
+    NON_ASCII_CONSTANT("a text constant beyond ASCII"),
     /** Its spelling takes the two equality keys. */
     NOT_DISTINCT("IS NOT DISTINCT FROM"),
     JOIN("an inner or one-sided join"),

@@ -150,8 +150,11 @@ public interface Dialect extends Capable {
         return List.of();
     }
 
-    /** A query of (column name, collation) with parameters for the schema and the table. */
-    default Optional<String> collationQuery(Version version) {
+    /**
+     * A query of what JDBC's metadata does not tell of a table's columns, with parameters for the schema and the table. A row is a name and a collation. It may go on with the name of the type under the declared one, and then with any
+     * text if the column can hold NULL despite its declaration.
+     */
+    default Optional<String> columnQuery(Version version) {
         return Optional.empty();
     }
 

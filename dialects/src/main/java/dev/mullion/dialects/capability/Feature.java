@@ -8,7 +8,9 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** One thing that a dialect may or may not compute exactly. */
 public sealed interface Feature
@@ -180,6 +182,11 @@ public sealed interface Feature
                     .forEach(all::add);
         }
         return all;
+    }
+
+    /** Every feature's id with the reason, for a source that must be sent nothing but its column lists. */
+    static Map<String, String> none(String reason) {
+        return all().stream().map(Feature::id).collect(Collectors.toMap(id -> id, id -> reason));
     }
 
     private static String id(String group, Enum<?> first, Kind second) {

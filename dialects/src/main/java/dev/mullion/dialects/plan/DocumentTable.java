@@ -25,4 +25,9 @@ public interface DocumentTable extends Table {
     default Optional<DocumentTable> withField(List<String> parents, String name, boolean exactCase) {
         return Optional.empty();
     }
+
+    /** The table for a query that wants every field. A read of all its columns then fails, and learns, if it meets another. */
+    default DocumentTable whole() {
+        return this;
+    }
 }

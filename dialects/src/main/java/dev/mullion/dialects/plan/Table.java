@@ -24,4 +24,9 @@ public interface Table {
     default Statistics statistics(int column) {
         return Statistics.UNKNOWN;
     }
+
+    /** Whether its columns or their types may prove too few or too narrow when it is read. */
+    default boolean isGuessed() {
+        return false;
+    }
 }

@@ -1,8 +1,10 @@
 package dev.mullion.dialects.write;
 
+import dev.mullion.dialects.capability.Clause;
 import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.Feature;
 import dev.mullion.dialects.capability.Profile;
+import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.capability.Sql;
 import dev.mullion.dialects.capability.Support;
 import dev.mullion.dialects.plan.SortKey;
@@ -35,6 +37,9 @@ record Speller(Dialect dialect, Profile profile) {
     }
 
     Sql literal(@Nullable Object value, RelDataType type) {
+        if (value instanceof String written && !written.chars().allMatch(unit -> unit < 0x80)) {
+            require(Clause.NON_ASCII_CONSTANT);
+        }
         String text = value == null ? dialect.nullLiteral(type) : dialect.literal(value, type, profile.version());
         return new Sql(text, type, value == null, false, new Sql.Literal(value));
     }

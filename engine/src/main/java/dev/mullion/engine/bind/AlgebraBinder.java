@@ -37,7 +37,9 @@ record AlgebraBinder(Environment environment) {
 
     private Relation dispatch(Algebra algebra) {
         if (algebra instanceof Algebra.Reference reference) {
-            return Tables.named(reference.name(), environment);
+            Relation rows = Tables.named(reference.name(), environment);
+            environment.binding().wantsAll(rows.fields());
+            return rows;
         }
         environment.binding().size().addRelation();
         if (algebra instanceof Algebra.Table table) {

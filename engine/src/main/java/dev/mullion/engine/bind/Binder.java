@@ -44,7 +44,7 @@ public final class Binder {
         RelNode plan = result.ordered();
         PlanSize.check(plan);
         return new BoundQuery(
-                Unsteady.withoutLoneUses(plan),
+                binding.withWholeDocuments(Unsteady.withoutLoneUses(plan)),
                 result.names(),
                 binding.parameterTypes(),
                 binding.warnings(),

@@ -3,6 +3,8 @@ package dev.mullion.engine.bind;
 import dev.mullion.dialects.plan.DocumentTable;
 import dev.mullion.dialects.plan.InlineRows;
 import dev.mullion.dialects.plan.Plans;
+import dev.mullion.dialects.plan.Scan;
+import dev.mullion.dialects.plan.Scans;
 import dev.mullion.dialects.plan.Table;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.error.ErrorCode;
@@ -24,6 +26,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +48,7 @@ final class Binding {
     private final Map<TableName, Table> versions = new HashMap<>();
 
     private final Set<List<Object>> searched = new HashSet<>();
+    private final Set<TableName> whole = new HashSet<>();
     private Optional<Seal> seal = Optional.empty();
     private Text text;
 
@@ -158,6 +162,24 @@ final class Binding {
                         table instanceof DocumentTable && table.columns().isEmpty())
                 .map(DocumentTable.class::cast)
                 .toList();
+    }
+
+    /** Notes that these fields stand for all that their tables' documents have. */
+    void wantsAll(List<Field> fields) {
+        fields.stream()
+                .flatMap(field -> field.document().stream())
+                .filter(DocumentField::open)
+                .forEach(field -> whole.add(TableName.of(field.table())));
+    }
+
+    RelNode withWholeDocuments(RelNode plan) {
+        return whole.isEmpty()
+                ? plan
+                : Scans.replace(
+                        plan,
+                        scan -> scan.table() instanceof DocumentTable table && whole.contains(TableName.of(table))
+                                ? new Scan(cluster, table.whole(), scan.indexes())
+                                : scan);
     }
 
     /** The one row, with no columns, that a SELECT without FROM reads. */

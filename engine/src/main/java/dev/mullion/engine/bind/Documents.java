@@ -86,6 +86,12 @@ record Documents(Binding binding) {
 
     private Output absent(List<DocumentTable> tables, String path, Name name, Collection<String> known) {
         String owners = tables.stream().map(DocumentField::tableName).distinct().collect(Collectors.joining(" or "));
+        Suggestions.oneSlipFrom(name.text(), known).ifPresent(meant -> {
+            throw new MullionException(
+                    ErrorCode.UNKNOWN_COLUMN,
+                    "no document of " + owners + " has a field " + path + "; did you mean " + meant
+                            + "? If not, declare it under columns, and it reads as NULL");
+        });
         binding.warn("no document of " + owners + " has a field " + path + ", so it reads as NULL"
                 + Suggestions.didYouMean(name.text(), known));
         return new Output(name.text(), binding.functions().value(Operand.NULL), Optional.of(Operand.NULL));

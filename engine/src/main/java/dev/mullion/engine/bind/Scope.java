@@ -76,6 +76,7 @@ final class Scope {
             throw new MullionException(
                     ErrorCode.AMBIGUOUS_NAME, written(qualifier) + " could be more than one table; give each an alias");
         }
+        environment.binding().wantsAll(found);
         return found.stream().map(field -> read(field, star)).toList();
     }
 

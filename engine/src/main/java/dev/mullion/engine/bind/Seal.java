@@ -58,9 +58,10 @@ public record Seal(String view) {
             return failure;
         }
         LOG.warn("A query of {} failed: {}", view, failure.getMessage());
-        return new MullionException(
-                failure.code(),
-                "a query of " + view
-                        + " failed; the cause is in the server's log, as it could show what the view reads");
+        String detail = "a query of " + view
+                + " failed; the cause is in the server's log, as it could show what the view reads";
+        return failure.isPassing()
+                ? MullionException.passing(failure.code(), detail)
+                : new MullionException(failure.code(), detail);
     }
 }

@@ -79,7 +79,7 @@ public final class TrackedQuery {
     }
 
     QueryRecord now() {
-        State working = planned ? State.RUNNING : State.PLANNING;
+        State working = planned || scope.progress().isGuessing() ? State.RUNNING : State.PLANNING;
         return record(scope.progress().isQueued() ? State.QUEUED : working, Optional.empty());
     }
 

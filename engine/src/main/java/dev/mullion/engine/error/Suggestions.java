@@ -1,7 +1,9 @@
 package dev.mullion.engine.error;
 
+import com.google.common.base.Strings;
 import java.util.Collection;
 import java.util.Locale;
+import java.util.Optional;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Finds the name that a mistyped one was meant to be. */
@@ -28,5 +30,21 @@ public final class Suggestions {
     public static String didYouMeanOrList(String typed, Collection<String> candidates, String plural) {
         String close = didYouMean(typed, candidates);
         return close.isEmpty() ? "; the " + plural + " are " + String.join(", ", candidates) : close;
+    }
+
+    /** A candidate that differs by one letter added, lost or changed, by two swapped, or only in case. */
+    public static Optional<String> oneSlipFrom(String typed, Collection<String> candidates) {
+        String wanted = typed.toLowerCase(Locale.ROOT);
+        return candidates.stream()
+                .filter(candidate -> isOneSlip(wanted, candidate.toLowerCase(Locale.ROOT)))
+                .findFirst();
+    }
+
+    private static boolean isOneSlip(String one, String other) {
+        int at = Strings.commonPrefix(one, other).length();
+        return new LevenshteinDistance(1).apply(one, other) >= 0
+                || (at + 1 < one.length()
+                        && other.equals(
+                                one.substring(0, at) + one.charAt(at + 1) + one.charAt(at) + one.substring(at + 2)));
     }
 }

@@ -117,6 +117,15 @@ final class Inputs {
                 .findFirst();
     }
 
+    /** Fails if a fragment that DuckDB read by itself was changed under it. */
+    void checkRead() {
+        for (Remote remote : queries.keySet()) {
+            if (remote.fragment() instanceof Fragment.Embedded embedded) {
+                embedded.checkRead();
+            }
+        }
+    }
+
     void stop() {
         feeds.values().forEach(Feed::stop);
     }

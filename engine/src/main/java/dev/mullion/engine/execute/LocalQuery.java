@@ -100,6 +100,9 @@ final class LocalQuery implements BatchStream {
         if (failure.isPresent()) {
             throw failure.get();
         }
+        if (batch == null) {
+            inputs.checkRead();
+        }
         return batch;
     }
 

@@ -8,6 +8,7 @@ import dev.mullion.dialects.type.Types;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
@@ -94,7 +95,25 @@ final class Buckets {
         }
         return length > Moments.DAY
                 ? zone.toInstant(fixed(zone.toLocal(value), length, Moments.EPOCH))
-                : Nodes.like(Scalar.BUCKET, value, Constant.of(length), Constant.of(Instant.EPOCH, Types.INSTANT));
+                : onClock(value, length, zone);
+    }
+
+    /** An instant's bucket of less than a day. */
+    private static RexNode onClock(RexNode instant, long length, Zone zone) {
+        Optional<Instant> origin = zone.steadyOrigin(length);
+        if (origin.isPresent()) {
+            return Nodes.like(Scalar.BUCKET, instant, Constant.of(length), Constant.of(origin.get(), Types.INSTANT));
+        }
+        RexNode edge = fixed(zone.toLocal(instant), length, Moments.EPOCH);
+        RexNode start = zone.firstInstant(edge);
+        // An edge within an hour that the clocks repeat or skip can be read as a later instant than the value.
+        return Nodes.choose(
+                Nodes.test(Form.GREATER, start, instant),
+                Nodes.like(
+                        Scalar.ADD_MICROS,
+                        instant,
+                        Nodes.call(Scalar.MICROS_BETWEEN, Types.BIGINT, edge, zone.toLocal(instant))),
+                start);
     }
 
     /** Applies a rounding of timestamps to some midnight, to a value of any of the three types. */

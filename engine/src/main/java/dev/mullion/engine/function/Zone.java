@@ -13,13 +13,19 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.zone.ZoneRules;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
 
 /** A time zone, and the expressions that move between instants and its wall-clock time. */
 record Zone(ZoneId id) {
     static final Zone UTC = new Zone(ZoneOffset.UTC);
+
+    /** By then the last zone had given up its local mean time. */
+    private static final Instant STANDARD_TIMES = Instant.parse("1973-01-01T00:00:00Z");
 
     /** A region in any case, or an offset east of Greenwich such as {@code +02:00}. */
     static Zone named(String name) {
@@ -46,16 +52,32 @@ record Zone(ZoneId id) {
         return Nodes.call(Scalar.TO_INSTANT, Types.INSTANT, shifted(timestamp, -1), region());
     }
 
-    /** The instant at which a day begins. Where midnight comes twice that is the first, found from just before it. */
+    /** The instant at which a day begins. */
     RexNode startOfDay(RexNode midnight) {
-        if (!Moments.repeatsMidnight(id)) {
-            return toInstant(midnight);
-        }
-        RexNode before = toInstant(Nodes.like(Scalar.ADD_MICROS, midnight, Constant.of(-1L)));
+        return Moments.repeatsMidnight(id) ? firstInstant(midnight) : toInstant(midnight);
+    }
+
+    /** Where a repeated stretch of the clock begins with this time, its first pass, found from just before it. */
+    RexNode firstInstant(RexNode timestamp) {
+        RexNode before = toInstant(Nodes.like(Scalar.ADD_MICROS, timestamp, Constant.of(-1L)));
         return Expressions.call(
                 Form.LEAST,
                 Types.INSTANT,
-                List.of(toInstant(midnight), Nodes.like(Scalar.ADD_MICROS, before, Constant.of(1L))));
+                List.of(toInstant(timestamp), Nodes.like(Scalar.ADD_MICROS, before, Constant.of(1L))));
+    }
+
+    /** An instant from which steps of this length lie on the clock's grid, if its moves since {@link #STANDARD_TIMES} are multiples of it. */
+    Optional<Instant> steadyOrigin(long micros) {
+        ZoneRules rules = id.getRules();
+        boolean steady = Stream.concat(
+                        rules.getTransitions().stream()
+                                .filter(move -> move.getInstant().isAfter(STANDARD_TIMES)),
+                        rules.getTransitionRules().stream().map(rule -> rule.createTransition(2400)))
+                .allMatch(move -> move.getDuration().toSeconds() * Moments.SECOND % micros == 0);
+        long offset = rules.getOffset(STANDARD_TIMES).getTotalSeconds();
+        return steady
+                ? Optional.of(Instant.ofEpochSecond(offset * Moments.SECOND % micros == 0 ? 0 : -offset))
+                : Optional.empty();
     }
 
     /** A date, timestamp or instant as another of the three. */

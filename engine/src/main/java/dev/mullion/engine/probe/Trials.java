@@ -97,6 +97,7 @@ public final class Trials {
                         .map(form -> Expressions.test(Form.NOT, Expressions.test(form, value, Constant.of(2))))
                         .map(condition -> Plans.filter(left, List.of(condition)))
                         .toList();
+            case NON_ASCII_CONSTANT -> List.of(adding(left, Constant.of("é€😀")));
             case NOT_DISTINCT -> List.of(compared(Form.NOT_DISTINCT, Kind.INTEGER));
             case JOIN ->
                 Stream.of(JoinRelType.INNER, JoinRelType.LEFT)
@@ -105,7 +106,11 @@ public final class Trials {
             case FULL_JOIN -> List.of(Plans.join(left, right, JoinRelType.FULL, equal));
             case FULL_JOIN_ANY_CONDITION -> List.of(Plans.join(left, right, JoinRelType.FULL, less));
             case GROUP_BY -> List.of(counted(left, 1));
-            case GROUPING_SETS -> List.of(new Grouping(left, List.of(1), List.of(List.of(1), List.of()), count()));
+            // Over no rows, the grand total still has one.
+            case GROUPING_SETS ->
+                Stream.of(left, firstRows(left, 0))
+                        .<RelNode>map(rows -> new Grouping(rows, List.of(1), List.of(List.of(1), List.of()), count()))
+                        .toList();
             case DISTINCT_AGGREGATE -> aggregates.group(Aggregation.COUNT, Kind.TEXT, true);
             case SORT ->
                 List.of(

@@ -43,6 +43,18 @@ public record Grain(int months, long micros, long origin, ZoneId zone, long regu
                 : Optional.of(new Grain(0, Ticks.HOUR, -lastOffset(zone), ZoneOffset.UTC, Math.max(EARLY, steady)));
     }
 
+    /** Equal parts of a zone's days; empty if its clocks jump across an edge, so that the parts are not ranges of instants. */
+    static Optional<Grain> partsOfDays(long micros, ZoneId zone) {
+        long steady = since(zone, move -> {
+            long before = Ticks.of(move.getDateTimeBefore());
+            long after = Ticks.of(move.getDateTimeAfter());
+            return Math.floorDiv(Math.min(before, after), micros) != Math.floorDiv(Math.max(before, after) - 1, micros);
+        });
+        return Ticks.DAY % micros != 0 || steady == Ticks.END
+                ? Optional.empty()
+                : Optional.of(new Grain(0, micros, 0, zone, Math.max(EARLY, steady)));
+    }
+
     /** The bucket that holds a tick. */
     public Span bucket(long tick) {
         if (tick == Ticks.NULL) {
@@ -140,8 +152,12 @@ public record Grain(int months, long micros, long origin, ZoneId zone, long regu
 
     /** The tick since which the zone's clocks have moved only by multiples of the step. */
     private static long steadySince(ZoneId zone, long step) {
+        return since(zone, move -> move.getDuration().toSeconds() * Ticks.SECOND % step != 0);
+    }
+
+    /** The tick since which the zone's clocks have made no such move; {@link Ticks#END} if they still do. */
+    private static long since(ZoneId zone, Predicate<ZoneOffsetTransition> uneven) {
         ZoneRules rules = zone.getRules();
-        Predicate<ZoneOffsetTransition> uneven = move -> move.getDuration().toSeconds() * Ticks.SECOND % step != 0;
         if (rules.getTransitionRules().stream()
                 .map(rule -> rule.createTransition(2400))
                 .anyMatch(uneven)) {

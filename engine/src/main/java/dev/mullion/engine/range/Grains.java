@@ -108,6 +108,9 @@ public final class Grains {
                     zones.add(ZoneId.of(name));
                 } else if (constant instanceof Long shift && shift >= -18 * Ticks.HOUR && shift <= 18 * Ticks.HOUR) {
                     zones.add(ZoneOffset.ofTotalSeconds((int) (shift / Ticks.SECOND)));
+                } else if (constant instanceof Instant origin
+                        && Math.abs(origin.getEpochSecond()) <= ZoneOffset.MAX.getTotalSeconds()) {
+                    zones.add(ZoneOffset.ofTotalSeconds((int) -origin.getEpochSecond()));
                 }
             }
         }
@@ -141,9 +144,9 @@ public final class Grains {
 
     private Optional<Grain> fixed(RexNode expression, long micros) {
         if (gives(expression, "TIME_BUCKET", Operand.Interval.of(0, 0, micros))) {
-            // Buckets that start at any hour of a clock with summer time are not ranges of instants.
-            boolean ranges = micros % Ticks.DAY == 0 || zone.getRules().isFixedOffset();
-            return ranges ? Optional.of(Grain.ofMicros(micros, 0, zone)) : Optional.empty();
+            return micros % Ticks.DAY == 0 || zone.getRules().isFixedOffset()
+                    ? Optional.of(Grain.ofMicros(micros, 0, zone))
+                    : Grain.partsOfDays(micros, zone);
         }
         return micros % WEEK == 0
                         && gives(expression, "TIME_BUCKET", Operand.Interval.of(0, (int) (micros / Ticks.DAY), 0))

@@ -153,6 +153,7 @@ public record QueryPlanner(
     private BatchStream start(RelNode rewritten, QueryScope scope) {
         Placement placement = place(rewritten, settings.get(Settings.EXECUTOR), scope);
         scope.progress().reads(Plans.sources(rewritten));
+        Guesses.note(rewritten, scope);
         return runner.run(placement.plan(), scope);
     }
 
@@ -168,6 +169,9 @@ public record QueryPlanner(
         Placement placement = place(rewriter.rewrite(ruled.plan()), settings.get(Settings.EXECUTOR), scope);
         List<Rewrite> rewrites = Stream.concat(ruled.rewrites().stream(), rewriter.records().stream())
                 .toList();
+        if (explain.analyze()) {
+            Guesses.note(ruled.plan(), scope);
+        }
         Supplier<BatchStream> lines = () -> {
             Optional<Measurements> measured =
                     explain.analyze() ? Optional.of(runner.measure(placement.plan(), scope)) : Optional.empty();

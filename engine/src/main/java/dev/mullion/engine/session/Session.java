@@ -2,6 +2,7 @@ package dev.mullion.engine.session;
 
 import dev.mullion.engine.bind.BoundQuery;
 import dev.mullion.engine.control.TrackedQuery;
+import dev.mullion.engine.error.Attempts;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.parse.Script;
@@ -120,7 +121,7 @@ public final class Session {
         QueryScope own = user.queryTimeout().map(scope::withTimeout).orElse(scope);
         TrackedQuery query = engine.queries().begin(user, text, own);
         try {
-            Result result = guarded(() -> work.apply(own));
+            Result result = guarded(() -> Attempts.of(() -> Guesses.proven(work.apply(own), own)));
             if (result instanceof Result.Rows rows) {
                 List<ResultColumn> columns = settings().get(Settings.TIMESTAMPS).mark(rows.columns());
                 return new Result.Rows(columns, query.watch(rows.stream()), rows.zone(), rows.plan());

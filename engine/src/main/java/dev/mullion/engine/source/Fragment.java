@@ -56,6 +56,9 @@ public sealed interface Fragment {
          */
         String query(QueryScope scope);
 
+        /** Fails if what was read has been changed meanwhile. Called after the last row. */
+        default void checkRead() {}
+
         /** The error to report for a DuckDB message, if reading this fragment caused it. */
         Optional<MullionException> explain(String message);
     }

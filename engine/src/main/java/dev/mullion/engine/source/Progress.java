@@ -7,6 +7,7 @@ import java.util.List;
 public final class Progress {
     private volatile List<String> sources = List.of();
     private volatile boolean queued;
+    private volatile boolean guessing;
 
     /** The sources that its plan reads. */
     public List<String> sources() {
@@ -24,5 +25,14 @@ public final class Progress {
 
     public void queued(boolean waiting) {
         queued = waiting;
+    }
+
+    /** Whether its plan rests on a guess, which may prove wrong as it runs. */
+    public boolean isGuessing() {
+        return guessing;
+    }
+
+    public void guesses() {
+        guessing = true;
     }
 }

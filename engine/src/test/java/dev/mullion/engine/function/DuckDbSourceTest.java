@@ -143,7 +143,7 @@ class DuckDbSourceTest {
     private static StoredColumn column(String type, String value, Optional<RelDataType> declared, boolean asNull)
             throws SQLException {
         execute("CREATE OR REPLACE TABLE t (c " + type + "); INSERT INTO t VALUES (" + value + ")");
-        String collation = askAboutTable(DIALECT.collationQuery(Version.LATEST).orElseThrow(), 2);
+        String collation = askAboutTable(DIALECT.columnQuery(Version.LATEST).orElseThrow(), 2);
         try (ResultSet found = connection.getMetaData().getColumns(null, "main", "t", "c")) {
             assertThat(found.next()).isTrue();
             NativeColumn column = new NativeColumn(

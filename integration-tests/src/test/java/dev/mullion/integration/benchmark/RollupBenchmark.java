@@ -103,6 +103,12 @@ final class RollupBenchmark {
         addLateRow();
         print("daily query, with one bucket dirty", raw, warm(() -> {}, () -> rows(mullion, daily)));
 
+        rows(mullion, "DROP ROLLUP hourly");
+        rows(mullion, "CREATE ROLLUP plain AS " + HOURLY.formatted("pg.sensor_data"));
+        print("refresh after one late row, with no triggers", view, median(SLOW_RUNS, this::addLateRow, () -> {
+            String outcome = rows(mullion, "REFRESH ROLLUP plain").get(0);
+            require(outcome.startsWith("plain true 1 "), outcome);
+        }));
         rows(mullion, create.formatted("watched") + HOURLY.formatted("pg.watched"));
         copy(copied);
     }

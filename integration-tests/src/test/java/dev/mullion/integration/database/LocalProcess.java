@@ -117,7 +117,7 @@ public final class LocalProcess {
     }
 
     /** Ends the server at once, and keeps its folder. */
-    void kill() {
+    public void kill() {
         for (Process process : started) {
             if (process.isAlive()) {
                 List<ProcessHandle> children = process.descendants().toList();

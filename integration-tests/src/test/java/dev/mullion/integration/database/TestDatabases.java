@@ -17,7 +17,7 @@ public final class TestDatabases {
     private static final Map<String, Supplier<Server>> SERVERS = new ConcurrentHashMap<>();
     private static final AtomicInteger COUNT = new AtomicInteger();
 
-    record Created(String name, String url) implements TestDatabase {
+    public record Created(String name, String url) implements TestDatabase {
         @Override
         public String toString() {
             return name;

@@ -4,6 +4,7 @@ import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.NativeColumn;
 import dev.mullion.dialects.capability.Profile;
 import dev.mullion.dialects.capability.ReadOptions;
+import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.dialects.capability.Version;
@@ -31,10 +32,11 @@ import org.apache.calcite.rel.RelNode;
 
 /** A source that is only the description of one table, {@code db.t}, so that a query can be planned with no server. */
 record DescribedSource(Dialect dialect, SqlTable table) implements Source {
-    /** Columns are given as "name type", with a precision and scale or NOT NULL after it, between commas. */
+    /** Columns are given as "name type", with a precision and scale or NOT NULL after it, and then a [collation], between commas. */
     static DescribedSource of(Dialect dialect, String columns) {
         ReadOptions options = new ReadOptions(Version.LATEST, 10, false, Optional.empty());
-        List<StoredColumn> stored = Pattern.compile("(\\w+) (\\w+)(?:\\((\\d+)(?:,(\\d+))?\\))?( NOT NULL)?")
+        List<StoredColumn> stored = Pattern.compile(
+                        "(\\w+) (\\w+)(?:\\((\\d+)(?:,(\\d+))?\\))?( NOT NULL)?(?: \\[(.+?)])?")
                 .matcher(columns)
                 .results()
                 .map(found -> {
@@ -43,12 +45,12 @@ record DescribedSource(Dialect dialect, SqlTable table) implements Source {
                     return new NativeColumn(
                             "db.t",
                             found.group(1),
-                            Types.OTHER,
+                            found.group(1).startsWith("DISTINCT") ? Types.DISTINCT : Types.OTHER,
                             found.group(2),
                             first,
                             scale,
                             found.group(5) == null,
-                            "");
+                            Objects.requireNonNullElse(found.group(6), ""));
                 })
                 .map(column -> dialect.column(column, options))
                 .toList();

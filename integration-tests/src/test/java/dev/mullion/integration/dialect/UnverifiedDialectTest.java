@@ -135,6 +135,34 @@ public class UnverifiedDialectTest {
                 .contains("DATEDIFF_BIG(MICROSECOND, SWITCHOFFSET(");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
+            SELECT mail FROM db.t WHERE id = 1 => WHERE (t0.[ID] = 1)
+            SELECT id FROM db.t WHERE mail = 'a' => behind a column's mask
+            SELECT mail FROM db.t ORDER BY mail => behind a column's mask
+            SELECT COALESCE(a, b) FROM db.t => two collations
+            SELECT a FROM db.t UNION ALL SELECT b FROM db.t => two collations
+            SELECT id FROM db.t WHERE a = 'x' => t0.[A] = 'x' AND
+            SELECT id FROM db.t WHERE a = 'é' => t0.[A] = N'é' AND
+            SELECT v FROM db.t => CONVERT(NVARCHAR(MAX), CAST(t0.[V] AS FLOAT), 3)
+            """)
+    void sqlServerMindsMasksCollationsAndVariants(String query, String expected) {
+        DescribedSource source = DescribedSource.of(
+                Dialects.named("sqlserver").orElseThrow(),
+                query.contains("mail")
+                        ? "ID int, MAIL varchar(20) [masked]"
+                        : "ID int, A varchar(9) [Latin1_General_CI_AS], B varchar(9) [Greek_CI_AS], V sql_variant");
+        assertThat(sqlOrReason(source, query)).contains(expected);
+    }
+
+    @Test
+    void db2ReadsADistinctTypeAsItsBaseAndChecksTheHour() {
+        DescribedSource source = DescribedSource.of(
+                Dialects.named("db2").orElseThrow(), "DISTINCT_MONEY DECIMAL(9,2) [DECIMAL(9, 2)], T TIME");
+        assertThat(sqlOrReason(source, "SELECT t FROM db.t WHERE distinct_money > 1"))
+                .contains("CAST(t0.\"DISTINCT_MONEY\" AS DECIMAL(9, 2)) >", "HOUR(t0.\"T\") = 24");
+    }
+
     /** Db2's function of this name, for H2 to call. */
     public static byte[] varbinary(String text) {
         return text == null ? null : text.getBytes(StandardCharsets.UTF_8);

@@ -140,9 +140,9 @@ class DocumentRulesTest {
 
     @ParameterizedTest
     @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
-            SELECT COUNT(*) FROM d.orders WHERE noet IS NULL => 3 => field noet, so it reads as NULL; did you mean note?
+            SELECT COUNT(*) FROM d.orders WHERE withheld IS NULL => 3 => field withheld, so it reads as NULL
             SELECT SUM(o.withdrawn), MAX(o.withdrawn.x) FROM d.orders o => NULL,NULL => field withdrawn, so it reads as NULL
-            SELECT COUNT(who.nme) FROM d.orders => 0 => field who.nme, so it reads as NULL; did you mean name?
+            SELECT COUNT(who.nmes) FROM d.orders => 0 => field who.nmes, so it reads as NULL; did you mean name?
             SELECT COUNT(*) FROM d.orders, UNNEST(withdrawn) g => 0 => field withdrawn, so it reads as NULL
             query { π s (ROLLING SUM(withdrawn) OVER 2 ROWS SORT id PER withdrawn AS s (d.orders)) } => NULL; NULL; NULL => field withdrawn, so it reads as NULL
             """)
@@ -150,6 +150,16 @@ class DocumentRulesTest {
         for (String medium : List.of("mongodb", "file")) {
             assertThat(desk(medium).answer(query)).isEqualTo(answer);
             assertThat(desk(medium).warnings()).containsExactly("no document of d.orders has a " + warning);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"noet, note", "notes, note", "who.nme, name", "\"Note\", note"})
+    void oneThatIsASlipFromARealOneIsAnError(String typed, String meant) {
+        for (String medium : List.of("mongodb", "file")) {
+            assertThat(desk(medium).answer("SELECT " + typed + " FROM d.orders"))
+                    .startsWith("UNKNOWN_COLUMN")
+                    .contains("did you mean " + meant + "?", "columns");
         }
     }
 }

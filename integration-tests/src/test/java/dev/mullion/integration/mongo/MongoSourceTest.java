@@ -2,6 +2,8 @@ package dev.mullion.integration.mongo;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoClients;
 import com.mongodb.client.MongoDatabase;
 import dev.mullion.connectors.config.Options;
 import dev.mullion.connectors.config.SourceConfig;
@@ -9,9 +11,11 @@ import dev.mullion.dialects.capability.Feature;
 import dev.mullion.engine.probe.Verdict;
 import dev.mullion.engine.source.Pushdown;
 import dev.mullion.engine.source.QueryScope;
+import dev.mullion.integration.database.LocalProcess;
 import dev.mullion.integration.database.MongoServer;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
+import dev.mullion.integration.database.Tools;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.InetAddress;
@@ -25,6 +29,8 @@ import java.util.concurrent.CompletableFuture;
 import org.bson.BsonDocument;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class MongoSourceTest {
     /** The sample of two from each end misses the fifth of nine documents. */
@@ -57,10 +63,57 @@ class MongoSourceTest {
 
     @Test
     void reportsAValueThatContradictsTheSample() {
-        try (Desk desk = missing("{v: 2.5, o: {a: 'x'}}", Map.of())) {
-            assertThat(desk.answer("SELECT SUM(v) FROM m.t")).startsWith("MISFIT: column v of m.t holds '2.5'");
+        try (Desk desk = missing("{v: 'n/a', o: {a: 'x'}}", Map.of())) {
+            assertThat(desk.answer("SELECT SUM(v) FROM m.t")).startsWith("MISFIT: column v of m.t holds 'n/a'");
             assertThat(desk.answer("SELECT COUNT(*) FROM m.t WHERE v > 2")).startsWith("MISFIT");
             assertThat(desk.answer("SELECT SUM(o.a) FROM m.t")).startsWith("MISFIT: field o.a of m.t holds 'x'");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(Pushdown.class)
+    void learnsWhatTheSampleMissedAndTriesAgain(Pushdown setting) {
+        Map.of(
+                        "SELECT SUM(v) FROM m.t", "10.5",
+                        "SELECT * FROM m.t ORDER BY _id OFFSET 4 LIMIT 1", ",2.5,NULL,NULL,NULL,7",
+                        "SELECT * FROM m.t WHERE o IS NULL", ",2.5,NULL,NULL,NULL,7",
+                        "query { σ o IS NULL (m.t) }", ",2.5,NULL,NULL,NULL,7")
+                .forEach((query, end) -> {
+                    try (Desk desk = missing("{v: 2.5, rare: 7}", Map.of())) {
+                        assertThat(desk.answer(query, setting, new QueryScope()))
+                                .as(query)
+                                .endsWith(end);
+                    }
+                });
+    }
+
+    @Test
+    void waitsOutAnElection() {
+        Path mongod = Tools.find("mongod").orElseThrow(() -> Tools.missing("MongoDB", "put mongod on the PATH", false));
+        LocalProcess process = new LocalProcess("mongodb");
+        int port = LocalProcess.freePort();
+        String host = "127.0.0.1:" + port;
+        try (MongoClient direct = MongoClients.create("mongodb://" + host + "/?directConnection=true")) {
+            MongoDatabase admin = direct.getDatabase("admin");
+            process.start(
+                    () -> admin.runCommand(BsonDocument.parse("{ping: 1}")).containsKey("ok"),
+                    mongod.toString(),
+                    "--dbpath=" + process.folder(),
+                    "--port=" + port,
+                    "--bind_ip=127.0.0.1",
+                    "--nounixsocket",
+                    "--replSet=one",
+                    "--wiredTigerCacheSizeGB=0.25");
+            admin.runCommand(
+                    BsonDocument.parse("{replSetInitiate: {_id: 'one', members: [{_id: 0, host: '" + host + "'}]}}"));
+            try (MongoClient member = MongoClients.create("mongodb://" + host + "/?replicaSet=one");
+                    Desk desk = at("mongodb://" + host + "/d?replicaSet=one", Map.of())) {
+                Desk.insert(member.getDatabase("d"), "t", "{v: 1}");
+                admin.runCommand(BsonDocument.parse("{replSetStepDown: 4, force: true}"));
+                assertThat(desk.answer("SELECT v FROM m.t")).isEqualTo("1");
+            }
+        } finally {
+            process.kill();
         }
     }
 

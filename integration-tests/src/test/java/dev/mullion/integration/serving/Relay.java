@@ -16,7 +16,7 @@ import java.util.function.BooleanSupplier;
 /** A network in front of one of the tests' servers, which can be made to fail. */
 final class Relay implements AutoCloseable {
     private final ServerSocket door = new ServerSocket(0, 50, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
-    private final URI target;
+    private volatile URI target;
     private final String url;
     private final Set<Socket> open = ConcurrentHashMap.newKeySet();
     private final Set<Socket> silenced = ConcurrentHashMap.newKeySet();
@@ -34,6 +34,11 @@ final class Relay implements AutoCloseable {
     /** The same URL, by way of this. */
     String url() {
         return url.replace(target.getRawAuthority(), "127.0.0.1:" + door.getLocalPort());
+    }
+
+    /** Passes later connections to another server. */
+    void turnTo(String other) {
+        target = URI.create(other.replaceFirst("^jdbc:", ""));
     }
 
     /** Closes the sockets that are open now. */

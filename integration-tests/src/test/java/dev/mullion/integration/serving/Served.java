@@ -39,7 +39,7 @@ public final class Served implements AutoCloseable {
     private Process process;
     private Engine engine;
 
-    Served(Path folder, String config) throws IOException {
+    public Served(Path folder, String config) throws IOException {
         this(folder, config, Optional.ofNullable(System.getProperty("mullion.test.launcher")));
     }
 
@@ -132,7 +132,7 @@ public final class Served implements AutoCloseable {
         return "jdbc:avatica:remote:url=" + httpUrl + ";serialization=protobuf";
     }
 
-    Connection connect() throws SQLException {
+    public Connection connect() throws SQLException {
         return DriverManager.getConnection(jdbcUrl(httpUrl()));
     }
 

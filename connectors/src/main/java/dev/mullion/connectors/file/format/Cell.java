@@ -10,6 +10,8 @@ public final class Cell {
         BOOLEAN,
         NUMBER,
         STRING,
+        /** Binary data, in hexadecimal. */
+        BYTES,
         /** An object or array, as compact JSON. */
         NESTED,
         /** Text from a format that has no types. */

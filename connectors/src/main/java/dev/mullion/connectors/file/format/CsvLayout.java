@@ -16,8 +16,10 @@ import java.util.stream.Stream;
 /**
  * A CSV file's delimiter and the number of lines above its table, judged from its first rows. A wrong guess shows
  * later, as a row of another width.
+ *
+ * @param doubtful whether a line above could as well be a header that leaves most columns unnamed
  */
-record CsvLayout(char delimiter, long linesAbove) {
+record CsvLayout(char delimiter, long linesAbove, boolean doubtful) {
     private static final int SAMPLE_ROWS = 100;
     private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\"?sep=(\\p{ASCII})\"?[\\r\\n]");
     private static final Pattern VALUE = Pattern.compile("[-+]?\\d[-\\d.,:/ TZ+]*");
@@ -47,7 +49,7 @@ record CsvLayout(char delimiter, long linesAbove) {
         long best = 0;
         for (int index = 0; index < candidates.length(); index++) {
             char candidate = candidates.charAt(index);
-            List<Sampled> sample = sample(head, partial, candidate, skipped);
+            List<Sampled> sample = sample(head, partial, candidate, skipped, config);
             long score = score(sample);
             if (score > best) {
                 best = score;
@@ -56,18 +58,23 @@ record CsvLayout(char delimiter, long linesAbove) {
             }
         }
         boolean given = config.skipRows().isPresent() || !config.header().orElse(true);
-        return new CsvLayout(
-                delimiter,
-                given || rows.isEmpty()
-                        ? skipped
-                        : Math.max(skipped, header(rows).line() - 1));
+        if (given || rows.isEmpty()) {
+            return new CsvLayout(delimiter, skipped, false);
+        }
+        Sampled header = header(rows);
+        int above = rows.indexOf(header);
+        boolean doubtful = above > 0
+                && rows.get(above - 1).line() + 1 == header.line()
+                && rows.get(above - 1).fields().size() >= header.fields().size();
+        return new CsvLayout(delimiter, Math.max(skipped, header.line() - 1), doubtful);
     }
 
     static boolean looksLikeValue(String field) {
         return VALUE.matcher(field).matches();
     }
 
-    private static List<Sampled> sample(byte[] head, boolean partial, char delimiter, int skipped) throws IOException {
+    private static List<Sampled> sample(byte[] head, boolean partial, char delimiter, int skipped, FileConfig config)
+            throws IOException {
         int length = head.length;
         // The head may end within a character.
         while (partial && length > 0 && head[length - 1] < 0) {
@@ -75,7 +82,7 @@ record CsvLayout(char delimiter, long linesAbove) {
         }
         Findings ignored = new Findings();
         Lines lines = new Lines(new ByteArrayInputStream(head, 0, length), ignored);
-        CsvSplitter splitter = new CsvSplitter(lines, delimiter, true, ignored);
+        CsvSplitter splitter = new CsvSplitter(lines, delimiter, true, config, ignored);
         List<Sampled> rows = new ArrayList<>();
         for (int line = 0; line < skipped; line++) {
             lines.next();

@@ -1,9 +1,11 @@
 package dev.mullion.connectors.file.format;
 
+import com.google.common.collect.Comparators;
 import dev.mullion.connectors.config.FileConfig;
 import dev.mullion.connectors.file.format.Cell.Token;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -13,10 +15,12 @@ import java.util.stream.IntStream;
 /** The rows of a CSV or TSV file, each cell named by the header. */
 final class CsvRecords implements Parser {
     private static final Pattern TOTAL = Pattern.compile("(?i)(?:grand |sub)?totals?:?|sum:?");
+    private static final Pattern PERIOD = Pattern.compile("(?:19|20)\\d\\d(?:-\\d\\d){0,2}");
 
     private final Lines lines;
     private final CsvSplitter fields;
     private final Findings findings;
+    private final boolean doubtsTotals;
     private final List<String> names = new ArrayList<>();
 
     /** How many columns there are up to the last that the header names. */
@@ -27,18 +31,22 @@ final class CsvRecords implements Parser {
 
     private boolean firstRowWaits;
     private long totalLine;
+    private long remaining;
 
-    CsvRecords(Lines lines, CsvLayout layout, FileConfig config, Findings findings) throws IOException {
+    /** Takes the rows that {@link #count} found, where the last are to be left out. */
+    CsvRecords(Lines lines, CsvLayout layout, FileConfig config, long rows, Findings findings) throws IOException {
+        this.remaining = rows - config.footerRows().orElse(0);
+        this.doubtsTotals = config.footerRows().isEmpty();
         this.lines = lines;
-        this.fields = new CsvSplitter(lines, layout.delimiter(), config.trim(), findings);
+        this.fields = new CsvSplitter(lines, layout.delimiter(), config.trim(), config, findings);
         this.findings = findings;
-        skipTitle(layout.linesAbove(), config.skipRows().isEmpty());
+        skipTitle(layout, config.skipRows().isEmpty());
         boolean header = config.header().orElse(true);
         if (firstRow()) {
             readNames(header);
             firstRowWaits = !header;
-            if (config.header().isEmpty() && fields.texts().stream().anyMatch(CsvLayout::looksLikeValue)) {
-                findings.warn("has a number or a date in its header on line " + fields.line()
+            if (config.header().isEmpty() && mayBeData(fields.texts())) {
+                findings.doubt("has a number or a date in its header on line " + fields.line()
                         + "; say header: false if that line is data, or header: true");
             }
         } else {
@@ -51,9 +59,9 @@ final class CsvRecords implements Parser {
     @Override
     public boolean read(Row row) throws IOException {
         if (!firstRowWaits && !nextFilled()) {
-            if (totalLine > 0) {
-                findings.warn(
-                        "ends with what looks like a row of totals, on line " + totalLine + "; it is read as data");
+            if (totalLine > 0 && doubtsTotals) {
+                findings.doubt("ends with what looks like a row of totals, on line " + totalLine
+                        + "; set footer_rows: 1 to leave it out, or footer_rows: 0 if it is data");
             }
             return false;
         }
@@ -82,13 +90,38 @@ final class CsvRecords implements Parser {
         return lines.number();
     }
 
-    private void skipTitle(long count, boolean guessed) throws IOException {
+    /** How many rows the text has that are not blank, from its header on. */
+    static long count(Lines lines, CsvLayout layout, FileConfig config) throws IOException {
+        CsvSplitter fields = new CsvSplitter(lines, layout.delimiter(), true, config, new Findings());
+        for (long line = 0; line < layout.linesAbove(); line++) {
+            lines.next();
+        }
+        for (long rows = 0; ; ) {
+            try {
+                if (!fields.next()) {
+                    return rows;
+                }
+                rows += fields.isBlank() ? 0 : 1;
+            } catch (Malformed fault) {
+                if (!fault.skippable) {
+                    throw fault;
+                }
+                rows++;
+            }
+        }
+    }
+
+    private void skipTitle(CsvLayout layout, boolean guessed) throws IOException {
+        long count = layout.linesAbove();
         boolean title = false;
         while (lines.number() < count && lines.next()) {
             findings.obstruct("has lines above its header");
             title |= !lines.isBlank() && !lines.text().matches("(?i)\"?sep=.*");
         }
-        if (title && guessed) {
+        if (layout.doubtful()) {
+            findings.doubt("may have a title above a header on line " + (count + 1)
+                    + ", or a header with few names; set skip_rows: " + count + " for the one, or skip_rows: 0");
+        } else if (title && guessed) {
             findings.warn("has its header on line " + (count + 1) + ", and what stands above was left out; skip_rows: "
                     + count + " confirms that, and skip_rows: 0 reads from the top");
         }
@@ -103,13 +136,35 @@ final class CsvRecords implements Parser {
     }
 
     private boolean nextFilled() throws IOException {
-        while (fields.next()) {
+        if (remaining <= 0) {
+            findings.obstruct("has a footer");
+            return false;
+        }
+        while (takeRow()) {
             if (!fields.isBlank()) {
                 return true;
             }
+            remaining++;
             findings.obstruct("has blank rows");
         }
         return false;
+    }
+
+    private boolean takeRow() throws IOException {
+        remaining--;
+        return fields.next();
+    }
+
+    /** Years or dates in their order name the columns of a table that is spread over time. */
+    private static boolean mayBeData(List<String> first) {
+        List<String> values = first.stream().filter(CsvLayout::looksLikeValue).toList();
+        boolean periods = values.size() > 1
+                && values.size() < first.size()
+                && values.stream().allMatch(PERIOD.asMatchPredicate())
+                && (Comparators.isInStrictOrder(values, Comparator.naturalOrder())
+                        || Comparators.isInStrictOrder(values, Comparator.reverseOrder()));
+        return !values.isEmpty()
+                && !(periods && (values.size() > 2 || values.get(0).length() == 4));
     }
 
     private void readNames(boolean header) {

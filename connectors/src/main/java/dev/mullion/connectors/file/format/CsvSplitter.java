@@ -1,5 +1,6 @@
 package dev.mullion.connectors.file.format;
 
+import dev.mullion.connectors.config.FileConfig;
 import dev.mullion.connectors.file.format.Cell.Token;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -12,7 +13,18 @@ import java.util.stream.IntStream;
  * reports that it did, which no CSV library tells: only a file without them may be left to DuckDB's reader.
  */
 final class CsvSplitter {
+    /** No byte has this value. */
+    private static final int NO_QUOTE = 1000;
+
+    private static final String UNQUOTED = "; if quotes are plain text here, set quote: none";
+
     private final Lines lines;
+    private final String quoteText;
+    private final int quote;
+
+    /** Many programs write tab-separated text with no quoting at all. */
+    private final boolean doubtsQuotes;
+
     private final byte delimiter;
     private final boolean trim;
     private final Findings findings;
@@ -24,7 +36,13 @@ final class CsvSplitter {
     private int size;
     private long line;
 
-    CsvSplitter(Lines lines, char delimiter, boolean trim, Findings findings) {
+    CsvSplitter(Lines lines, char delimiter, boolean trim, FileConfig config, Findings findings) {
+        this.quoteText = config.quote().orElse("\"");
+        this.quote = quoteText.isEmpty() ? NO_QUOTE : quoteText.charAt(0);
+        this.doubtsQuotes = delimiter == '\t' && config.quote().isEmpty();
+        if (quote != '"') {
+            findings.obstruct("has its own quote");
+        }
         this.lines = lines;
         this.delimiter = (byte) delimiter;
         this.trim = trim;
@@ -39,7 +57,7 @@ final class CsvSplitter {
         size = 0;
         for (int at = 0; at <= length(); at++) {
             int first = afterSpaces(at);
-            at = first < length() && byteAt(first) == '"'
+            at = first < length() && byteAt(first) == quote
                     ? quotedField(at, first + 1)
                     : bareField(at, trim ? first : at);
         }
@@ -75,7 +93,7 @@ final class CsvSplitter {
     String text(int field) {
         String raw = new String(
                 lines.bytes(), lines.start() + starts[field], ends[field] - starts[field], StandardCharsets.UTF_8);
-        return quoted[field] ? raw.replace("\"\"", "\"") : raw;
+        return quoted[field] ? raw.replace(quoteText + quoteText, quoteText) : raw;
     }
 
     List<String> texts() {
@@ -96,7 +114,7 @@ final class CsvSplitter {
         int limit = lines.end();
         int at = base + first;
         for (; at < limit && bytes[at] != delimiter; at++) {
-            if (bytes[at] == '"' || bytes[at] == 0) {
+            if (bytes[at] == quote || bytes[at] == 0) {
                 findings.obstruct("has a quote or a NUL inside a value");
             }
         }
@@ -116,11 +134,12 @@ final class CsvSplitter {
         while (true) {
             if (at >= length()) {
                 if (!lines.extend()) {
-                    throw Malformed.input(line, "a quote opens here and never closes; the file may be cut off");
+                    throw Malformed.input(
+                            line, "a quote opens here and never closes; the file may be cut off" + UNQUOTED);
                 }
-            } else if (byteAt(at) != '"') {
+            } else if (byteAt(at) != quote) {
                 at++;
-            } else if (at + 1 < length() && byteAt(at + 1) == '"') {
+            } else if (at + 1 < length() && byteAt(at + 1) == quote) {
                 at += 2;
             } else {
                 break;
@@ -128,7 +147,7 @@ final class CsvSplitter {
         }
         int after = afterSpaces(at + 1);
         if (after < length() && byteAt(after) != delimiter) {
-            String problem = "text follows a closing quote; a quote inside a quoted value is written twice";
+            String problem = "text follows a closing quote; a quote inside a quoted value is written twice" + UNQUOTED;
             // A stray quote that took in further lines hides how many records they were.
             throw lines.number() == line ? Malformed.record(line, problem) : Malformed.input(line, problem);
         }
@@ -136,6 +155,10 @@ final class CsvSplitter {
             findings.obstruct("has spaces around a value");
         }
         add(first, at, true);
+        if (doubtsQuotes && lines.number() > line && text(size - 1).indexOf('\t') >= 0) {
+            findings.doubt("has a quote on line " + line
+                    + " that takes in what look like further rows; set quote: none if they are, or else quote: '\"'");
+        }
         return after;
     }
 

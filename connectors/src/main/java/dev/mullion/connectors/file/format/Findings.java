@@ -32,6 +32,7 @@ public final class Findings {
     private final Set<String> warnings = new LinkedHashSet<>();
     private Layout layout = new Layout.Json(true);
     private @Nullable String obstacle;
+    private @Nullable String doubt;
     private boolean compressed;
 
     public Layout layout() {
@@ -45,6 +46,17 @@ public final class Findings {
 
     public boolean isCompressed() {
         return compressed;
+    }
+
+    /** Why it cannot be read without another option, as words that follow the input's name. */
+    public Optional<String> doubt() {
+        return Optional.ofNullable(doubt);
+    }
+
+    void doubt(String why) {
+        if (doubt == null) {
+            doubt = why;
+        }
     }
 
     /** Each follows the input's name. */

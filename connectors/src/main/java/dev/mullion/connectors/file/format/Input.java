@@ -4,6 +4,7 @@ import dev.mullion.connectors.config.FileConfig.Format;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
+import java.util.List;
 import java.util.Optional;
 
 /** The bytes of one file or page. They can be read any number of times. */
@@ -16,6 +17,10 @@ public interface Input {
     /** The encoding that came with the bytes. The {@code encoding} option and a byte-order mark overrule it. */
     default Optional<Charset> charset() {
         return Optional.empty();
+    }
+
+    default List<KeyFolders.Value> folders() {
+        return List.of();
     }
 
     InputStream open() throws IOException;

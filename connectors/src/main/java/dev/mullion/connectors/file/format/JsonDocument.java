@@ -14,12 +14,12 @@ import java.util.List;
 /** JSON values one after another. In each, a path of fields leads to an array of records, or to one record. */
 final class JsonDocument implements Parser {
     private final JsonParser parser;
-    private final List<String> path;
+    private final String path;
     private final Findings findings;
     private boolean inArray;
     private long documents;
 
-    JsonDocument(InputStream text, List<String> path, Findings findings) throws IOException {
+    JsonDocument(InputStream text, String path, Findings findings) throws IOException {
         this.parser = JsonFields.JSON.createParser(new InputStreamReader(text, StandardCharsets.UTF_8.newDecoder()));
         this.path = path;
         this.findings = findings;
@@ -85,23 +85,25 @@ final class JsonDocument implements Parser {
         return false;
     }
 
+    /** A field's own name may hold dots. */
     private void followPath() throws IOException {
-        for (String step : path) {
+        for (String rest = path; !rest.isEmpty(); ) {
             List<String> others = new ArrayList<>();
             String name = parser.currentToken() == JsonToken.START_OBJECT ? parser.nextFieldName() : null;
-            while (name != null && !name.equals(step)) {
+            while (name != null
+                    && !(parser.nextToken() == JsonToken.START_OBJECT && rest.startsWith(name + "."))
+                    && !name.equals(rest)) {
                 if (others.size() < 10) {
                     others.add(name);
                 }
-                parser.nextToken();
                 parser.skipChildren();
                 name = parser.nextFieldName();
             }
             if (name == null) {
                 String there = others.isEmpty() ? "" : "; the fields there are " + String.join(", ", others);
-                throw Malformed.input(line(), "records: " + String.join(".", path) + " finds no field " + step + there);
+                throw Malformed.input(line(), "records: " + path + " finds no field " + rest + there);
             }
-            parser.nextToken();
+            rest = rest.substring(Math.min(rest.length(), name.length() + 1));
         }
     }
 }

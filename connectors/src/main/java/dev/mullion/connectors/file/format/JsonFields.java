@@ -77,6 +77,9 @@ final class JsonFields {
         String text = token == Token.NESTED ? nested() : counted(parser.getText());
         Cell cell = row.add();
         cell.set(name, token, text);
+        if (token == Token.NESTED && MongoWrappers.areIn(text)) {
+            MongoWrappers.unwrap(name, text, cell);
+        }
         if (!portable) {
             cell.markUnportable();
         }

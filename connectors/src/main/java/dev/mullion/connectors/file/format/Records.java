@@ -3,6 +3,7 @@ package dev.mullion.connectors.file.format;
 import dev.mullion.connectors.config.FileConfig;
 import dev.mullion.connectors.config.FileConfig.Format;
 import dev.mullion.connectors.document.Census;
+import dev.mullion.dialects.type.Kind;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import java.io.ByteArrayOutputStream;
@@ -14,6 +15,8 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +50,7 @@ public final class Records implements AutoCloseable {
                 if (parser == null) {
                     parser = open();
                 }
-                return parser.read(row) || finish();
+                return parser.read(row) ? addFolders(row) : finish();
             } catch (Malformed fault) {
                 skipOrFail(fault);
             } catch (IOException failure) {
@@ -106,14 +109,43 @@ public final class Records implements AutoCloseable {
                         ? new JsonLines(new Lines(text, findings))
                         : new JsonDocument(text, config.records(), findings);
             case CSV, TSV ->
-                new CsvRecords(
-                        new Lines(text, findings),
-                        CsvLayout.find(head, head.length >= HEAD_BYTES, format, config),
-                        config,
-                        findings);
+                csv(new Lines(text, findings), CsvLayout.find(head, head.length >= HEAD_BYTES, format, config));
             case COMMON, COMBINED -> new AccessLog(new Lines(text, findings), format == Format.COMBINED, findings);
             case PARQUET -> throw Malformed.input(1, "Parquet is read only from files");
         };
+    }
+
+    private Parser csv(Lines lines, CsvLayout layout) throws IOException {
+        if (config.footerRows().orElse(0) == 0) {
+            return new CsvRecords(lines, layout, config, Long.MAX_VALUE, findings);
+        }
+        try (InputStream bytes = input.open();
+                InputStream again = Utf8Text.of(bytes, config.encoding().or(input::charset), findings)) {
+            return new CsvRecords(
+                    lines, layout, config, CsvRecords.count(new Lines(again, findings), layout, config), findings);
+        }
+    }
+
+    /** A record's own field of a folder's name stands. */
+    private boolean addFolders(Row row) {
+        for (KeyFolders.Value folder : input.folders()) {
+            boolean delimited = findings.layout() instanceof Findings.Layout.Delimited;
+            UnaryOperator<String> key =
+                    delimited ? Findings.Layout.Delimited::key : name -> name.toLowerCase(Locale.ROOT);
+            if (IntStream.range(0, row.size())
+                    .noneMatch(cell -> key.apply(row.cell(cell).name()).equals(key.apply(folder.key())))) {
+                Cell cell = row.add();
+                Cell.Token token = delimited
+                        ? Cell.Token.UNTYPED
+                        : Kind.of(folder.type()).isNumber() ? Cell.Token.NUMBER : Cell.Token.STRING;
+                cell.set(
+                        folder.key(),
+                        folder.text().isPresent() ? token : Cell.Token.NULL,
+                        folder.text().orElse(""));
+                cell.markUnportable();
+            }
+        }
+        return true;
     }
 
     private static byte[] head(InputStream text) throws IOException {

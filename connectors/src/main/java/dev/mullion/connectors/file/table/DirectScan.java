@@ -69,7 +69,7 @@ record DirectScan(RecordTable table, List<Reading> wanted) implements Fragment.E
     @Override
     public String query(QueryScope scope) {
         table.beginRead(wanted, scope);
-        files(table).forEach(StoredFile::checkUnchanged);
+        checkRead();
         if (wanted.isEmpty()) {
             return "SELECT 1 FROM range(" + table.rows() + ")";
         }
@@ -82,6 +82,11 @@ record DirectScan(RecordTable table, List<Reading> wanted) implements Fragment.E
         return groups.entrySet().stream()
                 .map(group -> select(group.getKey(), group.getValue()))
                 .collect(Collectors.joining(" UNION ALL "));
+    }
+
+    @Override
+    public void checkRead() {
+        files(table).forEach(StoredFile::checkUnchanged);
     }
 
     @Override

@@ -113,7 +113,7 @@ public sealed class RecordTable implements ScanTable, PartedTable {
         return ScanTable.describe(wanted.stream().map(Reading::column).toList(), origin);
     }
 
-    /** Refuses a column that is in doubt, and passes on the warnings. */
+    /** Refuses a column or an input that is in doubt, and passes on the warnings. */
     void beginRead(List<Reading> wanted, QueryScope scope) {
         wasRead = true;
         for (Reading reading : wanted) {
@@ -124,6 +124,10 @@ public sealed class RecordTable implements ScanTable, PartedTable {
             reading.warning().ifPresent(scope::warn);
         }
         for (Part part : parts) {
+            part.survey().findings().doubt().ifPresent(why -> {
+                throw new MullionException(
+                        ErrorCode.MALFORMED_INPUT, part.input().label() + " " + why);
+            });
             part.survey()
                     .findings()
                     .warnings()

@@ -4,6 +4,7 @@ import com.google.common.io.ByteStreams;
 import com.google.common.io.CountingInputStream;
 import dev.mullion.connectors.config.FileConfig.Format;
 import dev.mullion.connectors.file.format.Input;
+import dev.mullion.connectors.file.format.KeyFolders;
 import dev.mullion.connectors.file.format.Records;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
@@ -16,6 +17,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.zip.CRC32;
 
 /**
@@ -23,17 +25,19 @@ import java.util.zip.CRC32;
  *
  * @param tail a checksum of its last bytes, which tells a file that has grown from one that was written anew
  */
-public record StoredFile(Path path, String label, Format format, long size, FileTime modified, long tail)
+public record StoredFile(
+        Path path, String label, Format format, List<KeyFolders.Value> folders, long size, FileTime modified, long tail)
         implements Input {
     private static final int TAIL_BYTES = 4096;
 
-    public static StoredFile at(Path path, String label, Format format) {
+    public static StoredFile at(Path path, String label, Format format, List<KeyFolders.Value> folders) {
         try {
             BasicFileAttributes now = Files.readAttributes(path, BasicFileAttributes.class);
             if (!now.isRegularFile()) {
                 throw new IOException("it is not a regular file");
             }
-            return new StoredFile(path, label, format, now.size(), now.lastModifiedTime(), tail(path, now.size()));
+            return new StoredFile(
+                    path, label, format, folders, now.size(), now.lastModifiedTime(), tail(path, now.size()));
         } catch (IOException failure) {
             throw Records.unreadable(label, failure);
         }
@@ -46,7 +50,7 @@ public record StoredFile(Path path, String label, Format format, long size, File
 
     /** The bytes from one offset up to another. */
     public InputStream open(long from, long to) throws IOException {
-        StoredFile now = at(path, label, format);
+        StoredFile now = at(path, label, format, folders);
         if (!now.equals(this) && (now.size < size || tail(path, size) != tail)) {
             throw changed();
         }
@@ -76,7 +80,7 @@ public record StoredFile(Path path, String label, Format format, long size, File
     }
 
     boolean isUnchanged() {
-        return at(path, label, format).equals(this);
+        return at(path, label, format, folders).equals(this);
     }
 
     /** Fails unless the file is as it was. */

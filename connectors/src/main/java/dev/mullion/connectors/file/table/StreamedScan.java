@@ -40,8 +40,9 @@ record StreamedScan(RecordTable table, List<Reading> wanted, String why) impleme
     private final class Rows implements BatchStream {
         private final QueryScope scope;
         private final Iterator<Part> parts = table.parts.iterator();
-        private final List<CellReader> readers =
-                wanted.stream().map(CellReader::new).toList();
+        private final List<CellReader> readers = wanted.stream()
+                .map(reading -> new CellReader(reading, table.config.file()))
+                .toList();
         private final Map<String, int[]> columnsByField = new HashMap<>();
         private final Row row = new Row();
         private @Nullable Records records;

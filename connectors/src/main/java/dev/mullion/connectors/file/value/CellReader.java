@@ -3,6 +3,7 @@ package dev.mullion.connectors.file.value;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.mullion.connectors.config.FileConfig;
 import dev.mullion.connectors.file.format.Cell;
 import dev.mullion.connectors.file.format.Cell.Token;
 import dev.mullion.dialects.type.Kind;
@@ -13,6 +14,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.HexFormat;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
@@ -25,9 +27,10 @@ public final class CellReader {
     private final Kind kind;
     private final NumberScanner json = new NumberScanner('.');
     private final NumberScanner spelled;
-    private final TimeScanner time = new TimeScanner();
+    private final TimeScanner time;
 
-    public CellReader(Reading reading) {
+    public CellReader(Reading reading, FileConfig config) {
+        time = new TimeScanner(config);
         this.reading = reading;
         type = reading.column().type();
         kind = Kind.of(type);
@@ -51,7 +54,9 @@ public final class CellReader {
             case INTEGER, BIGINT, DECIMAL, REAL, DOUBLE -> number(cell, token == Token.NUMBER ? json : spelled);
             case DATE, TIMESTAMP, INSTANT -> time(cell);
             case BOOLEAN, TIME, BINARY ->
-                TextValues.tryParse(cell.text(), type, ZoneOffset.UTC).orElse(null);
+                token == Token.BYTES && kind == Kind.BINARY
+                        ? HexFormat.of().parseHex(cell.text())
+                        : TextValues.tryParse(cell.text(), type, ZoneOffset.UTC).orElse(null);
         };
     }
 
@@ -61,7 +66,9 @@ public final class CellReader {
     }
 
     private Token expected() {
-        return kind.isNumber() ? Token.NUMBER : kind == Kind.BOOLEAN ? Token.BOOLEAN : Token.STRING;
+        return kind.isNumber()
+                ? Token.NUMBER
+                : kind == Kind.BOOLEAN ? Token.BOOLEAN : kind == Kind.BINARY ? Token.BYTES : Token.STRING;
     }
 
     private @Nullable Object number(Cell cell, NumberScanner number) {
@@ -101,7 +108,7 @@ public final class CellReader {
     private static @Nullable String json(Cell cell) {
         String text = cell.text();
         return switch (cell.token()) {
-            case STRING -> quoted(text);
+            case STRING, BYTES -> quoted(text);
             case NUMBER -> Character.isDigit(text.charAt(text.length() - 1)) ? text : quoted(text);
             case UNTYPED -> isJson(text) ? text : null;
             case NULL, BOOLEAN, NESTED -> text;

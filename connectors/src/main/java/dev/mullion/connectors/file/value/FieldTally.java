@@ -31,7 +31,11 @@ final class FieldTally {
     /** CSV values with no reading but text. */
     long texts;
 
-    boolean hasCodes;
+    private boolean coded;
+
+    /** Whole numbers written with a plus. */
+    private long plussed;
+
     boolean portable = true;
 
     @Nullable
@@ -83,7 +87,8 @@ final class FieldTally {
         nested += other.nested;
         placeholders += other.placeholders;
         texts += other.texts;
-        hasCodes |= other.hasCodes;
+        coded |= other.coded;
+        plussed += other.plussed;
         portable &= other.portable;
         firstText = firstText == null ? other.firstText : firstText;
         firstMarked = firstMarked == null ? other.firstMarked : firstMarked;
@@ -96,6 +101,11 @@ final class FieldTally {
     /** How many values stand for something. */
     long present() {
         return values - placeholders;
+    }
+
+    /** Whether its numbers are more likely codes, as they are if all have a plus, like dialling codes. */
+    boolean hasCodes() {
+        return coded || (plussed > 0 && plussed == point.count());
     }
 
     /** The decimal mark under which more of its values are numbers, if there is one. */
@@ -133,8 +143,9 @@ final class FieldTally {
     }
 
     long mostOfOneType(char mark) {
-        long numbers =
-                hasCodes || numbers(mark).areHugeIntegers() ? 0 : numbers(mark).count();
+        long numbers = hasCodes() || numbers(mark).areHugeIntegers()
+                ? 0
+                : numbers(mark).count();
         return Math.max(numbers, Math.max(times.count(), booleans));
     }
 
@@ -181,7 +192,8 @@ final class FieldTally {
 
     private void add(NumberTally tally, NumberScanner number, Cell cell, Example.Place place) {
         tally.add(number, cell);
-        hasCodes |= number.code;
+        coded |= number.code;
+        plussed += cell.bytes()[cell.start()] == '+' && !number.marked && !number.floating ? 1 : 0;
         if (number.marked && firstMarked == null) {
             firstMarked = place.of(cell);
         }

@@ -1,8 +1,10 @@
 package dev.mullion.connectors.file.value;
 
+import dev.mullion.connectors.config.FileConfig;
+
 /** One thread's scanners. */
 record Scanners(NumberScanner point, NumberScanner comma, TimeScanner time) {
-    Scanners() {
-        this(new NumberScanner('.'), new NumberScanner(','), new TimeScanner());
+    Scanners(FileConfig config) {
+        this(new NumberScanner('.'), new NumberScanner(','), new TimeScanner(config));
     }
 }

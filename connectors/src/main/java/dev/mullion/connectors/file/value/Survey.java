@@ -2,6 +2,7 @@ package dev.mullion.connectors.file.value;
 
 import dev.mullion.connectors.config.FileConfig;
 import dev.mullion.connectors.document.Census;
+import dev.mullion.connectors.document.Observed;
 import dev.mullion.connectors.file.format.Cell;
 import dev.mullion.connectors.file.format.Findings;
 import dev.mullion.connectors.file.format.Input;
@@ -34,7 +35,7 @@ public final class Survey {
     public static Survey of(Input input, FileConfig config, QueryScope scope) {
         try (Records reader = new Records(input, config)) {
             Survey survey = new Survey(reader.findings());
-            survey.new Pass(input.label()).run(reader, scope);
+            survey.new Pass(input.label(), config).run(reader, scope);
             survey.skipped = reader.skipped();
             return survey;
         }
@@ -66,7 +67,8 @@ public final class Survey {
     /** Whether a message made from this may quote a line. */
     public boolean quotesLines() {
         return fields.values().stream()
-                .anyMatch(field -> field.times.ambiguous().isPresent());
+                .anyMatch(field -> field.times.ambiguous().isPresent()
+                        || field.times.doubtfulYear().isPresent());
     }
 
     private FieldTally field(String name) {
@@ -76,14 +78,16 @@ public final class Survey {
 
     private final class Pass {
         private final Row row = new Row();
-        private final Scanners scanners = new Scanners();
-        private final NestedCensus inside = new NestedCensus(scanners);
+        private final Scanners scanners;
+        private final NestedCensus inside;
         private final Example.Place place;
 
         /** The field last seen at each place in a record, to spare a look-up. */
         private final @Nullable FieldTally[] recent = new FieldTally[Records.MAX_FIELDS];
 
-        Pass(String label) {
+        Pass(String label, FileConfig config) {
+            scanners = new Scanners(config);
+            inside = new NestedCensus(scanners);
             place = new Example.Place(label, row);
         }
 
@@ -136,6 +140,7 @@ public final class Survey {
             switch (cell.token()) {
                 case NULL -> field.values--;
                 case BOOLEAN -> field.booleans++;
+                case BYTES -> nested.field(field.name).add(Observed.BINARY);
                 case STRING -> field.addString(cell, scanners, place);
                 case UNTYPED -> field.addUntyped(cell, scanners, place);
                 case NUMBER -> {

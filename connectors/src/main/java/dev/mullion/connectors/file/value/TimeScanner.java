@@ -1,5 +1,6 @@
 package dev.mullion.connectors.file.value;
 
+import dev.mullion.connectors.config.FileConfig;
 import dev.mullion.connectors.file.format.Cell;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -9,6 +10,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -29,8 +31,8 @@ final class TimeScanner {
     private static final int ISO_SECONDS_LENGTH = 19;
     private static final int LONGEST = 64;
 
-    /** Two-digit years from this one on are in the 1900s, as in POSIX. */
-    private static final int PIVOT_YEAR = 69;
+    /** Where two-digit years begin in POSIX. */
+    private static final int USUAL_CENTURY_START = 1969;
 
     private static final String CLOCK =
             "(?:(?:T|,? +|:)(?<hour>\\d\\d?):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d+))?)?"
@@ -60,6 +62,19 @@ final class TimeScanner {
     /** Whether it is ISO 8601 in full, and so as DuckDB reads it. */
     boolean plain;
 
+    /** The year, if only two of its digits were written and no option says its century; else 0. */
+    int guessedYear;
+
+    private final Optional<Integer> centuryStart;
+
+    /** Dates with dots have the day first unless {@code date_order} says otherwise. */
+    private final boolean dotsTell;
+
+    TimeScanner(FileConfig config) {
+        centuryStart = config.centuryStart();
+        dotsTell = config.dayFirst().orElse(true);
+    }
+
     boolean scan(Cell cell) {
         int length = cell.end() - cell.start();
         if (length < 6 || length > LONGEST) {
@@ -72,6 +87,7 @@ final class TimeScanner {
         offsetSeconds = 0;
         zoned = false;
         order = Order.EVIDENT;
+        guessedYear = 0;
         plain = length >= ISO_DATE_LENGTH && scanIso(cell.bytes(), cell.start(), cell.end());
         return plain || (endsLikeTime(cell.bytes()[cell.end() - 1]) && scanSpelled(cell.text()));
     }
@@ -134,7 +150,11 @@ final class TimeScanner {
             Matcher parts = spelling.matcher(text);
             if (parts.matches()) {
                 year = Integer.parseInt(parts.group("year"));
-                year += parts.group("year").length() == 4 ? 0 : year < PIVOT_YEAR ? 2000 : 1900;
+                if (parts.group("year").length() == 2) {
+                    int start = centuryStart.orElse(USUAL_CENTURY_START);
+                    year = start + Math.floorMod(year - start, 100);
+                    guessedYear = centuryStart.isEmpty() ? year : 0;
+                }
                 month = month(parts.group("month"));
                 day = Integer.parseInt(parts.group("day"));
                 return spelledClock(parts) && (spelling.equals(NUMBERS) ? findOrder(parts) : isDate(month, day));
@@ -154,11 +174,12 @@ final class TimeScanner {
         }
         boolean dayFirst = isDate(month, day);
         boolean monthFirst = isDate(day, month);
-        if (dayFirst && (day == month || parts.group("by").equals("."))) {
+        boolean dotted = dotsTell && parts.group("by").equals(".");
+        if (dayFirst && (day == month || dotted)) {
             return true;
         }
         order = dayFirst ? (monthFirst ? Order.EITHER : Order.DAY_FIRST) : Order.MONTH_FIRST;
-        return dayFirst || (monthFirst && !parts.group("by").equals("."));
+        return dayFirst || (monthFirst && !dotted);
     }
 
     private boolean spelledClock(Matcher parts) {

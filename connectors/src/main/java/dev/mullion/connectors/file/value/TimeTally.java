@@ -4,12 +4,16 @@ import dev.mullion.connectors.document.Census;
 import dev.mullion.connectors.document.Observed;
 import dev.mullion.connectors.file.format.Cell;
 import dev.mullion.dialects.type.Kind;
+import java.time.Year;
+import java.time.ZoneOffset;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The values of a field that spell dates or timestamps. */
 final class TimeTally {
+    private static final int PLANNED_YEARS = 10;
+
     private long dates;
     private long timestamps;
     private long instants;
@@ -17,6 +21,9 @@ final class TimeTally {
     private boolean dayFirst;
     private boolean monthFirst;
     private @Nullable Example ambiguous;
+    private int firstGuessedYear = Integer.MAX_VALUE;
+    private int lastGuessedYear;
+    private @Nullable Example lastGuessed;
 
     void add(TimeScanner time, Cell cell, Example.Place place) {
         if (time.zoned) {
@@ -27,6 +34,11 @@ final class TimeTally {
             dates++;
         }
         plain &= time.plain;
+        firstGuessedYear = time.guessedYear == 0 ? firstGuessedYear : Math.min(firstGuessedYear, time.guessedYear);
+        if (time.guessedYear > lastGuessedYear) {
+            lastGuessedYear = time.guessedYear;
+            lastGuessed = place.of(cell);
+        }
         dayFirst |= time.order == TimeScanner.Order.DAY_FIRST;
         monthFirst |= time.order == TimeScanner.Order.MONTH_FIRST;
         if (time.order != TimeScanner.Order.EVIDENT && ambiguous == null) {
@@ -39,6 +51,9 @@ final class TimeTally {
         timestamps += other.timestamps;
         instants += other.instants;
         plain &= other.plain;
+        firstGuessedYear = Math.min(firstGuessedYear, other.firstGuessedYear);
+        lastGuessed = other.lastGuessedYear > lastGuessedYear ? other.lastGuessed : lastGuessed;
+        lastGuessedYear = Math.max(lastGuessedYear, other.lastGuessedYear);
         dayFirst |= other.dayFirst;
         monthFirst |= other.monthFirst;
         ambiguous = ambiguous == null ? other.ambiguous : ambiguous;
@@ -60,6 +75,12 @@ final class TimeTally {
     /** A value whose spelling does not say whether the day comes first. */
     Optional<Example> ambiguous() {
         return Optional.ofNullable(ambiguous);
+    }
+
+    /** A two-digit year that was taken for one far ahead, or for any to come beside years of the last century. */
+    Optional<Example> doubtfulYear() {
+        int latest = Year.now(ZoneOffset.UTC).getValue() + (firstGuessedYear < 2000 ? 0 : PLANNED_YEARS);
+        return Optional.ofNullable(lastGuessed).filter(_example -> lastGuessedYear > latest);
     }
 
     void countInto(Census field) {

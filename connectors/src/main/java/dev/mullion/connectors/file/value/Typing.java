@@ -115,6 +115,13 @@ public final class Typing {
                             example -> "column " + column.name() + " holds " + example
                                     + ", and its values do not settle whether the day or the month comes first; set date_order: dmy or date_order: mdy");
         }
+        if (doubt.isEmpty() && (kind == Kind.DATE || kind == Kind.TIMESTAMP || kind == Kind.INSTANT)) {
+            doubt = field.times
+                    .doubtfulYear()
+                    .map(
+                            example -> "column " + column.name() + " holds " + example
+                                    + ", whose century is not plain; set century_start to the first year that two digits can mean, such as 1930");
+        }
         Optional<String> warning = kind == Kind.TEXT && !declared ? whyText(field, mark.orElse('.')) : Optional.empty();
         String lead = "column " + column.name() + " ";
         Column noted = doubt.or(() -> warning)
@@ -122,7 +129,14 @@ public final class Typing {
                 .map(note -> new Column(column.name(), column.type(), true, note))
                 .orElse(column);
         boolean portable = field.isPortableAs(column.type(), mark.orElse('.'), isJson());
-        return new Reading(noted, declared, mark.orElse('.'), dayFirst.orElse(true), portable, doubt, warning);
+        return new Reading(
+                noted,
+                declared || (isJson() && kind == Kind.TEXT && field.nested == 0),
+                mark.orElse('.'),
+                dayFirst.orElse(true),
+                portable,
+                doubt,
+                warning);
     }
 
     /** The option; else what the column's values show; else the other columns'; else a point, where that is usual. */
@@ -156,7 +170,7 @@ public final class Typing {
             return Optional.of("column " + field.name + " is text, because its numbers have a unit, as in "
                     + field.firstText + "; take it off with REPLACE, then CAST");
         }
-        long numbers = field.hasCodes ? 0 : field.present() - field.texts - field.booleans - field.times.count();
+        long numbers = field.hasCodes() ? 0 : field.present() - field.texts - field.booleans - field.times.count();
         long typed = Math.max(numbers, field.mostOfOneType(mark));
         if (isJson() || typed == 0 || typed * 2 < field.present() || field.point.areHugeIntegers()) {
             return Optional.empty();

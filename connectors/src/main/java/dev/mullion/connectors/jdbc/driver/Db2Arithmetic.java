@@ -1,5 +1,6 @@
 package dev.mullion.connectors.jdbc.driver;
 
+import dev.mullion.dialects.capability.Feature;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -20,12 +21,21 @@ final class Db2Arithmetic {
 
     static Map<String, String> disabled(Connection connection) throws SQLException {
         try (Statement statement = connection.createStatement()) {
+            if (takesEmptyTextForNull(statement)) {
+                return Feature.none("empty text is NULL there (varchar2_compat)");
+            }
             if (!refusesDivisionByZero(statement)) {
                 return arithmetic("an arithmetic error is only a warning there (dft_sqlmathwarn or number_compat)");
             }
             return quotientScale(statement) == QUOTIENT_SCALE
                     ? Map.of()
                     : arithmetic("its decimals do not follow the default rules (dec_arithmetic)");
+        }
+    }
+
+    private static boolean takesEmptyTextForNull(Statement statement) throws SQLException {
+        try (ResultSet rows = statement.executeQuery("SELECT 1 FROM SYSIBM.SYSDUMMY1 WHERE '' IS NULL")) {
+            return rows.next();
         }
     }
 

@@ -100,6 +100,9 @@ public interface Driver {
         return reader(result, column, type);
     }
 
+    /** Fails if a statement whose rows have all been read gave wrong ones with only a warning. */
+    default void checkWarnings(Statement statement) throws SQLException {}
+
     /** Stops a statement that another thread may be running or reading. The connection is not used again. */
     default void stop(Connection connection, Statement statement) throws SQLException {
         statement.cancel();

@@ -1,8 +1,11 @@
 package dev.mullion.connectors.jdbc.driver;
 
+import dev.mullion.dialects.capability.Feature;
 import dev.mullion.engine.source.Sharing;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -41,6 +44,19 @@ record H2Driver(Address address) implements Driver {
     @Override
     public List<String> beginSnapshot() {
         return List.of("SET SESSION CHARACTERISTICS AS TRANSACTION ISOLATION LEVEL SNAPSHOT", "BEGIN");
+    }
+
+    /** A compatibility mode changes what H2's own functions and comparisons give. */
+    @Override
+    public Map<String, String> disabled(Connection connection) throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet mode = statement.executeQuery(
+                        "SELECT SETTING_VALUE FROM INFORMATION_SCHEMA.SETTINGS WHERE SETTING_NAME = 'MODE'")) {
+            String name = mode.next() ? mode.getString(1) : "unknown";
+            return name.equals("REGULAR")
+                    ? Map.of()
+                    : Feature.none("H2 runs in the mode " + name + ", whose answers are not known");
+        }
     }
 
     private boolean isFile() {

@@ -14,7 +14,7 @@ final class MariaDbDriver extends MySqlProtocol {
     }
 
     @Override
-    public Connection connect() throws SQLException {
+    Connection open() throws SQLException {
         Connection connection = address.connect(
                 "org.mariadb.jdbc.Driver",
                 address.url(),
@@ -33,10 +33,5 @@ final class MariaDbDriver extends MySqlProtocol {
         Statement statement = super.statement(connection, few);
         statement.setEscapeProcessing(false);
         return statement;
-    }
-
-    @Override
-    long id(Connection connection) throws SQLException {
-        return connection.unwrap(org.mariadb.jdbc.Connection.class).getThreadId();
     }
 }

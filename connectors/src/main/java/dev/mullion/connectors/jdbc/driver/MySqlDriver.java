@@ -1,6 +1,5 @@
 package dev.mullion.connectors.jdbc.driver;
 
-import com.mysql.cj.jdbc.JdbcConnection;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -15,7 +14,7 @@ final class MySqlDriver extends MySqlProtocol {
     }
 
     @Override
-    public Connection connect() throws SQLException {
+    Connection open() throws SQLException {
         Connection connection = address.connect(
                 "com.mysql.cj.jdbc.Driver",
                 address.url(),
@@ -41,10 +40,5 @@ final class MySqlDriver extends MySqlProtocol {
         // This size is the driver's word for row by row.
         statement.setFetchSize(Integer.MIN_VALUE);
         return statement;
-    }
-
-    @Override
-    long id(Connection connection) throws SQLException {
-        return connection.unwrap(JdbcConnection.class).getId();
     }
 }

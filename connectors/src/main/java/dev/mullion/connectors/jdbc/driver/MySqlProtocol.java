@@ -1,18 +1,24 @@
 package dev.mullion.connectors.jdbc.driver;
 
+import com.google.common.collect.MapMaker;
 import dev.mullion.dialects.type.Kind;
+import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.source.Sharing;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,8 +32,27 @@ abstract class MySqlProtocol implements Driver {
 
     private static final Pattern QUOTED = Pattern.compile("'([^']*)' cannot be decoded");
 
-    /** The server's number for the connection. */
-    abstract long id(Connection connection) throws SQLException;
+    /** What tells the server's session of a number from that of any other server. */
+    private static final String SESSION =
+            "SELECT ID, CONCAT_WS(' ', @@hostname, @@port, @@server_id, @@datadir, HOST) FROM information_schema.PROCESSLIST WHERE ID = ";
+
+    /** A balancer may hand a new connection to any of its servers. */
+    private static final int KILL_ATTEMPTS = 8;
+
+    private static final int PACKET_OVERFLOW = 1301;
+
+    private final Map<Connection, Session> sessions = new MapMaker().weakKeys().makeMap();
+
+    private record Session(long id, String identity) {}
+
+    abstract Connection open() throws SQLException;
+
+    @Override
+    public Connection connect() throws SQLException {
+        Connection connection = open();
+        session(connection, "CONNECTION_ID()").ifPresent(found -> sessions.put(connection, found));
+        return connection;
+    }
 
     @Override
     public Metadata metadata() {
@@ -53,11 +78,40 @@ abstract class MySqlProtocol implements Driver {
     /** The server notices a closed socket only when it next writes, so it is told through another connection. */
     @Override
     public void stop(Connection connection, Statement statement) throws SQLException {
-        try (Connection other = connect();
-                Statement kill = other.createStatement()) {
-            kill.execute("KILL " + id(connection));
+        Session ours = sessions.remove(connection);
+        try {
+            for (int attempt = 0; ours != null && attempt < KILL_ATTEMPTS; attempt++) {
+                try (Connection other = open()) {
+                    if (session(other, Long.toString(ours.id)).equals(Optional.of(ours))) {
+                        Setup.run(other, List.of("KILL " + ours.id));
+                        return;
+                    }
+                }
+            }
         } finally {
             connection.abort(Runnable::run);
+        }
+    }
+
+    /** CONCAT, REPLACE and CONVERT give NULL for a result that is too long. */
+    @Override
+    public void checkWarnings(Statement statement) throws SQLException {
+        for (SQLWarning warning = statement.getWarnings(); warning != null; warning = warning.getNextWarning()) {
+            if (warning.getErrorCode() == PACKET_OVERFLOW) {
+                throw new MullionException(
+                        ErrorCode.LIMIT_EXCEEDED,
+                        "a text is longer than the server's max_allowed_packet; raise that, or SET pushdown = 'never'");
+            }
+        }
+    }
+
+    /** Empty if there is none, or the server does not tell. */
+    private static Optional<Session> session(Connection connection, String id) {
+        try (Statement statement = connection.createStatement();
+                ResultSet row = statement.executeQuery(SESSION + id)) {
+            return row.next() ? Optional.of(new Session(row.getLong(1), row.getString(2))) : Optional.empty();
+        } catch (SQLException untold) {
+            return Optional.empty();
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.mullion.connectors.jdbc.driver;
 
+import dev.mullion.dialects.capability.Clause;
 import dev.mullion.dialects.capability.Feature;
 import dev.mullion.dialects.capability.NativeColumn;
 import dev.mullion.dialects.type.Kind;
@@ -118,7 +119,9 @@ final class PostgreSqlDriver implements Driver {
         if (!"UTF8".equals(encoding)) {
             Feature.all().stream()
                     .map(Feature::id)
-                    .filter(id -> id.endsWith(".text") || id.startsWith("function.character."))
+                    .filter(id -> id.endsWith(".text")
+                            || id.equals(Clause.NON_ASCII_CONSTANT.id())
+                            || id.startsWith("function.character."))
                     .forEach(id -> off.put(id, "the database's encoding is " + encoding + ", not UTF8"));
         }
         try (Statement statement = connection.createStatement();

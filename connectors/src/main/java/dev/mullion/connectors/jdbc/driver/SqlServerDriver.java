@@ -3,6 +3,7 @@ package dev.mullion.connectors.jdbc.driver;
 import java.sql.Connection;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.Map;
 import org.apache.calcite.rel.type.RelDataType;
 
@@ -13,10 +14,11 @@ record SqlServerDriver(Address address) implements Driver {
 
     @Override
     public Connection connect() throws SQLException {
-        return address.connect(
-                "com.microsoft.sqlserver.jdbc.SQLServerDriver",
-                address.url(),
-                Map.of("applicationName", "Mullion", "loginTimeout", "5", "connectRetryCount", "0"));
+        Map<String, String> settings =
+                new HashMap<>(Map.of("applicationName", "Mullion", "loginTimeout", "5", "connectRetryCount", "0"));
+        // This driver lets a property overrule the URL.
+        settings.keySet().removeIf(key -> address.url().matches("(?is).*;\\s*" + key + "\\s*=.*"));
+        return address.connect("com.microsoft.sqlserver.jdbc.SQLServerDriver", address.url(), settings);
     }
 
     @Override

@@ -36,6 +36,7 @@ final class Checks {
                 ? NULL
                 : unlessAbsent(Raised.error(
                         Fault.MISFIT,
+                        reading.path(),
                         reading.noun() + " " + reading.field() + " of " + reading.table() + " holds ",
                         A,
                         ", which is not " + wanted));

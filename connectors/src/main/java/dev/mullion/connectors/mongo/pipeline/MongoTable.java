@@ -18,11 +18,13 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.apache.calcite.rel.type.RelDataType;
+import org.bson.BsonValue;
 
 /**
  * A collection or a view, as its sample shows it.
  *
  * @param collated whether it is a view with a collation, which no query can replace with the simple one
+ * @param wantsAll see {@link #whole}
  */
 public record MongoTable(
         String source,
@@ -33,6 +35,7 @@ public record MongoTable(
         DocumentSchema fields,
         OptionalLong rowEstimate,
         boolean collated,
+        boolean wantsAll,
         Search search)
         implements DocumentTable {
 
@@ -99,7 +102,26 @@ public record MongoTable(
     /** The same table as another census shows it. */
     public MongoTable seenAs(Census other) {
         return new MongoTable(
-                source, schema, name, config, other, columnsOf(other, config), rowEstimate, collated, search);
+                source, schema, name, config, other, columnsOf(other, config), rowEstimate, collated, wantsAll, search);
+    }
+
+    @Override
+    public DocumentTable whole() {
+        return new MongoTable(source, schema, name, config, census, fields, rowEstimate, collated, true, search);
+    }
+
+    @Override
+    public boolean isGuessed() {
+        return true;
+    }
+
+    /** Whether the value can be read at a path of objects. */
+    public boolean holds(List<String> path, BsonValue value) {
+        Optional<Shape> shape = Optional.ofNullable(fields.shapes().get(path.get(0)));
+        for (String step : path.subList(1, path.size())) {
+            shape = shape.flatMap(Shape::fields).map(members -> members.get(step));
+        }
+        return shape.filter(found -> reading(path, found.type()).fits(value)).isPresent();
     }
 
     /** Whether the engine, which reads a nested value from JSON, and a pipeline read the sampled ones here alike. */
@@ -132,8 +154,11 @@ public record MongoTable(
                 : at(path).filter(_field -> Kind.of(type) == Kind.TEXT)
                         .map(field -> field.count(Observed.OTHER))
                         .orElse(0L);
-        Reading.Mode plain = declared ? Reading.Mode.DECLARED : Reading.Mode.SAMPLED;
-        Reading.Mode converting = declared ? Reading.Mode.THROUGH_TEXT : Reading.Mode.WITH_OTHERS;
+        boolean mixed = Kind.of(type) == Kind.TEXT
+                && at(path).filter(Census::hasScalarsAmongText).isPresent();
+        others += mixed && !declared ? others(path, Reading.nativeTypes(Kind.TEXT)) : 0;
+        Reading.Mode plain = declared || mixed ? Reading.Mode.DECLARED : Reading.Mode.SAMPLED;
+        Reading.Mode converting = declared || mixed ? Reading.Mode.THROUGH_TEXT : Reading.Mode.WITH_OTHERS;
         return new Reading(source + "." + name, path, type, others > 0 ? converting : plain, misfitAsNull());
     }
 }

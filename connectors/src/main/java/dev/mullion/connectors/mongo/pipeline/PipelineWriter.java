@@ -42,6 +42,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes one plan as a pipeline, from its leaf up. Throws {@link Refusal} for a plan that MongoDB cannot compute exactly. */
 public final class PipelineWriter {
     private static final int MAX_SORT_KEYS = 32;
+    private static final String OTHERS = "others";
 
     /** Well within the server's limits on a command: 16 MB, 1000 stages and 200 levels. */
     private static final long MAX_BYTES = 4 << 20;
@@ -54,6 +55,9 @@ public final class PipelineWriter {
     private final List<BsonDocument> stages = new ArrayList<>();
     private Optional<MongoTable> table = Optional.empty();
     private List<Term> columns = List.of();
+
+    /** An object of each document's fields that are not among the columns, if the query wants them all. */
+    private Optional<BsonValue> others = Optional.empty();
 
     private PipelineWriter(Profile profile) {
         this.profile = profile;
@@ -113,6 +117,21 @@ public final class PipelineWriter {
     private void scan(Scan scan) {
         MongoTable scanned = (MongoTable) scan.table();
         table = Optional.of(scanned);
+        if (scanned.wantsAll()
+                && scan.indexes().stream().distinct().count()
+                        == scanned.columns().size()) {
+            BsonValue known = call(
+                    "$literal",
+                    scanned.columns().stream()
+                            .<BsonValue>map(column -> text(column.name()))
+                            .toList());
+            others = Optional.of(call(
+                    "$arrayToObject",
+                    call(
+                            "$filter",
+                            new BsonDocument("input", call("$objectToArray", text("$$ROOT")))
+                                    .append("cond", call("$not", call("$in", text("$$this.k"), known))))));
+        }
         columns = scan.columns().stream()
                 .map(column -> Term.field(
                         scanned, List.of(column.name()), column.type(), member("$$ROOT", column.name()), true))
@@ -154,6 +173,9 @@ public final class PipelineWriter {
     private void group(Grouping grouping) {
         Terms input = over(grouping.getInput());
         profile.require(Clause.GROUP_BY);
+        if (others.isPresent()) {
+            throw new Refusal("it groups whole documents, which may have fields that the sample missed");
+        }
         if (!grouping.isPlain()) {
             throw input.refusal(Clause.GROUPING_SETS);
         }
@@ -210,6 +232,7 @@ public final class PipelineWriter {
         }
         stages.add(call("$project", fields));
         stages.add(call("$sort", order));
+        others = others.map(_found -> text("$" + OTHERS));
         List<Term> before = columns;
         columns = IntStream.range(0, before.size())
                 .mapToObj(index -> before.get(index).movedTo(columnName(index)))
@@ -221,6 +244,7 @@ public final class PipelineWriter {
         IntStream.range(0, columns.size())
                 .forEach(index ->
                         fields.append(columnName(index), columns.get(index).bson()));
+        others.ifPresent(found -> fields.append(OTHERS, found));
         return fields;
     }
 
@@ -232,7 +256,8 @@ public final class PipelineWriter {
                 .map(path -> path.asString().getValue().substring(1))
                 .filter(Syntax::isPlain)
                 .toList();
-        boolean picks = chosen.size() == columns.size();
+        boolean asStored = others.filter(BsonValue::isDocument).isPresent() && chosen.size() == columns.size();
+        boolean picks = chosen.size() == columns.size() && (others.isEmpty() || asStored);
         BsonDocument fields = picks ? new BsonDocument("_id", new BsonInt32(chosen.isEmpty() ? 1 : 0)) : projection();
         List<Pipeline.Output> outputs = new ArrayList<>();
         for (int index = 0; index < columns.size(); index++) {
@@ -243,9 +268,11 @@ public final class PipelineWriter {
         if (picks && chosen.contains("_id")) {
             fields.put("_id", new BsonInt32(1));
         }
-        stages.add(call("$project", fields));
+        if (!asStored) {
+            stages.add(call("$project", fields));
+        }
         requireSmall(stages);
-        return new Pipeline(table, List.copyOf(stages), outputs);
+        return new Pipeline(table, List.copyOf(stages), outputs, others.map(_found -> asStored ? "" : OTHERS));
     }
 
     private void requireSmall(List<? extends BsonValue> values) {

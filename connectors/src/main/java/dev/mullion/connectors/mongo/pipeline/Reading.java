@@ -1,5 +1,6 @@
 package dev.mullion.connectors.mongo.pipeline;
 
+import dev.mullion.connectors.document.BsonValues;
 import dev.mullion.connectors.document.Observed;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
@@ -81,17 +82,25 @@ public record Reading(String table, List<String> path, RelDataType type, Mode mo
         if (Types.isJson(type)) {
             return BsonValues.json(value);
         }
-        Object read = direct(value);
-        if (read == null
-                && mode == Mode.THROUGH_TEXT
-                && !(value.isNumber() && Kind.of(type).isNumber())) {
-            read = TextValues.tryParse(BsonValues.text(value), type, ZoneOffset.UTC)
-                    .orElse(null);
-        }
+        Object read = converted(value);
         if (read == null && !misfitAsNull) {
             throw Faults.misfit(table, field(), BsonValues.text(value), type);
         }
         return read;
+    }
+
+    boolean fits(BsonValue value) {
+        return Types.isJson(type) || converted(value) != null;
+    }
+
+    private @Nullable Object converted(BsonValue value) {
+        Object read = direct(value);
+        return read == null
+                        && mode == Mode.THROUGH_TEXT
+                        && !(value.isNumber() && Kind.of(type).isNumber())
+                ? TextValues.tryParse(BsonValues.text(value), type, ZoneOffset.UTC)
+                        .orElse(null)
+                : read;
     }
 
     private @Nullable Object direct(BsonValue value) {

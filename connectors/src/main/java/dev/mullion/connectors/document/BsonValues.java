@@ -1,8 +1,6 @@
-package dev.mullion.connectors.mongo.pipeline;
+package dev.mullion.connectors.document;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import dev.mullion.connectors.document.Census;
-import dev.mullion.connectors.document.Observed;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.HexFormat;
@@ -39,11 +37,11 @@ public final class BsonValues {
         }
     }
 
-    static boolean isNull(BsonValue value) {
+    public static boolean isNull(BsonValue value) {
         return value.isNull() || value.getBsonType() == BsonType.UNDEFINED;
     }
 
-    static Observed observed(BsonValue value) {
+    public static Observed observed(BsonValue value) {
         return switch (value.getBsonType()) {
             case INT32, INT64 -> Observed.INTEGER;
             case DOUBLE -> Observed.DOUBLE;
@@ -60,7 +58,7 @@ public final class BsonValues {
     }
 
     /** The value of a finite number; null for anything else. */
-    static @Nullable BigDecimal exact(BsonValue value) {
+    public static @Nullable BigDecimal exact(BsonValue value) {
         if (value.isDecimal128()) {
             Decimal128 decimal = value.asDecimal128().getValue();
             // Through text, since the driver refuses to convert a negative zero.
@@ -74,7 +72,7 @@ public final class BsonValues {
     }
 
     /** A scalar's own text, and an object's or array's JSON. */
-    static String text(BsonValue value) {
+    public static String text(BsonValue value) {
         return switch (value.getBsonType()) {
             case STRING -> value.asString().getValue();
             case OBJECT_ID -> value.asObjectId().getValue().toHexString();
@@ -103,7 +101,7 @@ public final class BsonValues {
     }
 
     /** Plain JSON: what it has no type for is a string. */
-    static String json(BsonValue value) {
+    public static String json(BsonValue value) {
         if (isNull(value)) {
             return "null";
         }
