@@ -70,7 +70,7 @@ public enum Wire {
 
     /** A key that arrives cut finds other rows than its own when it is sent back. */
     private static LocalTime whole(LocalTime clock, Object value, ResultColumn column) {
-        if (clock.getNano() % 1_000_000 != 0 && column.timestamps() != Timestamps.MILLIS) {
+        if (clock.toNanoOfDay() % 1_000_000 != 0 && column.timestamps() != Timestamps.MILLIS) {
             throw cannotCarry(
                     column,
                     Values.text(value),

@@ -52,6 +52,6 @@ record Retention(NavigableMap<Long, Fingerprint> before, Map<Long, Fingerprint> 
                 .map(Fingerprint::hash)
                 .toList();
         return left.rows() + lost.size() == old.rows()
-                && lost.stream().reduce(left.hash(), BigDecimal::add).equals(old.hash());
+                && lost.stream().reduce(left.hash(), BigDecimal::add).compareTo(old.hash()) == 0;
     }
 }
