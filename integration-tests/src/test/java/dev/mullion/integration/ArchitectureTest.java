@@ -33,30 +33,31 @@ class ArchitectureTest {
             dialects.vendor     | dialects.type dialects.plan dialects.capability
             engine              | dialects
             engine.error        | engine.error
-            engine.source       | dialects engine.error
-            engine.parse        | dialects.type engine.error engine.source
-            engine.function     | dialects.type dialects.plan dialects.capability engine.error engine.source
-            engine.bind         | dialects.type dialects.plan engine.error engine.source engine.parse engine.function
-            engine.cache        | dialects engine.error engine.source engine.parse engine.bind
+            engine.value        | dialects.type dialects.plan engine.error
+            engine.source       | dialects engine.error engine.value
+            engine.parse        | dialects.type engine.error engine.source engine.value
+            engine.function     | dialects.type dialects.plan dialects.capability engine.error engine.source engine.value
+            engine.bind         | dialects.type dialects.plan engine.error engine.source engine.value engine.parse engine.function
+            engine.cache        | dialects engine.error engine.source engine.value engine.parse engine.bind
             engine.estimate     | dialects.type dialects.plan
             engine.rewrite      | dialects.type dialects.plan engine.estimate
-            engine.stream       | dialects.type dialects.plan engine.error engine.source
-            engine.place        | dialects engine.error engine.source engine.estimate engine.rewrite engine.stream
-            engine.work         | dialects engine.error engine.source engine.estimate engine.stream engine.place
-            engine.execute      | dialects engine.error engine.source engine.estimate engine.place engine.stream engine.work
-            engine.explain      | dialects engine.source engine.estimate engine.rewrite engine.place engine.execute engine.stream engine.work
-            engine.range        | dialects engine.error engine.function
+            engine.stream       | dialects.type dialects.plan engine.error engine.source engine.value
+            engine.place        | dialects engine.error engine.source engine.value engine.estimate engine.rewrite engine.stream
+            engine.work         | dialects engine.error engine.source engine.value engine.estimate engine.stream engine.place
+            engine.execute      | dialects engine.error engine.source engine.value engine.estimate engine.place engine.stream engine.work
+            engine.explain      | dialects engine.source engine.value engine.estimate engine.rewrite engine.place engine.execute engine.stream engine.work
+            engine.range        | dialects engine.error engine.function engine.value
             engine.schedule     | engine.error engine.source
-            engine.store        | dialects engine.error engine.source
-            engine.probe        | dialects engine.error engine.source engine.execute
-            engine.control      | dialects engine.error engine.source engine.report
+            engine.store        | dialects engine.error engine.source engine.value
+            engine.probe        | dialects engine.error engine.source engine.value engine.execute
+            engine.control      | dialects engine.error engine.source engine.value engine.report
             server.access       | engine.error engine.source
-            engine.report       | dialects engine.error engine.source engine.probe
-            engine.browse       | dialects engine.error engine.source engine.parse engine.execute engine.session
-            engine.view         | dialects engine.error engine.source engine.parse engine.bind engine.report engine.store engine.session
-            engine.local        | dialects engine.error engine.source engine.function engine.range engine.store
-            engine.continuous   | dialects engine.error engine.source engine.parse engine.function engine.bind engine.range engine.schedule engine.store engine.local engine.report engine.execute engine.session
-            connectors          | dialects engine.error engine.source engine.function
+            engine.report       | dialects engine.error engine.source engine.value engine.probe
+            engine.browse       | dialects engine.error engine.source engine.value engine.parse engine.execute engine.session
+            engine.view         | dialects engine.error engine.source engine.value engine.parse engine.bind engine.report engine.store engine.session
+            engine.local        | dialects engine.error engine.source engine.value engine.function engine.range engine.store engine.value
+            engine.continuous   | dialects engine.error engine.source engine.value engine.parse engine.function engine.bind engine.range engine.schedule engine.store engine.local engine.report engine.execute engine.session engine.value
+            connectors          | dialects engine.error engine.source engine.value engine.function
             """)
     void packagesKeepTheirDirection(String user, String used) {
         String[] allowed = Stream.of((user + " " + used).split(" ", -1))

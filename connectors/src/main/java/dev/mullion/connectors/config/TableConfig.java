@@ -1,5 +1,6 @@
 package dev.mullion.connectors.config;
 
+import dev.mullion.dialects.capability.ReadOptions;
 import dev.mullion.dialects.type.TypeNames;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.source.Name;
@@ -19,7 +20,7 @@ import org.apache.calcite.rel.type.RelDataType;
  */
 public record TableConfig(
         boolean misfitAsNull,
-        int numericScale,
+        Optional<Integer> numericScale,
         Optional<String> changeTime,
         Map<String, RelDataType> columns,
         Optional<String> sql,
@@ -28,7 +29,7 @@ public record TableConfig(
         HttpConfig http) {
     static final TableConfig DEFAULTS = new TableConfig(
             false,
-            Types.QUOTIENT_SCALE,
+            Optional.empty(),
             Optional.empty(),
             Map.of(),
             Optional.empty(),
@@ -42,7 +43,7 @@ public record TableConfig(
                 options.choice("on_misfit", List.of("error", "as_null"))
                         .map("as_null"::equals)
                         .orElse(inherited.misfitAsNull),
-                options.number("numeric_scale", 0, Types.MAX_PRECISION).orElse(inherited.numericScale),
+                options.number("numeric_scale", 0, Types.MAX_PRECISION).or(inherited::numericScale),
                 options.text("change_time").or(inherited::changeTime),
                 Map.of(),
                 Optional.empty(),
@@ -80,5 +81,12 @@ public record TableConfig(
 
     public Optional<RelDataType> declared(String column) {
         return new Name(column, false).among(columns.keySet()).map(columns::get);
+    }
+
+    /** The scale of a number that declares none, before any value has been seen. */
+    public ReadOptions.Scale scale() {
+        return numericScale
+                .map(decimals -> new ReadOptions.Scale(decimals, ReadOptions.Origin.CONFIGURED))
+                .orElse(ReadOptions.Scale.USUAL);
     }
 }

@@ -1,6 +1,8 @@
 package dev.mullion.connectors.document;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.mullion.dialects.type.Types;
+import dev.mullion.engine.value.Decimals;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.HexFormat;
@@ -28,7 +30,15 @@ public final class BsonValues {
         } else if (type == Observed.INTEGER) {
             place.addInteger(exact.precision(), 1);
         } else {
-            place.addDecimal(Math.max(0, exact.precision() - exact.scale()), Math.max(0, exact.scale()), 1);
+            place.addDecimal(
+                    Math.max(0, exact.precision() - exact.scale()),
+                    exact.scale() > Types.USUAL_SCALE
+                            ? Math.max(Types.USUAL_SCALE, Decimals.decimals(exact))
+                            : Math.max(0, exact.scale()),
+                    1);
+        }
+        if (exact != null) {
+            place.note(exact);
         }
         if (value.isDocument()) {
             value.asDocument().forEach((name, member) -> count(member, place.field(name)));
@@ -49,7 +59,7 @@ public final class BsonValues {
             case STRING, OBJECT_ID -> Observed.TEXT;
             case BOOLEAN -> Observed.BOOLEAN;
             case DATE_TIME -> Observed.INSTANT;
-            case BINARY -> isUuid(value) ? Observed.OTHER : Observed.BINARY;
+            case BINARY -> isUuid(value) ? Observed.UUID : Observed.BINARY;
             case DOCUMENT -> Observed.OBJECT;
             case ARRAY -> Observed.ARRAY;
             case REGULAR_EXPRESSION, DB_POINTER, JAVASCRIPT, JAVASCRIPT_WITH_SCOPE, SYMBOL, TIMESTAMP -> Observed.OTHER;

@@ -1,14 +1,16 @@
 package dev.mullion.connectors.document;
 
-import dev.mullion.dialects.plan.Shape;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.value.Decimals;
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
@@ -24,19 +26,14 @@ public final class Census {
     /** How many fields documents may have at their top. */
     public static final int MAX_FIELDS = 4096;
 
-    /** A nested object with more fields is a map, with no known shape. */
+    /** A nested object with more fields is a map, and is plain JSON. */
     public static final int MAX_NESTED_FIELDS = 1000;
 
-    /** How many nested places are told apart in all. Objects that would add more have no known shape. */
+    /** How many nested places are told apart in all. Objects that would add more are plain JSON. */
     private static final int MAX_PLACES = 50_000;
 
-    /** Fractions past these are DOUBLE, since a decimal needs spare digits for its sums and products. */
-    private static final int MAX_EXACT_SCALE = 18;
-
-    private static final int MAX_EXACT_DIGITS = 28;
-
-    /** The engine parses a nested fraction as a double, which vouches for this many digits. */
-    private static final int MAX_NESTED_DIGITS = 15;
+    /** A double holds any decimal of this many digits exactly enough to give it back. */
+    public static final int DOUBLE_DIGITS = 15;
 
     /** Up to this precision a decimal is held in 64 bits. */
     private static final int SHORT_PRECISION = 18;
@@ -56,6 +53,7 @@ public final class Census {
     private int places;
     private int wholeDigits;
     private int scale;
+    private boolean finerThanDouble;
 
     /** The census of no documents yet. */
     public Census() {
@@ -124,11 +122,17 @@ public final class Census {
         scale = Math.max(scale, after);
     }
 
+    /** Looks at the digits of an exact number that is counted here. */
+    public void note(BigDecimal number) {
+        finerThanDouble = finerThanDouble || (number.precision() > DOUBLE_DIGITS && !Decimals.spellsDouble(number));
+    }
+
     /** Adds all that another census has counted; its new fields come last. */
     public void merge(Census other) {
         Arrays.setAll(counts, index -> counts[index] + other.counts[index]);
         wholeDigits = Math.max(wholeDigits, other.wholeDigits);
         scale = Math.max(scale, other.scale);
+        finerThanDouble |= other.finerThanDouble;
         other.fields.forEach((name, field) -> field(name).merge(field));
         if (other.element != null) {
             element().merge(other.element);
@@ -158,16 +162,42 @@ public final class Census {
     }
 
     /** What the values here are read as. A place that held only nulls is text. */
-    public Shape shape() {
+    public RelDataType type() {
         return switch (commonest()) {
-            case NUMBER -> Shape.of(numberType());
-            case TEXT -> Shape.of(textType());
-            case BOOLEAN -> Shape.of(Types.BOOLEAN);
-            case INSTANT -> Shape.of(Types.INSTANT);
-            case BINARY -> Shape.of(Types.BINARY);
-            case OBJECT -> objectShape();
-            case ARRAY -> Shape.array(element == null ? Shape.of(Types.TEXT) : element.shape());
+            case NUMBER -> depth > 1 && roundsAsDouble() ? Types.JSON : numberType();
+            case TEXT -> textType();
+            case BOOLEAN -> Types.BOOLEAN;
+            case INSTANT -> Types.INSTANT;
+            case BINARY -> Types.BINARY;
+            case OBJECT ->
+                overflow != null
+                        ? Types.JSON
+                        : Types.row(
+                                List.copyOf(fields.keySet()),
+                                fields.values().stream().map(Census::type).toList());
+            case ARRAY -> Types.array(element == null ? Types.TEXT : element.type());
         };
+    }
+
+    /** Whether only DOUBLE holds all the numbers here, and it would round one. */
+    public boolean roundsAsDouble() {
+        return finerThanDouble && numberType().equals(Types.DOUBLE);
+    }
+
+    /** The place at the end of some names; arrays on the way have none. */
+    public Optional<Census> at(List<String> path) {
+        if (path.isEmpty()) {
+            return Optional.of(this);
+        }
+        Census field = fields.get(path.get(0));
+        return field != null
+                ? field.at(path.subList(1, path.size()))
+                : Optional.ofNullable(element).flatMap(inner -> inner.at(path));
+    }
+
+    /** Whether no value but null, or an array of those, has been counted here. */
+    public boolean holdsOnlyNulls() {
+        return total() == count(Observed.ARRAY) && (element == null || element.holdsOnlyNulls());
     }
 
     /** How many values were counted here. */
@@ -221,8 +251,7 @@ public final class Census {
             return Types.BIGINT;
         }
         long digits = (long) wholeDigits + scale;
-        int most = scale == 0 ? Types.MAX_PRECISION : MAX_EXACT_DIGITS;
-        if (scale > MAX_EXACT_SCALE || digits > (depth > 1 ? MAX_NESTED_DIGITS : most)) {
+        if (digits > Types.MAX_PRECISION) {
             return Types.DOUBLE;
         }
         return Types.decimal(digits <= SHORT_PRECISION ? SHORT_PRECISION : Types.MAX_PRECISION, scale);
@@ -234,6 +263,9 @@ public final class Census {
         if (all == 0) {
             return Types.TEXT;
         }
+        if (count(Observed.UUID) == all) {
+            return Types.UUID;
+        }
         if (count(Observed.DATE_TEXT) == all) {
             return Types.DATE;
         }
@@ -241,14 +273,5 @@ public final class Census {
             return Types.TIMESTAMP;
         }
         return count(Observed.INSTANT_TEXT) == all ? Types.INSTANT : Types.TEXT;
-    }
-
-    private Shape objectShape() {
-        if (overflow != null) {
-            return Shape.UNKNOWN;
-        }
-        Map<String, Shape> shapes = new LinkedHashMap<>();
-        fields.forEach((name, field) -> shapes.put(name, field.shape()));
-        return Shape.object(shapes);
     }
 }

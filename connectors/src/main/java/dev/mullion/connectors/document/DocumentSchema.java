@@ -1,8 +1,9 @@
 package dev.mullion.connectors.document;
 
+import com.google.common.collect.Streams;
 import dev.mullion.connectors.config.TableConfig;
 import dev.mullion.dialects.plan.Column;
-import dev.mullion.dialects.plan.Shape;
+import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.source.Name;
 import java.util.ArrayList;
@@ -10,33 +11,42 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.calcite.rel.type.RelDataType;
 
 /**
  * The columns of some documents: the fields that were seen, then any others that the config declares.
  *
- * @param shapes by column name, in the columns' order
+ * @param types by column name, in the columns' order
  */
-public record DocumentSchema(List<Column> columns, Map<String, Shape> shapes) {
-    /** Applies the declared types to a census. A declared name with dots is a nested field, unless a field has it. */
-    public static DocumentSchema of(Census documents, TableConfig config) {
-        Map<String, Shape> shapes = new LinkedHashMap<>();
-        documents.fields().forEach((name, field) -> shapes.put(name, field.shape()));
-        Map<String, Shape> seen = Map.copyOf(shapes);
-        config.columns().forEach((name, type) -> declare(shapes, name, type));
+public record DocumentSchema(List<Column> columns, Map<String, RelDataType> types) {
+    /**
+     * Applies the declared types to a census. A declared name with dots is a nested field, unless a field has it.
+     *
+     * @param typing gives the type of a top-level field that has none declared
+     */
+    public static DocumentSchema of(Census documents, TableConfig config, Function<Census, RelDataType> typing) {
+        Map<String, RelDataType> types = new LinkedHashMap<>();
+        documents.fields().forEach((name, field) -> types.put(name, typing.apply(field)));
+        Map<String, RelDataType> seen = Map.copyOf(types);
+        config.columns().forEach((name, type) -> declare(types, name, type));
         List<Column> columns = new ArrayList<>();
-        shapes.forEach((name, shape) -> {
+        types.forEach((name, type) -> {
             Census field = documents.fields().get(name);
-            boolean mixed = field != null && shape.equals(seen.get(name)) && !Types.isJson(shape.type());
-            columns.add(new Column(name, shape.type(), true, field != null && mixed ? note(field) : ""));
+            boolean mixed = type.equals(seen.get(name)) && !Types.holdsJson(type);
+            columns.add(new Column(name, type, true, field != null && mixed ? note(field) : ""));
         });
-        return new DocumentSchema(List.copyOf(columns), Collections.unmodifiableMap(shapes));
+        return new DocumentSchema(List.copyOf(columns), Collections.unmodifiableMap(types));
     }
 
-    public Shape shape(String column) {
-        return Objects.requireNonNull(shapes.get(column), column);
+    /** The type at the end of a path of objects. */
+    public Optional<RelDataType> at(List<String> path) {
+        Optional<RelDataType> type = Optional.ofNullable(types.get(path.get(0)));
+        for (String step : path.subList(1, path.size())) {
+            type = type.map(parent -> fields(parent).get(step));
+        }
+        return type;
     }
 
     private static String note(Census field) {
@@ -45,28 +55,36 @@ public record DocumentSchema(List<Column> columns, Map<String, Shape> shapes) {
                 : field.strays() + " of the " + field.total() + " values seen are of another type, and are misfits";
     }
 
-    private static void declare(Map<String, Shape> fields, String path, RelDataType type) {
+    private static void declare(Map<String, RelDataType> fields, String path, RelDataType type) {
         Optional<String> whole = new Name(path, false).among(fields.keySet());
         int dot = path.indexOf('.');
         if (whole.isPresent() || dot <= 0) {
             // JSON declared over an object or an array keeps what is known of its inside.
             fields.merge(
                     whole.orElse(path),
-                    Shape.of(type),
-                    (old, declared) -> old.type().equals(type) ? old : declared);
+                    type,
+                    (old, declared) -> Types.isJson(declared) && Types.holdsJson(old) ? old : declared);
             return;
         }
         String first = path.substring(0, dot);
         String parent = new Name(first, false).among(fields.keySet()).orElse(first);
-        fields.put(parent, declareInside(fields.getOrDefault(parent, Shape.UNKNOWN), path.substring(dot + 1), type));
+        fields.put(parent, declareInside(fields.getOrDefault(parent, Types.JSON), path.substring(dot + 1), type));
     }
 
-    private static Shape declareInside(Shape parent, String path, RelDataType type) {
-        if (parent.element().isPresent()) {
-            return Shape.array(declareInside(parent.element().get(), path, type));
+    private static RelDataType declareInside(RelDataType parent, String path, RelDataType type) {
+        if (Kind.of(parent) == Kind.ARRAY) {
+            return Types.array(declareInside(Types.element(parent), path, type));
         }
-        Map<String, Shape> fields = new LinkedHashMap<>(parent.fields().orElse(Map.of()));
+        Map<String, RelDataType> fields = fields(parent);
         declare(fields, path, type);
-        return Shape.object(fields);
+        return Types.row(List.copyOf(fields.keySet()), List.copyOf(fields.values()));
+    }
+
+    private static Map<String, RelDataType> fields(RelDataType type) {
+        Map<String, RelDataType> fields = new LinkedHashMap<>();
+        if (Kind.of(type) == Kind.ROW) {
+            Streams.forEachPair(Types.names(type).stream(), Types.parts(type).stream(), fields::put);
+        }
+        return fields;
     }
 }

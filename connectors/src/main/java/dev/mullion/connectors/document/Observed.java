@@ -13,7 +13,8 @@ public enum Observed {
     DATE_TEXT(Family.TEXT),
     TIMESTAMP_TEXT(Family.TEXT),
     INSTANT_TEXT(Family.TEXT),
-    /** A value that is not text but is read as its text, such as a UUID. */
+    UUID(Family.TEXT),
+    /** A value that is not text but is read as its text, such as a regular expression. */
     OTHER(Family.TEXT),
     BOOLEAN(Family.BOOLEAN),
     INSTANT(Family.INSTANT),

@@ -125,6 +125,6 @@ record ParquetColumn(Column column, TableConfig config, Optional<String> doubt) 
                 ? new NativeColumn(version.table(), version.name(), version.jdbcType(), "DOUBLE", 0, 0, true, "")
                 : version;
         return DuckDbSql.DIALECT.column(
-                read, new ReadOptions(Version.LATEST, config.numericScale(), config.misfitAsNull(), as));
+                read, new ReadOptions(Version.LATEST, config.scale(), config.misfitAsNull(), as));
     }
 }

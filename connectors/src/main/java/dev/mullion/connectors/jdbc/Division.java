@@ -11,6 +11,7 @@ import dev.mullion.dialects.plan.Plans;
 import dev.mullion.dialects.plan.Scan;
 import dev.mullion.dialects.plan.Subquery;
 import dev.mullion.dialects.plan.Windowing;
+import dev.mullion.dialects.type.Kind;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -118,6 +119,7 @@ record Division(
                 .filter(key -> whole.stream()
                         .allMatch(operator -> scannedKeys(operator).contains(key)))
                 .map(scan.indexes()::get)
+                .filter(index -> Kind.of(table.columns().get(index).type()).equalsAsCarried())
                 .filter(index -> table.stored().get(index).compared().apply("c").equals("c"))
                 .max(Comparator.comparingDouble(
                         index -> table.statistics(index).distinct().orElse(0)))

@@ -58,7 +58,7 @@ record JdbcFragment(
                     value.origin() instanceof Sql.Stored stored
                             ? new Output(
                                     value.type(),
-                                    Optional.of(stored.column().origin()),
+                                    Optional.of(stored.column()),
                                     isLenient(config, plan, stored.column()))
                             : new Output(value.type(), Optional.empty(), false));
         }

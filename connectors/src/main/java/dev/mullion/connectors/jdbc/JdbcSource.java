@@ -36,6 +36,7 @@ public final class JdbcSource
     private final Optional<Dialect> given;
 
     private final CatalogCache catalog = new CatalogCache();
+    private final ColumnScales scales = new ColumnScales();
 
     // Written only while holding this.
     private volatile @Nullable Database reached;
@@ -90,6 +91,13 @@ public final class JdbcSource
     @Override
     public Optional<String> changeTime(String schema, String table) {
         return config.table(schema, table).changeTime();
+    }
+
+    @Override
+    public Optional<MullionException> learn(Table table, MullionException misfit) {
+        Optional<MullionException> outcome = scales.learn((SqlTable) table, misfit);
+        outcome.ifPresent(_failure -> catalog.clear());
+        return outcome;
     }
 
     @Override
@@ -184,7 +192,7 @@ public final class JdbcSource
     }
 
     private TableLoader loader() {
-        return new TableLoader(config, database());
+        return new TableLoader(config, database(), scales);
     }
 
     /** The name of the database that its connections are in. */

@@ -31,7 +31,7 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** Joins what a database's catalog says of its tables with what the config says. */
-record TableLoader(SourceConfig config, Database database) {
+record TableLoader(SourceConfig config, Database database, ColumnScales scales) {
     List<String> schemas() {
         Set<String> names = new TreeSet<>(database.call(metadata()::schemas));
         if (!database.defaultSchema().isEmpty() || !defined("").isEmpty()) {
@@ -150,7 +150,7 @@ record TableLoader(SourceConfig config, Database database) {
     private StoredColumn stored(NativeColumn column, TableConfig options) {
         ReadOptions reading = new ReadOptions(
                 database.profile().version(),
-                options.numericScale(),
+                scales.of(column, options),
                 options.misfitAsNull(),
                 options.declared(column.name()));
         try {

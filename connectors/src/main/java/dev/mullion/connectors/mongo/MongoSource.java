@@ -3,11 +3,13 @@ package dev.mullion.connectors.mongo;
 import com.mongodb.ReadPreference;
 import dev.mullion.connectors.catalog.CatalogCache;
 import dev.mullion.connectors.config.SourceConfig;
+import dev.mullion.connectors.mongo.pipeline.MongoTable;
 import dev.mullion.connectors.mongo.pipeline.Pipeline;
 import dev.mullion.connectors.mongo.pipeline.PipelineWriter;
 import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.capability.Version;
 import dev.mullion.dialects.plan.Table;
+import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.vendor.MongoDb;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
@@ -19,8 +21,10 @@ import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceDescription;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
 import org.bson.BsonArray;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
@@ -82,6 +86,19 @@ public final class MongoSource implements Source {
     @Override
     public Optional<String> changeTime(String schema, String table) {
         return config.table(schema, table).changeTime();
+    }
+
+    /** The engine reads the parts of nested values, of which the stream has learned by then. */
+    @Override
+    public Optional<MullionException> learn(Table table, MullionException misfit) {
+        Map<String, RelDataType> now =
+                ((MongoTable) table(table.schema(), table.name())).fields().types();
+        return table.columns().stream()
+                .filter(column -> Kind.of(column.type()).isNested()
+                        && lessons.hasLearnedOf(table, column.name())
+                        && !column.type().equals(now.get(column.name())))
+                .findFirst()
+                .map(column -> Lessons.missed((MongoTable) table, "a type inside " + column.name()));
     }
 
     @Override

@@ -13,6 +13,7 @@ import dev.mullion.connectors.mongo.pipeline.MongoTable;
 import dev.mullion.connectors.mongo.pipeline.Pipeline;
 import dev.mullion.connectors.mongo.pipeline.Raised;
 import dev.mullion.connectors.mongo.pipeline.Reading;
+import dev.mullion.dialects.type.Kind;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.source.Batch;
@@ -65,6 +66,7 @@ final class MongoStream implements BatchStream {
     // Each is written by one driver call at a time.
     private volatile @Nullable ClientSession session;
     private volatile @Nullable MongoCursor<BsonDocument> cursor;
+    private volatile @Nullable MongoTable widened;
     private volatile CompletableFuture<?> lastCall = CompletableFuture.completedFuture(true);
 
     private MongoStream(Deployment deployment, Lessons lessons, Pipeline pipeline, QueryScope scope) {
@@ -141,7 +143,8 @@ final class MongoStream implements BatchStream {
     private Batch read() {
         MongoCursor<BsonDocument> documents = Objects.requireNonNull(cursor);
         List<Pipeline.Output> outputs = pipeline.outputs();
-        Batch batch = new Batch(outputs.size());
+        Batch batch = new Batch(
+                outputs.stream().map(output -> output.reading().type()).toList());
         while (!batch.isFull() && documents.hasNext()) {
             BsonDocument document = documents.next();
             if (pipeline.others().isPresent()) {
@@ -158,12 +161,29 @@ final class MongoStream implements BatchStream {
 
     private @Nullable Object read(Reading reading, BsonValue value) {
         try {
+            if (Kind.of(reading.type()).isNested()) {
+                watchParts(reading, value);
+            }
             return reading.read(value);
         } catch (MullionException misfit) {
             throw pipeline.table()
-                    .filter(_table -> reading.mode() != Reading.Mode.COMPUTED)
+                    .filter(_table -> reading.mode() != Reading.Mode.COMPUTED && !misfit.isPassing())
                     .map(table -> lessons.misfit(table, reading.path(), value, misfit))
                     .orElse(misfit);
+        }
+    }
+
+    /**
+     * A nested number that outgrows its type fails the query only if it is used, and the lesson is then ready. A part that would be read as
+     * NULL, or as its text, fails it at once.
+     */
+    private void watchParts(Reading reading, BsonValue value) {
+        MongoTable table = widened == null ? pipeline.table().orElseThrow() : widened;
+        if (table.isOutgrownBy(reading.path(), value, _kind -> true)) {
+            widened = lessons.widen(table, reading.path(), value);
+            if (table.misfitAsNull() || table.isOutgrownBy(reading.path(), value, Kind.TEXT::equals)) {
+                throw Lessons.missed(table, "a type inside " + String.join(".", reading.path()));
+            }
         }
     }
 
@@ -181,13 +201,13 @@ final class MongoStream implements BatchStream {
 
     private void requireNoOthers(BsonDocument document, MongoCursor<BsonDocument> rest) {
         MongoTable table = pipeline.table().orElseThrow();
-        if (table.fields().shapes().keySet().containsAll(others(document).keySet())) {
+        if (table.fields().types().keySet().containsAll(others(document).keySet())) {
             return;
         }
         Census found = new Census();
         Iterators.concat(Iterators.singletonIterator(document), Iterators.limit(rest, SEARCHED))
                 .forEachRemaining(each -> others(each).forEach((name, value) -> {
-                    if (!table.fields().shapes().containsKey(name)) {
+                    if (!table.fields().types().containsKey(name)) {
                         BsonValues.count(value, found.field(name));
                     }
                 }));

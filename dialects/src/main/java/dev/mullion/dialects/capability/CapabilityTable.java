@@ -27,7 +27,7 @@ public final class CapabilityTable {
         return rows.getOrDefault(feature, unlisted);
     }
 
-    /** Collects a table's rows; a later row for a feature replaces an earlier one. No kinds means all that apply. */
+    /** Collects a table's rows; a later row for a feature replaces an earlier one. No kinds means all that apply, but for the rich ones, which take after text where that is exact. */
     public static final class Builder {
         private final Map<Feature, Support> rows = new HashMap<>();
 
@@ -36,7 +36,10 @@ public final class CapabilityTable {
         }
 
         public Rows scalar(Scalar function, Kind... kinds) {
-            return each(kinds, function.kinds(), kind -> new Feature.OfScalar(function, kind));
+            return each(
+                    kinds.length == 0 ? function.kinds().toArray(Kind[]::new) : kinds,
+                    function.kinds(),
+                    kind -> new Feature.OfScalar(function, kind));
         }
 
         public Rows extreme(Form form, Kind... kinds) {
@@ -85,6 +88,7 @@ public final class CapabilityTable {
 
         public CapabilityTable build(String unlistedReason) {
             Aggregation.RANGE.kinds().forEach(this::deriveRange);
+            Kind.RICH.forEach(this::deriveFromText);
             Stream.of(Aggregation.EWMA, Aggregation.EWMVAR)
                     .forEach(function ->
                             window(function).kept("each value depends on the one before, which a window cannot say"));
@@ -109,6 +113,55 @@ public final class CapabilityTable {
             }
         }
 
+        /** A rich value is held as text unless the dialect says otherwise, so what only passes it on, or compares it as its text does, is exact. */
+        private void deriveFromText(Kind kind) {
+            List<Function<Kind, Feature>> alike = new ArrayList<>();
+            Stream.of(
+                            Aggregation.LAG,
+                            Aggregation.LEAD,
+                            Aggregation.FIRST_VALUE,
+                            Aggregation.LAST_VALUE,
+                            Aggregation.NTH_VALUE)
+                    .forEach(function -> alike.add(each -> new Feature.OfWindow(function, each)));
+            alike.add(each -> new Feature.OfGroup(Aggregation.GROUPING, each));
+            List<Aggregation> aggregates = new ArrayList<>(List.of(Aggregation.COUNT));
+            if (kind.equalsAsCarried()) {
+                alike.add(Feature.OfEquality::new);
+            }
+            if (kind.sortsAsCarried()) {
+                alike.addAll(List.of(
+                        Feature.OfOrder::new,
+                        each -> new Feature.OfExtreme(Form.GREATEST, each),
+                        each -> new Feature.OfExtreme(Form.LEAST, each)));
+                aggregates.addAll(List.of(Aggregation.MIN, Aggregation.MAX));
+            }
+            aggregates.forEach(function -> alike.addAll(List.of(
+                    each -> new Feature.OfGroup(function, each), each -> new Feature.OfWindow(function, each))));
+            for (Function<Kind, Feature> feature : alike) {
+                Optional.ofNullable(rows.get(feature.apply(Kind.TEXT)))
+                        .ifPresent(support -> rows.putIfAbsent(feature.apply(kind), support));
+            }
+            if (speaksSql()) {
+                Stream.of(
+                                new Feature.OfCast(kind, Kind.TEXT, false),
+                                new Feature.OfCast(kind, Kind.JSON, false),
+                                new Feature.OfCast(Kind.TEXT, kind, false))
+                        .filter(cast -> cast.exists() && cast.keepsText())
+                        .forEach(cast -> rows.putIfAbsent(
+                                cast,
+                                new Support(
+                                        Support.Level.NATIVE,
+                                        "",
+                                        Version.ANY,
+                                        Optional.of(call -> call.fill("{0}")),
+                                        false)));
+            }
+        }
+
+        private boolean speaksSql() {
+            return rows.values().stream().anyMatch(support -> support.spelling().isPresent());
+        }
+
         private Rows casts(Kind to, Kind[] from, boolean orNull) {
             List<Kind> possible = Stream.of(Kind.values())
                     .filter(kind -> new Feature.OfCast(kind, to, orNull).exists())
@@ -117,7 +170,9 @@ public final class CapabilityTable {
         }
 
         private Rows each(Kind[] given, List<Kind> possible, Function<Kind, Feature> feature) {
-            List<Kind> kinds = given.length == 0 ? possible : List.of(given);
+            List<Kind> kinds = given.length == 0
+                    ? possible.stream().filter(kind -> !kind.isRich()).toList()
+                    : List.of(given);
             if (!possible.containsAll(kinds)) {
                 throw new IllegalArgumentException(
                         "no such feature among " + kinds.stream().map(feature).toList());

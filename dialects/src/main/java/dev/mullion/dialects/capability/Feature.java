@@ -54,10 +54,21 @@ public sealed interface Feature
             return (orNull ? "TRY_CAST" : "CAST") + " from " + from.id() + " to " + to.id();
         }
 
+        /** Whether it leaves a rich value's text as it is. */
+        public boolean keepsText() {
+            return (from.isRich() && (to == Kind.TEXT || to == Kind.JSON)) || to == Kind.CITEXT || to == Kind.OTHER;
+        }
+
         /** Whether binding can ask for this cast. */
         public boolean exists() {
             if (from == to) {
-                return from == Kind.DECIMAL;
+                return from == Kind.DECIMAL || from.isNested();
+            }
+            if (from.isRich() || to.isRich()) {
+                boolean possible = to == Kind.JSON
+                        ? from.isNested()
+                        : to == Kind.TEXT || from == Kind.TEXT || (from == Kind.JSON && to.isNested());
+                return possible && !(orNull && keepsText());
             }
             Set<Kind> pair = EnumSet.of(from, to);
             return pair.contains(Kind.TEXT)

@@ -30,4 +30,9 @@ public record SqlTable(
     public List<Column> columns() {
         return stored.stream().map(StoredColumn::column).toList();
     }
+
+    @Override
+    public boolean isGuessed(int column) {
+        return stored.get(column).guessed();
+    }
 }

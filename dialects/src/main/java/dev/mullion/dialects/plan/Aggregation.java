@@ -4,7 +4,6 @@ import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rex.RexNode;
 
 /**
  * The functions over many rows. All skip NULLs, so a FILTER clause is bound as a CASE around the first argument and
@@ -15,8 +14,9 @@ public enum Aggregation {
     /** COUNT(*). */
     COUNT_ROWS(Use.ANYWHERE, Kind.BIGINT),
     COUNT(Use.ANYWHERE, Kind.values()),
-    SUM(Use.ANYWHERE, Kind.INTEGER, Kind.BIGINT, Kind.DECIMAL, Kind.DOUBLE),
-    AVG(Use.ANYWHERE, Kind.INTEGER, Kind.BIGINT, Kind.DECIMAL, Kind.DOUBLE),
+    SUM(Use.ANYWHERE, Kind.INTEGER, Kind.BIGINT, Kind.DECIMAL, Kind.DOUBLE, Kind.INTERVAL),
+    /** Of exact numbers, as {@link Scalar#DIVIDE}; or (x, constant text of a {@link Fit}, constant of the result's type), as {@link Scalar#FITTED}. */
+    AVG(Use.ANYWHERE, Kind.INTEGER, Kind.BIGINT, Kind.DECIMAL, Kind.DOUBLE, Kind.INTERVAL),
     MIN(Use.ANYWHERE, Kind.values()),
     MAX(Use.ANYWHERE, Kind.values()),
     VAR_POP(Use.ANYWHERE, Kind.DOUBLE),
@@ -34,7 +34,7 @@ public enum Aggregation {
     BIT_XOR(Use.ANYWHERE, Kind.BIGINT),
     /** (x, constant fraction): the continuous quantile. */
     QUANTILE(Use.ANYWHERE, Kind.DOUBLE),
-    /** The values as a JSON array, in the order of the call's keys, or else ascending. */
+    /** The values as an array, in the order of the call's keys, or else ascending. */
     COLLECT(Use.ANYWHERE, Kind.values()),
     /** (text, constant separator), in the order of the call's keys, or else ascending. */
     STRING_AGG(Use.ANYWHERE, Kind.TEXT),
@@ -45,11 +45,11 @@ public enum Aggregation {
     /** (JSON array, constant INTEGER limit): the elements of the first arrays, which are ordered as in COLLECT. */
     CONCAT_ARRAYS(Use.GROUPS, Kind.TEXT),
     /**
-     * (counted, value, constant INTEGER n): a JSON array of the least value and, for i from 1 to n, the one at place
+     * (counted, value, constant INTEGER n): an array of the least value and, for i from 1 to n, the one at place
      * ceil(i * count / n) in ascending order with NULLs first.
      */
     QUANTILES(Use.GROUPS, Kind.INTEGER),
-    /** (counted, value, constant INTEGER n): the n commonest values with their counts, as JSON; the least wins a tie. */
+    /** (counted, value, constant INTEGER n): the n commonest values with their counts; the least wins a tie. */
     TOP_COUNT(Use.GROUPS, Kind.INTEGER),
     /** (counted, value, weight, constant INTEGER n): likewise by the sum of weights, which may not be negative. */
     TOP_SUM(Use.GROUPS, Kind.INTEGER),
@@ -114,8 +114,8 @@ public enum Aggregation {
     }
 
     /** Which of {@link #kinds} a call with these arguments is listed under. */
-    public Kind subject(List<RexNode> arguments) {
-        return arguments.isEmpty() ? kinds.get(0) : Kind.of(arguments.get(0).getType());
+    public Kind subject(List<RelDataType> arguments) {
+        return arguments.isEmpty() || this == CONCAT_ARRAYS ? kinds.get(0) : Kind.of(arguments.get(0));
     }
 
     /** Whether it combines the values of many rows, rather than ranking a row or picking one. */
@@ -172,8 +172,14 @@ public enum Aggregation {
         return switch (this) {
             case COUNT_ROWS, COUNT, ROW_NUMBER, RANK, DENSE_RANK, NTILE, BIT_AND, BIT_OR, BIT_XOR -> Types.BIGINT;
             case GROUPING -> Types.INTEGER;
-            case SUM -> Kind.of(arguments.get(0)) == Kind.INTEGER ? Types.BIGINT : widened(arguments.get(0), 0);
-            case AVG -> widened(arguments.get(0), Types.QUOTIENT_SCALE);
+            case SUM ->
+                Kind.of(arguments.get(0)) == Kind.INTEGER
+                        ? Types.BIGINT
+                        : widened(arguments.get(0), Types.scale(arguments.get(0)));
+            case AVG ->
+                arguments.size() > 1
+                        ? arguments.get(2)
+                        : widened(arguments.get(0), Digits.averageScale(arguments.get(0)));
             case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP, QUANTILE, PERCENT_RANK, CUME_DIST -> Types.DOUBLE;
             case EWMA, EWMVAR, COVAR_POP, COVAR_SAMP, CORR -> Types.DOUBLE;
             case RANGE ->
@@ -182,16 +188,22 @@ public enum Aggregation {
                                 arguments.get(0).getPrecision() + 1,
                                 arguments.get(0).getScale())
                         : arguments.get(0);
-            case COLLECT, COLLECT_ROWS, CONCAT_ARRAYS, QUANTILES, TOP_COUNT, TOP_SUM -> Types.JSON;
+            case COLLECT -> Types.array(arguments.get(0));
+            case COLLECT_ROWS, QUANTILES -> Types.array(arguments.get(1));
+            case CONCAT_ARRAYS -> Kind.of(arguments.get(0)) == Kind.ARRAY ? arguments.get(0) : Types.JSON;
+            case TOP_COUNT -> ranked(arguments.get(1), "count", Types.BIGINT);
+            case TOP_SUM -> ranked(arguments.get(1), "sum", SUM.resultType(arguments.subList(2, 3)));
             case STRING_AGG, STRING_AGG_FIRST -> Types.TEXT;
             case ARG_MAX, ARG_MIN -> arguments.get(1);
             case MIN, MAX, LAG, LEAD, FIRST_VALUE, LAST_VALUE, NTH_VALUE -> arguments.get(0);
         };
     }
 
-    private static RelDataType widened(RelDataType type, int leastScale) {
-        return Kind.of(type).isFloating()
-                ? Types.DOUBLE
-                : Types.decimal(Types.MAX_PRECISION, Math.max(Types.scale(type), leastScale));
+    private static RelDataType widened(RelDataType type, int scale) {
+        return Kind.of(type).isExactNumber() ? Types.decimal(Types.MAX_PRECISION, scale) : type;
+    }
+
+    private static RelDataType ranked(RelDataType value, String label, RelDataType total) {
+        return Types.array(Types.row(List.of("value", label), List.of(value, total)));
     }
 }

@@ -8,8 +8,9 @@ import java.util.Optional;
  * not have, and replace one that it has.
  */
 public interface DocumentTable extends Table {
-    /** What one of {@link #columns} holds. */
-    Shape shape(String column);
+
+    /** Whether no value but null has been seen at the end of these names. */
+    boolean holdsOnlyNulls(List<String> path);
 
     /** Whether a nested value of the wrong type reads as NULL rather than failing the query. */
     boolean misfitAsNull();

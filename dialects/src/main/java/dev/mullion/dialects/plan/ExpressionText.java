@@ -87,7 +87,7 @@ public final class ExpressionText {
             case IS_NULL, IS_NOT_NULL -> operand(first) + " " + form.name().replace('_', ' ');
             case NOT_DISTINCT -> operand(first) + " IS NOT DISTINCT FROM " + operand(operands.get(1));
             case IN -> operand(first) + " IN " + list(operands.subList(1, operands.size()));
-            case CAST, TRY_CAST -> form + "(" + text(first) + " AS " + Types.name(type) + ")";
+            case CAST, TRY_CAST -> form + "(" + text(first) + " AS " + Types.shortName(type) + ")";
             case CASE -> caseText(operands);
             case AND,
                     OR,
@@ -134,6 +134,6 @@ public final class ExpressionText {
             return Values.text(value).toUpperCase(Locale.ROOT);
         }
         String quoted = "'" + Values.text(value).replace("'", "''") + (kind == Kind.INSTANT ? "Z'" : "'");
-        return kind == Kind.TEXT ? quoted : Types.name(type) + " " + quoted;
+        return kind == Kind.TEXT ? quoted : Types.shortName(type) + " " + quoted;
     }
 }

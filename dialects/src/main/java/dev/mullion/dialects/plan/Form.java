@@ -30,7 +30,7 @@ public enum Form {
     /** Two or more operands; skips NULLs. */
     GREATEST,
     LEAST,
-    /** To the call's type. Between types of one kind other than DECIMAL it changes nothing. */
+    /** To the call's type. Between types of one kind other than DECIMAL it changes no value, though it may convert the parts of one. */
     CAST,
     /** As CAST, with NULL in place of an error. */
     TRY_CAST;

@@ -12,6 +12,7 @@ import static dev.mullion.dialects.type.Kind.TIMESTAMP;
 
 import dev.mullion.dialects.type.Kind;
 import java.util.List;
+import org.apache.calcite.rel.type.RelDataType;
 
 /**
  * The scalar functions of a plan, each with one meaning. Binding casts operands and sets result types, so a dialect
@@ -19,7 +20,10 @@ import java.util.List;
  * gives NULL, and a result that does not fit its type is an error.
  */
 public enum Scalar {
-    /** Arithmetic takes operands of one kind; decimals may differ in scale, and are rounded to the result's. */
+    /**
+     * Arithmetic takes operands of one kind, and decimals may differ in scale. A decimal product or quotient that must be rounded to the result's scale
+     * is an overflow if that leaves it fewer than {@link Digits#SIGNIFICANT} digits.
+     */
     PLUS(INTEGER, BIGINT, DECIMAL, DOUBLE),
     MINUS(INTEGER, BIGINT, DECIMAL, DOUBLE),
     TIMES(INTEGER, BIGINT, DECIMAL, DOUBLE),
@@ -38,6 +42,12 @@ public enum Scalar {
     ROUND(DECIMAL, DOUBLE),
     /** (x, constant INTEGER digits, which may be negative): toward zero. */
     TRUNCATE(DECIMAL, DOUBLE),
+    /** (x, factor, ...): x itself, or an overflow if it has too few digits and no factor is 0. With no factor, x may be 0. Only the writer uses it. */
+    SIGNIFICANT(DECIMAL),
+    /** (x, constant INTEGER digits): x itself, or an overflow if rounding to so many would change it. */
+    UNROUNDED(DECIMAL),
+    /** (constant text of a {@link Fit}, x [, y]): computed with all digits; an overflow says what the result would need. */
+    FITTED(DECIMAL),
     /** For these, an operand outside the domain is an error. */
     SQRT(DOUBLE),
     EXP(DOUBLE),
@@ -100,6 +110,10 @@ public enum Scalar {
     /** The first code point; 0 for empty text. */
     CODE_POINT(TEXT),
     CHARACTER(INTEGER),
+    /** In upper case; an integer in two's complement, with no leading zeros. */
+    HEX(Kind.BINARY, BIGINT),
+    /** Gives BINARY. */
+    UNHEX(TEXT),
     /** (text, RE2 pattern): whether it matches anywhere. */
     REGEXP_LIKE(TEXT),
     /** (text, RE2 pattern, replacement): replaces every match. */
@@ -144,6 +158,14 @@ public enum Scalar {
     /** (text, constant strftime pattern): a TIMESTAMP. */
     PARSE_TIME(TEXT),
 
+    /** (INTEGER months, INTEGER days, BIGINT microseconds). */
+    MAKE_INTERVAL(Kind.INTERVAL),
+    /** (interval, constant "months", "days" or "micros"): BIGINT. */
+    INTERVAL_PART(Kind.INTERVAL),
+    /** (interval, DECIMAL factor, DECIMAL divisor). What is left of a month goes to the days as 30, and of a day as 24 hours. */
+    INTERVAL_SCALED(Kind.INTERVAL),
+    /** (JSON text, constant path): as JSON_VALUE, but an array or an object as its JSON. */
+    JSON_TEXT(TEXT),
     /** (JSON text, constant path): the scalar there as text; NULL for a missing value, an array or an object. */
     JSON_VALUE(TEXT),
     /** (JSON text, constant path): the value there as JSON, null included; a path is like {@code $."a b".c[0][#-1]}. */
@@ -156,7 +178,23 @@ public enum Scalar {
     /** INTEGER; NULL for anything but an array. */
     JSON_ARRAY_LENGTH(TEXT),
     /** Whether the text is JSON. */
-    JSON_VALID(TEXT);
+    JSON_VALID(TEXT),
+    /** Of its parts, in order; NULL is a part like any other. A map is made of an array of keys and one of values. */
+    CONSTRUCT(Kind.ARRAY, Kind.ROW, Kind.MAP),
+    /** (array, INTEGER index from 1) or (map, key): NULL if there is none. */
+    ELEMENT(Kind.ARRAY, Kind.MAP),
+    /** (array, INTEGER first, INTEGER last). */
+    SLICE(Kind.ARRAY),
+    /** (array, array) of one type; a NULL one counts as empty, unless both are. */
+    ARRAY_CONCAT(Kind.ARRAY),
+    /** (map, constant INTEGER 0 for the keys or 1 for the values): an array. */
+    MAP_PARTS(Kind.MAP),
+    /** (array, value, constant comparison symbol): {@code value op ANY(array)}, NULLs and all. */
+    ANY_ELEMENT(Kind.ARRAY),
+    /** Of two values of one type: PostgreSQL's {@code @>}, and for networks its {@code >>=}. */
+    CONTAINS(Kind.ARRAY, Kind.JSON, Kind.INET),
+    /** Whether two arrays of one type have an element in common. */
+    OVERLAPS(Kind.ARRAY);
 
     @SuppressWarnings("ImmutableEnumChecker") // List.of gives an immutable list
     private final List<Kind> kinds;
@@ -167,6 +205,17 @@ public enum Scalar {
 
     public List<Kind> kinds() {
         return kinds;
+    }
+
+    /** Which of {@link #kinds} a call is listed under. The JSON functions take the text of any kind that holds JSON. */
+    public Kind subject(RelDataType result, List<RelDataType> operands) {
+        Kind kind = Kind.of(operands.isEmpty() || this == CONSTRUCT ? result : operands.get(0));
+        return kinds.contains(kind) ? kind : kinds.get(0);
+    }
+
+    /** Whether a NULL operand need not make the result NULL. */
+    public boolean takesNulls() {
+        return this == CONSTRUCT || this == ARRAY_CONCAT || this == ANY_ELEMENT;
     }
 
     public boolean isDeterministic() {

@@ -25,8 +25,8 @@ public interface Table {
         return Statistics.UNKNOWN;
     }
 
-    /** Whether its columns or their types may prove too few or too narrow when it is read. */
-    default boolean isGuessed() {
+    /** Whether reading a column may show that its type is too narrow, or that the table has more columns. */
+    default boolean isGuessed(int column) {
         return false;
     }
 }

@@ -22,6 +22,11 @@ public final class TypeNames {
 
     /** The type of that name. A length or a time's precision is accepted and not kept. */
     public static Optional<RelDataType> parse(String name) {
+        return new NestedNames(TypeNames::simple).parse(name);
+    }
+
+    /** As {@link #parse}, for a type with no parts. */
+    public static Optional<RelDataType> simple(String name) {
         Matcher parts = NAME.matcher(name.strip().toUpperCase(Locale.ROOT).replaceAll("\\s+", " "));
         if (!parts.matches()) {
             return Optional.empty();
@@ -40,7 +45,8 @@ public final class TypeNames {
     /** What to say of a name that {@link #parse} does not know. */
     public static String unknown(String name) {
         return "unknown type " + name + "; the types are BOOLEAN, INTEGER, BIGINT, DECIMAL(p, s) with s <= p <= 38,"
-                + " REAL, DOUBLE, VARCHAR, VARBINARY, DATE, TIME, TIMESTAMP, TIMESTAMPTZ and JSON";
+                + " REAL, DOUBLE, VARCHAR, VARBINARY, DATE, TIME, TIMESTAMP, TIMESTAMPTZ, INTERVAL, UUID, INET, CITEXT, JSON,"
+                + " ENUM('label', ...), type[], ROW(name type, ...) and MAP(type, type)";
     }
 
     private static Map<String, RelDataType> plainNames() {
@@ -60,6 +66,11 @@ public final class TypeNames {
         add.accept(Types.TIMESTAMP, "TIMESTAMP, DATETIME, TIMESTAMP WITHOUT TIME ZONE");
         add.accept(Types.INSTANT, "TIMESTAMPTZ, TIMESTAMP WITH TIME ZONE, TIMESTAMP WITH LOCAL TIME ZONE");
         add.accept(Types.JSON, "JSON, JSONB");
+        add.accept(Types.INTERVAL, "INTERVAL, INTERVAL YEAR TO SECOND");
+        add.accept(Types.UUID, "UUID");
+        add.accept(Types.INET, "INET, IPADDRESS");
+        add.accept(Types.CITEXT, "CITEXT");
+        add.accept(Types.OTHER, "OTHER");
         return Map.copyOf(names);
     }
 }

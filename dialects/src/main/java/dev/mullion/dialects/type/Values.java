@@ -57,8 +57,8 @@ public final class Values {
                 + clock(seconds / 3600 % 24, seconds / 60 % 60, seconds % 60, Math.abs(micros % MICROS_PER_SECOND));
     }
 
-    /** The order of two values of one kind: text by code point, bytes unsigned, NaN above every number. */
-    @SuppressWarnings("unchecked") // every other class that Kind names compares with itself
+    /** The order of two values of a kind that {@linkplain Kind#sortsAsCarried sorts as carried}: text by code point, bytes unsigned, NaN above every number. */
+    @SuppressWarnings("unchecked") // every other class that Carrier names compares with itself
     public static int compare(Object left, Object right) {
         if (left instanceof String text) {
             return byCodePoint(text, (String) right);

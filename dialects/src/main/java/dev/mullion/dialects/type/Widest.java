@@ -1,8 +1,13 @@
 package dev.mullion.dialects.type;
 
+import com.google.common.collect.Streams;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import org.apache.calcite.rel.type.RelDataType;
 
@@ -24,6 +29,47 @@ public final class Widest {
                             ? Types.DOUBLE
                             : kinds.contains(Kind.DECIMAL) ? Types.decimal(whole + scale, scale) : Types.BIGINT);
         }
+        if (kinds.stream().allMatch(Kind::holdsJson)) {
+            return Optional.of(nested(types).orElse(Types.JSON));
+        }
+        if (Set.of(Kind.TEXT, Kind.ENUM).containsAll(kinds)) {
+            return Optional.of(Types.TEXT);
+        }
         return kinds.equals(Set.of(Kind.DATE, Kind.TIMESTAMP)) ? Optional.of(Types.TIMESTAMP) : Optional.empty();
+    }
+
+    /** Whether the text of every value of one nested type is, as it stands, that of the same value of another. */
+    public static boolean reads(RelDataType wider, RelDataType narrower) {
+        return of(List.of(wider, narrower)).equals(Optional.of(wider));
+    }
+
+    /** Rows are matched by their fields' names. A part that has no type for all is JSON. */
+    private static Optional<RelDataType> nested(List<RelDataType> types) {
+        Kind kind = Kind.of(types.get(0));
+        if (!types.stream().allMatch(type -> Kind.of(type) == kind)) {
+            return Optional.empty();
+        }
+        IntFunction<Optional<RelDataType>> part = index ->
+                of(types.stream().map(type -> Types.parts(type).get(index)).toList());
+        if (kind == Kind.ARRAY) {
+            return Optional.of(Types.array(part.apply(0).orElse(Types.JSON)));
+        }
+        if (kind == Kind.MAP) {
+            return Optional.of(
+                    Types.map(part.apply(0).orElse(Types.TEXT), part.apply(1).orElse(Types.JSON)));
+        }
+        Map<String, List<RelDataType>> fields = new LinkedHashMap<>();
+        for (RelDataType type : types) {
+            Streams.forEachPair(
+                    Types.names(type).stream(),
+                    Types.parts(type).stream(),
+                    (name, field) -> fields.computeIfAbsent(name, _name -> new ArrayList<>())
+                            .add(field));
+        }
+        return Optional.of(Types.row(
+                List.copyOf(fields.keySet()),
+                fields.values().stream()
+                        .map(field -> of(field).orElse(Types.JSON))
+                        .toList()));
     }
 }

@@ -7,6 +7,7 @@ import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.capability.Sql;
 import dev.mullion.dialects.plan.Cardinality;
 import dev.mullion.dialects.plan.Constant;
+import dev.mullion.dialects.plan.Digits;
 import dev.mullion.dialects.plan.Expressions;
 import dev.mullion.dialects.plan.Form;
 import dev.mullion.dialects.plan.OuterValue;
@@ -15,12 +16,14 @@ import dev.mullion.dialects.plan.Subquery;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.dialects.type.Values;
+import dev.mullion.dialects.type.Widest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -58,13 +61,23 @@ final class ExpressionWriter {
         }
         Scalar scalar = Expressions.scalar(node)
                 .orElseThrow(() -> new IllegalArgumentException("not an expression of a plan: " + node));
-        Kind kind = operands.isEmpty()
-                ? Kind.of(node.getType())
-                : operands.get(0).sql().kind();
-        Feature.OfScalar feature = new Feature.OfScalar(scalar, kind);
+        List<RelDataType> types =
+                operands.stream().map(operand -> operand.sql().type()).toList();
+        Feature.OfScalar feature = new Feature.OfScalar(scalar, scalar.subject(node.getType(), types));
         String text = spell(feature, operands, node.getType());
         Term term = Term.computed(text, node.getType(), Kind.of(node.getType()) == Kind.BOOLEAN, operands);
+        if (Digits.mayFade(scalar, node.getType(), types)) {
+            return significant(term, scalar == Scalar.DIVIDE ? operands.subList(0, 1) : operands);
+        }
         return scalar.isDeterministic() ? withUnchecked(term, feature, operands) : term.with(Term.Trait.VOLATILE);
+    }
+
+    /** A rounded decimal, checked for its digits unless one of the factors is 0. */
+    Term significant(Term value, List<Term> factors) {
+        List<Term> operands = Stream.concat(Stream.of(value), factors.stream()).toList();
+        RelDataType type = value.sql().type();
+        return Term.computed(
+                spell(new Feature.OfScalar(Scalar.SIGNIFICANT, Kind.DECIMAL), operands, type), type, false, operands);
     }
 
     /** Notes the call's cheaper text, if it has one. One operand only, so that a misfit's column can still be named. */
@@ -212,7 +225,9 @@ final class ExpressionWriter {
 
     private Term cast(Term operand, RelDataType type, boolean orNull) {
         Kind from = operand.sql().kind();
-        if (from == Kind.of(type) && from != Kind.DECIMAL) {
+        if (from == Kind.of(type)
+                && from != Kind.DECIMAL
+                && (!from.isNested() || Widest.reads(type, operand.sql().type()))) {
             return operand.typed(type);
         }
         List<Term> operands = List.of(operand);

@@ -2,13 +2,17 @@ package dev.mullion.dialects.write;
 
 import dev.mullion.dialects.capability.Clause;
 import dev.mullion.dialects.capability.Feature;
+import dev.mullion.dialects.capability.Sql;
+import dev.mullion.dialects.plan.Aggregation;
 import dev.mullion.dialects.plan.GroupCall;
 import dev.mullion.dialects.plan.Grouping;
+import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -29,7 +33,7 @@ final class GroupWriter {
         Select select = needsWrapping(input, grouping) ? plans.wrap(input) : input;
         List<Term> items = new ArrayList<>();
         for (int key : grouping.keys()) {
-            Term term = select.items.get(key);
+            Term term = shown(select.items.get(key), grouping);
             items.add(grouping.isPlain() ? term : term.nullable(true));
         }
         grouping.calls().forEach(call -> items.add(aggregate(call, select.items)));
@@ -64,43 +68,61 @@ final class GroupWriter {
                                                 term -> !speller.dialect().takesRepeatedKey(term.sql()))));
     }
 
+    /** A group whose values differ in their text shows the least. */
+    private Term shown(Term key, Grouping grouping) {
+        Optional<String> merged = speller.mergedKey(key);
+        if (merged.isEmpty()) {
+            return key;
+        }
+        Sql text = speller.value(key.typed(Types.TEXT));
+        String least =
+                speller.spell(new Feature.OfGroup(Aggregation.MIN, Kind.TEXT), speller.call(List.of(text), Types.TEXT));
+        String value =
+                grouping.isPlain() ? least : "CASE WHEN GROUPING(" + merged.get() + ") = 0 THEN " + least + " END";
+        return Term.computed(value, key.sql().type(), false, List.of(key)).with(Term.Trait.AGGREGATE);
+    }
+
     /** The column makes itself selectable, and its equality key splits what the source would take for one value. */
     private List<String> keys(Grouping grouping, List<Term> columns) {
         return grouping.keys().stream()
-                .map(key -> speller.value(columns.get(key)))
-                .flatMap(value -> Stream.of(value.text(), speller.equalityKey(value)))
+                .map(columns::get)
+                .flatMap(key -> speller.mergedKey(key)
+                        .map(Stream::of)
+                        .orElseGet(() -> Stream.of(speller.value(key).text(), speller.equalityKey(speller.value(key)))))
                 .distinct()
                 .toList();
     }
 
     private String sets(Grouping grouping, List<Term> columns) {
         speller.require(Clause.GROUPING_SETS);
-        grouping.keys().forEach(key -> plans.requireOwnEquality(columns.get(key), Clause.GROUPING_SETS));
+        grouping.keys().stream()
+                .map(columns::get)
+                .filter(key -> speller.mergedKey(key).isEmpty())
+                .forEach(key -> plans.requireOwnEquality(key, Clause.GROUPING_SETS));
         return grouping.sets().stream()
                 .map(set -> set.stream()
-                        .map(key -> columns.get(key).sql().text())
+                        .map(key -> speller.mergedKey(columns.get(key))
+                                .orElse(columns.get(key).sql().text()))
                         .collect(Collectors.joining(", ", "(", ")")))
                 .collect(Collectors.joining(", ", "GROUPING SETS (", ")"));
     }
 
     private Term aggregate(GroupCall call, List<Term> columns) {
-        List<Term> arguments = new ExpressionWriter(plans, columns).writeAll(call.arguments());
         if (call.distinct()) {
             speller.require(Clause.DISTINCT_AGGREGATE);
         }
         String order =
                 call.order().isEmpty() ? "" : " ORDER BY " + String.join(", ", speller.orderBy(call.order(), columns));
-        SpelledCall spelled = new SpelledCall(
-                speller,
-                arguments.stream().map(speller::value).toList(),
-                call.type(),
-                Optional.empty(),
-                call.distinct(),
-                Map.of("order", order));
-        String text = speller.spell(
-                new Feature.OfGroup(call.function(), call.function().subject(call.arguments())), spelled);
-        return Term.computed(text, call.type(), false, arguments)
-                .with(Term.Trait.AGGREGATE)
-                .nullable(!call.function().neverNull());
+        AggregateWriter.Plain plain = (function, arguments, type) -> {
+            List<Sql> values = arguments.stream().map(speller::value).toList();
+            SpelledCall spelled =
+                    new SpelledCall(speller, values, type, Optional.empty(), call.distinct(), Map.of("order", order));
+            Feature feature = new Feature.OfGroup(
+                    function, function.subject(values.stream().map(Sql::type).toList()));
+            return Term.computed(speller.spell(feature, spelled), type, false, arguments)
+                    .with(Term.Trait.AGGREGATE);
+        };
+        return new AggregateWriter(plans, columns, call.distinct(), OptionalLong.empty(), plain)
+                .write(call.function(), call.arguments());
     }
 }

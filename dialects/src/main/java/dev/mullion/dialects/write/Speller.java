@@ -70,6 +70,14 @@ record Speller(Dialect dialect, Profile profile) {
         return key(new Feature.OfEquality(value.kind()), value);
     }
 
+    /** The value's equality key, if values that the source tells apart may share one. */
+    Optional<String> mergedKey(Term term) {
+        Sql value = value(term);
+        return value.kind().equalsAsCarried()
+                ? Optional.empty()
+                : Optional.of(equalityKey(value)).filter(key -> !key.equals(value.text()));
+    }
+
     /** The equality keys of two values that rows may be matched by. */
     List<String> matchKeys(Sql left, Sql right) {
         String leftKey = equalityKey(left);

@@ -42,7 +42,10 @@ final class WindowWriter {
 
     Select write(Windowing windowing) {
         WindowCall call = windowing.call();
-        Feature feature = new Feature.OfWindow(call.function(), call.function().subject(call.arguments()));
+        Feature feature = new Feature.OfWindow(
+                call.function(),
+                call.function()
+                        .subject(call.arguments().stream().map(RexNode::getType).toList()));
         requireClauses(call, feature);
 
         Select input = plans.write(windowing.getInput());
@@ -74,25 +77,20 @@ final class WindowWriter {
     }
 
     /** A function of the call's arguments over the call's window. */
-    private Term function(Aggregation function, WindowCall call, List<Term> columns) {
-        List<Term> arguments = new ExpressionWriter(plans, columns).writeAll(call.arguments());
-        RelDataType type = function.resultType(
-                call.arguments().stream().map(RexNode::getType).toList());
-        SpelledCall spelled = new SpelledCall(
-                speller,
-                arguments.stream().map(speller::value).toList(),
-                type,
-                Optional.of(call.frame()),
-                call.distinct(),
-                Map.of(
-                        "over",
-                        " OVER (" + window(call, columns) + ")",
-                        "nulls",
-                        call.ignoreNulls() ? " IGNORE NULLS" : ""));
-        Feature feature = new Feature.OfWindow(function, function.subject(call.arguments()));
-        return Term.computed(speller.spell(feature, spelled), type, false, arguments)
-                .with(Term.Trait.WINDOW)
-                .nullable(!function.neverNull());
+    private Term function(Aggregation wanted, WindowCall call, List<Term> columns) {
+        Map<String, String> parts = Map.of(
+                "over", " OVER (" + window(call, columns) + ")", "nulls", call.ignoreNulls() ? " IGNORE NULLS" : "");
+        AggregateWriter.Plain plain = (function, arguments, type) -> {
+            List<Sql> values = arguments.stream().map(speller::value).toList();
+            SpelledCall spelled =
+                    new SpelledCall(speller, values, type, Optional.of(call.frame()), call.distinct(), parts);
+            Feature feature = new Feature.OfWindow(
+                    function, function.subject(values.stream().map(Sql::type).toList()));
+            return Term.computed(speller.spell(feature, spelled), type, false, arguments)
+                    .with(Term.Trait.WINDOW);
+        };
+        return new AggregateWriter(plans, columns, call.distinct(), call.frame().width(), plain)
+                .write(wanted, call.arguments());
     }
 
     private void requireClauses(WindowCall call, Feature feature) {

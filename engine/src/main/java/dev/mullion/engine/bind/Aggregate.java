@@ -39,11 +39,11 @@ record Aggregate(Aggregation function, List<RexNode> arguments, boolean distinct
         return placed;
     }
 
-    /** The call's result as the query sees it. A plan sums and averages intervals as their microseconds. */
+    /** The call's result as the query sees it. A plan sums and averages durations as their microseconds. */
     RexNode finish(RexNode result) {
         boolean adds = function == Aggregation.SUM || function == Aggregation.AVG;
-        return adds && Types.isInterval(arguments.get(0).getType())
-                ? Expressions.cast(Expressions.cast(result, Types.BIGINT), Types.INTERVAL)
+        return adds && Types.isDuration(arguments.get(0).getType())
+                ? Expressions.cast(Expressions.cast(result, Types.BIGINT), Types.DURATION)
                 : result;
     }
 }

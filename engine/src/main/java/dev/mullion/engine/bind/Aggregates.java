@@ -10,6 +10,7 @@ import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.function.Functions;
 import dev.mullion.engine.function.Operand;
+import dev.mullion.engine.function.Operator;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -60,7 +61,7 @@ public final class Aggregates {
         EWMA(Aggregation.EWMA, 2, 2),
         EWMVAR(Aggregation.EWMVAR, 2, 2),
         MEDIAN(Aggregation.QUANTILE, 1, 1),
-        QUANTILE(Aggregation.QUANTILE, 2, 2),
+
         QUANTILE_CONT(Aggregation.QUANTILE, 2, 2),
         PERCENTILE_CONT(Aggregation.QUANTILE, 2, 2),
         COLLECT(Aggregation.COLLECT, 1, 1),
@@ -129,13 +130,18 @@ public final class Aggregates {
         checkCount(spelled, operands.size());
         Aggregation function = spelled.function;
         return switch (spelled) {
-            case COUNT, MIN, MAX, ANY_VALUE, COLLECT, ARRAY_AGG, GROUPING, FIRST_VALUE, LAST_VALUE ->
+            case MIN, MAX -> new Aggregate(function, ordered(operands.get(0), spelled));
+            case COLLECT, ARRAY_AGG -> new Aggregate(function, functions.element(operands.get(0)));
+            case COUNT, ANY_VALUE, GROUPING, FIRST_VALUE, LAST_VALUE ->
                 new Aggregate(function, functions.value(operands.get(0)));
             case COUNT_IF, COUNTIF ->
                 filtered(new Aggregate(Aggregation.COUNT_ROWS), functions.condition(operands.get(0), spelled.name()));
             case APPROX_COUNT_DISTINCT ->
                 new Aggregate(function, List.of(functions.value(operands.get(0))), true, List.of());
-            case SUM, AVG -> new Aggregate(function, addend(operands.get(0), spelled));
+            case SUM -> new Aggregate(function, functions.fitting().addend(summed(operands.get(0), spelled)));
+            case AVG ->
+                new Aggregate(
+                        function, functions.fitting().averaged(summed(operands.get(0), spelled)), false, List.of());
             case BOOL_AND, EVERY, BOOL_OR, LOGICAL_AND, LOGICAL_OR ->
                 new Aggregate(function, functions.condition(operands.get(0), spelled.name()));
             case VAR_POP, VAR_SAMP, VARIANCE, STDDEV_POP, STDDEV_SAMP, STDDEV ->
@@ -152,7 +158,7 @@ public final class Aggregates {
             case EWMA, EWMVAR ->
                 new Aggregate(function, floating(operands.get(0), spelled), alpha(operands.get(1), spelled));
             case MEDIAN -> new Aggregate(function, floating(operands.get(0), spelled), Constant.of(0.5, Types.DOUBLE));
-            case QUANTILE, QUANTILE_CONT, PERCENTILE_CONT ->
+            case QUANTILE_CONT, PERCENTILE_CONT ->
                 new Aggregate(function, floating(operands.get(0), spelled), fraction(operands.get(1), false));
             case STRING_AGG, GROUP_CONCAT, LISTAGG -> joined(spelled, operands);
             case ARRAY_CONCAT_AGG -> new Aggregate(function, array(operands.get(0), spelled), ListAggregates.NO_LIMIT);
@@ -160,19 +166,22 @@ public final class Aggregates {
                 new Aggregate(
                         function,
                         ListAggregates.EVERY_ROW,
-                        functions.value(operands.get(0)),
+                        functions.element(
+                                spelled == Spelled.APPROX_QUANTILES
+                                        ? Operand.of(ordered(operands.get(0), spelled))
+                                        : operands.get(0)),
                         parts(operands.get(1), spelled));
             case APPROX_TOP_SUM ->
                 new Aggregate(
                         function,
                         ListAggregates.EVERY_ROW,
-                        functions.value(operands.get(0)),
+                        functions.element(operands.get(0)),
                         weight(operands.get(1), spelled),
                         parts(operands.get(2), spelled));
             case ARGMAX, ARGMIN ->
-                new Aggregate(function, functions.value(operands.get(0)), functions.value(operands.get(1)));
+                new Aggregate(function, ordered(operands.get(0), spelled), functions.value(operands.get(1)));
             case MAX_BY, MIN_BY ->
-                new Aggregate(function, functions.value(operands.get(1)), functions.value(operands.get(0)));
+                new Aggregate(function, ordered(operands.get(1), spelled), functions.value(operands.get(0)));
             case ROW_NUMBER, RANK, DENSE_RANK, PERCENT_RANK, CUME_DIST -> new Aggregate(function);
             case NTILE -> new Aggregate(function, count(operands.get(0), 1, "the number of tiles"));
             case LAG, LEAD -> shifted(function, operands);
@@ -217,10 +226,21 @@ public final class Aggregates {
         }
     }
 
+    private RexNode ordered(Operand operand, Spelled spelled) {
+        return Functions.ordered(functions.value(operand), spelled.name());
+    }
+
+    private RexNode summed(Operand operand, Spelled spelled) {
+        boolean interval = !Constants.isUntyped(operand)
+                && Kind.of(functions.value(operand).getType()) == Kind.INTERVAL;
+        return interval ? functions.value(operand) : addend(operand, spelled);
+    }
+
     private RexNode addend(Operand operand, Spelled spelled) {
         RexNode value = Constants.isUntyped(operand)
                 ? functions.coerce(operand, Types.of(Kind.DECIMAL), spelled.name())
                 : functions.value(operand);
+        value = Types.isJson(value.getType()) ? functions.value(functions.apply(Operator.UNARY_PLUS, operand)) : value;
         Kind kind = Kind.of(value.getType());
         if (!kind.isNumber()) {
             throw mismatch(spelled, "a number", value);
@@ -251,15 +271,15 @@ public final class Aggregates {
         RexNode value = Constants.isUntyped(operand)
                 ? functions.coerce(operand, Types.TEXT, spelled.name())
                 : functions.value(operand);
-        if (Kind.of(value.getType()) != Kind.TEXT) {
-            throw mismatch(spelled, "a JSON array", value);
+        if (!Set.of(Kind.TEXT, Kind.JSON, Kind.ARRAY).contains(Kind.of(value.getType()))) {
+            throw mismatch(spelled, "an array", value);
         }
         return value;
     }
 
     private static MullionException mismatch(Spelled spelled, String wanted, RexNode value) {
         return new MullionException(
-                ErrorCode.TYPE_MISMATCH, spelled + " takes " + wanted + ", not " + Types.name(value.getType()));
+                ErrorCode.TYPE_MISMATCH, spelled + " takes " + wanted + ", not " + Types.shortName(value.getType()));
     }
 
     private RexNode floating(Operand operand, Spelled spelled) {
@@ -291,7 +311,10 @@ public final class Aggregates {
     private Aggregate joined(Spelled spelled, List<Operand> operands) {
         String usual = spelled == Spelled.LISTAGG ? "" : ",";
         String separator = operands.size() == 1 ? usual : constants.text(operands.get(1), spelled + "'s separator");
-        RexNode text = functions.coerce(operands.get(0), Types.TEXT, spelled.name());
+        boolean rich = operands.get(0) instanceof Operand.Typed typed
+                && Kind.of(typed.node().getType()).isRich();
+        RexNode text = functions.coerce(
+                rich ? functions.cast(operands.get(0), Types.TEXT) : operands.get(0), Types.TEXT, spelled.name());
         return new Aggregate(Aggregation.STRING_AGG, text, Constant.of(separator));
     }
 

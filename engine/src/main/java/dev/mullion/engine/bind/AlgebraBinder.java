@@ -217,7 +217,7 @@ record AlgebraBinder(Environment environment) {
         List<Name> path = unnest.path().stream().map(Algebra.Word::name).toList();
         Algebra.Word last = unnest.path().get(path.size() - 1);
         Output array = new Scope(environment, input).array(path, last.position());
-        Unnest rows = Errors.placed(last.position(), () -> Unnest.of(environment.functions(), input, array, false));
+        Unnest rows = Errors.placed(last.position(), () -> Unnest.of(environment.binding(), input, array, false));
         RelNode plan = rows.plan();
         int position = rows.position().column();
         // The elements take the place of a column; those of a nested array come last, under the array's name.

@@ -12,6 +12,7 @@ import dev.mullion.dialects.plan.SortKey;
 import dev.mullion.dialects.plan.WindowCall;
 import dev.mullion.dialects.plan.Windowing;
 import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.function.Functions;
 import dev.mullion.engine.parse.Algebra;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -242,7 +243,10 @@ final class AlgebraOrder {
 
     private List<SortTerm> terms(List<Algebra.Key> keys) {
         return keys.stream()
-                .map(key -> new SortTerm(binder("SORT").value(key.expression()), key.descending(), key.nullsFirst()))
+                .map(key -> new SortTerm(
+                        Functions.ordered(binder("SORT").value(key.expression()), "SORT"),
+                        key.descending(),
+                        key.nullsFirst()))
                 .toList();
     }
 

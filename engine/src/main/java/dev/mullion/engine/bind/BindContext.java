@@ -1,7 +1,9 @@
 package dev.mullion.engine.bind;
 
+import dev.mullion.dialects.type.Kind;
 import dev.mullion.engine.parse.Statement;
 import dev.mullion.engine.source.Catalog;
+import dev.mullion.engine.value.Scales;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
@@ -23,4 +25,5 @@ public record BindContext(
         Optional<List<@Nullable Object>> parameters,
         ZoneId zone,
         Instant now,
-        boolean refusesNonFinite) {}
+        boolean refusesNonFinite,
+        Scales scales) {}

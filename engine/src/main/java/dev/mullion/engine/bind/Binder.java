@@ -49,6 +49,7 @@ public final class Binder {
                 binding.parameterTypes(),
                 binding.warnings(),
                 binding.reads(),
-                binding.functions().readsClock());
+                binding.functions().readsClock(),
+                binding.functions().fitting().positions());
     }
 }

@@ -72,7 +72,7 @@ final class Binding {
         this.lifting = lifting;
         this.continuous = continuous;
         this.text = new Text(context.catalog()::resolve, named, false);
-        this.functions = new Functions(context.zone(), context.now());
+        this.functions = new Functions(context.zone(), context.now(), context.scales());
         this.parameterTypes = new ArrayList<>(Collections.nCopies(parameters, Types.TEXT));
     }
 

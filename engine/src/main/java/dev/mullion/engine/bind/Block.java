@@ -208,6 +208,9 @@ final class Block {
         PlanSize.checkColumns(index + 1);
         RexNode placeholder = new RexInputRef(index, call.type());
         positions.put(placeholder, position);
+        if (call.function() == Aggregation.AVG) {
+            scope.environment().functions().fitting().noteAverage(placeholder);
+        }
         return placeholder;
     }
 

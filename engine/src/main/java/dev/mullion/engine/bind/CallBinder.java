@@ -4,6 +4,7 @@ import dev.mullion.dialects.plan.Aggregation;
 import dev.mullion.dialects.plan.Constant;
 import dev.mullion.dialects.plan.Expressions;
 import dev.mullion.dialects.plan.OuterValue;
+import dev.mullion.dialects.type.Kind;
 import dev.mullion.engine.bind.Place.Allows;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
@@ -139,6 +140,12 @@ final class CallBinder {
     private static Aggregate distinct(Aggregate typed, CallSyntax call) {
         if (typed.order().stream().anyMatch(term -> !term.value().equals(typed.value()))) {
             throw invalid("with DISTINCT, " + call.upperName() + " can be ordered only by its argument");
+        }
+        if (Kind.of(typed.value().getType()) == Kind.INTERVAL
+                && (typed.function() == Aggregation.SUM || typed.function() == Aggregation.AVG)) {
+            throw new MullionException(
+                    ErrorCode.UNSUPPORTED,
+                    call.upperName() + " of intervals takes no DISTINCT; select the distinct ones in a derived table");
         }
         boolean ignoresRepeats = Set.of(
                         Aggregation.MIN,

@@ -1,16 +1,12 @@
 package dev.mullion.engine.bind;
 
-import dev.mullion.dialects.plan.Constant;
 import dev.mullion.dialects.plan.DocumentTable;
-import dev.mullion.dialects.plan.Expressions;
-import dev.mullion.dialects.plan.Scalar;
-import dev.mullion.dialects.plan.Shape;
 import dev.mullion.dialects.plan.Table;
+import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rel.type.RelDataType;
 
 /**
  * Where in a table's documents a column's values come from.
@@ -18,36 +14,28 @@ import org.apache.calcite.rex.RexNode;
  * @param path the stored names that lead there; arrays on the way have none
  * @param open whether it came with all the other fields of its table, unlisted, so that more may stand beside it
  */
-record DocumentField(DocumentTable table, List<String> path, Shape shape, boolean open) {
-    static DocumentField column(DocumentTable table, String name) {
-        return new DocumentField(table, List.of(name), table.shape(name), true);
+record DocumentField(DocumentTable table, List<String> path, RelDataType type, boolean open) {
+    static DocumentField column(DocumentTable table, Field column) {
+        return new DocumentField(table, List.of(column.name()), column.type(), true);
     }
 
     DocumentField listed() {
-        return new DocumentField(table, path, shape, false);
+        return new DocumentField(table, path, type, false);
     }
 
-    DocumentField member(String name, Shape inner) {
+    DocumentField member(String name, RelDataType inner) {
         return new DocumentField(
                 table, Stream.concat(path.stream(), Stream.of(name)).toList(), inner, false);
     }
 
     /** What unnesting gives. Anything but an array counts as an array of itself. */
     DocumentField element() {
-        return new DocumentField(table, path, shape.element().orElse(shape), false);
+        return new DocumentField(table, path, Kind.of(type) == Kind.ARRAY ? Types.element(type) : type, false);
     }
 
-    /** This field's value, checked against its shape: the JSON itself, or its member of this field's name. */
-    RexNode read(RexNode json, boolean member) {
-        if (!member && Types.isJson(shape.type())) {
-            return json;
-        }
-        String place = table.misfitAsNull() ? "" : "field " + String.join(".", path) + " of " + tableName(table);
-        List<RexNode> operands = new ArrayList<>(List.of(json, Constant.of(place)));
-        if (member) {
-            operands.add(Constant.of(path.get(path.size() - 1)));
-        }
-        return Expressions.call(Scalar.JSON_FIELD, shape.type(), operands);
+    /** How a misfit here is named; empty if it reads as NULL. */
+    String place() {
+        return table.misfitAsNull() ? "" : "field " + String.join(".", path) + " of " + tableName(table);
     }
 
     static String tableName(Table table) {

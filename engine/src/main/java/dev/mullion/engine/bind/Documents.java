@@ -1,27 +1,32 @@
 package dev.mullion.engine.bind;
 
+import dev.mullion.dialects.plan.Constant;
 import dev.mullion.dialects.plan.DocumentTable;
+import dev.mullion.dialects.plan.Expressions;
 import dev.mullion.dialects.plan.Plans;
+import dev.mullion.dialects.plan.Scalar;
 import dev.mullion.dialects.plan.Scan;
-import dev.mullion.dialects.plan.Shape;
+import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Suggestions;
 import dev.mullion.engine.function.Functions;
 import dev.mullion.engine.function.Operand;
+import dev.mullion.engine.function.Operator;
 import dev.mullion.engine.parse.Algebra;
 import dev.mullion.engine.source.Name;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexNode;
 
-/** Follows paths into JSON, and settles what a name means that a schema-on-read table does not have. */
+/** Follows paths into rows and JSON, and settles what a name means that a schema-on-read table does not have. */
 record Documents(Binding binding) {
     /** Ends a binding that has learnt of a new field, which changes a table that it has already used. */
     static final class FieldFound extends RuntimeException {
@@ -34,7 +39,7 @@ record Documents(Binding binding) {
 
     /** Whether a path may start at the field. */
     static boolean hasMembers(Field field) {
-        return Types.isJson(field.type()) || field.document().isPresent();
+        return Types.holdsJson(field.type()) || field.document().isPresent();
     }
 
     /** Whether every table that the plan reads is schema-on-read, and there is one. */
@@ -64,12 +69,11 @@ record Documents(Binding binding) {
     Output follow(Output start, List<Name> path, boolean asJson) {
         Output value = start;
         for (int step = 0; step < path.size() && !value.operand().equals(Operand.NULL); step++) {
-            Optional<DocumentField> known =
-                    value.document().filter(field -> !field.shape().equals(Shape.UNKNOWN));
-            if (known.isEmpty()) {
+            Kind kind = Kind.of(value.value().getType());
+            if (kind == Kind.JSON || (!kind.isNested() && value.document().isEmpty())) {
                 return unshaped(value, path.subList(step, path.size()), asJson);
             }
-            value = member(value, known.get(), path.get(step));
+            value = member(value, path.get(step));
         }
         return value;
     }
@@ -97,30 +101,54 @@ record Documents(Binding binding) {
         return new Output(name.text(), binding.functions().value(Operand.NULL), Optional.of(Operand.NULL));
     }
 
-    private Output member(Output value, DocumentField parent, Name name) {
-        String path = String.join(".", parent.path());
-        if (parent.shape().element().isPresent()) {
+    /** A part of a nested value, checked against its type: the JSON itself, or its member of the one name given. */
+    RexNode read(RexNode json, RelDataType type, String place, String... name) {
+        List<RexNode> operands = Stream.concat(
+                        Stream.of(json),
+                        Stream.concat(Stream.of(place), Stream.of(name)).map(Constant::of))
+                .toList();
+        return binding.functions().part(type, read -> Expressions.call(Scalar.JSON_FIELD, read, operands));
+    }
+
+    private Output member(Output value, Name name) {
+        RelDataType type = value.value().getType();
+        String path =
+                value.document().map(parent -> String.join(".", parent.path())).orElse(value.name());
+        if (Kind.of(type) == Kind.ARRAY) {
             throw new MullionException(
                     ErrorCode.TYPE_MISMATCH,
-                    path + " is an array, so it has no field " + name + "; UNNEST it, or take one element with ->");
+                    path + " is an array, so it has no field " + name + "; UNNEST it, or take one element with [1]");
         }
-        Map<String, Shape> fields = parent.shape().fields().orElse(Map.of());
-        Optional<String> key = name.among(fields.keySet());
+        if (Kind.of(type) == Kind.MAP) {
+            Functions functions = binding.functions();
+            return new Output(
+                    name.text(),
+                    functions.value(functions.apply(Operator.ELEMENT, value.operand(), new Operand.Text(name.text()))));
+        }
+        List<String> names = Kind.of(type) == Kind.ROW ? Types.names(type) : List.of();
+        Optional<String> key = name.among(names);
         if (key.isPresent()) {
-            DocumentField member = parent.member(key.get(), Objects.requireNonNull(fields.get(key.get())));
-            return new Output(key.get(), member.read(value.value(), true)).from(Optional.of(member));
+            RelDataType inner = Types.parts(type).get(names.indexOf(key.get()));
+            Optional<DocumentField> member = value.document().map(parent -> parent.member(key.get(), inner));
+            return new Output(
+                            key.get(),
+                            read(
+                                    value.value(),
+                                    inner,
+                                    member.map(DocumentField::place).orElse("field " + key.get()),
+                                    key.get()))
+                    .from(member);
         }
+        DocumentField parent = value.document()
+                .orElseThrow(() -> new MullionException(
+                        ErrorCode.UNKNOWN_COLUMN,
+                        path + " has no field " + name + Suggestions.didYouMeanOrList(name.text(), names, "fields")));
         binding.search(parent.table(), parent.path(), name);
         // Text is also the type of a place where only nulls were seen.
-        if (parent.shape().fields().isEmpty() && !parent.shape().type().equals(Types.TEXT)) {
+        if (Kind.of(type) != Kind.ROW && !parent.table().holdsOnlyNulls(parent.path())) {
             throw noMembers(value, name);
         }
-        if (parent.shape().fields().isPresent()) {
-            return absent(List.of(parent.table()), path + "." + name, name, fields.keySet());
-        }
-        binding.warn(path + " of " + DocumentField.tableName(parent.table()) + " is VARCHAR, so " + path + "." + name
-                + " reads as NULL; if it holds objects too, declare it as JSON");
-        return new Output(name.text(), binding.functions().value(Operand.NULL), Optional.of(Operand.NULL));
+        return absent(List.of(parent.table()), path + "." + name, name, names);
     }
 
     private Output unshaped(Output value, List<Name> path, boolean asJson) {
@@ -137,6 +165,9 @@ record Documents(Binding binding) {
     private static MullionException noMembers(Output value, Name name) {
         return new MullionException(
                 ErrorCode.TYPE_MISMATCH,
-                value.name() + " is " + Types.name(value.value().getType()) + ", so it has no field " + name);
+                value.name() + " is " + Types.shortName(value.value().getType()) + ", so it has no field " + name
+                        + (value.document().isPresent()
+                                ? "; if it holds objects too, declare it as JSON under columns"
+                                : ""));
     }
 }

@@ -51,6 +51,7 @@ record ExpressionBinder(Scope scope, Place place) {
         try {
             environment().binding().size().addTerms(1);
             Operand bound = dispatch(node);
+            functions().fitting().place(Syntax.position(node));
             if (bound instanceof Operand.Typed typed) {
                 PlanSize.checkTerms(typed.node().nodeCount());
             }
@@ -175,9 +176,17 @@ record ExpressionBinder(Scope scope, Place place) {
     private Operand extension(Extension extension) {
         if (extension instanceof Extension.Cast cast) {
             Operand operand = bind(cast.operand());
-            return cast.lenient()
+            Operand whole = cast.lenient()
                     ? functions().tryCast(operand, cast.type())
                     : functions().cast(operand, cast.type());
+            return cast.length().isPresent()
+                    ? functions()
+                            .call(
+                                    "LEFT",
+                                    List.of(
+                                            whole,
+                                            Operand.of(Constant.of(cast.length().getAsInt()))))
+                    : whole;
         }
         if (extension instanceof Extension.IntervalText interval) {
             return Functions.interval(interval.text());
@@ -193,6 +202,20 @@ record ExpressionBinder(Scope scope, Place place) {
         }
         if (extension instanceof Extension.Power power) {
             return functions().call("POWER", List.of(bind(power.base()), bind(power.exponent())));
+        }
+        if (extension instanceof Extension.Array array) {
+            return functions().apply(Operator.ARRAY, bind(array.elements()));
+        }
+        if (extension instanceof Extension.Slice slice) {
+            return functions().apply(Operator.SLICE, bind(List.of(slice.array(), slice.first(), slice.last())));
+        }
+        if (extension instanceof Extension.Infix infix) {
+            return functions().apply(Operator.of(infix.symbol()), bind(infix.left()), bind(infix.right()));
+        }
+        if (extension instanceof Extension.Member member) {
+            return new Documents(environment().binding())
+                    .follow(output(member.operand(), "the value"), List.of(member.field()), false)
+                    .operand();
         }
         Extension.Arrow arrow = (Extension.Arrow) extension;
         Operator operator = arrow.asText() ? Operator.JSON_GET_TEXT : Operator.JSON_GET;

@@ -8,6 +8,7 @@ import dev.mullion.dialects.plan.Frame.Exclusion;
 import dev.mullion.dialects.plan.Frame.Side;
 import dev.mullion.dialects.plan.Frame.Unit;
 import dev.mullion.dialects.plan.Scalar;
+import dev.mullion.dialects.type.Carrier;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.error.ErrorCode;
@@ -129,12 +130,15 @@ final class FrameBinder {
             BigDecimal amount = constants.number(offset, key, OFFSET).stripTrailingZeros();
             return new Bound(side, notNegative(amount.setScale(Math.max(0, amount.scale()))), 0);
         }
-        if (kind == Kind.BOOLEAN || kind == Kind.TEXT || kind == Kind.BINARY) {
+        if (kind == Kind.BOOLEAN || kind == Kind.BINARY || (kind.carrier() == Carrier.TEXT && kind != Kind.INTERVAL)) {
             throw new MullionException(
                     ErrorCode.TYPE_MISMATCH,
                     "a RANGE frame with an offset needs a key that is a number or a time, not " + Types.name(key));
         }
-        Operand.Interval interval = interval(offset, key);
+        Operand.Interval written = interval(offset, key);
+        Operand.Interval interval = Types.isInterval(key)
+                ? new Operand.Interval(Constant.of(0), Constant.of(0), functions.length(written))
+                : written;
         BigDecimal micros = part(interval.days()).multiply(MICROS_PER_DAY).add(part(interval.micros()));
         int months = notNegative(part(interval.months())).intValueExact();
         if (months > FARTHEST_MONTHS || micros.compareTo(FARTHEST_MICROS) > 0) {
@@ -152,7 +156,7 @@ final class FrameBinder {
             return Functions.interval(text.get());
         }
         RexNode value = functions.value(offset);
-        if (constants.value(value, OFFSET).isPresent() && !Types.isInterval(value.getType())) {
+        if (constants.value(value, OFFSET).isPresent() && !Types.isDuration(value.getType())) {
             throw new MullionException(
                     ErrorCode.TYPE_MISMATCH,
                     "over a " + Types.name(key) + " key, " + OFFSET
@@ -169,17 +173,19 @@ final class FrameBinder {
     private RexNode measured(RexNode key, Frame frame) {
         RelDataType type = key.getType();
         boolean months = frame.start().months() > 0 || frame.end().months() > 0;
-        if (months && (Kind.of(type) == Kind.TIME || Types.isInterval(type))) {
+        if (months && Kind.of(type) == Kind.TIME) {
             throw invalid("months cannot be counted in a " + Types.name(type) + " key");
         }
-        return switch (Kind.of(type)) {
+        return switch (Carrier.of(type)) {
             case INTEGER, BIGINT, DECIMAL -> exact(key, frame);
-            case REAL -> Expressions.cast(key, Types.DOUBLE);
+            // As it is shown, since 0.3 would widen to more than the offset 0.3.
+            case REAL -> Expressions.cast(Expressions.cast(key, Types.TEXT), Types.DOUBLE);
+            case TEXT -> functions.length(Operand.of(key));
             case DATE -> Expressions.cast(key, Types.TIMESTAMP);
             case TIME ->
                 Expressions.call(Scalar.MICROS_BETWEEN, Types.BIGINT, key, Constant.of(LocalTime.MIDNIGHT, Types.TIME));
             case INSTANT -> months ? wallClock(key) : key;
-            case DOUBLE, TIMESTAMP, BOOLEAN, TEXT, BINARY -> key;
+            case DOUBLE, TIMESTAMP, BOOLEAN, BINARY -> key;
         };
     }
 

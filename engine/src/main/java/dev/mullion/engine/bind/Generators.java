@@ -3,6 +3,7 @@ package dev.mullion.engine.bind;
 import dev.mullion.dialects.plan.Constant;
 import dev.mullion.dialects.plan.Series;
 import dev.mullion.dialects.plan.SortKey;
+import dev.mullion.dialects.type.Carrier;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.dialects.type.Values;
@@ -152,7 +153,7 @@ final class Generators {
         }
         RelDataType type = functions.commonType(ends, "SERIES");
         Kind kind = Kind.of(type);
-        if (kind == Kind.BOOLEAN || kind == Kind.TEXT || kind == Kind.BINARY || Types.isInterval(type)) {
+        if (kind == Kind.BOOLEAN || kind.carrier() == Carrier.TEXT || kind == Kind.BINARY || Types.isInterval(type)) {
             throw new MullionException(
                     ErrorCode.TYPE_MISMATCH, "SERIES takes numbers, dates or times, not " + Types.name(type));
         }

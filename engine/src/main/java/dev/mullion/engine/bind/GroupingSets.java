@@ -42,9 +42,12 @@ record GroupingSets(Function<SqlNode, RexNode> key) {
 
     /** A constant key is NULL in a subtotal, so it gets a form that is not folded nor taken for the same constant. */
     static RexNode variable(RexNode key) {
-        return Constant.is(key)
-                ? Expressions.call(Form.COALESCE, key.getType(), List.of(key, Constant.of(null, key.getType())))
-                : key;
+        return Constant.is(key) ? copy(key) : key;
+    }
+
+    /** The same value as another expression. */
+    static RexNode copy(RexNode key) {
+        return Expressions.call(Form.COALESCE, key.getType(), List.of(key, Constant.of(null, key.getType())));
     }
 
     private List<List<RexNode>> element(SqlNode node) {

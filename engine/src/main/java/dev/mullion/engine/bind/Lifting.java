@@ -198,7 +198,8 @@ public final class Lifting {
     private Optional<InputTest.Input> input(SqlNode node) {
         if (node instanceof SqlCall call
                 && Syntax.extension(call).orElse(null) instanceof Extension.Cast cast
-                && !cast.lenient()) {
+                && !cast.lenient()
+                && cast.length().isEmpty()) {
             return index(cast.operand()).map(index -> new InputTest.Input(index, Optional.of(cast.type())));
         }
         return index(node).map(index -> new InputTest.Input(index, Optional.empty()));

@@ -1,7 +1,5 @@
 package dev.mullion.engine.bind;
 
-import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.function.Functions;
 import dev.mullion.engine.function.Operand;
 import dev.mullion.engine.function.Operator;
@@ -96,9 +94,8 @@ final class OperatorBinder {
         if (kind == SqlKind.EXISTS) {
             return new SubqueryBinder(binder).exists(call.operand(0));
         }
-        if (kind == SqlKind.ROW) {
-            throw new MullionException(
-                    ErrorCode.UNSUPPORTED, "a row of values can only be compared, or stand before IN");
+        if (kind == SqlKind.ROW || kind == SqlKind.ITEM) {
+            return apply(kind == SqlKind.ROW ? Operator.ROW : Operator.ELEMENT, call);
         }
         return special(call).orElseGet(() -> plain(call));
     }
@@ -123,8 +120,7 @@ final class OperatorBinder {
     private Operand plain(SqlCall call) {
         Operator operator = call.getOperator().getName().equals("||") ? Operator.CONCAT : PLAIN.get(call.getKind());
         if (operator == null || call.operandCount() > 2) {
-            String name =
-                    call.getKind() == SqlKind.ITEM ? "[ ]" : call.getOperator().getName();
+            String name = call.getOperator().getName();
             throw Errors.unsupported(call, name.isEmpty() ? "this kind of expression" : name);
         }
         boolean exactly = operator == Operator.DIVIDE && binder.environment().inAlgebra();
@@ -153,6 +149,9 @@ final class OperatorBinder {
         List<Operand> left = row(call.operand(0));
         if (!(call.operand(1) instanceof SqlNodeList list)) {
             return new SubqueryBinder(binder).any(comparison, left, call.operand(1));
+        }
+        if (call.getOperator() instanceof SqlQuantifyOperator && list.size() == 1) {
+            return functions.any(comparison, rows.value(left), binder.bind(list.get(0)));
         }
         if (comparison == Operator.EQUALS && left.size() == 1) {
             return functions.apply(

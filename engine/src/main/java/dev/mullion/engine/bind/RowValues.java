@@ -1,5 +1,6 @@
 package dev.mullion.engine.bind;
 
+import dev.mullion.dialects.type.Kind;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.function.Functions;
@@ -18,6 +19,9 @@ record RowValues(Functions functions) {
     }
 
     Operand compare(Operator comparison, List<Operand> left, List<Operand> right) {
+        if (left.size() != right.size() && (isRow(left) || isRow(right))) {
+            return functions.apply(comparison, value(left), value(right));
+        }
         if (left.size() != right.size() || left.isEmpty()) {
             throw new MullionException(
                     ErrorCode.TYPE_MISMATCH,
@@ -44,6 +48,17 @@ record RowValues(Functions functions) {
                     functions.apply(Operator.AND, tied, result));
         }
         return result;
+    }
+
+    /** The values as one. */
+    Operand value(List<Operand> values) {
+        return values.size() == 1 ? values.get(0) : functions.apply(Operator.ROW, values);
+    }
+
+    private static boolean isRow(List<Operand> values) {
+        return values.size() == 1
+                && values.get(0) instanceof Operand.Typed typed
+                && Kind.of(typed.node().getType()) == Kind.ROW;
     }
 
     /** AND or OR of one or more tests. */

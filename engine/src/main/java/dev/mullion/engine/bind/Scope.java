@@ -144,7 +144,7 @@ final class Scope {
         // The table hides any of its name further out, even if that one has the column.
         int size = longest;
         return unqualified(path)
-                .filter(start -> Types.isJson(start.column().value().getType()))
+                .filter(start -> Types.holdsJson(start.column().value().getType()))
                 .or(() -> Optional.of(missing(path.subList(0, size + 1), under(path.subList(0, size)))));
     }
 

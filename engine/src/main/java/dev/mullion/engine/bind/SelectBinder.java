@@ -48,8 +48,10 @@ final class SelectBinder {
     private Relation bind(List<SqlNode> order) {
         SelectList written = SelectList.bind(
                 select.getSelectList(), binder("the select list", Allows.AGGREGATES_AND_WINDOWS, List.of()));
-        Optional<List<List<RexNode>>> sets = groupingSets(written);
-        SelectList list = sets.map(written::groupedBy).orElse(written);
+        Optional<List<List<RexNode>>> first = groupingSets(written);
+        SelectList apart = first.map(written::withKeysApart).orElse(written);
+        Optional<List<List<RexNode>>> sets = apart.equals(written) ? first : groupingSets(apart);
+        SelectList list = sets.map(apart::groupedBy).orElse(written);
         List<Output> items = list.items();
         items.forEach(item -> block.name(item.value(), item.name()));
         new WindowBinder(binder("a window", Allows.AGGREGATES, items)).checkDeclared();

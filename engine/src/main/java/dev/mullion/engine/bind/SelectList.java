@@ -7,6 +7,7 @@ import dev.mullion.engine.source.Name;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -41,6 +42,22 @@ record SelectList(List<Output> items) {
                 .map(item -> keys.contains(item.value())
                         ? new Output(item.name(), GroupingSets.variable(item.value())).from(item.document())
                         : item)
+                .toList());
+    }
+
+    /** Two items of one value that are both keys, by name or by position, each get a form of their own, since a set may hold one without the other. */
+    SelectList withKeysApart(List<List<RexNode>> sets) {
+        Set<RexNode> keys = Collections.newSetFromMap(new IdentityHashMap<>());
+        sets.forEach(keys::addAll);
+        Set<RexNode> seen = new HashSet<>();
+        return new SelectList(items.stream()
+                .map(item -> {
+                    RexNode value = item.value();
+                    while (sets.size() > 1 && keys.contains(item.value()) && !seen.add(value)) {
+                        value = GroupingSets.copy(value);
+                    }
+                    return item.with(value);
+                })
                 .toList());
     }
 

@@ -1,14 +1,25 @@
 package dev.mullion.engine.bind;
 
+import dev.mullion.dialects.plan.Aggregation;
+import dev.mullion.dialects.plan.Expressions;
+import dev.mullion.dialects.plan.Form;
+import dev.mullion.dialects.plan.Frame;
 import dev.mullion.dialects.plan.Grouping;
 import dev.mullion.dialects.plan.Plans;
+import dev.mullion.dialects.plan.SortKey;
+import dev.mullion.dialects.plan.WindowCall;
+import dev.mullion.dialects.plan.Windowing;
+import dev.mullion.dialects.type.Kind;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.function.Functions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 
@@ -23,15 +34,49 @@ final class SetOperations {
 
     static Relation intersect(Functions functions, Relation left, Relation right, boolean all) {
         List<RelNode> plans = aligned(functions, List.of(left, right), "INTERSECT");
-        return named(Plans.intersect(plans.get(0), plans.get(1), all), List.of(left, right));
+        return named(
+                matched(plans, JoinRelType.SEMI, all).orElseGet(() -> Plans.intersect(plans.get(0), plans.get(1), all)),
+                List.of(left, right));
     }
 
     static Relation except(Functions functions, Relation left, Relation right, boolean all) {
         List<RelNode> plans = aligned(functions, List.of(left, right), "EXCEPT");
-        return named(Plans.except(plans.get(0), plans.get(1), all), List.of(left, right));
+        return named(
+                matched(plans, JoinRelType.ANTI, all).orElseGet(() -> Plans.except(plans.get(0), plans.get(1), all)),
+                List.of(left, right));
     }
 
-    /** A column keeps its nested shape if every input gives it the same one. */
+    /** SQL's own operations compare whole values, so rows whose equal values may be written differently are matched by a join. */
+    private static Optional<RelNode> matched(List<RelNode> plans, JoinRelType type, boolean all) {
+        List<RelDataType> types = Plans.columnTypes(plans.get(0));
+        if (types.stream().allMatch(column -> Kind.of(column).equalsAsCarried())) {
+            return Optional.empty();
+        }
+        List<Integer> columns = IntStream.range(0, types.size()).boxed().toList();
+        // The nth copy of a row meets the nth on the other side.
+        UnaryOperator<RelNode> numbered = rows -> new Windowing(
+                rows,
+                new WindowCall(
+                        Aggregation.ROW_NUMBER,
+                        List.of(),
+                        false,
+                        false,
+                        columns,
+                        List.of(SortKey.ascending(0)),
+                        Frame.PARTITION,
+                        "copy",
+                        ""));
+        RelNode left = all ? numbered.apply(plans.get(0)) : Grouping.distinct(plans.get(0));
+        RelNode right = all ? numbered.apply(plans.get(1)) : plans.get(1);
+        List<RexNode> own = Expressions.columns(left);
+        List<RexNode> same = own.stream()
+                .map(column -> Expressions.test(
+                        Form.NOT_DISTINCT, column, Expressions.renumber(column, index -> index + own.size())))
+                .toList();
+        return Optional.of(Plans.pick(Plans.join(left, right, type, Plans.condition(same)), columns));
+    }
+
+    /** A column keeps its tie to documents if every input gives it the same type from some. */
     private static Relation named(RelNode plan, List<Relation> inputs) {
         Relation rows = Relation.of(plan, inputs.get(0).names());
         List<List<Field>> sides = inputs.stream().map(Relation::visible).toList();
@@ -42,7 +87,7 @@ final class SetOperations {
                         .filter(first -> sides.stream()
                                 .allMatch(side -> side.get(field.column())
                                         .document()
-                                        .filter(other -> other.shape().equals(first.shape()))
+                                        .filter(other -> other.type().equals(first.type()))
                                         .isPresent()))
                         .map(DocumentField::listed)))
                 .toList());

@@ -1,6 +1,7 @@
 package dev.mullion.engine.bind;
 
 import dev.mullion.dialects.plan.SortKey;
+import dev.mullion.engine.function.Functions;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,8 @@ record SortTerm(RexNode value, boolean descending, boolean nullsFirst) {
         SqlNode directed = nullsFirst || item.getKind() == SqlKind.NULLS_LAST ? ((SqlCall) item).operand(0) : item;
         boolean descending = directed.getKind() == SqlKind.DESCENDING;
         SqlNode value = descending ? ((SqlCall) directed).operand(0) : directed;
-        return new SortTerm(binder.apply(value), descending, nullsFirst);
+        return new SortTerm(
+                Errors.placed(value, () -> Functions.ordered(binder.apply(value), "ORDER BY")), descending, nullsFirst);
     }
 
     /** The terms as keys over the columns that the function gives them. A column's second mention decides nothing. */

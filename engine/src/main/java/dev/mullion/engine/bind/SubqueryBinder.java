@@ -77,7 +77,7 @@ final class SubqueryBinder {
         checkWidth(inner, 1, query);
         Field field = inner.rows().visible().get(0);
         String place = comparison == Operator.EQUALS ? "IN" : comparison.symbol();
-        List<RexNode> sides = functions.comparable(List.of(left, field.settled().operand()), place);
+        List<RexNode> sides = functions.comparable(List.of(left, field.settled().operand()), comparison, place);
         RelNode values = inner.rows()
                 .project(List.of(new Output(field.name(), sides.get(1))))
                 .unordered();

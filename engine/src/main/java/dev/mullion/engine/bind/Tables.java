@@ -78,7 +78,7 @@ final class Tables {
                 Relation.of(scan, table.columns().stream().map(Column::name).toList());
         if (table instanceof DocumentTable documents) {
             rows = rows.withFields(rows.fields().stream()
-                    .map(field -> field.from(Optional.of(DocumentField.column(documents, field.name()))))
+                    .map(field -> field.from(Optional.of(DocumentField.column(documents, field))))
                     .toList());
         }
         return rows.as(List.of(table.source(), table.schema(), table.name()));

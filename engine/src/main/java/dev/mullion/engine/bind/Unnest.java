@@ -29,15 +29,16 @@ record Unnest(RelNode plan, Field element, Field position) {
      *
      * @param outer whether a row with no elements stays, with NULL for the element and its position
      */
-    static Unnest of(Functions functions, Relation input, Output array, boolean outer) {
+    static Unnest of(Binding binding, Relation input, Output array, boolean outer) {
+        Functions functions = binding.functions();
         RelDataType type = array.value().getType();
-        if (array.operand().equals(Operand.NULL) || (array.document().isPresent() && !Types.isJson(type))) {
+        if (array.operand().equals(Operand.NULL) || (array.document().isPresent() && !Types.holdsJson(type))) {
             return single(input, array, outer);
         }
-        if (Kind.of(type) != Kind.TEXT) {
+        if (Kind.of(type) != Kind.TEXT && !(Types.holdsJson(type) && Kind.of(type) != Kind.MAP)) {
             throw new MullionException(
                     ErrorCode.TYPE_MISMATCH,
-                    "UNNEST takes a JSON array, and " + array.name() + " is " + Types.name(type));
+                    "UNNEST takes an array, and " + array.name() + " is " + Types.shortName(type));
         }
         RexNode json = functions.value(functions.cast(array.operand(), Types.JSON));
         Projection before = new Projection(input.plan());
@@ -47,13 +48,14 @@ record Unnest(RelNode plan, Field element, Field position) {
         RelNode rows = new Unnesting(before.plan(), column);
         int width = rows.getRowType().getFieldCount();
         Optional<DocumentField> inside = array.document().map(DocumentField::element);
+        RelDataType element =
+                Kind.of(type) == Kind.ARRAY ? Types.element(type) : Kind.of(type) == Kind.ROW ? type : Types.JSON;
+        String place = inside.map(DocumentField::place).orElse("an element of " + array.name());
         RexNode raw = Expressions.column(rows, width - 2);
         RexNode number = Expressions.column(rows, width - 1);
         return of(
                 rows,
-                new Output(
-                                array.name(),
-                                inside.map(field -> field.read(raw, false)).orElse(raw))
+                new Output(array.name(), Types.isJson(element) ? raw : new Documents(binding).read(raw, element, place))
                         .from(inside),
                 outer ? choose(empty, Constant.of(null, Types.BIGINT), number) : number);
     }
@@ -74,10 +76,10 @@ record Unnest(RelNode plan, Field element, Field position) {
     }
 
     private static RexNode isEmpty(RexNode json) {
-        RexNode whole = Expressions.call(Scalar.JSON_QUERY, Types.JSON, json, Constant.of("$"));
-        RexNode nothing =
-                Expressions.test(Form.IN, whole, Constant.of("[]", Types.JSON), Constant.of("null", Types.JSON));
-        return Expressions.call(Form.COALESCE, Types.BOOLEAN, List.of(nothing, Constant.of(true)));
+        RexNode whole = Expressions.call(Scalar.JSON_TEXT, Types.TEXT, json, Constant.of("$"));
+        RexNode none = Expressions.test(
+                Form.EQUALS, Expressions.call(Scalar.JSON_ARRAY_LENGTH, Types.INTEGER, json), Constant.of(0));
+        return Expressions.call(Form.COALESCE, Types.BOOLEAN, List.of(none, Expressions.test(Form.IS_NULL, whole)));
     }
 
     private static RexNode choose(RexNode condition, RexNode then, RexNode otherwise) {

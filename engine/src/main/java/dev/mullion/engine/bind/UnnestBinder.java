@@ -53,7 +53,7 @@ record UnnestBinder(Environment environment) {
                 throw Errors.unsupported(call, "UNNEST of several arrays at once");
             }
             environment.binding().size().addRelation();
-            Unnest rows = Unnest.of(environment.functions(), left, array(left, call.operand(0)), outer);
+            Unnest rows = Unnest.of(environment.binding(), left, array(left, call.operand(0)), outer);
             String name = parts.size() > 1 ? ((SqlIdentifier) parts.get(1)).getSimple() : "unnest";
             List<Field> added = new ArrayList<>(List.of(rows.element().named(name)));
             if (((SqlUnnestOperator) call.getOperator()).withOrdinality) {

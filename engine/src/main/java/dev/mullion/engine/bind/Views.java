@@ -28,7 +28,8 @@ final class Views {
     /** A position in the view's text would mislead as the statement's, so it goes into the message. */
     private static Relation bind(String name, View.Body body, Binding binding) {
         try {
-            return labelled(QueryBinder.bind(body.query(), Environment.of(binding, List.of())), body.labels());
+            return labelled(
+                    QueryBinder.bind(body.query(), Environment.of(binding, List.of())), body.labels(), body.sealed());
         } catch (MullionException failure) {
             String place = failure.position().map(position -> ", " + position).orElse("");
             String detail = failure.detail().startsWith(INSIDE) ? "" : INSIDE + name + place + ": ";
@@ -37,10 +38,9 @@ final class Views {
     }
 
     /**
-     * The columns that the view was made with, so that a table's new column does not slip out through a {@code *}. They
-     * lose their tie to a document table, through which a reader could reach its other fields.
+     * The columns that the view was made with, so that a table's new column does not slip out through a {@code *}. Those of a sealed view lose their tie to a document table, which a message could name.
      */
-    private static Relation labelled(Relation rows, List<View.Label> labels) {
+    private static Relation labelled(Relation rows, List<View.Label> labels, boolean sealed) {
         List<Field> left = new ArrayList<>(rows.visible());
         List<Field> fields = new ArrayList<>();
         for (View.Label label : labels) {
@@ -52,7 +52,8 @@ final class Views {
                                     "its query no longer gives a column " + label.inQuery()
                                             + "; make it again with CREATE OR REPLACE VIEW"));
             left.remove(field);
-            fields.add(new Field(label.name(), field.column(), field.type()));
+            fields.add(new Field(label.name(), field.column(), field.type())
+                    .from(field.document().filter(_tie -> !sealed).map(DocumentField::listed)));
         }
         return rows.withFields(fields);
     }

@@ -43,7 +43,8 @@ record Poll(QueryPlanner planner, QueryScope scope, Instant now) {
                                         Optional.of(List.of()),
                                         zone(),
                                         now,
-                                        planner.settings().get(Settings.NON_FINITE) == Settings.NonFinite.REFUSE)));
+                                        planner.settings().get(Settings.NON_FINITE) == Settings.NonFinite.REFUSE,
+                                        planner.scales().of(query.text(), scope))));
     }
 
     ZoneId zone() {

@@ -47,7 +47,7 @@ record Status(
             new Column("state", Types.TEXT, false),
             new Column("sink", Types.TEXT, false),
             new Column("watermark", Types.INSTANT, true),
-            new Column("lag", Types.INTERVAL, true),
+            new Column("lag", Types.DURATION, true),
             new Column("rows", Types.BIGINT, true),
             new Column("late_rows", Types.BIGINT, true),
             new Column("future_row", Types.INSTANT, true),

@@ -16,7 +16,6 @@ import dev.mullion.engine.source.BatchStream;
 import dev.mullion.engine.source.QueryScope;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -190,8 +189,8 @@ final class WindowStream implements BatchStream {
 
     private synchronized void endWindow() {
         if (open.isPresent()) {
-            Batch nulls = new Batch(types.size());
-            nulls.add(Collections.<@Nullable Object>nCopies(types.size(), null));
+            Batch nulls = new Batch(types);
+            nulls.addRow();
             ready.add(nulls);
             open = Optional.empty();
         }

@@ -5,7 +5,7 @@ import java.util.function.Supplier;
 /** Learn, then try again: the one way in which a {@linkplain MullionException#isPassing passing} failure is overcome. */
 public final class Attempts {
     /** Each failure teaches something, so this only bounds the work on data that keeps changing. */
-    private static final int MOST = 24;
+    private static final int MOST = 64;
 
     private Attempts() {}
 

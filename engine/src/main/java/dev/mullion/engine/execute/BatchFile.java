@@ -4,12 +4,8 @@ import com.google.common.collect.Iterators;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.source.Batch;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.ObjectInputStream;
-import java.io.ObjectOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -20,12 +16,13 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** A queue of batches in a file that only this object can open, made when the first is added. Not thread-safe. */
 final class BatchFile implements AutoCloseable {
-    private record Entry(long start, int bytes, int rows, int width) {}
+    private record Entry(long start, int bytes, List<RelDataType> types) {}
 
     private final SpillSpace space;
     private final AtomicLong usedByAll;
@@ -44,8 +41,8 @@ final class BatchFile implements AutoCloseable {
 
     /** False if there is no room for it. */
     boolean add(Batch batch) throws IOException {
-        ByteBuffer bytes = ByteBuffer.wrap(encode(batch));
-        Entry entry = new Entry(size, bytes.remaining(), batch.size(), batch.width());
+        ByteBuffer bytes = batch.encode();
+        Entry entry = new Entry(size, bytes.remaining(), batch.types());
         if (usedByAll.addAndGet(entry.bytes()) > space.bytes()) {
             usedByAll.addAndGet(-entry.bytes());
             return false;
@@ -94,8 +91,8 @@ final class BatchFile implements AutoCloseable {
                     throw new EOFException("it is too short");
                 }
             }
-            return decode(bytes.array(), entry);
-        } catch (IOException | ClassNotFoundException failure) {
+            return Batch.decode(entry.types(), bytes.flip());
+        } catch (IOException failure) {
             throw new MullionException(
                     ErrorCode.SOURCE_FAILED,
                     "the engine could not read back a file of rows: " + failure,
@@ -113,31 +110,6 @@ final class BatchFile implements AutoCloseable {
                     StandardOpenOption.DELETE_ON_CLOSE);
         }
         return channel;
-    }
-
-    private static byte[] encode(Batch batch) throws IOException {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (ObjectOutputStream values = new ObjectOutputStream(bytes)) {
-            for (int row = 0; row < batch.size(); row++) {
-                for (int column = 0; column < batch.width(); column++) {
-                    values.writeUnshared(batch.get(row, column));
-                }
-            }
-        }
-        return bytes.toByteArray();
-    }
-
-    private static Batch decode(byte[] bytes, Entry entry) throws IOException, ClassNotFoundException {
-        Batch batch = new Batch(entry.width());
-        try (ObjectInputStream values = new ObjectInputStream(new ByteArrayInputStream(bytes))) {
-            for (int row = 0; row < entry.rows(); row++) {
-                batch.addRow();
-                for (int column = 0; column < entry.width(); column++) {
-                    batch.set(column, values.readObject());
-                }
-            }
-        }
-        return batch;
     }
 
     /** Empties it and gives back its room. It may be used again. */

@@ -1,5 +1,6 @@
 package dev.mullion.engine.execute;
 
+import com.google.common.base.Preconditions;
 import dev.mullion.dialects.write.SqlWriter;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.place.Remote;
@@ -92,7 +93,8 @@ final class FeedFunction implements DuckDBTableFunction<Feed, Feed, Object> {
         List<RelDataType> types = feed.types();
         try {
             for (int column = 0; column < types.size(); column++) {
-                Bridge.write(batch, column, types.get(column), output.vector(column));
+                Preconditions.checkState(Bridge.carriesAlike(batch.type(column), types.get(column)));
+                Bridge.write(batch, column, output.vector(column));
             }
         } catch (RuntimeException failure) {
             throw feed.fail(MullionException.of(failure));

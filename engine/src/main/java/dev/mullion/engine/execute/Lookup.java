@@ -92,8 +92,8 @@ public record Lookup(Join join, Side large, Side small, List<Integer> columns) {
 
     /** Whether Java's equality of the kind's values is SQL's. */
     private static boolean isEqualAsObject(Kind kind) {
-        return switch (kind) {
-            case BOOLEAN, INTEGER, BIGINT, TEXT, DATE, TIME, TIMESTAMP, INSTANT -> true;
+        return switch (kind.carrier()) {
+            case BOOLEAN, INTEGER, BIGINT, TEXT, DATE, TIME, TIMESTAMP, INSTANT -> kind.equalsAsCarried();
             case DECIMAL, REAL, DOUBLE, BINARY -> false;
         };
     }

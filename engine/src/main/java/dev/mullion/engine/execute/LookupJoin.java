@@ -28,7 +28,7 @@ final class LookupJoin implements BatchStream {
     private final int[] origins;
 
     // Where to go on: a row may have more matches than a batch takes.
-    private Batch rows = new Batch(0);
+    private Batch rows = new Batch(List.of());
     private int row;
     private int matchesGiven;
 

@@ -1,10 +1,14 @@
 package dev.mullion.engine.function;
 
 import dev.mullion.dialects.plan.Constant;
+import dev.mullion.dialects.type.Carrier;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.value.IntervalText;
+import dev.mullion.engine.value.TextValues;
+import dev.mullion.engine.value.Unit;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -50,6 +54,10 @@ final class Arguments {
         return coercion;
     }
 
+    Fitting fitting() {
+        return coercion.fitting();
+    }
+
     Zone zone() {
         return coercion.zone();
     }
@@ -72,7 +80,7 @@ final class Arguments {
     }
 
     RexNode text(int index) {
-        return Nodes.cast(read(index, Types.TEXT, type -> Kind.of(type) == Kind.TEXT), Types.TEXT);
+        return Nodes.cast(read(index, Types.TEXT, type -> Carrier.of(type) == Carrier.TEXT), Types.TEXT);
     }
 
     RexNode text(int index, String absent) {
@@ -85,7 +93,7 @@ final class Arguments {
     }
 
     RexNode json(int index) {
-        return read(index, Types.TEXT, type -> Kind.of(type) == Kind.TEXT);
+        return is(index, Types::holdsJson) ? value(index) : text(index);
     }
 
     RexNode condition(int index) {
@@ -96,7 +104,7 @@ final class Arguments {
     RexNode number(int index, RelDataType wanted) {
         RexNode node = read(index, wanted, type -> Types.isNumber(type) || Types.isJson(type));
         if (Types.isJson(node.getType())) {
-            return coercion.convert(node, Types.of(Kind.DECIMAL));
+            return fitting().number(JsonFunctions.scalarText(node));
         }
         return Nodes.kind(node) == Kind.REAL ? Nodes.cast(node, Types.DOUBLE) : node;
     }
@@ -138,8 +146,8 @@ final class Arguments {
         }
         Optional<String> text = Operand.literalText(get(index));
         return text.isPresent()
-                ? IntervalText.parse(text.get())
-                : Intervals.of(read(index, Types.INTERVAL, Types::isInterval));
+                ? Operand.Interval.of(IntervalText.parse(text.get()))
+                : Intervals.of(read(index, Types.DURATION, Types::isInterval));
     }
 
     /**

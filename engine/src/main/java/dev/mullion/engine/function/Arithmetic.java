@@ -4,6 +4,7 @@ import dev.mullion.dialects.plan.Constant;
 import dev.mullion.dialects.plan.Scalar;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
+import dev.mullion.engine.value.TextValues;
 import java.time.LocalTime;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -23,7 +24,7 @@ final class Arithmetic {
     static final Definition NEGATE = new Definition(
             "(number or interval)",
             arguments -> arguments.is(0, Types::isInterval)
-                    ? Intervals.negated(arguments.interval(0))
+                    ? like(arguments, Intervals.negated(arguments.interval(0)))
                     : Operand.of(Nodes.like(Scalar.NEGATE, arguments.number(0, Types.INTEGER))));
 
     static final Definition UNARY_PLUS = new Definition(
@@ -40,21 +41,26 @@ final class Arithmetic {
                 List<RexNode> both = pair(arguments);
                 return Operand.of(
                         exactly
-                                ? quotient(both.get(0), both.get(1))
-                                : numbers(Scalar.DIVIDE, both.get(0), both.get(1)));
+                                ? quotient(both.get(0), both.get(1), arguments.fitting())
+                                : numbers(Scalar.DIVIDE, both.get(0), both.get(1), arguments.fitting()));
             }
             return arguments.is(1, Types::isInterval)
                     ? Operand.of(quotient(
-                            Nodes.cast(arguments.value(0), Types.BIGINT), Nodes.cast(arguments.value(1), Types.BIGINT)))
-                    : Intervals.scaled(arguments.interval(0), Scalar.DIVIDE, arguments.number(1));
+                            Intervals.micros(arguments.interval(0)),
+                            Intervals.micros(arguments.interval(1)),
+                            arguments.fitting()))
+                    : like(
+                            arguments,
+                            Intervals.scaled(
+                                    arguments.interval(0), Scalar.DIVIDE, arguments.number(1), arguments.fitting()));
         });
     }
 
     /** A division that never truncates. */
-    static RexNode quotient(RexNode dividend, RexNode divisor) {
+    static RexNode quotient(RexNode dividend, RexNode divisor, Fitting fitting) {
         boolean integers =
                 Nodes.kind(dividend).isInteger() && Nodes.kind(divisor).isInteger();
-        return numbers(Scalar.DIVIDE, integers ? Coercion.asDecimal(dividend) : dividend, divisor);
+        return numbers(Scalar.DIVIDE, integers ? Coercion.asDecimal(dividend) : dividend, divisor, fitting);
     }
 
     /** The first two operands as numbers; one with no type takes the other's. */
@@ -64,42 +70,22 @@ final class Arithmetic {
         return List.of(arguments.number(0, typeOf.apply(1)), arguments.number(1, typeOf.apply(0)));
     }
 
-    static RexNode numbers(Scalar function, RexNode left, RexNode right) {
-        RelDataType common = Coercion.wider(left.getType(), right.getType()).orElseThrow();
-        if (Kind.of(common) != Kind.DECIMAL) {
-            return Nodes.call(function, common, Nodes.cast(left, common), Nodes.cast(right, common));
-        }
-        RexNode first = Coercion.asDecimal(left);
-        RexNode second = Coercion.asDecimal(right);
-        return Nodes.call(function, decimalResult(function, first.getType(), second.getType()), first, second);
-    }
-
-    private static RelDataType decimalResult(Scalar function, RelDataType left, RelDataType right) {
-        int leftWhole = Types.wholeDigits(left);
-        int rightWhole = Types.wholeDigits(right);
-        int finer = Math.max(left.getScale(), right.getScale());
-        int limit = Math.max(Types.QUOTIENT_SCALE, finer);
-        return switch (function) {
-            case PLUS, MINUS -> decimal(Math.max(leftWhole, rightWhole) + 1, finer);
-            case TIMES -> decimal(leftWhole + rightWhole, Math.min(limit, left.getScale() + right.getScale()));
-            case DIVIDE -> decimal(leftWhole + right.getScale(), limit);
-            case MOD -> decimal(Math.min(leftWhole, rightWhole), finer);
-            default -> throw new IllegalArgumentException("not arithmetic: " + function);
-        };
-    }
-
-    private static RelDataType decimal(int whole, int scale) {
-        return Types.decimal(whole + scale, scale);
+    static RexNode numbers(Scalar function, RexNode left, RexNode right, Fitting fitting) {
+        RelDataType wider = Coercion.wider(left.getType(), right.getType()).orElseThrow();
+        RelDataType common = wider.equals(Types.FLAG) ? Types.INTEGER : wider;
+        return Kind.of(common) == Kind.DECIMAL
+                ? fitting.arithmetic(function, Coercion.asDecimal(left), Coercion.asDecimal(right))
+                : Nodes.call(function, common, Nodes.cast(left, common), Nodes.cast(right, common));
     }
 
     private static RexNode numbers(Scalar function, Arguments arguments) {
         List<RexNode> both = pair(arguments);
-        return numbers(function, both.get(0), both.get(1));
+        return numbers(function, both.get(0), both.get(1), arguments.fitting());
     }
 
     private static Operand plus(Arguments arguments) {
         if (arguments.is(0, Types::isInterval) && arguments.is(1, Types::isInterval)) {
-            return Intervals.sum(arguments.interval(0), arguments.interval(1));
+            return like(arguments, Intervals.sum(term(arguments, 0), term(arguments, 1)));
         }
         if (arguments.is(0, Types.DATE::equals) && arguments.is(1, Types.TIME::equals)) {
             RexNode sinceMidnight = Nodes.call(
@@ -121,7 +107,7 @@ final class Arithmetic {
 
     private static Operand minus(Arguments arguments) {
         if (arguments.is(0, Types::isInterval)) {
-            return Intervals.sum(arguments.interval(0), Intervals.negated(arguments.interval(1)));
+            return like(arguments, Intervals.sum(term(arguments, 0), Intervals.negated(term(arguments, 1))));
         }
         boolean spellsMoment = Operand.literalText(arguments.get(1))
                 .flatMap(TextValues::momentType)
@@ -131,7 +117,7 @@ final class Arithmetic {
             return Operand.of(
                     Nodes.kind(both.get(0)) == Kind.DATE
                             ? Nodes.call(Scalar.DAYS_BETWEEN, Types.INTEGER, both)
-                            : Nodes.call(Scalar.MICROS_BETWEEN, Types.INTERVAL, both));
+                            : Nodes.call(Scalar.MICROS_BETWEEN, Types.DURATION, both));
         }
         return Operand.of(
                 arguments.is(0, Arithmetic::isTemporal) || arguments.is(1, Types::isInterval)
@@ -155,11 +141,34 @@ final class Arithmetic {
     private static Operand times(Arguments arguments) {
         for (int side = 0; side < 2; side++) {
             if (arguments.is(side, Types::isInterval)) {
-                return Intervals.scaled(
-                        arguments.interval(side), Scalar.TIMES, arguments.number(1 - side, Types.INTEGER));
+                return like(
+                        arguments,
+                        Intervals.scaled(
+                                arguments.interval(side),
+                                Scalar.TIMES,
+                                arguments.number(1 - side, Types.INTEGER),
+                                arguments.fitting()));
             }
         }
         return Operand.of(numbers(Scalar.TIMES, arguments));
+    }
+
+    /** A duration that is added to days or months has its own whole days set apart, as PostgreSQL's difference of two times has. */
+    private static Operand.Interval term(Arguments arguments, int index) {
+        boolean apart = isDuration(arguments.get(index)) && !Intervals.isDuration(arguments.interval(1 - index));
+        return apart ? Intervals.inDays(arguments.value(index)) : arguments.interval(index);
+    }
+
+    /** What is computed from a duration stays one if it can. */
+    private static Operand like(Arguments arguments, Operand.Interval result) {
+        return arguments.all().stream().anyMatch(Arithmetic::isDuration) && Intervals.isDuration(result)
+                ? Operand.of(Intervals.length(result))
+                : result;
+    }
+
+    private static boolean isDuration(Operand operand) {
+        return operand instanceof Operand.Typed typed
+                && Types.isDuration(typed.node().getType());
     }
 
     private static boolean isTemporal(RelDataType type) {

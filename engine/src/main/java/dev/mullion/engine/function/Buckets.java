@@ -5,6 +5,8 @@ import dev.mullion.dialects.plan.Form;
 import dev.mullion.dialects.plan.Scalar;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
+import dev.mullion.engine.value.Moments;
+import dev.mullion.engine.value.Unit;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.List;
@@ -67,7 +69,7 @@ final class Buckets {
         if (floor.equals(value) && !Constant.is(value)) {
             return value;
         }
-        RexNode next = Nodes.cast(Intervals.add(floor, unit.interval(), zone), value.getType());
+        RexNode next = Nodes.cast(Intervals.add(floor, Operand.Interval.of(unit.interval()), zone), value.getType());
         return Nodes.choose(Nodes.test(Form.EQUALS, floor, value), value, truncate(next, unit, zone));
     }
 

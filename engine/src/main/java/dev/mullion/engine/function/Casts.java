@@ -4,12 +4,15 @@ import dev.mullion.dialects.capability.Feature;
 import dev.mullion.dialects.plan.Constant;
 import dev.mullion.dialects.plan.Form;
 import dev.mullion.dialects.plan.Scalar;
+import dev.mullion.dialects.type.Carrier;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.TextSyntax;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.dialects.type.Values;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.value.Moments;
+import dev.mullion.engine.value.TextValues;
 import java.time.LocalTime;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
@@ -29,17 +32,26 @@ record Casts(Zone zone) {
         }
         Kind from = Kind.of(source);
         Kind to = Kind.of(target);
-        if (Types.isJson(target)) {
-            return toJson(node, orNull);
+        if (to.isRich()) {
+            return toRich(node, target, orNull);
         }
         if (to == Kind.TEXT) {
-            return Types.isInterval(source) ? intervalText(node) : Nodes.cast(zone.wallClock(node), target, orNull);
+            return Types.isDuration(source)
+                    ? intervalText(node)
+                    : Nodes.cast(zone.wallClock(node), target, orNull && !from.isRich());
         }
         if (Types.isInterval(source) || Types.isInterval(target)) {
             throw impossible(source, target, "; use EXTRACT(EPOCH FROM x), or multiply an interval by a number");
         }
-        if (Types.isJson(source)) {
-            return cast(JsonFunctions.scalarText(node), target, orNull);
+        if (from == Kind.UUID && to == Kind.BINARY) {
+            return Nodes.call(
+                    Scalar.UNHEX,
+                    target,
+                    Nodes.like(Scalar.REPLACE, Nodes.cast(node, Types.TEXT), Constant.of("-"), Constant.of("")));
+        }
+        if (from.isRich()) {
+            return cast(
+                    from.holdsJson() ? JsonFunctions.scalarText(node) : Nodes.cast(node, Types.TEXT), target, orNull);
         }
         if (from == Kind.TEXT && to == Kind.INSTANT) {
             return readInstant(node, orNull);
@@ -62,9 +74,37 @@ record Casts(Zone zone) {
         return Nodes.cast(node, target, orNull);
     }
 
+    private RexNode toRich(RexNode node, RelDataType target, boolean orNull) {
+        Kind from = Nodes.kind(node);
+        Kind to = Kind.of(target);
+        if (to == Kind.JSON) {
+            return from.isNested() ? Nodes.cast(node, target) : toJson(node, orNull);
+        }
+        if (to == Kind.INTERVAL && Types.isDuration(node.getType())) {
+            return Intervals.value(Intervals.inDays(node));
+        }
+        if (to.isNested() && from.holdsJson()) {
+            return Nodes.cast(from == to ? node : Nodes.cast(node, Types.JSON), target, orNull);
+        }
+        if (to == Kind.CITEXT || to == Kind.OTHER) {
+            return Nodes.cast(cast(node, Types.TEXT, orNull), target);
+        }
+        if (from == Kind.BINARY && to == Kind.UUID) {
+            return Nodes.cast(Nodes.call(Scalar.HEX, Types.TEXT, node), target, orNull);
+        }
+        if (from.carrier() != Carrier.TEXT) {
+            throw impossible(
+                    node.getType(),
+                    target,
+                    to == Kind.INTERVAL ? "; use EXTRACT(EPOCH FROM x), or multiply an interval by a number" : "");
+        }
+        return Nodes.cast(
+                from == Kind.JSON ? JsonFunctions.scalarText(node) : Nodes.cast(node, Types.TEXT), target, orNull);
+    }
+
     private static RexNode toJson(RexNode node, boolean orNull) {
         Kind from = Nodes.kind(node);
-        if (from != Kind.TEXT && from != Kind.BOOLEAN && !Types.isNumber(node.getType())) {
+        if (from.carrier() != Carrier.TEXT && from != Kind.BOOLEAN && !Types.isNumber(node.getType())) {
             throw impossible(node.getType(), Types.JSON, "");
         }
         RexNode text = Nodes.cast(node, Types.TEXT);
@@ -121,6 +161,7 @@ record Casts(Zone zone) {
 
     private static MullionException impossible(RelDataType source, RelDataType target, String advice) {
         return new MullionException(
-                ErrorCode.TYPE_MISMATCH, "cannot cast " + Types.name(source) + " to " + Types.name(target) + advice);
+                ErrorCode.TYPE_MISMATCH,
+                "cannot cast " + Types.shortName(source) + " to " + Types.shortName(target) + advice);
     }
 }

@@ -1,30 +1,36 @@
 package dev.mullion.engine.function;
 
+import com.google.common.collect.Streams;
 import dev.mullion.dialects.plan.Constant;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.dialects.type.Values;
+import dev.mullion.dialects.type.Widest;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.value.Decimals;
+import dev.mullion.engine.value.IntervalText;
+import dev.mullion.engine.value.TextValues;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.temporal.ChronoUnit;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Set;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 
 /** The conversions that need no CAST, and the types that literals and parameters take from their place. */
-record Coercion(Zone zone) {
+record Coercion(Zone zone, Fitting fitting) {
     private static final List<Kind> MOMENTS = List.of(Kind.DATE, Kind.TIMESTAMP, Kind.INSTANT);
 
     /** The operand's own type, unless it takes one from its place. */
     static Optional<RelDataType> typeOf(Operand operand) {
-        if (operand instanceof Operand.Interval) {
-            return Optional.of(Types.INTERVAL);
+        if (operand instanceof Operand.Interval interval) {
+            return Optional.of(Intervals.isDuration(interval) ? Types.DURATION : Types.INTERVAL);
         }
         return own(operand).map(RexNode::getType);
     }
@@ -33,7 +39,7 @@ record Coercion(Zone zone) {
     static List<String> typeNames(List<Operand> operands) {
         return operands.stream()
                 .map(operand -> typeOf(operand)
-                        .map(Types::name)
+                        .map(Types::shortName)
                         .orElse(Operand.literalText(operand).isPresent() ? "VARCHAR" : "NULL"))
                 .toList();
     }
@@ -61,7 +67,9 @@ record Coercion(Zone zone) {
             parameter.placed().accept(wanted);
         }
         if (operand instanceof Operand.Interval interval) {
-            return Intervals.length(interval);
+            return Intervals.isDuration(interval) && !wanted.equals(Types.INTERVAL)
+                    ? Intervals.length(interval)
+                    : Intervals.value(interval);
         }
         return own(operand)
                 .or(() -> Operand.literalText(operand).map(text -> read(text, wanted)))
@@ -74,7 +82,12 @@ record Coercion(Zone zone) {
                 .flatMap(operand -> typeOf(operand).stream())
                 .reduce((left, right) -> wider(left, right).orElseThrow(() -> mismatch(place, operands)))
                 .orElse(Types.TEXT);
-        return operands.stream().map(operand -> near(operand, wanted)).toList();
+        return operands.stream()
+                .map(operand -> near(operand, wanted))
+                .map(node -> Types.isJson(node.getType()) && Kind.of(wanted).isExactNumber()
+                        ? fitting.number(JsonFunctions.scalarText(node))
+                        : node)
+                .toList();
     }
 
     /** The type that holds all the nodes, which come from {@link #together}. */
@@ -95,7 +108,8 @@ record Coercion(Zone zone) {
 
     /** The operand as exactly the type, if that needs no CAST. */
     Optional<RexNode> to(Operand operand, RelDataType type) {
-        RexNode node = near(operand, type);
+        RexNode near = near(operand, type);
+        RexNode node = near.getType().equals(Types.FLAG) && type.equals(Types.BOOLEAN) ? Nodes.cast(near, type) : near;
         return wider(node.getType(), type).map(possible -> convert(node, type));
     }
 
@@ -109,7 +123,7 @@ record Coercion(Zone zone) {
             return number;
         }
         return Nodes.constant(number)
-                .map(value -> Numbers.decimal(Numbers.exact(value)))
+                .map(value -> Numbers.decimal(Decimals.exact(value)))
                 .orElseGet(() -> Nodes.cast(number, Types.decimal(Types.wholeDigits(number.getType()), 0)));
     }
 
@@ -118,7 +132,10 @@ record Coercion(Zone zone) {
             return Optional.of(left);
         }
         if (Types.isInterval(left) || Types.isInterval(right)) {
-            return Optional.empty();
+            return Optional.of(Types.INTERVAL).filter(_type -> Types.isInterval(left) && Types.isInterval(right));
+        }
+        if (Types.holdsJson(left) && Types.holdsJson(right)) {
+            return nested(left, right).or(() -> Widest.of(List.of(left, right)));
         }
         // JSON beside another type stands for the scalar that it holds.
         if (Types.isJson(left) || Types.isJson(right)) {
@@ -130,7 +147,10 @@ record Coercion(Zone zone) {
         }
         Kind first = Kind.of(left);
         Kind second = Kind.of(right);
-        if (first.isNumber() && second.isNumber()) {
+        if (first.isRich() || second.isRich()) {
+            return asText(first, second);
+        }
+        if (first.isNumber() && second.isNumber() && (first != Kind.INTEGER || second != Kind.INTEGER)) {
             if (first.isFloating() || second.isFloating()) {
                 return Optional.of(Types.DOUBLE);
             }
@@ -147,12 +167,68 @@ record Coercion(Zone zone) {
         return first == second ? Optional.of(Types.of(first)) : Optional.empty();
     }
 
+    /** A type for two nested ones whose parts each have one. A row with no names of its own takes the other's. */
+    static Optional<RelDataType> nested(RelDataType left, RelDataType right) {
+        Kind kind = Kind.of(left);
+        if (kind == Kind.JSON || Types.isJson(right)) {
+            return Optional.of(Types.JSON);
+        }
+        List<String> names = Types.names(NestedFunctions.isAnonymous(left) ? right : left);
+        boolean byPlace = Types.names(left).equals(Types.names(right))
+                || NestedFunctions.isAnonymous(left)
+                || NestedFunctions.isAnonymous(right);
+        if (kind != Kind.of(right)
+                || (byPlace && Types.parts(left).size() != Types.parts(right).size())) {
+            return Optional.empty();
+        }
+        if (!byPlace) {
+            return Widest.of(List.of(left, right));
+        }
+        List<RelDataType> parts = Streams.zip(Types.parts(left).stream(), Types.parts(right).stream(), Coercion::part)
+                .flatMap(Optional::stream)
+                .toList();
+        return Optional.of(parts)
+                .filter(all -> all.size() == Types.parts(left).size())
+                .map(all -> kind == Kind.ROW
+                        ? Types.row(names, all)
+                        : kind == Kind.MAP ? Types.map(all.get(0), all.get(1)) : Types.array(all.get(0)));
+    }
+
+    /** Text in a constructor is the only way to write some types, so it takes the other's. */
+    private static Optional<RelDataType> part(RelDataType left, RelDataType right) {
+        if (Types.holdsJson(left) && Types.holdsJson(right)) {
+            return nested(left, right);
+        }
+        if (Types.isJson(left) || Types.isJson(right)) {
+            return Optional.of(Types.JSON);
+        }
+        RelDataType other = left.equals(Types.TEXT) ? right : left;
+        boolean written = (left.equals(Types.TEXT) || right.equals(Types.TEXT))
+                && (Kind.of(other).isRich() || Casts.isMoment(other));
+        return written ? Optional.of(other) : wider(left, right);
+    }
+
+    /** A choice between text and a value that is carried as text is text, unless that would lose a rule of comparison. */
+    private static Optional<RelDataType> asText(Kind first, Kind second) {
+        Set<Kind> kinds = EnumSet.of(first, second);
+        if (!kinds.equals(Set.of(Kind.ENUM)) && !(kinds.contains(Kind.TEXT) && first.carrier() == second.carrier())) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                kinds.contains(Kind.CITEXT) ? Types.CITEXT : kinds.contains(Kind.OTHER) ? Types.OTHER : Types.TEXT);
+    }
+
     private RexNode read(String text, RelDataType wanted) {
         if (Types.isInterval(wanted)) {
-            return Intervals.length(IntervalText.parse(text));
+            return near(Operand.Interval.of(IntervalText.parse(text)), wanted);
         }
         if (Types.isJson(wanted)) {
             return Constant.of(text);
+        }
+        if (Kind.of(wanted).isRich()) {
+            return TextValues.tryParse(text, wanted, zone.id())
+                    .map(value -> Constant.of(value, wanted))
+                    .orElseGet(() -> Constant.of(text));
         }
         if (Kind.of(wanted).isExactNumber()) {
             return Numbers.narrowest(TextValues.exact(text, wanted));
@@ -178,7 +254,7 @@ record Coercion(Zone zone) {
         if (value instanceof BigDecimal decimal) {
             return Numbers.decimal(decimal);
         }
-        Kind kind = Stream.of(Kind.values())
+        Kind kind = Kind.PLAIN.stream()
                 .filter(each -> each.javaClass().isInstance(value))
                 .findFirst()
                 .orElseThrow(() -> new MullionException(

@@ -1,16 +1,20 @@
 package dev.mullion.engine.function;
 
 import dev.mullion.dialects.plan.Constant;
+import dev.mullion.dialects.plan.Digits;
 import dev.mullion.dialects.plan.Expressions;
 import dev.mullion.dialects.plan.Form;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
+import dev.mullion.engine.value.Decimals;
+import dev.mullion.engine.value.Moments;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
@@ -25,7 +29,13 @@ record Comparisons(Coercion coercion) {
     private record Floor(RexNode value, boolean exact) {}
 
     RexNode compare(Form form, Operand left, Operand right, String place) {
-        List<RexNode> nodes = operands(List.of(left, right), place);
+        boolean orders = form != Form.EQUALS && form != Form.NOT_EQUALS && form != Form.NOT_DISTINCT;
+        if ((form == Form.EQUALS || form == Form.NOT_EQUALS)
+                && (RichOperands.hasTwoReadings(left, right) || RichOperands.hasTwoReadings(right, left))) {
+            RexNode among = in(RichOperands.hasTwoReadings(left, right) ? List.of(left, right) : List.of(right, left));
+            return form == Form.EQUALS ? among : Nodes.test(Form.NOT, among);
+        }
+        List<RexNode> nodes = operands(List.of(left, right), orders, place);
         boolean mirrored = Constant.is(nodes.get(0))
                 && (!Constant.is(nodes.get(1))
                         || Types.scale(nodes.get(0).getType())
@@ -36,21 +46,38 @@ record Comparisons(Coercion coercion) {
         boolean above = facing == Form.GREATER || facing == Form.GREATER_OR_EQUAL;
         Optional<Floor> inexact =
                 floor(nodes.get(mirrored ? 0 : 1), column.getType()).filter(floor -> !floor.exact());
-        if (inexact.isPresent() && (below || above)) {
+        // A column of 38 digits may prove to have more decimals, which a rounded bound would misjudge.
+        if (inexact.isPresent() && (below || above) && !Digits.mayOverflow(column.getType())) {
             return Nodes.test(
                     below ? Form.LESS_OR_EQUAL : Form.GREATER,
                     column,
                     inexact.get().value());
         }
-        return Expressions.call(form, Types.BOOLEAN, inOneKind(nodes));
+        List<RexNode> alike = inOneKind(nodes);
+        return coercion.fitting()
+                .order(alike.get(0), alike.get(1))
+                .filter(_order -> form != Form.NOT_DISTINCT)
+                .map(order -> Expressions.test(form, order, Nodes.number(0, order.getType())))
+                .orElseGet(() -> Expressions.call(form, Types.BOOLEAN, alike));
     }
 
-    List<RexNode> comparable(List<Operand> operands, String place) {
-        return inOneKind(operands(operands, place));
+    /** Whether the first operand equals any of the others. */
+    RexNode in(List<Operand> operands) {
+        List<Operand> all = new ArrayList<>(operands);
+        operands.stream()
+                .skip(1)
+                .filter(candidate -> RichOperands.hasTwoReadings(operands.get(0), candidate))
+                .map(RichOperands::asJsonString)
+                .forEach(all::add);
+        return Expressions.call(Form.IN, Types.BOOLEAN, comparable(all, false, "IN"));
     }
 
-    private List<RexNode> operands(List<Operand> operands, String place) {
-        List<RexNode> nodes = coercion.together(operands, place);
+    List<RexNode> comparable(List<Operand> operands, boolean orders, String place) {
+        return inOneKind(operands(operands, orders, place));
+    }
+
+    private List<RexNode> operands(List<Operand> operands, boolean orders, String place) {
+        List<RexNode> nodes = coercion.together(new RichOperands(coercion, place).compared(operands, orders), place);
         if (!Coercion.commonType(nodes).equals(Types.TEXT)) {
             return nodes;
         }
@@ -101,7 +128,7 @@ record Comparisons(Coercion coercion) {
                 && Float.isFinite(real)
                 && (number instanceof Double
                         ? real == number.doubleValue()
-                        : Numbers.exact(real).compareTo(Numbers.exact(number)) == 0);
+                        : Decimals.exact(real).compareTo(Decimals.exact(number)) == 0);
         return same ? Optional.of(new Floor(Constant.of(real, type), true)) : Optional.empty();
     }
 
@@ -112,7 +139,7 @@ record Comparisons(Coercion coercion) {
                         && (Kind.of(type).isInteger() || type.getPrecision() <= DOUBLE_DIGITS))) {
             return Optional.empty();
         }
-        BigDecimal exact = Numbers.exact(floating ? (Object) number.doubleValue() : number);
+        BigDecimal exact = Decimals.exact(floating ? (Object) number.doubleValue() : number);
         BigDecimal floor = exact.setScale(Types.scale(type), RoundingMode.FLOOR);
         return Folding.cast(floor, type).map(value -> new Floor(Constant.of(value, type), floor.compareTo(exact) == 0));
     }

@@ -4,13 +4,14 @@ import dev.mullion.dialects.plan.Constant;
 import dev.mullion.dialects.plan.Scalar;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
+import dev.mullion.engine.value.Moments;
+import dev.mullion.engine.value.Unit;
 import java.math.BigDecimal;
 import java.time.LocalTime;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import org.apache.calcite.rex.RexNode;
 
 /** EXTRACT, and the functions that are named for a field. */
@@ -75,14 +76,16 @@ final class Fields {
         boolean interval = arguments.is(place, Types::isInterval);
         RexNode value = interval ? arguments.value(place) : arguments.temporal(place);
         if (field.equals("epoch")) {
-            return epoch(value);
+            return interval ? epoch(arguments.interval(place)) : epoch(value);
         }
         RexNode local = arguments.zone().wallClock(value);
         Optional<RexNode> found = interval
-                ? ofInterval(field, Nodes.cast(value, Types.BIGINT))
+                ? ofInterval(
+                        field, Types.isDuration(value.getType()) ? Intervals.inDays(value) : arguments.interval(place))
                 : ofClock(field, Nodes.kind(local) == Kind.DATE ? Nodes.cast(local, Types.TIMESTAMP) : local)
                         .or(() -> Nodes.kind(local) == Kind.TIME ? Optional.empty() : ofCalendar(field, local));
-        return found.orElseThrow(() -> arguments.invalid("finds no " + field + " in " + Types.name(value.getType())));
+        return found.orElseThrow(
+                () -> arguments.invalid("finds no " + field + " in " + Types.shortName(value.getType())));
     }
 
     private static Optional<RexNode> ofCalendar(String field, RexNode value) {
@@ -114,15 +117,30 @@ final class Fields {
         };
     }
 
-    private static Optional<RexNode> ofInterval(String field, RexNode micros) {
-        BiFunction<Long, Long, RexNode> part = (unit, within) ->
-                Nodes.cast(Nodes.with(Scalar.DIVIDE, Nodes.with(Scalar.MOD, micros, within), unit), Types.INTEGER);
+    private static Optional<RexNode> ofInterval(String field, Operand.Interval interval) {
+        RexNode micros = interval.micros();
+        RexNode month = Nodes.with(Scalar.MOD, interval.months(), 12);
         return switch (field) {
-            case "day" -> Optional.of(Nodes.cast(Nodes.with(Scalar.DIVIDE, micros, Moments.DAY), Types.INTEGER));
-            case "hour" -> Optional.of(part.apply(Moments.HOUR, Moments.DAY));
-            case "minute" -> Optional.of(part.apply(Moments.MINUTE, Moments.HOUR));
-            default -> ofSeconds(field, part.apply(1L, Moments.MINUTE));
+            case "millennium", "century", "decade", "year" ->
+                Optional.of(Nodes.with(
+                        Scalar.DIVIDE, interval.months(), Unit.named(field).months()));
+            case "quarter" -> Optional.of(Nodes.with(Scalar.PLUS, Nodes.with(Scalar.DIVIDE, month, 3), 1));
+            case "month" -> Optional.of(month);
+            case "day" -> Optional.of(interval.days());
+            case "hour" -> Optional.of(Nodes.cast(Nodes.with(Scalar.DIVIDE, micros, Moments.HOUR), Types.INTEGER));
+            case "minute" ->
+                Optional.of(Nodes.cast(
+                        Nodes.with(Scalar.DIVIDE, Nodes.with(Scalar.MOD, micros, Moments.HOUR), Moments.MINUTE),
+                        Types.INTEGER));
+            default -> ofSeconds(field, Nodes.cast(Nodes.with(Scalar.MOD, micros, Moments.MINUTE), Types.INTEGER));
         };
+    }
+
+    /** As in PostgreSQL, a year counts 365.25 days here. */
+    private static RexNode epoch(Operand.Interval interval) {
+        RexNode years = Nodes.cast(Nodes.with(Scalar.DIVIDE, interval.months(), 12), Types.BIGINT);
+        return pointMoved(
+                Nodes.sum(Intervals.micros(interval), Nodes.with(Scalar.TIMES, years, 126 * Moments.HOUR)), 19, 6);
     }
 
     private static Optional<RexNode> ofSeconds(String field, RexNode microsOfMinute) {
@@ -138,9 +156,7 @@ final class Fields {
     /** Seconds since 1970 began in UTC, for an instant; on the wall clock, for a date or timestamp. */
     private static RexNode epoch(RexNode value) {
         Kind kind = Nodes.kind(value);
-        if (kind == Kind.BIGINT) {
-            return pointMoved(Nodes.cast(value, Types.BIGINT), 19, 6);
-        }
+
         RexNode later = kind == Kind.DATE ? Nodes.cast(value, Types.TIMESTAMP) : value;
         RexNode start = kind == Kind.TIME
                 ? Constant.of(LocalTime.MIDNIGHT, Types.TIME)

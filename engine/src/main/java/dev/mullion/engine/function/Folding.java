@@ -1,10 +1,16 @@
 package dev.mullion.engine.function;
 
+import dev.mullion.dialects.plan.Constant;
 import dev.mullion.dialects.plan.Scalar;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.dialects.type.Values;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.value.Decimals;
+import dev.mullion.engine.value.Moments;
+import dev.mullion.engine.value.Routine;
+import dev.mullion.engine.value.TextValues;
+import dev.mullion.engine.value.Unit;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
@@ -20,12 +26,16 @@ import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;
 import java.time.temporal.Temporal;
 import java.time.temporal.TemporalAccessor;
+import java.util.EnumSet;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +43,37 @@ import org.jspecify.annotations.Nullable;
  * it is: it may stand in a branch that is never taken.
  */
 final class Folding {
+    private static final Set<Scalar> ROUTINES = EnumSet.of(
+            Scalar.UNHEX,
+            Scalar.MAKE_INTERVAL,
+            Scalar.INTERVAL_PART,
+            Scalar.INTERVAL_SCALED,
+            Scalar.JSON_QUERY,
+            Scalar.CONSTRUCT,
+            Scalar.ELEMENT,
+            Scalar.SLICE,
+            Scalar.ARRAY_CONCAT);
+
     private Folding() {}
+
+    static boolean isRoutine(Scalar function) {
+        return ROUTINES.contains(function);
+    }
+
+    /** The constant that a {@link Routine} gives for constants. */
+    static Optional<RexNode> routine(String name, RelDataType type, List<RexNode> constants) {
+        try {
+            Routine routine = new Routine(
+                    name, type, constants.stream().map(RexNode::getType).toList());
+            return Optional.of(Constant.of(
+                    routine.apply(constants.stream()
+                            .<@Nullable Object>map(Constant::value)
+                            .toList()),
+                    type));
+        } catch (MullionException leftForRunTime) {
+            return Optional.empty();
+        }
+    }
 
     /** The value of a function of values other than NULL, if it is computed here. */
     static Optional<Object> call(Scalar function, RelDataType type, List<Object> values) {
@@ -61,19 +101,21 @@ final class Folding {
             case PLUS, MINUS, TIMES, DIVIDE, MOD ->
                 first instanceof Double left
                         ? floating(function, left, (Double) last)
-                        : Numbers.fit(exact(function, Numbers.exact(first), Numbers.exact(last), type), type);
+                        : Decimals.fit(exact(function, Decimals.exact(first), Decimals.exact(last), type), type);
             case NEGATE ->
                 first instanceof Double number
                         ? (Object) (-number)
-                        : Numbers.fit(Numbers.exact(first).negate(), type);
+                        : Decimals.fit(Decimals.exact(first).negate(), type);
             case ABS ->
                 first instanceof Double number
                         ? (Object) Math.abs(number)
-                        : Numbers.fit(Numbers.exact(first).abs(), type);
+                        : Decimals.fit(Decimals.exact(first).abs(), type);
             case FLOOR -> rounded(first, 0, RoundingMode.FLOOR, type);
             case CEIL -> rounded(first, 0, RoundingMode.CEILING, type);
             case ROUND -> rounded(first, (Integer) last, RoundingMode.HALF_UP, type);
             case TRUNCATE -> rounded(first, (Integer) last, RoundingMode.DOWN, type);
+            case HEX ->
+                first instanceof byte[] bytes ? HexFormat.of().withUpperCase().formatHex(bytes) : null;
             case CONCAT -> values.stream().map(String.class::cast).collect(Collectors.joining());
             case LENGTH -> ((String) first).codePointCount(0, ((String) first).length());
             // Beyond ASCII, the JVM and the databases may follow different versions of Unicode.
@@ -134,7 +176,7 @@ final class Folding {
     }
 
     private static @Nullable Object rounded(Object number, int digits, RoundingMode mode, RelDataType type) {
-        return number instanceof BigDecimal decimal ? Numbers.fit(decimal.setScale(digits, mode), type) : null;
+        return number instanceof BigDecimal decimal ? Decimals.fit(decimal.setScale(digits, mode), type) : null;
     }
 
     private static int field(Scalar function, TemporalAccessor value) {
@@ -184,7 +226,7 @@ final class Folding {
         if (kind != Kind.DECIMAL && kind.javaClass().isInstance(value)) {
             return value;
         }
-        return switch (kind) {
+        return switch (kind.carrier()) {
             case TEXT -> {
                 if (value instanceof byte[]) {
                     yield null;
@@ -199,10 +241,10 @@ final class Folding {
                 if (floating && !Double.isFinite(((Number) value).doubleValue())) {
                     yield null;
                 }
-                yield Numbers.fit(
+                yield Decimals.fit(
                         floating && kind.isInteger()
                                 ? new BigDecimal(((Number) value).doubleValue())
-                                : Numbers.exact(value),
+                                : Decimals.exact(value),
                         type);
             }
             case DOUBLE ->

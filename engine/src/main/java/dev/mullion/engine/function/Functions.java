@@ -3,10 +3,15 @@ package dev.mullion.engine.function;
 import dev.mullion.dialects.plan.Constant;
 import dev.mullion.dialects.plan.Form;
 import dev.mullion.dialects.plan.Scalar;
+import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Suggestions;
+import dev.mullion.engine.value.IntervalText;
+import dev.mullion.engine.value.Scales;
+import dev.mullion.engine.value.TextValues;
+import dev.mullion.engine.value.Unit;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
@@ -17,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
@@ -45,13 +51,21 @@ public final class Functions {
     private boolean readsClock;
 
     public Functions(ZoneId zone, Instant now) {
-        this.coercion = new Coercion(new Zone(zone));
+        this(zone, now, Scales.UNTRIED);
+    }
+
+    public Functions(ZoneId zone, Instant now, Scales scales) {
+        this.coercion = new Coercion(new Zone(zone), new Fitting(scales));
         this.now = now.truncatedTo(ChronoUnit.MICROS);
     }
 
     /** Whether an expression bound so far holds the statement's time. */
     public boolean readsClock() {
         return readsClock;
+    }
+
+    public Fitting fitting() {
+        return coercion.fitting();
     }
 
     private Instant readClock() {
@@ -79,12 +93,12 @@ public final class Functions {
 
     /** {@code INTERVAL '1 day 2 hours'}. */
     public static Operand.Interval interval(String text) {
-        return IntervalText.parse(text);
+        return Operand.Interval.of(IntervalText.parse(text));
     }
 
     /** {@code INTERVAL '1-6' YEAR TO MONTH}; for {@code INTERVAL '3' DAY} both units are the same. */
     public static Operand.Interval interval(String text, String firstUnit, String lastUnit) {
-        return IntervalText.parse(text, Unit.named(firstUnit), Unit.named(lastUnit));
+        return Operand.Interval.of(IntervalText.parse(text, Unit.named(firstUnit), Unit.named(lastUnit)));
     }
 
     /** {@code INTERVAL n DAY}, where n is any expression. */
@@ -92,7 +106,10 @@ public final class Functions {
         Definition scaled = new Definition(
                 "(number)",
                 arguments -> Intervals.scaled(
-                        Unit.named(unit).interval(), Scalar.TIMES, arguments.number(0, Types.INTEGER)));
+                        Operand.Interval.of(Unit.named(unit).interval()),
+                        Scalar.TIMES,
+                        arguments.number(0, Types.INTEGER),
+                        fitting()));
         return bind("INTERVAL", scaled, List.of(count));
     }
 
@@ -133,9 +150,12 @@ public final class Functions {
                 tests, Stream.concat(results.stream(), Stream.of(otherwise)).toList(), coercion, "CASE"));
     }
 
-    /** CAST, and also a typed literal such as {@code DATE '2026-01-01'}, which is why a quoted time is read at once. */
+    /** CAST, and also a typed literal such as {@code DATE '2026-01-01'}, which is why a quoted time, array or the like is read at once. */
     public Operand cast(Operand operand, RelDataType type) {
-        if (operand instanceof Operand.Text literal && (Casts.isMoment(type) || type.equals(Types.TIME))) {
+        if (operand instanceof Operand.Text literal
+                && (Casts.isMoment(type)
+                        || type.equals(Types.TIME)
+                        || (Kind.of(type).isRich() && !Types.isJson(type) && !Types.isInterval(type)))) {
             return Operand.of(Constant.of(
                     TextValues.parse(literal.text(), type, coercion.zone().id()), type));
         }
@@ -146,7 +166,7 @@ public final class Functions {
         return cast(operand, type, true);
     }
 
-    /** The operand where nothing asks for a type: NULL and quoted literals are text, an interval is its microseconds. */
+    /** The operand where nothing asks for a type: NULL and quoted literals are text. */
     public RexNode value(Operand operand) {
         return coercion.value(operand);
     }
@@ -166,19 +186,57 @@ public final class Functions {
         return coercion.to(operand, type)
                 .orElseThrow(() -> new MullionException(
                         ErrorCode.TYPE_MISMATCH,
-                        place + " needs " + Types.name(type) + ", not "
+                        place + " needs " + Types.shortName(type) + ", not "
                                 + Coercion.typeNames(List.of(operand)).get(0)));
     }
 
     /** The operands in one kind, so that they can be compared, as for a join's USING or IN over a subquery. */
     public List<RexNode> comparable(List<Operand> operands, String place) {
-        return new Comparisons(coercion).comparable(operands, place);
+        return comparable(operands, Operator.EQUALS, place);
+    }
+
+    /** The same for any comparison. */
+    public List<RexNode> comparable(List<Operand> operands, Operator comparison, String place) {
+        return new Comparisons(coercion)
+                .comparable(operands, comparison != Operator.EQUALS && comparison != Operator.NOT_EQUALS, place);
+    }
+
+    /** {@code value op ANY(array)}. */
+    public Operand any(Operator comparison, Operand value, Operand array) {
+        Definition any = Definition.of(
+                "(value, array)",
+                arguments -> new NestedFunctions(arguments).any(Form.valueOf(comparison.name()), 0, 1));
+        return bind("ANY", any, List.of(value, array));
+    }
+
+    /** The value as one that an array can hold. */
+    public RexNode element(Operand operand) {
+        return NestedFunctions.storable(coercion, value(operand));
+    }
+
+    /** A part of a nested value, which the function reads as a type that it is given. */
+    public RexNode part(RelDataType type, Function<RelDataType, RexNode> read) {
+        return NestedFunctions.part(fitting(), type, read);
+    }
+
+    /** The value, if the place may ask for its order. */
+    public static RexNode ordered(RexNode value, String place) {
+        RichOperands.requireOrder(value.getType(), place);
+        return value;
+    }
+
+    /** An interval of any form as the duration that it compares as. */
+    public RexNode length(Operand interval) {
+        return Intervals.length(Intervals.of(coercion.near(interval, Types.DURATION)));
     }
 
     private Operand cast(Operand operand, RelDataType type, boolean orNull) {
         Optional<String> text = Operand.literalText(operand);
-        if (text.isPresent() && Types.isInterval(type)) {
-            return IntervalText.parse(text.get());
+        if (text.isPresent() && Types.isInterval(type) && !orNull) {
+            return Operand.Interval.of(IntervalText.parse(text.get()));
+        }
+        if (operand instanceof Operand.Interval && Types.isInterval(type)) {
+            return operand;
         }
         RexNode node = text.isPresent() ? coercion.value(operand) : coercion.near(operand, type);
         return limited(Operand.of(new Casts(coercion.zone()).cast(node, type, orNull)), List.of(operand));
@@ -245,7 +303,7 @@ public final class Functions {
             case MODULO -> Arithmetic.MODULO;
             case NEGATE -> Arithmetic.NEGATE;
             case UNARY_PLUS -> Arithmetic.UNARY_PLUS;
-            case CONCAT -> TextFunctions.CONCAT;
+            case CONCAT -> NestedFunctions.CONCAT;
             case LIKE -> Patterns.like(false);
             case ILIKE -> Patterns.like(true);
             case SIMILAR_TO -> Patterns.SIMILAR_TO;
@@ -253,6 +311,15 @@ public final class Functions {
             case AT_TIME_ZONE -> TimeFunctions.AT_TIME_ZONE;
             case JSON_GET -> JsonFunctions.GET;
             case JSON_GET_TEXT -> JsonFunctions.GET_TEXT;
+            case ARRAY -> NestedFunctions.ARRAY;
+            case ROW -> NestedFunctions.ROW;
+            case ELEMENT -> NestedFunctions.ELEMENT;
+            case SLICE -> NestedFunctions.SLICE;
+            case CONTAINS, HOLDS_NETWORK -> NestedFunctions.containment(false, false);
+            case CONTAINED, IN_NETWORK -> NestedFunctions.containment(true, false);
+            case HOLDS_SMALLER_NETWORK -> NestedFunctions.containment(false, true);
+            case IN_LARGER_NETWORK -> NestedFunctions.containment(true, true);
+            case OVERLAPS -> NestedFunctions.OVERLAPS;
         };
     }
 
@@ -267,6 +334,7 @@ public final class Functions {
         TimeFunctions.addTo(table);
         TimeFormats.addTo(table);
         JsonFunctions.addTo(table);
+        NestedFunctions.addTo(table);
         return table.build();
     }
 }

@@ -1,13 +1,18 @@
 package dev.mullion.engine.function;
 
 import dev.mullion.dialects.plan.Constant;
+import dev.mullion.dialects.plan.Digits;
 import dev.mullion.dialects.plan.Expressions;
 import dev.mullion.dialects.plan.Form;
 import dev.mullion.dialects.plan.Scalar;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
-import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.value.CalendarInterval;
+import dev.mullion.engine.value.Moments;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
@@ -16,18 +21,60 @@ import org.apache.calcite.rex.RexNode;
 final class Intervals {
     private Intervals() {}
 
-    static Operand.Interval of(RexNode micros) {
-        return new Operand.Interval(Constant.of(0), Constant.of(0), Nodes.cast(micros, Types.BIGINT));
+    /** The parts of an interval or a duration, or of a number of microseconds. */
+    static Operand.Interval of(RexNode value) {
+        if (Nodes.kind(value) != Kind.INTERVAL) {
+            return new Operand.Interval(Constant.of(0), Constant.of(0), Nodes.cast(value, Types.BIGINT));
+        }
+        if (Expressions.scalar(value).equals(Optional.of(Scalar.MAKE_INTERVAL))) {
+            List<RexNode> parts = Expressions.operands(value);
+            return new Operand.Interval(parts.get(0), parts.get(1), parts.get(2));
+        }
+        Function<String, RexNode> part =
+                name -> Nodes.call(Scalar.INTERVAL_PART, Types.BIGINT, value, Constant.of(name));
+        return new Operand.Interval(
+                Nodes.cast(part.apply("months"), Types.INTEGER),
+                Nodes.cast(part.apply("days"), Types.INTEGER),
+                part.apply("micros"));
     }
 
-    /** The interval as a value, in which a day is 24 hours. */
+    /** A duration, with its whole days set apart. */
+    static Operand.Interval inDays(RexNode duration) {
+        RexNode micros = Nodes.cast(duration, Types.BIGINT);
+        return new Operand.Interval(
+                Constant.of(0),
+                Nodes.cast(Nodes.with(Scalar.DIVIDE, micros, Moments.DAY), Types.INTEGER),
+                Nodes.with(Scalar.MOD, micros, Moments.DAY));
+    }
+
+    /** Whether it is known to have no months and no days. */
+    static boolean isDuration(Operand.Interval interval) {
+        return Nodes.is(interval.months(), 0) && Nodes.is(interval.days(), 0);
+    }
+
+    /** The interval as a value that keeps its three parts. */
+    static RexNode value(Operand.Interval interval) {
+        RexNode micros = interval.micros();
+        boolean stored = Expressions.scalar(micros).equals(Optional.of(Scalar.INTERVAL_PART))
+                && of(Expressions.operands(micros).get(0)).equals(interval);
+        return stored
+                ? Expressions.operands(micros).get(0)
+                : Nodes.call(Scalar.MAKE_INTERVAL, Types.INTERVAL, interval.months(), interval.days(), micros);
+    }
+
+    /** The interval as the duration that it compares as, in which a month is 30 days and a day 24 hours. */
     static RexNode length(Operand.Interval interval) {
-        if (!Nodes.is(interval.months(), 0)) {
-            throw new MullionException(
-                    ErrorCode.TYPE_MISMATCH,
-                    "an interval of months or years has no fixed length; it can only be added to or subtracted from a date or timestamp");
-        }
-        return Nodes.cast(wallClockMicros(interval), Types.INTERVAL);
+        return Nodes.cast(micros(interval), Types.DURATION);
+    }
+
+    /** That as a BIGINT. */
+    static RexNode micros(Operand.Interval interval) {
+        return Nodes.sum(
+                Nodes.with(
+                        Scalar.TIMES,
+                        Nodes.cast(interval.months(), Types.BIGINT),
+                        CalendarInterval.DAYS_PER_MONTH * Moments.DAY),
+                wallClockMicros(interval));
     }
 
     static Operand.Interval negated(Operand.Interval interval) {
@@ -44,8 +91,8 @@ final class Intervals {
                 Nodes.sum(left.micros(), right.micros()));
     }
 
-    /** The interval times or divided by a number. Only a whole factor keeps months and days apart from the hours. */
-    static Operand.Interval scaled(Operand.Interval interval, Scalar function, RexNode number) {
+    /** The interval times or divided by a number, as {@link Scalar#INTERVAL_SCALED}. Other functions say the same where more sources have them. */
+    static Operand.Interval scaled(Operand.Interval interval, Scalar function, RexNode number, Fitting fitting) {
         boolean whole = Nodes.kind(number).isExactNumber() && Types.scale(number.getType()) == 0;
         if (whole && function == Scalar.TIMES) {
             UnaryOperator<RexNode> times = part -> {
@@ -58,15 +105,27 @@ final class Intervals {
             return new Operand.Interval(
                     times.apply(interval.months()), times.apply(interval.days()), times.apply(interval.micros()));
         }
-        RexNode micros = Coercion.asDecimal(Nodes.cast(length(interval), Types.BIGINT));
-        return of(Arithmetic.numbers(function, micros, number));
+        if (!Nodes.is(interval.months(), 0)
+                || !Constant.is(interval.days())
+                || !(isDuration(interval) || Nodes.is(interval.micros(), 0))) {
+            RexNode exact = Nodes.kind(number).isFloating()
+                    ? Nodes.cast(number, Types.decimal(Types.MAX_PRECISION, Digits.QUOTIENT_SCALE))
+                    : Coercion.asDecimal(number);
+            RexNode one = Numbers.decimal(BigDecimal.ONE);
+            boolean times = function == Scalar.TIMES;
+            return of(Nodes.call(
+                    Scalar.INTERVAL_SCALED, Types.INTERVAL, value(interval), times ? exact : one, times ? one : exact));
+        }
+        Operand.Interval scaled =
+                of(Arithmetic.numbers(function, Coercion.asDecimal(micros(interval)), number, fitting));
+        return isDuration(interval) ? scaled : inDays(scaled.micros());
     }
 
     /** A date stays a date unless the interval has a time of day. An instant's months and days are those of the zone. */
     static RexNode add(RexNode value, Operand.Interval interval, Zone zone) {
         Kind kind = Nodes.kind(value);
         if (kind == Kind.TIME) {
-            return shift(Scalar.ADD_MICROS, value, Nodes.cast(length(interval), Types.BIGINT));
+            return shift(Scalar.ADD_MICROS, value, micros(interval));
         }
         if (kind == Kind.DATE && Nodes.is(interval.micros(), 0)) {
             return shift(Scalar.ADD_DAYS, shift(Scalar.ADD_MONTHS, value, interval.months()), interval.days());

@@ -3,10 +3,10 @@ package dev.mullion.engine.function;
 import dev.mullion.dialects.plan.Constant;
 import dev.mullion.dialects.plan.Expressions;
 import dev.mullion.dialects.plan.Form;
+import dev.mullion.dialects.plan.JsonPath;
 import dev.mullion.dialects.plan.Scalar;
 import dev.mullion.dialects.type.Types;
-import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.value.TextValues;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 
-/** Access to JSON. Paths reach a plan in one spelling: {@code $.key."other key"[0][#-1]}. */
+/** Access to JSON, and to the text of an array, a row or a map as JSON. */
 final class JsonFunctions {
     private static final Pattern STEP = Pattern.compile(
             "\\G(?:\\.([^.\\[\\]\"*\\s]+)|\\.\"([^\"]*)\"|\\[\"([^\"]*)\"]|\\['([^']*)']|\\[#?(-?\\d{1,9})])");
@@ -68,11 +68,7 @@ final class JsonFunctions {
 
     /** A scalar as its text, an array or object as JSON text, and null as NULL. */
     static RexNode text(RexNode json, String path) {
-        RexNode whole = at(Scalar.JSON_QUERY, Types.TEXT, json, path);
-        return Nodes.coalesce(
-                at(Scalar.JSON_VALUE, Types.TEXT, json, path),
-                Nodes.choose(
-                        Nodes.test(Form.NOT_EQUALS, whole, Constant.of("null")), whole, Nodes.nothing(Types.TEXT)));
+        return at(Scalar.JSON_TEXT, Types.TEXT, json, path);
     }
 
     private static RexNode query(RexNode json, String path) {
@@ -90,19 +86,19 @@ final class JsonFunctions {
 
     private static String step(Arguments arguments, int place) {
         if (arguments.is(place, Types::isNumber)) {
-            return "$" + index(arguments.integerSetting(place, "index"));
+            return "$" + JsonPath.index(arguments.integerSetting(place, "index"));
         }
         String key = arguments.setting(place, "key", "$");
-        return key.matches("(?s)\\$(?:[.\\[].*)?") ? path(key, arguments) : "$" + key(key);
+        return key.matches("(?s)\\$(?:[.\\[].*)?") ? path(key, arguments) : "$" + JsonPath.key(key);
     }
 
     private static String steps(Arguments arguments) {
         return IntStream.range(1, arguments.size())
                 .mapToObj(place -> {
                     if (arguments.is(place, Types::isNumber)) {
-                        return index(arguments.integerSetting(place, "index"));
+                        return JsonPath.index(arguments.integerSetting(place, "index"));
                     }
-                    return key(arguments.setting(place, "key", "key"));
+                    return JsonPath.key(arguments.setting(place, "key", "key"));
                 })
                 .collect(Collectors.joining("", "$", ""));
     }
@@ -122,26 +118,13 @@ final class JsonFunctions {
                     .mapToObj(step::group)
                     .filter(Objects::nonNull)
                     .findFirst()
-                    .map(JsonFunctions::key)
-                    .orElseGet(() -> index(Integer.parseInt(step.group(5)))));
+                    .map(JsonPath::key)
+                    .orElseGet(() -> JsonPath.index(Integer.parseInt(step.group(5)))));
         }
         if (end != written.length() - 1 || !written.startsWith("$")) {
             throw arguments.invalid(
                     "takes a path of keys and indexes such as '$.items[0].name', not " + TextValues.shown(written));
         }
         return path.toString();
-    }
-
-    private static String key(String key) {
-        if (key.isEmpty() || key.equals("*")) {
-            throw new MullionException(ErrorCode.UNSUPPORTED, "the JSON key '" + key + "' cannot be looked up");
-        }
-        return key.matches("[A-Za-z_]\\w*")
-                ? "." + key
-                : ".\"" + key.replace("\\", "\\\\").replace("\"", "\\\"") + "\"";
-    }
-
-    private static String index(int index) {
-        return index < 0 ? "[#" + index + "]" : "[" + index + "]";
     }
 }

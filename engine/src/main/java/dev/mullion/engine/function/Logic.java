@@ -23,10 +23,7 @@ final class Logic {
             "(value, candidate, ...)",
             arguments -> arguments.size() == 2
                     ? compare(arguments, Form.EQUALS, 0, 1)
-                    : Expressions.call(
-                            Form.IN,
-                            Types.BOOLEAN,
-                            new Comparisons(arguments.coercion()).comparable(arguments.all(), "IN")));
+                    : new Comparisons(arguments.coercion()).in(arguments.all()));
 
     private Logic() {}
 
@@ -51,6 +48,7 @@ final class Logic {
         for (Form form : List.of(Form.GREATEST, Form.LEAST)) {
             table.add(form.name(), "(value, ...)", arguments -> {
                 List<RexNode> values = arguments.coercion().unified(arguments.all(), arguments.name());
+                RichOperands.requireOrder(values.get(0).getType(), arguments.name());
                 return values.size() == 1
                         ? values.get(0)
                         : Expressions.call(form, values.get(0).getType(), values);

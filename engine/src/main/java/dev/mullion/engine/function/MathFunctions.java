@@ -21,8 +21,9 @@ final class MathFunctions {
         table.add(
                 "ABS",
                 "(number or interval)",
-                arguments -> Nodes.like(
-                        Scalar.ABS, arguments.is(0, Types::isInterval) ? arguments.value(0) : arguments.number(0)));
+                arguments -> arguments.is(0, Types::isInterval)
+                        ? magnitude(arguments)
+                        : Nodes.like(Scalar.ABS, arguments.number(0)));
         table.add("SIGN", "(number)", arguments -> Nodes.call(Scalar.SIGN, Types.INTEGER, arguments.number(0)));
         table.add(
                 "FLOOR",
@@ -43,7 +44,8 @@ final class MathFunctions {
             List<RexNode> both = Arithmetic.pair(arguments);
             RexNode divisor = both.get(1);
             RexNode zero = Nodes.test(Form.EQUALS, divisor, Nodes.number(0, divisor.getType()));
-            return Arithmetic.quotient(both.get(0), Nodes.choose(zero, Nodes.nothing(divisor.getType()), divisor));
+            return Arithmetic.quotient(
+                    both.get(0), Nodes.choose(zero, Nodes.nothing(divisor.getType()), divisor), arguments.fitting());
         });
         floating(table);
     }
@@ -99,6 +101,17 @@ final class MathFunctions {
                 arguments -> Nodes.test(Form.EQUALS, arguments.floating(0), constant(Double.NaN)));
         table.add("PI", "()", arguments -> constant(Math.PI));
         table.add("RANDOM RAND", "()", arguments -> Nodes.call(Scalar.RANDOM, Types.DOUBLE));
+    }
+
+    private static RexNode magnitude(Arguments arguments) {
+        RexNode value = arguments.value(0);
+        Operand.Interval parts = arguments.interval(0);
+        return Types.isDuration(value.getType())
+                ? Nodes.like(Scalar.ABS, value)
+                : Nodes.choose(
+                        Nodes.test(Form.LESS, Intervals.micros(parts), Constant.of(0L)),
+                        Intervals.value(Intervals.negated(parts)),
+                        value);
     }
 
     private static RexNode logarithm(RexNode base, RexNode number) {

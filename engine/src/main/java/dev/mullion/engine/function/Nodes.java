@@ -52,8 +52,12 @@ final class Nodes {
     }
 
     static RexNode call(Scalar function, RelDataType type, List<RexNode> operands) {
-        if (operands.stream().anyMatch(Nodes::isNull)) {
+        if (!function.takesNulls() && operands.stream().anyMatch(Nodes::isNull)) {
             return nothing(type);
+        }
+        if (Folding.isRoutine(function) && operands.stream().allMatch(Constant::is)) {
+            return Folding.routine(function.name(), type, operands)
+                    .orElseGet(() -> Expressions.call(function, type, operands));
         }
         List<Object> values =
                 operands.stream().flatMap(operand -> constant(operand).stream()).toList();
@@ -97,10 +101,10 @@ final class Nodes {
         if (isNull(node)) {
             return nothing(type);
         }
-        return constant(node)
-                .flatMap(value -> Folding.cast(value, type))
-                .map(value -> Constant.of(value, type))
-                .orElseGet(() -> Expressions.call(orNull ? Form.TRY_CAST : Form.CAST, type, List.of(node)));
+        Optional<RexNode> folded = Constant.is(node) && Kind.of(type).isRich()
+                ? Folding.routine(Form.CAST.name(), type, List.of(node))
+                : constant(node).flatMap(value -> Folding.cast(value, type)).map(value -> Constant.of(value, type));
+        return folded.orElseGet(() -> Expressions.call(orNull ? Form.TRY_CAST : Form.CAST, type, List.of(node)));
     }
 
     static RexNode test(Form form, RexNode... operands) {

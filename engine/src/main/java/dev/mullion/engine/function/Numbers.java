@@ -1,19 +1,20 @@
 package dev.mullion.engine.function;
 
 import dev.mullion.dialects.plan.Constant;
+import dev.mullion.dialects.plan.Digits;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.value.TextValues;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.ZoneOffset;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 
-/** Numbers as Java values. */
+/** Numbers as constants. */
 final class Numbers {
     private static final Pattern LITERAL = Pattern.compile("(?i)[+-]?(?:\\d+(?:\\.\\d*)?|\\.\\d+)(e[+-]?\\d+)?");
 
@@ -52,39 +53,11 @@ final class Numbers {
         if (rounded.precision() > Types.MAX_PRECISION) {
             return decimal(rounded);
         }
+        if (rounded.precision() < Digits.TRUSTED && rounded.compareTo(value) != 0) {
+            throw new MullionException(
+                    ErrorCode.OVERFLOW,
+                    "numeric overflow: an exact number has at most 38 decimals; write an exponent to make it a DOUBLE");
+        }
         return Constant.of(rounded, Types.decimal(rounded.precision(), scale));
-    }
-
-    /** An exact number as it is, and a finite floating one as its shortest decimal. */
-    static BigDecimal exact(Object number) {
-        if (number instanceof BigDecimal decimal) {
-            return decimal;
-        }
-        if (number instanceof Double || number instanceof Float) {
-            return TextValues.shortest((Number) number);
-        }
-        return BigDecimal.valueOf(((Number) number).longValue());
-    }
-
-    /** The number as a value of an exact type, rounded half away from zero. */
-    static Object fit(BigDecimal number, RelDataType type) {
-        BigDecimal rounded = number.setScale(Types.scale(type), RoundingMode.HALF_UP);
-        Kind kind = Kind.of(type);
-        int bits = rounded.unscaledValue().bitLength();
-        if (kind == Kind.INTEGER && bits < Integer.SIZE) {
-            return rounded.intValueExact();
-        }
-        if (kind == Kind.BIGINT && bits < Long.SIZE) {
-            return rounded.longValueExact();
-        }
-        if (kind == Kind.DECIMAL && rounded.precision() <= type.getPrecision()) {
-            return rounded;
-        }
-        throw overflow(TextValues.shown(number.toString()), type);
-    }
-
-    static MullionException overflow(String value, RelDataType type) {
-        return new MullionException(
-                ErrorCode.OVERFLOW, "numeric overflow: " + value + " does not fit " + Types.name(type));
     }
 }

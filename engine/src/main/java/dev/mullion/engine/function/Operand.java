@@ -1,6 +1,8 @@
 package dev.mullion.engine.function;
 
 import dev.mullion.dialects.plan.Constant;
+import dev.mullion.dialects.type.Kind;
+import dev.mullion.engine.value.CalendarInterval;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.calcite.rel.type.RelDataType;
@@ -42,6 +44,10 @@ public sealed interface Operand {
 
     /** A calendar interval: INTEGER months, INTEGER days and BIGINT microseconds, added in that order. */
     record Interval(RexNode months, RexNode days, RexNode micros) implements Operand {
+        static Interval of(CalendarInterval value) {
+            return of(value.months(), value.days(), value.micros());
+        }
+
         public static Interval of(int months, int days, long micros) {
             return new Interval(Constant.of(months), Constant.of(days), Constant.of(micros));
         }

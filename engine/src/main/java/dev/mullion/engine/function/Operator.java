@@ -1,5 +1,7 @@
 package dev.mullion.engine.function;
 
+import java.util.stream.Stream;
+
 /** The operators that are written between or around their operands. A negated form is {@link #NOT} around these. */
 public enum Operator {
     /** Two or more operands. */
@@ -44,7 +46,21 @@ public enum Operator {
     AT_TIME_ZONE("AT TIME ZONE"),
     /** (JSON, key, index or path). */
     JSON_GET("->"),
-    JSON_GET_TEXT("->>");
+    JSON_GET_TEXT("->>"),
+    /** Any number of elements. */
+    ARRAY("ARRAY"),
+    ROW("ROW"),
+    /** (array, index) or (map, key). */
+    ELEMENT("[ ]"),
+    /** (array, first, last). */
+    SLICE("[ : ]"),
+    CONTAINS("@>"),
+    CONTAINED("<@"),
+    OVERLAPS("&&"),
+    HOLDS_NETWORK(">>="),
+    HOLDS_SMALLER_NETWORK(">>"),
+    IN_NETWORK("<<="),
+    IN_LARGER_NETWORK("<<");
 
     private final String symbol;
 
@@ -54,5 +70,13 @@ public enum Operator {
 
     public String symbol() {
         return symbol;
+    }
+
+    /** The operator of a symbol that no other has. */
+    public static Operator of(String symbol) {
+        return Stream.of(values())
+                .filter(operator -> operator.symbol.equals(symbol))
+                .findFirst()
+                .orElseThrow();
     }
 }

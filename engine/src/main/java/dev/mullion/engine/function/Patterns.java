@@ -3,6 +3,7 @@ package dev.mullion.engine.function;
 import dev.mullion.dialects.plan.Constant;
 import dev.mullion.dialects.plan.Scalar;
 import dev.mullion.dialects.type.Types;
+import dev.mullion.engine.value.TextValues;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rex.RexNode;
@@ -17,8 +18,11 @@ final class Patterns {
                     arguments.text(0),
                     Constant.of(similar(arguments.setting(1, "pattern", ""), escape(arguments), arguments))));
 
-    static final Definition MATCHES =
-            Definition.of("(text, pattern)", arguments -> matches(arguments.text(0), arguments.text(1)));
+    static final Definition MATCHES = Definition.of(
+            "(text, pattern)",
+            arguments -> matches(
+                    arguments.text(0),
+                    ignoresCase(arguments) ? Nodes.concat(Constant.of("(?i)"), arguments.text(1)) : arguments.text(1)));
 
     private Patterns() {}
 
@@ -45,11 +49,15 @@ final class Patterns {
                         .ifPresent(pattern -> requireNoOpenEscape((String) pattern, escape, arguments));
                 operands.add(Constant.of(escape));
             }
-            if (ignoringCase) {
+            if (ignoringCase || ignoresCase(arguments)) {
                 operands.replaceAll(operand -> Nodes.like(Scalar.LOWER, operand));
             }
             return Nodes.call(Scalar.LIKE, Types.BOOLEAN, operands);
         });
+    }
+
+    private static boolean ignoresCase(Arguments arguments) {
+        return arguments.is(0, Types.CITEXT::equals);
     }
 
     private static RexNode matches(RexNode text, RexNode pattern) {

@@ -3,6 +3,8 @@ package dev.mullion.engine.function;
 import dev.mullion.dialects.plan.Constant;
 import dev.mullion.dialects.plan.Form;
 import dev.mullion.dialects.plan.Scalar;
+import dev.mullion.dialects.type.Carrier;
+import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +24,8 @@ final class TextFunctions {
 
     static void addTo(Definition.Table table) {
         table.add("CONCAT", CONCAT);
+        table.add("HEX", "(bytes or text or integer)", TextFunctions::hex);
+        table.add("UNHEX", "(text)", arguments -> Nodes.call(Scalar.UNHEX, Types.BINARY, arguments.text(0)));
         table.add("CONCAT_WS", "(separator, value, ...)", TextFunctions::joined);
         table.add("LENGTH LEN CHAR_LENGTH CHARACTER_LENGTH", "(text)", arguments -> length(arguments.text(0)));
         table.add("OCTET_LENGTH", "(text)", arguments -> octetLength(arguments.text(0)));
@@ -88,8 +92,10 @@ final class TextFunctions {
         table.add("STRPOS INSTR", "(text, text)", arguments -> position(arguments.text(0), arguments.text(1)));
         table.add(
                 "CONTAINS",
-                "(text, text)",
-                arguments -> Nodes.test(Form.GREATER, position(arguments.text(0), arguments.text(1)), Constant.of(0)));
+                "(text, text) or (array, value)",
+                arguments -> arguments.is(0, NestedFunctions::isArray)
+                        ? new NestedFunctions(arguments).any(Form.EQUALS, 1, 0)
+                        : Nodes.test(Form.GREATER, position(arguments.text(0), arguments.text(1)), Constant.of(0)));
         table.add(
                 "STARTS_WITH",
                 "(text, text)",
@@ -101,6 +107,16 @@ final class TextFunctions {
                                 Nodes.call(Scalar.LIKE, Types.BOOLEAN, arguments.text(0), Constant.of(prefix + "%")))
                         .orElseGet(() -> hasEnd(Scalar.LEFT, arguments)));
         table.add("ENDS_WITH", "(text, text)", arguments -> hasEnd(Scalar.RIGHT, arguments));
+    }
+
+    private static RexNode hex(Arguments arguments) {
+        RexNode value = arguments.value(0);
+        boolean whole = Types.isNumber(value.getType()) && Nodes.kind(value).isInteger();
+        if (!whole && Nodes.kind(value) != Kind.BINARY && Nodes.kind(value).carrier() != Carrier.TEXT) {
+            throw arguments.mismatch();
+        }
+        return Nodes.call(
+                Scalar.HEX, Types.TEXT, arguments.coercion().convert(value, whole ? Types.BIGINT : Types.BINARY));
     }
 
     private static RexNode length(RexNode text) {

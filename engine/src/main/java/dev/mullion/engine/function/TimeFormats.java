@@ -4,6 +4,8 @@ import dev.mullion.dialects.plan.Constant;
 import dev.mullion.dialects.plan.Scalar;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
+import dev.mullion.engine.value.Moments;
+import dev.mullion.engine.value.TextValues;
 import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -75,8 +77,7 @@ final class TimeFormats {
         table.add(
                 "TO_TIMESTAMP",
                 "(seconds) or (text, pattern)",
-                arguments ->
-                        arguments.size() == 1 ? TimeFunctions.fromEpoch(arguments.number(0)) : parseWords(arguments));
+                arguments -> arguments.size() == 1 ? TimeFunctions.fromEpoch(arguments) : parseWords(arguments));
     }
 
     private static Map<String, String> codes(String pairs) {

@@ -6,6 +6,7 @@ import dev.mullion.dialects.plan.Form;
 import dev.mullion.dialects.plan.Scalar;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
+import dev.mullion.engine.value.Unit;
 import java.time.Instant;
 import java.time.temporal.ChronoField;
 import java.util.List;
@@ -52,13 +53,17 @@ final class TimeFunctions {
                                 Constant.of(":"),
                                 secondsText(arguments.number(5))),
                         Types.TIMESTAMP));
-        table.add("FROM_UNIXTIME", "(seconds)", arguments -> fromEpoch(arguments.number(0)));
+        table.add("FROM_UNIXTIME", "(seconds)", arguments -> fromEpoch(arguments));
         table.add(
                 "ADD_MONTHS",
                 "(date or timestamp, integer)",
                 arguments -> Intervals.add(
                         arguments.moment(0),
-                        Intervals.scaled(Unit.MONTH.interval(), Scalar.TIMES, arguments.integer(1)),
+                        Intervals.scaled(
+                                Operand.Interval.of(Unit.MONTH.interval()),
+                                Scalar.TIMES,
+                                arguments.integer(1),
+                                arguments.fitting()),
                         arguments.zone()));
         table.add(
                 "DATE_ADD DATEADD TIMESTAMPADD",
@@ -68,7 +73,10 @@ final class TimeFunctions {
                         : Intervals.add(
                                 arguments.temporal(2),
                                 Intervals.scaled(
-                                        arguments.unit(0).interval(), Scalar.TIMES, arguments.number(1, Types.INTEGER)),
+                                        Operand.Interval.of(arguments.unit(0).interval()),
+                                        Scalar.TIMES,
+                                        arguments.number(1, Types.INTEGER),
+                                        arguments.fitting()),
                                 arguments.zone()));
         table.add("DATE_SUB", "(date or time, interval)", arguments -> Arithmetic.moved(arguments, 0, 1, true));
         table.add(
@@ -80,8 +88,9 @@ final class TimeFunctions {
         table.add("TIMESTAMPDIFF", "(unit, start, end)", arguments -> difference(arguments, false));
     }
 
-    static RexNode fromEpoch(RexNode seconds) {
-        Operand.Interval since = Intervals.scaled(Unit.SECOND.interval(), Scalar.TIMES, seconds);
+    static RexNode fromEpoch(Arguments arguments) {
+        Operand.Interval since = Intervals.scaled(
+                Operand.Interval.of(Unit.SECOND.interval()), Scalar.TIMES, arguments.number(0), arguments.fitting());
         return Nodes.like(Scalar.ADD_MICROS, Constant.of(Instant.EPOCH, Types.INSTANT), since.micros());
     }
 

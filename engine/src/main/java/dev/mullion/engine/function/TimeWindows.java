@@ -6,6 +6,7 @@ import dev.mullion.dialects.plan.Scalar;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.value.Moments;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;

@@ -9,6 +9,8 @@ import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Suggestions;
+import dev.mullion.engine.value.Moments;
+import dev.mullion.engine.value.TextValues;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneId;

@@ -4,8 +4,6 @@ import dev.mullion.dialects.plan.Column;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.function.Functions;
-import dev.mullion.engine.function.Operand;
 import dev.mullion.engine.source.Catalog;
 import dev.mullion.engine.source.Name;
 import dev.mullion.engine.source.QueryScope;
@@ -17,19 +15,16 @@ import dev.mullion.engine.store.Layout;
 import dev.mullion.engine.store.Rows;
 import dev.mullion.engine.store.Store;
 import dev.mullion.engine.store.StoredJson;
+import dev.mullion.engine.store.StoredTypes;
 import dev.mullion.engine.store.Transaction;
-import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rex.RexInputRef;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of {@code local}. Thread-safe. */
@@ -146,31 +141,21 @@ public final class LocalTables {
             return;
         }
         change(transaction -> {
-            IntStream.range(0, types.size())
-                    .filter(index -> !fitted.type(index).equals(table.type(index)))
-                    .forEach(index -> transaction.update("ALTER TABLE " + table.stored() + " ALTER " + Rows.name(index)
-                            + " TYPE " + Rows.typeName(fitted.type(index))));
+            StoredTypes.alter(
+                    transaction,
+                    table.stored(),
+                    table.types().stream().map(Rows::type).toList(),
+                    types.stream().map(Rows::type).toList());
             describe(transaction, fitted);
         });
     }
 
     private static RelDataType holding(LocalTable table, RelDataType stored, Column written) {
-        if (stored.equals(written.type())) {
-            return stored;
-        }
-        List<RelDataType> both = List.of(stored, written.type());
-        if (!both.stream().allMatch(Types::isNumber)) {
-            throw new MullionException(
-                    ErrorCode.TYPE_MISMATCH,
-                    "column " + written.name() + " of local." + table.name() + " is " + Types.name(stored)
-                            + ", which does not hold " + Types.name(written.type()));
-        }
-        return new Functions(ZoneOffset.UTC, Instant.EPOCH)
-                .commonType(
-                        both.stream()
-                                .map(type -> Operand.of(new RexInputRef(0, type)))
-                                .toList(),
-                        written.name());
+        return StoredTypes.holding(stored, written.type())
+                .orElseThrow(() -> new MullionException(
+                        ErrorCode.TYPE_MISMATCH,
+                        "column " + written.name() + " of local." + table.name() + " is " + Types.shortName(stored)
+                                + ", which does not hold " + Types.shortName(written.type())));
     }
 
     private static void describe(Transaction transaction, LocalTable table) {

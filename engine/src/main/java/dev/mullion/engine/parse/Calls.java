@@ -6,7 +6,6 @@ import dev.mullion.engine.parse.Level.Clause;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -136,6 +135,7 @@ final class Calls {
         operands.openCast(
                 name,
                 TypeNames.parse(type)
+                        .map(WrittenType::new)
                         .orElseThrow(() ->
                                 word.error(ErrorCode.UNSUPPORTED, TypeNames.unknown(Lexeme.shortened(word.text())))),
                 false);
@@ -146,7 +146,7 @@ final class Calls {
     private void cast(Lexeme name, Cursor inside) {
         Cursor value = inside.until("AS");
         inside.expect("AS", "AS and a type");
-        RelDataType type = Operands.type(inside);
+        WrittenType type = WrittenType.read(inside);
         inside.expectEnd("')' after the type");
         operands.openCast(name, type, !name.is("CAST"));
         single(value);
@@ -301,7 +301,7 @@ final class Calls {
     }
 
     /** Translates exactly one argument. */
-    private void single(Cursor argument) {
+    void single(Cursor argument) {
         Cursor ahead = argument.copy();
         ahead.until(",");
         if (argument.atEnd() || argument.at("*") || argument.at("DISTINCT") || argument.at("SELECT")) {

@@ -206,7 +206,7 @@ final class Keywords {
             case "SYMMETRIC", "ASYMMETRIC" ->
                 last.equals("BETWEEN") && !in.peek(1).is("AND");
             case "ROW" -> in.peek(1).is("(") && in.peek(1).start() == in.peek().end();
-            case "ARRAY" -> in.peek(1).is("[");
+
             case "UNNEST", "TABLE" -> opens && level.clause == Clause.FROM;
             case "LATERAL" ->
                 level.clause == Clause.FROM && (opens || in.peek(2).is("("));

@@ -16,8 +16,9 @@ final class Lexer {
     static final String NEVER_CLOSED = "that opens here is never closed";
 
     private static final char BYTE_ORDER_MARK = 0xFEFF;
-    private static final List<String> LONG_SYMBOLS =
-            List.of("!~*", "!~", "~*", "->>", "->", "::", ":=", "<=", ">=", "<>", "!=", "||");
+    private static final List<String> LONG_SYMBOLS = List.of(
+            "<<=", ">>=", "<<", ">>", "@>", "<@", "&&", "!~*", "!~", "~*", "->>", "->", "::", ":=", "<=", ">=", "<>",
+            "!=", "||");
 
     /** Beyond ASCII anything may be in a name, except the algebra's signs and what word processors put for quotes. */
     private static final String SIGNS = "→⋈×∪⊎∩−‘’“”≤≥≠–—";

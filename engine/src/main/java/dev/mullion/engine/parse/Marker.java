@@ -46,6 +46,13 @@ abstract sealed class Marker extends SqlFunction {
         }
     }
 
+    /** Stands as {@code left || marker() || right}. Its name is the operator's symbol. */
+    static final class Infix extends Marker {
+        Infix(String symbol) {
+            super(symbol);
+        }
+    }
+
     /** Stands as {@code VALUES marker()}, which the grammar takes wherever it takes a query. */
     static final class Embedded extends Marker {
         private final Algebra algebra;

@@ -4,12 +4,11 @@ import dev.mullion.dialects.type.TypeNames;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.parse.Level.Clause;
+import dev.mullion.engine.source.Name;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.sql.SqlCharStringLiteral;
-import org.apache.calcite.sql.SqlNode;
 
 /** Translates names, literals, intervals, casts, JDBC escapes and the operators that bind tightest. */
 final class Operands {
@@ -19,7 +18,7 @@ final class Operands {
             Tokens.words("CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP LOCALTIME LOCALTIMESTAMP");
     private static final Set<String> OPERAND_WORDS = Tokens.words("CASE NOT NULL TRUE FALSE");
     static final Set<String> TABLE_FUNCTIONS = Tokens.words("TUMBLE HOP APPENDS");
-    private static final Set<String> TYPE_WORDS = Tokens.words("PRECISION VARYING");
+
     private static final Map<String, RelDataType> ESCAPED_TYPES =
             Map.of("D", Types.DATE, "T", Types.TIME, "TS", Types.TIMESTAMP);
 
@@ -92,19 +91,28 @@ final class Operands {
         }
     }
 
-    /** Translates {@code ::}, {@code ^}, an arrow or AT TIME ZONE, with what follows it. */
+    /** Translates {@code ::}, {@code ^}, a dot, an arrow or AT TIME ZONE, with what follows it. */
     void postfix(Cursor in) {
         Lexeme operator = in.peek();
         out.add(operator, "[");
         if (in.accept("::")) {
-            RelDataType type = type(in);
-            out.open(operator, new Marker.Postfix("::" + type, (operand, none) -> cast(operand, type, false)));
+            WrittenType type = WrittenType.read(in);
+            out.open(operator, new Marker.Postfix("::" + type, (operand, none) -> type.cast(operand, false)));
         } else if (in.accept("AT", "TIME", "ZONE")) {
             out.open(
                     operator,
                     new Marker.Postfix(
                             "AT TIME ZONE", (operand, zone) -> new Extension.AtTimeZone(operand, zone.get(0))));
             signedOperand(in);
+        } else if (in.accept(".")) {
+            Lexeme word = in.next();
+            if (!isName(word)) {
+                throw word.insteadOf("the name of a field");
+            }
+            Name field =
+                    word.type() == Lexeme.Type.WORD ? new Name(word.text(), false) : new Name(quotedName(word), true);
+            out.open(
+                    operator, new Marker.Postfix("." + field, (operand, none) -> new Extension.Member(operand, field)));
         } else if (in.accept("^")) {
             out.open(operator, new Marker.Postfix("^", (base, exponent) -> new Extension.Power(base, exponent.get(0))));
             signedOperand(in);
@@ -122,6 +130,48 @@ final class Operands {
         out.add(in.previous(), ")", "]");
     }
 
+    /** Translates the square brackets that come next: an index, a slice, or the elements of an array. */
+    void brackets(Cursor in) {
+        Lexeme opening = in.peek();
+        Cursor inside = in.enter();
+        if (!out.afterOperand()) {
+            out.open(opening, new Marker.Prefix("ARRAY", Extension.Array::new));
+            translation.sequence(inside, Clause.OTHER);
+            out.add(in.previous(), ")");
+            return;
+        }
+        Cursor first = inside.until(":");
+        out.add(opening, "[");
+        if (inside.accept(":")) {
+            out.open(
+                    opening,
+                    new Marker.Postfix(
+                            "[:]", (array, bounds) -> new Extension.Slice(array, bounds.get(0), bounds.get(1))));
+            bound(first, 1);
+            out.add(opening, ",");
+            bound(inside, Integer.MAX_VALUE);
+            out.add(in.previous(), ")");
+        } else {
+            translation.sequence(first, Clause.OTHER);
+        }
+        out.add(in.previous(), "]");
+    }
+
+    private void bound(Cursor written, int absent) {
+        if (written.atEnd()) {
+            out.number(written.peek(), Integer.toString(absent));
+        } else {
+            calls.single(written);
+        }
+    }
+
+    /** Translates an operator such as {@code @>}. */
+    void infix(Lexeme symbol) {
+        out.add(symbol, "||");
+        out.open(symbol, new Marker.Infix(symbol.text()));
+        out.add(symbol, ")", "||");
+    }
+
     /** Translates {@code query { }}. */
     void embedded(Cursor in) {
         Lexeme word = in.next();
@@ -133,62 +183,22 @@ final class Operands {
     }
 
     /** Opens a cast; the caller writes its operand and closes it. */
-    void openCast(Lexeme at, RelDataType type, boolean lenient) {
+    void openCast(Lexeme at, WrittenType type, boolean lenient) {
         String name = (lenient ? "TRY_CAST " : "CAST ") + type;
-        out.open(at, new Marker.Prefix(name, operand -> cast(operand.get(0), type, lenient)));
-    }
-
-    private static Extension cast(SqlNode operand, RelDataType type, boolean lenient) {
-        if (Types.isInterval(type) && !lenient && operand instanceof SqlCharStringLiteral text) {
-            return new Extension.IntervalText(text.getValueAs(String.class));
-        }
-        return new Extension.Cast(operand, type, lenient);
-    }
-
-    /** Reads the name of a type. */
-    static RelDataType type(Cursor in) {
-        Lexeme first = in.peek();
-        if (first.type() != Lexeme.Type.WORD || in.atOneOf(Keywords.RESERVED)) {
-            throw first.insteadOf("a type");
-        }
-        if (in.accept("INTERVAL")) {
-            return Types.INTERVAL;
-        }
-        String name = typeName(in);
-        if (in.at("[", "]")) {
-            throw first.error(ErrorCode.UNSUPPORTED, TypeNames.unknown(name + "[]"));
-        }
-        return TypeNames.parse(name)
-                .orElseThrow(() -> first.error(ErrorCode.UNSUPPORTED, TypeNames.unknown(Lexeme.shortened(name))));
-    }
-
-    private static String typeName(Cursor in) {
-        StringBuilder name = new StringBuilder(in.next().text());
-        if (in.atOneOf(TYPE_WORDS)) {
-            name.append(' ').append(in.next().text());
-        }
-        if (in.at("(") && in.peek(1).type() == Lexeme.Type.NUMBER) {
-            Cursor size = in.enter();
-            name.append('(').append(size.next().text());
-            if (size.accept(",")) {
-                name.append(", ").append(size.next().text());
-            }
-            size.expectEnd("')'");
-            name.append(')');
-        }
-        if (in.accept("WITH", "TIME", "ZONE") || in.accept("WITH", "LOCAL", "TIME", "ZONE")) {
-            name.append(" WITH TIME ZONE");
-        } else if (in.accept("WITHOUT", "TIME", "ZONE")) {
-            name.append(" WITHOUT TIME ZONE");
-        }
-        return name.toString();
+        out.open(at, new Marker.Prefix(name, operand -> type.cast(operand.get(0), lenient)));
     }
 
     private void named(Cursor in, boolean touching) {
         Lexeme first = in.peek();
         boolean alias = out.afterOperand() || out.lastKeyword().equals("AS");
         if (!alias && first.type() == Lexeme.Type.WORD && !in.peek(1).is(".")) {
-            if (typedLiteral(in) || interval(in)) {
+            if (in.at("ARRAY", "[")) {
+                in.next();
+                brackets(in);
+                return;
+            }
+
+            if (interval(in) || typedLiteral(in)) {
                 return;
             }
             boolean call = in.peek(1).is("(") && (!touching || in.peek(1).start() == first.end() || Calls.isCast(in));
@@ -246,19 +256,19 @@ final class Operands {
             return false;
         }
         Cursor ahead = in.copy();
-        String name = second.is("PRECISION") && in.peek(2).is("(") ? "" : typeName(ahead);
+        String name = second.is("PRECISION") && in.peek(2).is("(") ? "" : WrittenType.simpleName(ahead);
         if (!isText(ahead.peek()) || TypeNames.parse(name).isEmpty()) {
             return false;
         }
         Lexeme first = in.peek();
-        castText(first, type(in), in.next());
+        castText(first, WrittenType.read(in), in.next());
         return true;
     }
 
-    private void castText(Lexeme at, RelDataType type, Lexeme text) {
+    private void castText(Lexeme at, WrittenType type, Lexeme text) {
         openCast(at, type, false);
         // PostgreSQL's word, from which tools count a column of seconds.
-        boolean epoch = (type.equals(Types.TIMESTAMP) || type.equals(Types.INSTANT))
+        boolean epoch = Set.of(Types.TIMESTAMP, Types.INSTANT).contains(type.type())
                 && text.text().equalsIgnoreCase("epoch");
         out.text(text, epoch ? "1970-01-01 00:00:00Z" : text.text());
         out.add(text, ")");
@@ -362,7 +372,7 @@ final class Operands {
                 out.add(word, "ESCAPE");
                 out.text(text, text.text());
             } else {
-                castText(brace, type, text);
+                castText(brace, new WrittenType(type), text);
             }
         } else if (word.is("FN")) {
             calls.escaped(inside);

@@ -55,6 +55,13 @@ public final class Syntax {
                 && index.getOperator() instanceof Marker.Postfix marker) {
             return Optional.of(marker.read(call.operand(0), index.getOperandList()));
         }
+        if (call.getOperator().getName().equals("||")
+                && call.operand(0) instanceof SqlCall left
+                && left.getOperator().equals(call.getOperator())
+                && left.operand(1) instanceof SqlCall symbol
+                && symbol.getOperator() instanceof Marker.Infix marker) {
+            return Optional.of(new Extension.Infix(left.operand(0), marker.getName(), call.operand(1)));
+        }
         return Optional.empty();
     }
 

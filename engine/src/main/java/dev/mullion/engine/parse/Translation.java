@@ -14,6 +14,8 @@ final class Translation {
     private static final Set<String> OPERATORS = words("+ - * / % || = <> != < <= > >=");
     private static final Set<String> BEFORE_TABLE = words("FROM JOIN ,");
     private static final Set<String> MATCHES = words("~ ~* !~ !~*");
+    private static final Set<String> CONTAINMENTS = words("@> <@ && >>= >> <<= <<");
+    private static final Set<String> CLOSING = words(") ]");
     private static final Set<String> INFIX_WORDS = words("AND OR NOT IN IS LIKE ILIKE BETWEEN ESCAPE");
 
     private final Tokens out = new Tokens();
@@ -53,6 +55,8 @@ final class Translation {
         return in.atOneOf(OPERATORS)
                 || in.atOneOf(INFIX_WORDS)
                 || in.atOneOf(MATCHES)
+                || in.atOneOf(CONTAINMENTS)
+                || (in.at(".") && CLOSING.contains(in.previous().key()))
                 || in.at("SIMILAR", "TO")
                 || in.at("::")
                 || in.at("^")
@@ -119,11 +123,16 @@ final class Translation {
             new RowCounts(in.enter(), out).escaped();
         } else if (symbol.is("[")) {
             level.chain.add(symbol, out);
-            out.add(symbol, "[");
-            sequence(in.enter(), Clause.OTHER);
-            out.add(in.previous(), "]");
+            operands.brackets(in);
+        } else if (in.atOneOf(CONTAINMENTS) && out.afterOperand()) {
+            level.chain.add(symbol, out);
+            operands.infix(in.next());
         } else if (out.afterOperand()
-                && (symbol.is("::") || symbol.is("^") || symbol.is("->>") || (symbol.is("->") && !algebra))) {
+                && (symbol.is("::")
+                        || (symbol.is(".") && CLOSING.contains(out.lastKeyword()))
+                        || symbol.is("^")
+                        || symbol.is("->>")
+                        || (symbol.is("->") && !algebra))) {
             level.chain.add(symbol, out);
             operands.postfix(in);
         } else {

@@ -4,6 +4,7 @@ import dev.mullion.dialects.plan.Constant;
 import dev.mullion.dialects.plan.Expressions;
 import dev.mullion.dialects.plan.Form;
 import dev.mullion.dialects.plan.Plans;
+import dev.mullion.dialects.type.Carrier;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import java.math.BigDecimal;
@@ -12,6 +13,7 @@ import java.time.LocalDate;
 import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 
@@ -27,14 +29,17 @@ public record KeyFilter(Remote from, int fromColumn, Remote to, int toColumn, in
 
     /** Some value of the keys' type, with which to ask a source whether it would take them. */
     Object anyKey() {
-        return switch (Kind.of(keyType())) {
+        return switch (Carrier.of(keyType())) {
             case BOOLEAN -> true;
             case INTEGER -> 0;
             case BIGINT -> 0L;
             case DECIMAL -> BigDecimal.ZERO;
             case REAL -> 0F;
             case DOUBLE -> 0D;
-            case TEXT -> "a";
+            case TEXT ->
+                Kind.of(keyType()) == Kind.UUID
+                        ? new UUID(0, 0).toString()
+                        : Types.names(keyType()).stream().findFirst().orElse("a");
             case BINARY -> new byte[1];
             case DATE -> LocalDate.EPOCH;
             case TIME -> LocalTime.NOON;

@@ -104,8 +104,8 @@ final class KeyLinks {
     }
 
     private void link(Optional<End> from, RelNode node, RexNode key) {
-        // A list of floating constants would have to tell NaN and the two zeros apart.
-        if (from.isPresent() && !Kind.of(key.getType()).isFloating()) {
+        // A list of floating constants would have to tell NaN and the two zeros apart, and one of JSON its spellings.
+        if (from.isPresent() && Kind.of(key.getType()).hasOneSpelling()) {
             narrowable(node, key).forEach(to -> links.add(new Link(from.get(), to)));
         }
     }

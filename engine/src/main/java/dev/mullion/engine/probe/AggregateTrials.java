@@ -97,7 +97,7 @@ final class AggregateTrials {
     }
 
     /**
-     * For an exact average, rows that average 5/11, or 0.4545454545|45. A source that keeps one more decimal than ours
+     * For an exact average, rows that average 5/11, or 0.4545…45|45. A source that keeps one more decimal than ours
      * and rounds it, where its dialect expects a cut, ends in 6. The decimal is wide, to leave it only that one.
      */
     private Stream<RelNode> nearHalf(Aggregation function, Kind kind) {

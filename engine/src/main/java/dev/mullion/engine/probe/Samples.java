@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -63,7 +64,26 @@ final class Samples {
                         null);
             case TIMESTAMP -> moments(Types.TIMESTAMP, moment -> moment);
             case INSTANT -> moments(Types.INSTANT, moment -> moment.toInstant(ZoneOffset.UTC));
+            case UUID ->
+                typed(
+                        Types.UUID,
+                        "80000000-0000-4000-8000-000000000001",
+                        "0a1b2c3d-0000-4000-8000-00000000abcd",
+                        "7fffffff-ffff-4fff-bfff-ffffffffffff");
+            case INET -> typed(Types.INET, "192.0.2.9", "192.0.2.10", "192.0.2.0/24", "2001:db8::1");
+            case ENUM -> typed(Types.enumeration(List.of("low", "Mid", "high")), "high", "low", "Mid");
+            case CITEXT -> typed(Types.CITEXT, "ant", "ANT", "Bee", "é", "É");
+            case INTERVAL -> typed(Types.INTERVAL, "1 mon", "31 days", "-1 days +02:00:00.000001", "100:00:00");
+            case JSON -> typed(Types.JSON, "9", "10.0", "\"a\"", "[1,2]", "{\"a\":1,\"b\":[2]}", "{\"a\":1}");
+            case ARRAY -> typed(Types.array(Types.INTEGER), "[9,1]", "[10]", "[]", "[9,null]");
+            case ROW -> typed(Types.row(List.of("n"), List.of(Types.INTEGER)), "{\"n\":9}", "{\"n\":10}");
+            case MAP -> typed(Types.map(Types.TEXT, Types.INTEGER), "{\"a\":9}", "{\"a\":10,\"b\":1}");
+            case OTHER -> typed(Types.OTHER, "ant", "ANT", "ant ");
         };
+    }
+
+    static Sample typed(RelDataType type, String... texts) {
+        return withNull(type, Stream.of(texts));
     }
 
     static Sample texts(String... texts) {

@@ -2,7 +2,9 @@ package dev.mullion.engine.probe;
 
 import dev.mullion.dialects.capability.Feature;
 import dev.mullion.dialects.plan.Constant;
+import dev.mullion.dialects.plan.Digits;
 import dev.mullion.dialects.plan.Expressions;
+import dev.mullion.dialects.plan.Fit;
 import dev.mullion.dialects.plan.Form;
 import dev.mullion.dialects.plan.Scalar;
 import dev.mullion.dialects.type.Kind;
@@ -24,6 +26,8 @@ import org.apache.calcite.rex.RexNode;
 final class ScalarTrials {
     private static final Sample JSON =
             Samples.texts("{\"a\": 1, \"b\": [2]}", "{\"a\": \"é\"}", "{\"a\": null}", "[1, 2]");
+
+    private static final RelDataType FINE = Types.decimal(Types.MAX_PRECISION, 14);
 
     private final RelOptCluster cluster;
 
@@ -101,6 +105,50 @@ final class ScalarTrials {
             case PARSE_TIME ->
                 List.of(call(function, Types.TIMESTAMP, Samples.texts("31.03.2024"), Constant.of("%d.%m.%Y")));
             case JSON_VALUE -> List.of(call(function, Types.TEXT, JSON, Constant.of("$.a")));
+            case JSON_TEXT -> List.of(call(function, Types.TEXT, JSON, Constant.of("$.b")));
+            case SIGNIFICANT ->
+                Stream.of("0.12345678901234", "0.00000000000123")
+                        .map(digits -> call(function, FINE, Samples.decimals(FINE, digits)))
+                        .toList();
+            case UNROUNDED ->
+                Stream.of(2, 1)
+                        .map(digits -> call(function, same, value, Constant.of(digits)))
+                        .toList();
+            case FITTED ->
+                List.of(call(function, FINE, new Fit(Fit.Operation.TIMES, "trial", 0, false).constant(), value, value));
+            case HEX -> alone.apply(Types.TEXT);
+            case UNHEX ->
+                Stream.of("0aFF", "xyz")
+                        .map(digits -> call(function, Types.BINARY, Samples.texts(digits)))
+                        .toList();
+            case MAKE_INTERVAL ->
+                List.of(call(
+                        function,
+                        same,
+                        Samples.integers(14, -1),
+                        Samples.integers(0, 40),
+                        Sample.of(Types.BIGINT, 1L, -90_000_000_001L)));
+            case INTERVAL_PART ->
+                Stream.of("months", "days", "micros")
+                        .map(part -> call(function, Types.BIGINT, value, Constant.of(part)))
+                        .toList();
+            case INTERVAL_SCALED ->
+                List.of(call(function, same, value, Samples.of(Kind.DECIMAL), Samples.decimals(Samples.DECIMAL, "7")));
+            case CONSTRUCT ->
+                List.of(
+                        kind == Kind.MAP
+                                ? call(
+                                        function,
+                                        same,
+                                        Samples.typed(Types.array(Types.TEXT), "[\"a\"]"),
+                                        Samples.typed(Types.array(Types.INTEGER), "[1]"))
+                                : call(function, same, counts));
+            case ELEMENT -> List.of(call(function, Types.INTEGER, value, kind == Kind.MAP ? parts : counts));
+            case SLICE -> List.of(call(function, same, value, counts, counts));
+            case ARRAY_CONCAT -> List.of(call(function, same, value, value));
+            case MAP_PARTS -> List.of(call(function, Types.array(Types.TEXT), value, Constant.of(0)));
+            case ANY_ELEMENT -> List.of(call(function, Types.BOOLEAN, value, Samples.integers(9, 2), Constant.of("=")));
+            case CONTAINS, OVERLAPS -> List.of(call(function, Types.BOOLEAN, value, value));
             case JSON_QUERY -> List.of(call(function, Types.JSON, JSON, Constant.of("$.b")));
             case JSON_FIELD -> List.of(call(function, Types.BIGINT, JSON, Constant.of(""), Constant.of("a")));
             case JSON_ARRAY_LENGTH -> List.of(call(function, Types.INTEGER, JSON));
@@ -110,7 +158,9 @@ final class ScalarTrials {
 
     List<RelNode> of(Feature.OfCast cast) {
         Form form = cast.orNull() ? Form.TRY_CAST : Form.CAST;
-        RelDataType to = cast.to() == Kind.DECIMAL ? Types.decimal(12, 1) : Types.of(cast.to());
+        RelDataType to = cast.to() == Kind.DECIMAL
+                ? Types.decimal(12, 1)
+                : Samples.of(cast.to()).type();
         List<Sample> samples = new ArrayList<>();
         if (cast.from() != Kind.TEXT) {
             samples.add(Samples.of(cast.from()));
@@ -166,7 +216,7 @@ final class ScalarTrials {
             boolean times = function == Scalar.TIMES;
             return List.of(
                     call(function, times ? Types.decimal(20, 4) : Types.decimal(11, 2), value, value),
-                    call(function, times ? Types.decimal(21, 10) : Types.decimal(18, 9), value, fine));
+                    call(function, times ? Types.decimal(22, 11) : Types.decimal(18, 9), value, fine));
         }
         RelNode ordinary = call(function, type, value, value);
         if (!kind.isInteger()) {
@@ -182,7 +232,7 @@ final class ScalarTrials {
 
     private List<RelNode> division(Scalar function, Sample value) {
         boolean quotient = function == Scalar.DIVIDE && Kind.of(value.type()) == Kind.DECIMAL;
-        RelDataType type = quotient ? Types.decimal(20, Types.QUOTIENT_SCALE) : value.type();
+        RelDataType type = quotient ? Types.decimal(30, Digits.QUOTIENT_SCALE) : value.type();
         return List.of(
                 call(function, type, value, value.where(each -> each.doubleValue() != 0)),
                 call(function, type, value, value.where(each -> each.doubleValue() == 0)));

@@ -4,6 +4,7 @@ import dev.mullion.dialects.capability.CapabilityTable;
 import dev.mullion.dialects.capability.Capable;
 import dev.mullion.dialects.capability.Profile;
 import dev.mullion.dialects.plan.Column;
+import dev.mullion.dialects.plan.Plans;
 import dev.mullion.dialects.plan.Scan;
 import dev.mullion.dialects.plan.Table;
 import dev.mullion.engine.source.BatchStream;
@@ -115,7 +116,7 @@ public final class SystemSource implements Source.BuiltIn {
                     scan.indexes().forEach(index -> row.add(whole.get(index)));
                     rows.add(row);
                 }
-                return BatchStream.of(scan.indexes().size(), rows);
+                return BatchStream.of(Plans.columnTypes(scan), rows);
             }
         });
     }

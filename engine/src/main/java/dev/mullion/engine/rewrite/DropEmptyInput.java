@@ -5,6 +5,7 @@ import dev.mullion.dialects.plan.Expressions;
 import dev.mullion.dialects.plan.Form;
 import dev.mullion.dialects.plan.InlineRows;
 import dev.mullion.dialects.plan.Ordering;
+import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Values;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +53,8 @@ final class DropEmptyInput {
             return truth(sides.get(0)).map(holds -> !holds);
         }
         // Reading a constant ties a cached plan to it, so one beside a column is left unread.
-        if (!sides.stream().allMatch(Constant::is)) {
+        if (!sides.stream()
+                .allMatch(side -> Constant.is(side) && Kind.of(side.getType()).sortsAsCarried())) {
             return Optional.empty();
         }
         List<Object> values = sides.stream()

@@ -82,9 +82,9 @@ final class FirstStep {
     private boolean isWorthIt(Grouping grouping) {
         // One group would hold both 0 and -0, which a function above may tell apart.
         if (grouping.keys().stream()
-                .anyMatch(key -> Kind.of(
+                .anyMatch(key -> !Kind.of(
                                 Expressions.column(grouping.getInput(), key).getType())
-                        .isFloating())) {
+                        .hasOneSpelling())) {
             return false;
         }
         double rows = RowEstimates.of(grouping.getInput());

@@ -2,15 +2,13 @@ package dev.mullion.engine.rewrite;
 
 import com.google.common.collect.Iterables;
 import dev.mullion.dialects.plan.Aggregation;
+import dev.mullion.dialects.plan.Averages;
 import dev.mullion.dialects.plan.Constant;
 import dev.mullion.dialects.plan.Expressions;
 import dev.mullion.dialects.plan.Form;
 import dev.mullion.dialects.plan.GroupCall;
 import dev.mullion.dialects.plan.Grouping;
 import dev.mullion.dialects.plan.Plans;
-import dev.mullion.dialects.plan.Scalar;
-import dev.mullion.dialects.type.Kind;
-import dev.mullion.dialects.type.Types;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.Iterator;
@@ -19,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 
@@ -60,7 +59,7 @@ final class GroupInSteps {
         List<GroupCall> partial = new ArrayList<>();
         for (GroupCall call : grouping.calls()) {
             if (call.distinct()) {
-                carried.addAll(call.arguments());
+                carried.add(call.arguments().get(0));
             } else {
                 firstStep(call).stream()
                         .filter(first -> indexOf(first, partial) < 0)
@@ -80,8 +79,9 @@ final class GroupInSteps {
             return List.of(call);
         }
         return List.of(
-                new GroupCall(Aggregation.SUM, call.arguments(), false, List.of(), call.name() + "_sum"),
-                new GroupCall(Aggregation.COUNT, call.arguments(), false, List.of(), call.name() + "_count"));
+                new GroupCall(Aggregation.SUM, call.arguments().subList(0, 1), false, List.of(), call.name() + "_sum"),
+                new GroupCall(
+                        Aggregation.COUNT, call.arguments().subList(0, 1), false, List.of(), call.name() + "_count"));
     }
 
     /** Where the same aggregate stands under any name, so that a sum is sent once for itself and for an average. */
@@ -102,7 +102,10 @@ final class GroupInSteps {
             if (call.distinct()) {
                 calls.add(new GroupCall(
                         call.function(),
-                        List.of(Expressions.column(input, nextCarried++)),
+                        Stream.concat(
+                                        Stream.of(Expressions.column(input, nextCarried++)),
+                                        call.arguments().stream().skip(1))
+                                .toList(),
                         true,
                         List.of(),
                         call.name()));
@@ -129,10 +132,7 @@ final class GroupInSteps {
             return value;
         }
         if (call.function() == Aggregation.AVG) {
-            boolean floating = Kind.of(call.type()).isFloating();
-            RexNode count = Expressions.cast(
-                    columns.next(), floating ? Types.DOUBLE : Types.decimal(Types.wholeDigits(Types.BIGINT), 0));
-            return Expressions.call(Scalar.DIVIDE, call.type(), value, count);
+            return Averages.of(call.arguments(), value, columns.next());
         }
         RexNode typed = Expressions.cast(value, call.type());
         // The sum of no counts is NULL.

@@ -38,7 +38,7 @@ abstract class MoveFilter<C extends RelNode> extends PairRule<Filter, C> {
 
     /**
      * Whether the conjunct reads only the given keys, and so keeps or drops all rows with equal keys together. That
-     * fails for a function of a floating key, which may tell 0 from -0 though the two are one key.
+     * fails for a function of a key that has several spellings, which may tell 0 from -0 though the two are one key.
      */
     static boolean keepsEqualKeysTogether(RexNode conjunct, ImmutableBitSet keys) {
         return keys.contains(Expressions.inputs(conjunct))
@@ -46,7 +46,7 @@ abstract class MoveFilter<C extends RelNode> extends PairRule<Filter, C> {
                         .filter(part -> !isComparison(part))
                         .flatMap(part -> Expressions.operands(part).stream())
                         .noneMatch(operand -> operand instanceof RexInputRef
-                                && Kind.of(operand.getType()).isFloating());
+                                && !Kind.of(operand.getType()).hasOneSpelling());
     }
 
     private static boolean isComparison(RexNode node) {

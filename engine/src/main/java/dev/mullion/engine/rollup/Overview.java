@@ -53,7 +53,7 @@ final class Overview {
             text("exports"),
             new Column("refreshes", Types.BIGINT, true),
             new Column("failures", Types.BIGINT, true),
-            new Column("refresh_time", Types.INTERVAL, true),
+            new Column("refresh_time", Types.DURATION, true),
             text("query"));
 
     static final List<Column> GRAPH_COLUMNS = List.of(

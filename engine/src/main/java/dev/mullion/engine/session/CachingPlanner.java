@@ -6,6 +6,7 @@ import dev.mullion.engine.cache.PlanCache;
 import dev.mullion.engine.parse.Script;
 import dev.mullion.engine.parse.Statement;
 import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.value.Scales;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +38,8 @@ record CachingPlanner(QueryPlanner planner, PlanCache cache) {
 
     private Optional<PlanCache.Request> request(String script, List<@Nullable Object> parameters, QueryScope scope) {
         Settings settings = planner.settings();
-        if (settings.get(Settings.PLAN_CACHE) == PlanCache.Use.OFF) {
+        if (settings.get(Settings.PLAN_CACHE) == PlanCache.Use.OFF
+                || !planner.scales().of(script, scope).equals(Scales.UNTRIED)) {
             return Optional.empty();
         }
         List<String> definitions =

@@ -43,6 +43,7 @@ public final class Engine implements AutoCloseable {
     private final SystemSource system = new SystemSource();
     private final QueryRegistry queries = new QueryRegistry();
     private final PlanCache plans = new PlanCache();
+    private final ScaleLessons scales = new ScaleLessons();
     private final Handlers handlers = new Handlers();
     private final Deque<AutoCloseable> owned = new ConcurrentLinkedDeque<>();
     private final List<PlanRule> rules = new CopyOnWriteArrayList<>();
@@ -204,7 +205,7 @@ public final class Engine implements AutoCloseable {
     /** Plans and runs queries for the caller. Only a session enters them in {@link #queries}. */
     public QueryPlanner planner(Caller caller) {
         return new QueryPlanner(
-                caller.catalog(), runner, cluster, firstUse, caller.settings(), caller.definitions(), rules);
+                caller.catalog(), runner, cluster, firstUse, scales, caller.settings(), caller.definitions(), rules);
     }
 
     /** Tries on the source itself each feature that it is sent. */

@@ -45,6 +45,7 @@ public record QueryPlanner(
         QueryRunner runner,
         Optional<Cluster> cluster,
         FirstUseProbe firstUse,
+        ScaleLessons scales,
         Settings settings,
         List<Statement.Definition> definitions,
         List<PlanRule> rules) {
@@ -92,7 +93,7 @@ public record QueryPlanner(
                     query.position());
         }
 
-        return runner.inTime(
+        BoundQuery bound = runner.inTime(
                 scope,
                 timed -> Binder.bind(
                         query,
@@ -102,8 +103,11 @@ public record QueryPlanner(
                                 parameters,
                                 settings.timeZone(),
                                 now,
-                                settings.get(Settings.NON_FINITE) == Settings.NonFinite.REFUSE),
+                                settings.get(Settings.NON_FINITE) == Settings.NonFinite.REFUSE,
+                                scales.of(query.text(), scope)),
                         lifting));
+        scope.progress().place(query.text(), bound.sites());
+        return bound;
     }
 
     public Result.Rows run(Statement.Query query, List<@Nullable Object> parameters, QueryScope scope) {
@@ -123,7 +127,11 @@ public record QueryPlanner(
 
     /** Runs a plan that a feature built for itself. No {@link PlanRule} sees it, and it never goes to the cluster. */
     public BatchStream run(RelNode plan, QueryScope scope) {
-        return runner.run(place(rewrite(plan), ExecutorChoice.LOCAL, scope).plan(), scope);
+        return watched(
+                plan,
+                scope,
+                () -> runner.run(
+                        place(rewrite(plan), ExecutorChoice.LOCAL, scope).plan(), scope));
     }
 
     /** Whether a {@link PlanRule} must see the plan each time that it runs. */
@@ -154,7 +162,11 @@ public record QueryPlanner(
         Placement placement = place(rewritten, settings.get(Settings.EXECUTOR), scope);
         scope.progress().reads(Plans.sources(rewritten));
         Guesses.note(rewritten, scope);
-        return runner.run(placement.plan(), scope);
+        return watched(rewritten, scope, () -> runner.run(placement.plan(), scope));
+    }
+
+    private BatchStream watched(RelNode plan, QueryScope scope, Supplier<BatchStream> start) {
+        return Guesses.watched(plan, catalog.as(User.OPERATOR), scales, scope, start);
     }
 
     Result.Rows explain(
@@ -178,7 +190,8 @@ public record QueryPlanner(
             return lines(
                     explain, new Explanation(bound.plan(), rewrites, ruled.remarks(), placement, measured, lifted));
         };
-        return new Result.Rows(PLAN_COLUMNS, deferred(lines), settings.timeZone(), true);
+        return new Result.Rows(
+                PLAN_COLUMNS, watched(ruled.plan(), scope, () -> deferred(lines)), settings.timeZone(), true);
     }
 
     private Placement place(RelNode plan, ExecutorChoice executor, QueryScope scope) {
@@ -201,7 +214,9 @@ public record QueryPlanner(
         List<String> lines = explain.json()
                 ? List.of(explanation.json())
                 : explain.optimize() ? explanation.rewriteLines() : explanation.lines();
-        return BatchStream.of(1, lines.stream().map(List::<@Nullable Object>of).toList());
+        return BatchStream.of(
+                List.of(Types.TEXT),
+                lines.stream().map(List::<@Nullable Object>of).toList());
     }
 
     /** EXPLAIN ANALYZE runs its query, which like any other must wait for the first read. */

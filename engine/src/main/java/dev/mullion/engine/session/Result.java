@@ -19,7 +19,11 @@ public sealed interface Result {
     record Rows(List<ResultColumn> columns, BatchStream stream, ZoneId zone, boolean plan) implements Result {
         /** Rows that are already at hand. */
         public static Rows of(List<ResultColumn> columns, List<List<@Nullable Object>> rows, ZoneId zone) {
-            return new Rows(columns, BatchStream.of(columns.size(), rows), zone, false);
+            return new Rows(
+                    columns,
+                    BatchStream.of(columns.stream().map(ResultColumn::type).toList(), rows),
+                    zone,
+                    false);
         }
     }
 }

@@ -1,21 +1,18 @@
 package dev.mullion.engine.source;
 
-import dev.mullion.dialects.type.Kind;
-import dev.mullion.dialects.type.Types;
+import dev.mullion.dialects.type.Carrier;
+import dev.mullion.engine.value.Counts;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Some rows, held by column. A value is null or of the Java class that its column's {@link Kind} names. A batch that
- * knows its types also takes values as primitives, and makes objects of those only when asked. One thread fills a
- * batch, setting each value at most once; once handed on, it is only read.
+ * Some rows, held in typed columns of primitives. As an object, a value is null or of the Java class that its column's {@link Carrier} names.
+ * One thread fills a batch, row by row; once handed on, it is only read.
  */
 public final class Batch {
     /** The size of a DuckDB vector, so a batch crosses into the executor in one call. */
@@ -36,11 +33,6 @@ public final class Batch {
     private int size;
     private long bytes;
 
-    /** A batch that takes values only as objects. */
-    public Batch(int width) {
-        this(Collections.nCopies(width, Types.BINARY));
-    }
-
     public Batch(List<RelDataType> types) {
         columns = new Vector[types.size()];
         Arrays.setAll(columns, column -> new Vector(types.get(column)));
@@ -54,6 +46,14 @@ public final class Batch {
 
     public int width() {
         return columns.length;
+    }
+
+    public RelDataType type(int column) {
+        return columns[column].type;
+    }
+
+    public List<RelDataType> types() {
+        return Stream.of(columns).map(column -> column.type).toList();
     }
 
     public int size() {
@@ -74,54 +74,38 @@ public final class Batch {
     }
 
     public boolean isNull(int row, int column) {
-        return !columns[column].hasWord(row) && columns[column].object(row) == null;
+        return !columns[column].has(row);
     }
 
-    /** Whether the value can be had without making an object: by {@link #getLong}, {@link #getDouble} or as UTF-8. */
-    public boolean isPrimitive(int row, int column) {
-        return columns[column].isOneWord(row);
+    /** The high word of an unscaled decimal that is not NULL, whose low one {@link #getLong} gives. */
+    public long getHighWord(int row, int column) {
+        return columns[column].highWord(row);
     }
 
     /** Whether the value is plainly the same as the one above it. False does not mean that they differ. */
     public boolean repeats(int row, int column) {
-        return row > 0 && columns[column].areSameWords(row - 1, row);
+        return row > 0 && columns[column].areSame(row - 1, row);
     }
 
-    /** The kind of the column's {@linkplain #isPrimitive primitive} values. */
-    public Kind kind(int column) {
-        return columns[column].kind;
-    }
-
-    /** The scale of the column's {@linkplain #isPrimitive primitive} decimals. */
-    public int scale(int column) {
-        return columns[column].scale;
-    }
-
-    /** The length in bytes of {@linkplain #isPrimitive primitive} text. */
+    /** The length in bytes of text that is not NULL. */
     public int utf8Length(int row, int column) {
-        return (int) columns[column].words[row];
+        return columns[column].length(row);
     }
 
-    /** Copies {@linkplain #isPrimitive primitive} text. */
+    /** Copies text that is not NULL. */
     public void copyUtf8(int row, int column, byte[] target, int at) {
-        long word = columns[column].words[row];
-        System.arraycopy(columns[column].utf8, (int) (word >>> 32), target, at, (int) word);
+        Vector vector = columns[column];
+        System.arraycopy(vector.bytes, vector.start(row), target, at, vector.length(row));
     }
 
-    /** An INTEGER or a BIGINT that is not NULL, a primitive decimal unscaled, or what {@link #setLong} was given. */
+    /** A value that is not NULL, as {@link #setLong} takes it; of a decimal, the low word of its unscaled value. */
     public long getLong(int row, int column) {
-        Vector vector = columns[column];
-        return vector.hasWord(row)
-                ? vector.words[row]
-                : ((Number) Objects.requireNonNull(vector.object(row))).longValue();
+        return columns[column].words[row];
     }
 
     /** A REAL or a DOUBLE that is not NULL. */
     public double getDouble(int row, int column) {
-        Vector vector = columns[column];
-        return vector.hasWord(row)
-                ? Double.longBitsToDouble(vector.words[row])
-                : ((Number) Objects.requireNonNull(vector.object(row))).doubleValue();
+        return Double.longBitsToDouble(getLong(row, column));
     }
 
     /** Some of the columns, which are shared and not copied. */
@@ -142,8 +126,13 @@ public final class Batch {
         if (to - from == size) {
             return this;
         }
-        Batch part = new Batch(columns.length);
-        IntStream.range(from, to).forEach(row -> part.add(row(row)));
+        Batch part = new Batch(types());
+        for (int row = from; row < to; row++) {
+            part.addRow();
+            for (int column = 0; column < columns.length; column++) {
+                part.copy(column, this, row, column);
+            }
+        }
         return part;
     }
 
@@ -163,12 +152,10 @@ public final class Batch {
 
     /** Sets a value in the last row. */
     public void set(int column, @Nullable Object value) {
-        columns[column].setObject(size - 1, value);
-        if (value instanceof String text) {
-            bytes += text.length();
-        } else if (value instanceof byte[] binary) {
-            bytes += binary.length;
-        }
+        Vector vector = columns[column];
+        int before = vector.bytesUsed;
+        vector.set(size - 1, value);
+        bytes += vector.bytesUsed - before;
     }
 
     /** Sets an integer, a boolean as 0 or 1, or a date or time as its {@link Counts count}. */
@@ -188,26 +175,16 @@ public final class Batch {
 
     /** Sets text to a copy of valid UTF-8. */
     public void setUtf8(int column, byte[] utf8, int start, int length) {
-        columns[column].setUtf8(size - 1, utf8, start, length);
+        columns[column].setBytes(size - 1, utf8, start, length);
         bytes += length;
     }
 
-    /** Sets a value to one of another batch, as a primitive if it is one there and both columns hold it alike. */
+    /** Sets a value to one of another batch. */
     public void copy(int column, Batch from, int fromRow, int fromColumn) {
-        Vector source = from.columns[fromColumn];
-        Vector target = columns[column];
-        if (!source.isOneWord(fromRow) || source.kind != target.kind || source.scale != target.scale) {
-            set(column, source.get(fromRow));
-            return;
-        }
-        long word = source.words[fromRow];
-        if (target.kind == Kind.TEXT) {
-            setUtf8(column, source.utf8, (int) (word >>> 32), (int) word);
-        } else if (target.kind == Kind.DECIMAL) {
-            setDecimal(column, word >> 63, word);
-        } else {
-            setLong(column, word);
-        }
+        Vector vector = columns[column];
+        int before = vector.bytesUsed;
+        vector.copy(size - 1, from.columns[fromColumn], fromRow);
+        bytes += vector.bytesUsed - before;
     }
 
     public void add(List<@Nullable Object> row) {
@@ -215,6 +192,27 @@ public final class Batch {
         for (int column = 0; column < columns.length; column++) {
             set(column, row.get(column));
         }
+    }
+
+    /** The values, for {@link #decode} in the same process. */
+    public ByteBuffer encode() {
+        ByteBuffer out = ByteBuffer.allocate(Integer.BYTES
+                        + Long.BYTES
+                        + Stream.of(columns)
+                                .mapToInt(column -> column.writtenSize(size))
+                                .sum())
+                .putInt(size)
+                .putLong(bytes);
+        Stream.of(columns).forEach(column -> column.write(out, size));
+        return out.flip();
+    }
+
+    public static Batch decode(List<RelDataType> types, ByteBuffer encoded) {
+        Batch batch = new Batch(types);
+        batch.size = encoded.getInt();
+        batch.bytes = encoded.getLong();
+        Stream.of(batch.columns).forEach(column -> column.read(encoded));
+        return batch;
     }
 
     Vector vector(int column) {

@@ -2,6 +2,7 @@ package dev.mullion.engine.source;
 
 import java.util.Iterator;
 import java.util.List;
+import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /** Rows, a batch at a time, read by one thread at a time. A stream ends only when it is whole; otherwise it throws. */
@@ -15,12 +16,12 @@ public interface BatchStream extends AutoCloseable {
     void close();
 
     /** A stream of rows that are already at hand. */
-    static BatchStream of(int width, List<List<@Nullable Object>> rows) {
+    static BatchStream of(List<RelDataType> types, List<List<@Nullable Object>> rows) {
         Iterator<List<@Nullable Object>> remaining = rows.iterator();
         return new BatchStream() {
             @Override
             public @Nullable Batch next() {
-                Batch batch = new Batch(width);
+                Batch batch = new Batch(types);
                 while (!batch.isFull() && remaining.hasNext()) {
                     batch.add(remaining.next());
                 }

@@ -1,9 +1,10 @@
 package dev.mullion.engine.source;
 
 import dev.mullion.dialects.capability.Dialect;
-import dev.mullion.dialects.type.Kind;
+import dev.mullion.dialects.type.Carrier;
+import dev.mullion.dialects.type.Types;
 import dev.mullion.dialects.type.Values;
-import java.math.BigDecimal;
+import dev.mullion.engine.value.Counts;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -21,7 +22,7 @@ public final class Bridge {
     private Bridge() {}
 
     public static void addColumn(DuckDBTableFunctionBindInfo info, String name, RelDataType type) throws SQLException {
-        try (DuckDBLogicalType carried = switch (Kind.of(type)) {
+        try (DuckDBLogicalType carried = switch (Carrier.of(type)) {
             case BOOLEAN -> DuckDBLogicalType.of(DuckDBColumnType.BOOLEAN);
             case INTEGER -> DuckDBLogicalType.of(DuckDBColumnType.INTEGER);
             case BIGINT, TIME -> DuckDBLogicalType.of(DuckDBColumnType.BIGINT);
@@ -39,7 +40,7 @@ public final class Bridge {
 
     /** The SQL that turns a carried column into its planned type. */
     public static String fromCarried(String column, RelDataType type) {
-        return switch (Kind.of(type)) {
+        return switch (Carrier.of(type)) {
             case BOOLEAN, INTEGER, BIGINT, DECIMAL, REAL, DOUBLE, TEXT, DATE, TIMESTAMP, INSTANT -> column;
             case BINARY -> "unhex(" + column + ")";
             case TIME -> "CAST(make_timestamp(" + column + ") AS TIME)";
@@ -49,49 +50,43 @@ public final class Bridge {
     /** The SQL that turns a result column into what is carried; the cast holds DuckDB to the planned type. */
     public static String toCarried(String column, RelDataType type, Dialect dialect) {
         String typed = "CAST(" + column + " AS " + dialect.typeName(type) + ")";
-        return switch (Kind.of(type)) {
+        return switch (Carrier.of(type)) {
             case BOOLEAN, INTEGER, BIGINT, DECIMAL, REAL, DOUBLE, TEXT, DATE, TIMESTAMP, INSTANT -> typed;
             case BINARY -> "hex(" + typed + ")";
             case TIME -> "epoch_us(" + typed + ")";
         };
     }
 
-    /** Fills a vector that {@link #addColumn} declared with this type. */
-    public static void write(Batch batch, int column, RelDataType type, DuckDBWritableVector target) {
+    /** Whether a vector of one type takes the values of the other as they are. */
+    public static boolean carriesAlike(RelDataType one, RelDataType other) {
+        return Carrier.of(one) == Carrier.of(other)
+                && width(one) == width(other)
+                && Types.scale(one) == Types.scale(other);
+    }
+
+    /** Fills a vector that {@link #addColumn} declared with the column's type. */
+    public static void write(Batch batch, int column, DuckDBWritableVector target) {
         Vector source = batch.vector(column);
-        Kind kind = Kind.of(type);
-        if (kind == Kind.TEXT || kind == Kind.BINARY) {
+        if (source.carrier == Carrier.TEXT || source.carrier == Carrier.BINARY) {
             writeText(source, batch.size(), target);
             return;
         }
         ByteBuffer data = DuckDbInternals.data(target);
-        int width = width(type);
-        long[] present = Arrays.copyOf(source.present, (batch.size() + 63) >>> 6);
+        int width = width(source.type);
         for (int row = 0; row < batch.size(); row++) {
-            if (source.hasWord(row)) {
-                put(data, row, width, stored(source.words[row], kind));
+            if (source.has(row)) {
+                put(data, row, width, stored(source.words[row], source.carrier));
                 if (width > Long.BYTES) {
                     data.putLong(row * width + Long.BYTES, source.highWords[row]);
                 }
-                continue;
-            }
-            Object value = source.object(row);
-            if (value == null) {
-                continue;
-            }
-            present[row >>> 6] |= 1L << row;
-            if (value instanceof BigDecimal decimal) {
-                target.setBigDecimal(row, decimal);
-            } else {
-                put(data, row, width, stored(word(value, kind), kind));
             }
         }
-        DuckDbInternals.setPresent(target, present);
+        DuckDbInternals.setPresent(target, Arrays.copyOf(source.present, (batch.size() + 63) >>> 6));
     }
 
     /** The bytes that DuckDB gives a carried value. Those of text hold its length, and itself or where it is. */
     static int width(RelDataType type) {
-        return switch (Kind.of(type)) {
+        return switch (Carrier.of(type)) {
             case BOOLEAN -> 1;
             case INTEGER, REAL, DATE -> 4;
             case BIGINT, DOUBLE, TIME, TIMESTAMP, INSTANT -> 8;
@@ -113,11 +108,11 @@ public final class Bridge {
     }
 
     /** A word as DuckDB stores it. */
-    private static long stored(long word, Kind kind) {
-        if (kind == Kind.REAL) {
+    private static long stored(long word, Carrier carrier) {
+        if (carrier == Carrier.REAL) {
             return Float.floatToRawIntBits((float) Double.longBitsToDouble(word));
         }
-        if (kind != Kind.DATE || Math.abs(word) < Integer.MAX_VALUE) {
+        if (carrier != Carrier.DATE || Math.abs(word) < Integer.MAX_VALUE) {
             return word;
         }
         if (Math.abs(word) != Counts.INFINITY) {
@@ -126,33 +121,21 @@ public final class Bridge {
         return Long.signum(word) * (long) Integer.MAX_VALUE;
     }
 
-    private static long word(Object value, Kind kind) {
-        return switch (kind) {
-            case BOOLEAN -> (Boolean) value ? 1 : 0;
-            case INTEGER -> (Integer) value;
-            case BIGINT -> (Long) value;
-            case REAL -> Double.doubleToRawLongBits((Float) value);
-            case DOUBLE -> Double.doubleToRawLongBits((Double) value);
-            case DATE, TIME, TIMESTAMP, INSTANT -> Counts.of(value);
-            case DECIMAL, TEXT, BINARY -> throw new IllegalArgumentException(value.getClass() + " is not " + kind);
-        };
-    }
-
     /** One call for the whole column, since each crosses into native code. */
     private static void writeText(Vector source, int rows, DuckDBWritableVector target) {
-        if (source.objects.length > 0) {
+        if (source.carrier == Carrier.BINARY) {
             String[] texts = new String[rows];
             for (int row = 0; row < rows; row++) {
                 Object value = source.get(row);
-                texts[row] = value == null ? null : value instanceof String text ? text : Values.text(value);
+                texts[row] = value == null ? null : Values.text(value);
             }
             target.setStrings(0, texts);
             return;
         }
         long[] lengths = new long[rows];
         for (int row = 0; row < rows; row++) {
-            lengths[row] = source.hasWord(row) ? (int) source.words[row] : -1;
+            lengths[row] = source.has(row) ? source.length(row) : -1;
         }
-        DuckDbInternals.setTexts(target, source.utf8, source.utf8Length, lengths);
+        DuckDbInternals.setTexts(target, source.bytes, source.bytesUsed, lengths);
     }
 }

@@ -1,6 +1,7 @@
 package dev.mullion.engine.source;
 
-import dev.mullion.dialects.type.Kind;
+import dev.mullion.dialects.type.Carrier;
+import dev.mullion.engine.value.Counts;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -19,7 +20,7 @@ public final class ChunkReader {
 
     private final DuckDBChunkedResult result;
     private final List<RelDataType> types;
-    private final Kind[] kinds;
+    private final Carrier[] carriers;
     private final int[] widths;
     private final DuckDBReadableVector[] vectors;
     private final ByteBuffer[] data;
@@ -30,10 +31,10 @@ public final class ChunkReader {
     public ChunkReader(DuckDBChunkedResult result, List<RelDataType> types) {
         this.result = result;
         this.types = types;
-        kinds = types.stream().map(Kind::of).toArray(Kind[]::new);
+        carriers = types.stream().map(Carrier::of).toArray(Carrier[]::new);
         widths = types.stream().mapToInt(Bridge::width).toArray();
-        vectors = new DuckDBReadableVector[kinds.length];
-        data = new ByteBuffer[kinds.length];
+        vectors = new DuckDBReadableVector[carriers.length];
+        data = new ByteBuffer[carriers.length];
     }
 
     /** The next rows, which are of one chunk, or null after the last. The result must not be closed meanwhile. */
@@ -51,7 +52,7 @@ public final class ChunkReader {
         Batch batch = new Batch(types);
         for (; row < chunkRows && !batch.isFull(); row++) {
             batch.addRow();
-            for (int column = 0; column < kinds.length; column++) {
+            for (int column = 0; column < carriers.length; column++) {
                 if (!vectors[column].isNull(row)) {
                     copy(column, batch);
                 }
@@ -63,7 +64,7 @@ public final class ChunkReader {
     private void copy(int column, Batch batch) {
         ByteBuffer values = data[column];
         int at = row * widths[column];
-        switch (kinds[column]) {
+        switch (carriers[column]) {
             case BOOLEAN -> batch.setLong(column, values.get(at));
             case INTEGER -> batch.setLong(column, values.getInt(at));
             case BIGINT, DOUBLE, TIME, TIMESTAMP, INSTANT -> batch.setLong(column, values.getLong(at));

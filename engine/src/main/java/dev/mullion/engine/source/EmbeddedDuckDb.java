@@ -32,6 +32,7 @@ public final class EmbeddedDuckDb {
             for (String setting : Dialects.named("duckdb").orElseThrow().sessionSetup(Version.LATEST)) {
                 statement.execute(setting.replaceFirst("^SET ", "SET GLOBAL "));
             }
+            JavaRoutines.add(opened);
             for (String sql : setup) {
                 statement.execute(sql);
             }

@@ -1,11 +1,14 @@
 package dev.mullion.engine.source;
 
 import dev.mullion.dialects.plan.Ordering;
+import dev.mullion.dialects.plan.Plans;
 import dev.mullion.dialects.plan.SortKey;
 import dev.mullion.dialects.type.Values;
+import dev.mullion.engine.value.ValueOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.PriorityQueue;
+import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /** Merges parts that are each in an ordering's order, and makes its cut. */
@@ -13,6 +16,7 @@ public final class MergedParts implements BatchStream {
     private final Parts parts;
     private final List<SortKey> keys;
     private final List<Integer> columns;
+    private final List<RelDataType> types;
     private final PriorityQueue<Head> heads;
     private long skipping;
     private long remaining;
@@ -26,6 +30,7 @@ public final class MergedParts implements BatchStream {
         this.parts = parts;
         this.keys = ordering.keys();
         this.columns = columns;
+        types = columns.stream().map(Plans.columnTypes(ordering)::get).toList();
         heads = new PriorityQueue<>(this::compare);
         skipping = ordering.offset();
         remaining = ordering.limit().orElse(Long.MAX_VALUE);
@@ -37,7 +42,7 @@ public final class MergedParts implements BatchStream {
             queue(part, parts.next(part), 0);
         }
         begun = true;
-        Batch merged = new Batch(columns.size());
+        Batch merged = new Batch(types);
         while (remaining > 0 && !merged.isFull() && !heads.isEmpty()) {
             Head least = heads.remove();
             if (skipping > 0) {
@@ -46,7 +51,7 @@ public final class MergedParts implements BatchStream {
                 remaining--;
                 merged.addRow();
                 for (int column = 0; column < columns.size(); column++) {
-                    merged.set(column, least.batch().get(least.row(), columns.get(column)));
+                    merged.copy(column, least.batch(), least.row(), columns.get(column));
                 }
             }
             if (least.row() + 1 < least.batch().size()) {
@@ -69,7 +74,8 @@ public final class MergedParts implements BatchStream {
         }
         List<@Nullable Object> values = new ArrayList<>(keys.size());
         for (SortKey key : keys) {
-            values.add(batch.get(row, key.column()));
+            Object value = batch.get(row, key.column());
+            values.add(value == null ? null : ValueOrder.sortKey(value, batch.type(key.column())));
         }
         heads.add(new Head(part, batch, row, values));
     }

@@ -85,6 +85,15 @@ public interface Source extends AutoCloseable {
         return table(schema, name);
     }
 
+    /**
+     * Looks for a lesson in a misfit that a query has met while it read a table with {@linkplain Table#isGuessed guessed} columns.
+     *
+     * @return the failure to give in its place, which is a passing one if the table now has a type that may hold the value
+     */
+    default Optional<MullionException> learn(Table table, MullionException misfit) {
+        return Optional.empty();
+    }
+
     /** The column that the config names as the time at which each of a table's rows was added. */
     default Optional<String> changeTime(String schema, String table) {
         return Optional.empty();

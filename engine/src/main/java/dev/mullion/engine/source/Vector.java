@@ -1,32 +1,36 @@
 package dev.mullion.engine.source;
 
-import dev.mullion.dialects.type.Kind;
+import dev.mullion.dialects.type.Carrier;
 import dev.mullion.dialects.type.Types;
+import dev.mullion.engine.value.Counts;
+import dev.mullion.engine.value.Decimals;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One column of a {@link Batch}. A value is held as an object if it was given as one, and else as a word:
+ * One column of a {@link Batch}. Each value is a word:
  *
  * <ul>
  *   <li>a boolean as 0 or 1, an integer as itself, a date or time as its {@link Counts count};
  *   <li>a REAL or DOUBLE as the bits of a double;
  *   <li>a decimal as the low word of its unscaled value, with a high word beside it if the type has over 18 digits;
- *   <li>text as the length of its UTF-8 bytes, with their start in the high half.
+ *   <li>text, as UTF-8, and binary data as the length of their bytes, with their start in the high half.
  * </ul>
  */
 final class Vector {
     private static final long[] NO_WORDS = {};
     private static final byte[] NO_BYTES = {};
-    private static final Object[] NO_OBJECTS = {};
     private static final int FIRST_CAPACITY = 32;
 
-    final Kind kind;
+    final RelDataType type;
+    final Carrier carrier;
     final int scale;
     private final boolean wide;
 
@@ -34,60 +38,50 @@ final class Vector {
     long[] present = NO_WORDS;
     long[] words = NO_WORDS;
     long[] highWords = NO_WORDS;
-    byte[] utf8 = NO_BYTES;
-    int utf8Length;
-
-    @Nullable
-    Object[] objects = NO_OBJECTS;
+    byte[] bytes = NO_BYTES;
+    int bytesUsed;
 
     Vector(RelDataType type) {
-        kind = Kind.of(type);
+        this.type = type;
+        carrier = Carrier.of(type);
         scale = Types.scale(type);
-        wide = kind == Kind.DECIMAL && type.getPrecision() > Batch.WORD_DIGITS;
+        wide = carrier == Carrier.DECIMAL && type.getPrecision() > Batch.WORD_DIGITS;
     }
 
-    boolean hasWord(int row) {
+    boolean has(int row) {
         return row < words.length && (present[row >>> 6] & (1L << row)) != 0;
     }
 
-    /** Whether the value is held as a word, with no need of a high one. */
-    boolean isOneWord(int row) {
-        return hasWord(row) && (!wide || highWords[row] == words[row] >> 63);
+    long highWord(int row) {
+        return wide ? highWords[row] : words[row] >> 63;
     }
 
-    /** Whether two values are both held as one word, and are the same to the bit or byte. */
-    boolean areSameWords(int one, int other) {
-        if (!isOneWord(one) || !isOneWord(other)) {
+    /** Whether neither of two values is NULL, and they are the same to the bit. */
+    boolean areSame(int one, int other) {
+        if (!has(one) || !has(other)) {
             return false;
         }
-        if (kind != Kind.TEXT) {
-            return words[one] == words[other];
-        }
-        int start = (int) (words[one] >>> 32);
-        int otherStart = (int) (words[other] >>> 32);
-        return Arrays.equals(utf8, start, start + (int) words[one], utf8, otherStart, otherStart + (int) words[other]);
-    }
-
-    @Nullable
-    Object object(int row) {
-        return row < objects.length ? objects[row] : null;
+        return holdsBytes()
+                ? Arrays.equals(
+                        bytes, start(one), start(one) + length(one), bytes, start(other), start(other) + length(other))
+                : words[one] == words[other] && highWord(one) == highWord(other);
     }
 
     @Nullable
     Object get(int row) {
-        if (!hasWord(row)) {
-            return object(row);
+        if (!has(row)) {
+            return null;
         }
         long word = words[row];
-        return switch (kind) {
+        return switch (carrier) {
             case BOOLEAN -> word != 0;
             case INTEGER -> (int) word;
             case BIGINT -> word;
-            case DECIMAL -> decimal(wide ? highWords[row] : word >> 63, word);
+            case DECIMAL -> Decimals.of(highWord(row), word, scale);
             case REAL -> (float) Double.longBitsToDouble(word);
             case DOUBLE -> Double.longBitsToDouble(word);
-            case TEXT -> new String(utf8, (int) (word >>> 32), (int) word, StandardCharsets.UTF_8);
-            case BINARY -> throw new IllegalStateException("bytes are held as objects");
+            case TEXT -> new String(bytes, start(row), length(row), StandardCharsets.UTF_8);
+            case BINARY -> Arrays.copyOfRange(bytes, start(row), start(row) + length(row));
             case DATE -> Counts.date(word);
             case TIME -> Counts.time(word);
             case TIMESTAMP -> Counts.timestamp(word);
@@ -95,16 +89,42 @@ final class Vector {
         };
     }
 
-    void setObject(int row, @Nullable Object value) {
-        if (row >= objects.length) {
-            objects = Arrays.copyOf(objects, capacityFor(row));
+    /** Sets the last row, in place of any value that it has. */
+    void set(int row, @Nullable Object value) {
+        if (has(row)) {
+            present[row >>> 6] &= ~(1L << row);
+            bytesUsed = holdsBytes() ? start(row) : 0;
         }
-        objects[row] = value;
+        if (value == null) {
+            return;
+        }
+        switch (carrier) {
+            case BOOLEAN -> setWord(row, (Boolean) value ? 1 : 0);
+            case INTEGER -> setWord(row, (Integer) value);
+            case BIGINT -> setWord(row, (Long) value);
+            case DECIMAL -> setDecimal(row, (BigDecimal) value);
+            case REAL -> setWord(row, Double.doubleToRawLongBits((Float) value));
+            case DOUBLE -> setWord(row, Double.doubleToRawLongBits((Double) value));
+            case TEXT -> setBytes(row, ((String) value).getBytes(StandardCharsets.UTF_8));
+            case BINARY -> setBytes(row, (byte[]) value);
+            case DATE, TIME, TIMESTAMP, INSTANT ->
+                setWord(row, Counts.of(carrier.javaClass().cast(value)));
+        }
+    }
+
+    void copy(int row, Vector from, int fromRow) {
+        if (from.carrier != carrier || from.scale != scale) {
+            set(row, from.get(fromRow));
+        } else if (from.has(fromRow) && holdsBytes()) {
+            setBytes(row, from.bytes, from.start(fromRow), from.length(fromRow));
+        } else if (from.has(fromRow)) {
+            setDecimal(row, from.highWord(fromRow), from.words[fromRow]);
+        }
     }
 
     void setWord(int row, long word) {
         if (row >= words.length) {
-            grow(capacityFor(row));
+            grow(row < FIRST_CAPACITY ? FIRST_CAPACITY : Batch.MAX_ROWS);
         }
         words[row] = word;
         present[row >>> 6] |= 1L << row;
@@ -117,25 +137,68 @@ final class Vector {
         }
     }
 
-    void setUtf8(int row, byte[] bytes, int start, int length) {
-        if (length > utf8.length - utf8Length) {
+    void setBytes(int row, byte[] source, int start, int length) {
+        if (length > bytes.length - bytesUsed) {
             // Past the first rows, their average tells about how much the whole batch needs.
-            long needed = (long) utf8Length + length;
+            long needed = (long) bytesUsed + length;
             long likely = row < FIRST_CAPACITY ? 0 : Math.min(needed * Batch.MAX_ROWS / row, Batch.MAX_BYTES);
-            utf8 = Arrays.copyOf(utf8, Math.toIntExact(Math.max(needed, Math.max(likely, 2L * utf8Length))));
+            bytes = Arrays.copyOf(bytes, Math.toIntExact(Math.max(needed, Math.max(likely, 2L * bytesUsed))));
         }
-        System.arraycopy(bytes, start, utf8, utf8Length, length);
-        setWord(row, (long) utf8Length << 32 | length);
-        utf8Length += length;
+        System.arraycopy(source, start, bytes, bytesUsed, length);
+        setWord(row, (long) bytesUsed << 32 | length);
+        bytesUsed += length;
     }
 
-    private BigDecimal decimal(long high, long low) {
-        if (high == low >> 63) {
-            return BigDecimal.valueOf(low, scale);
+    int start(int row) {
+        return (int) (words[row] >>> 32);
+    }
+
+    int length(int row) {
+        return (int) words[row];
+    }
+
+    /** The most bytes that {@link #write} takes. */
+    int writtenSize(int rows) {
+        return 2 * Integer.BYTES + Long.BYTES * (present.length + 2 * rows) + bytesUsed;
+    }
+
+    void write(ByteBuffer out, int rows) {
+        int used = Math.min(rows, words.length);
+        out.putInt(used).putInt(bytesUsed).put(bytes, 0, bytesUsed);
+        LongBuffer longs = out.asLongBuffer()
+                .put(words, 0, used)
+                .put(present, 0, (used + 63) >>> 6)
+                .put(highWords, 0, wide ? used : 0);
+        out.position(out.position() + longs.position() * Long.BYTES);
+    }
+
+    void read(ByteBuffer in) {
+        grow(in.getInt());
+        bytesUsed = in.getInt();
+        bytes = new byte[bytesUsed];
+        LongBuffer longs = in.get(bytes).asLongBuffer().get(words).get(present).get(highWords);
+        in.position(in.position() + longs.position() * Long.BYTES);
+    }
+
+    private boolean holdsBytes() {
+        return carrier == Carrier.TEXT || carrier == Carrier.BINARY;
+    }
+
+    private void setBytes(int row, byte[] whole) {
+        setBytes(row, whole, 0, whole.length);
+    }
+
+    private void setDecimal(int row, BigDecimal value) {
+        BigDecimal unscaled = value.scaleByPowerOfTen(scale).setScale(0, RoundingMode.UNNECESSARY);
+        if (unscaled.precision() > type.getPrecision()) {
+            throw Decimals.overflow(value.toPlainString(), type);
         }
-        byte[] bytes =
-                ByteBuffer.allocate(2 * Long.BYTES).putLong(high).putLong(low).array();
-        return new BigDecimal(new BigInteger(bytes), scale);
+        if (unscaled.precision() <= Batch.WORD_DIGITS) {
+            setDecimal(row, unscaled.signum() >> 1, unscaled.longValue());
+        } else {
+            BigInteger digits = unscaled.unscaledValue();
+            setDecimal(row, digits.shiftRight(Long.SIZE).longValue(), digits.longValue());
+        }
     }
 
     private void grow(int capacity) {
@@ -144,9 +207,5 @@ final class Vector {
         if (wide) {
             highWords = Arrays.copyOf(highWords, capacity);
         }
-    }
-
-    private static int capacityFor(int row) {
-        return row < FIRST_CAPACITY ? FIRST_CAPACITY : Batch.MAX_ROWS;
     }
 }

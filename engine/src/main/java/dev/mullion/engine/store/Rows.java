@@ -10,7 +10,7 @@ import dev.mullion.engine.source.Batch;
 import dev.mullion.engine.source.BatchStream;
 import dev.mullion.engine.source.Bridge;
 import dev.mullion.engine.source.ChunkReader;
-import dev.mullion.engine.source.Counts;
+import dev.mullion.engine.value.Counts;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.LocalDate;
@@ -32,7 +32,7 @@ import org.slf4j.LoggerFactory;
 public final class Rows {
     static final Dialect DIALECT = Dialects.named("duckdb").orElseThrow();
 
-    private static final Map<String, RelDataType> TYPES = new ConcurrentHashMap<>(Map.of("INTERVAL", Types.INTERVAL));
+    private static final Map<String, RelDataType> TYPES = new ConcurrentHashMap<>(Map.of("INTERVAL", Types.DURATION));
 
     private Rows() {}
 

@@ -52,7 +52,7 @@ public final class Boundedness {
         WindowCall call = window.call();
         String name =
                 call.label().isEmpty() ? "the window " + call.function() + " (" + call.name() + ")" : call.label();
-        if (!call.function().aggregates() || call.distinct() || !Frames.knows(call.function())) {
+        if (!call.function().aggregates() || call.distinct() || !Frames.knows(call)) {
             return refusal(name, ": only the aggregates of ROLLING stream, and without DISTINCT", BOUND_IT);
         }
         if (!call.frame().isTrailing()) {

@@ -4,6 +4,7 @@ import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.dialects.type.Values;
 import dev.mullion.engine.source.Batch;
+import dev.mullion.engine.value.ValueOrder;
 import java.math.BigDecimal;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -58,6 +59,8 @@ sealed interface Extreme extends FrameState {
             }
             if (floating) {
                 results.setDouble(0, Double.longBitsToDouble(inOrder(best())));
+            } else if (decimal) {
+                results.setDecimal(0, best() >> 63, best());
             } else {
                 results.setLong(0, best());
             }
@@ -78,7 +81,7 @@ sealed interface Extreme extends FrameState {
             long key = flip
                     ^ (floating
                             ? inOrder(Double.doubleToLongBits(rows.getDouble(row, column)))
-                            : Words.exact(rows, row, column, scale));
+                            : rows.getLong(row, column));
             newerBest = Math.max(newerBest, key);
             if (width != ALL_ROWS || keys.size() == 0) {
                 keys.add(position, key);
@@ -124,7 +127,7 @@ sealed interface Extreme extends FrameState {
         private final int column;
         private final long width;
 
-        private record Entry(long position, Object value) {}
+        private record Entry(long position, Object value, Object key) {}
 
         private OfObjects(boolean greatest, int column, long width) {
             this.sign = greatest ? 1 : -1;
@@ -147,11 +150,12 @@ sealed interface Extreme extends FrameState {
             if (value == null) {
                 return;
             }
-            while (!entries.isEmpty() && sign * Values.compare(entries.getLast().value(), value) <= 0) {
+            Object key = ValueOrder.sortKey(value, rows.type(column));
+            while (!entries.isEmpty() && sign * Values.compare(entries.getLast().key(), key) <= 0) {
                 entries.removeLast();
             }
             if (width != ALL_ROWS || entries.isEmpty()) {
-                entries.addLast(new Entry(position, value));
+                entries.addLast(new Entry(position, value, key));
             }
         }
 

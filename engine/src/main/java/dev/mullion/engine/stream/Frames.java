@@ -16,21 +16,19 @@ import org.apache.calcite.rex.RexInputRef;
 final class Frames {
     private Frames() {}
 
-    static boolean knows(Aggregation function) {
+    static boolean knows(WindowCall call) {
+        Aggregation function = call.function();
+        if (function == Aggregation.SUM || function == Aggregation.AVG) {
+            return Kind.of(call.arguments().get(0).getType()).isNumber();
+        }
         return function.isSpread()
                 || function.use() == Aggregation.Use.MONITOR
-                || Set.of(
-                                Aggregation.COUNT_ROWS,
-                                Aggregation.COUNT,
-                                Aggregation.SUM,
-                                Aggregation.AVG,
-                                Aggregation.MIN,
-                                Aggregation.MAX)
+                || Set.of(Aggregation.COUNT_ROWS, Aggregation.COUNT, Aggregation.MIN, Aggregation.MAX)
                         .contains(function);
     }
 
     static boolean computes(WindowCall call) {
-        return knows(call.function())
+        return knows(call)
                 && !call.distinct()
                 && (call.frame().isTrailing() || call.frame().equals(Frame.cumulative()));
     }
@@ -60,11 +58,12 @@ final class Frames {
             return () -> new Span(
                     Extreme.of(true, column, argument, width), Extreme.of(false, column, argument, width), type);
         }
-        if (function == Aggregation.COUNT || Words.holdsExactly(argument)) {
+        if (function == Aggregation.COUNT
+                || (Words.holdsExactly(argument) && call.arguments().size() == 1)) {
             return () -> new WholeTotal(function, column, Types.scale(argument), width, type);
         }
-        return Kind.of(argument) == Kind.DECIMAL
-                ? () -> new DecimalTotal(function, column, width, type)
+        return Kind.of(argument).isExactNumber()
+                ? () -> new DecimalTotal(call, column, width)
                 : () -> new FloatingTotal(function, column, width);
     }
 }

@@ -4,7 +4,7 @@ import dev.mullion.dialects.plan.WindowCall;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.source.Batch;
-import java.nio.ByteBuffer;
+import dev.mullion.engine.value.ValueOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -98,16 +98,12 @@ public final class RollingOperator implements Operator {
         return opened;
     }
 
-    /** Equal for rows whose keys SQL holds equal, which the two zeros are and two arrays of the same bytes. */
+    /** Equal for rows whose keys SQL holds equal. */
     private List<@Nullable Object> key(Batch rows, int row) {
         List<@Nullable Object> key = new ArrayList<>(keys.length);
         for (int column : keys) {
             Object value = rows.get(row, column);
-            if (value instanceof Double || value instanceof Float) {
-                key.add(((Number) value).doubleValue() + 0.0);
-            } else {
-                key.add(value instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : value);
-            }
+            key.add(value == null ? null : ValueOrder.identity(value, rows.type(column)));
         }
         return key;
     }

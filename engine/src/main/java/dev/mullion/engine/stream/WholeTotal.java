@@ -2,16 +2,16 @@ package dev.mullion.engine.stream;
 
 import com.google.common.math.LongMath;
 import dev.mullion.dialects.plan.Aggregation;
+import dev.mullion.dialects.plan.Digits;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.engine.source.Batch;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.math.RoundingMode;
-import java.nio.ByteBuffer;
+import dev.mullion.engine.value.Decimals;
 import org.apache.calcite.rel.type.RelDataType;
 
 /** COUNT of anything, and SUM or AVG of integers and short decimals. The sum has 128 bits, so a departing value leaves no trace. */
 final class WholeTotal implements FrameState {
+    private static final long LEAST_MEAN = LongMath.pow(10, Digits.SIGNIFICANT - 1);
+
     private final Words values = new Words();
     private final Aggregation function;
     private final int column;
@@ -20,10 +20,10 @@ final class WholeTotal implements FrameState {
     private final RelDataType type;
     private final boolean decimal;
 
-    /** What an average's dividend is multiplied by, and the greatest that may be, with room left for rounding. */
-    private final long shift;
+    /** An average's decimals are found in two steps of these sizes, so that neither passes 64 bits. */
+    private final long firstShift;
 
-    private final long mostShifted;
+    private final long secondShift;
     private long count;
     private long high;
     private long low;
@@ -35,8 +35,9 @@ final class WholeTotal implements FrameState {
         this.width = width;
         this.type = type;
         this.decimal = Kind.of(type) == Kind.DECIMAL;
-        this.shift = function == Aggregation.AVG ? LongMath.checkedPow(10, type.getScale() - scale) : 1;
-        this.mostShifted = Long.MAX_VALUE / 2 / shift;
+        int gained = function == Aggregation.AVG ? type.getScale() - scale : 0;
+        this.firstShift = LongMath.checkedPow(10, gained / 2);
+        this.secondShift = LongMath.checkedPow(10, gained - gained / 2);
     }
 
     @Override
@@ -49,7 +50,7 @@ final class WholeTotal implements FrameState {
             count--;
         }
         if (!rows.isNull(row, column)) {
-            long value = function == Aggregation.COUNT ? 0 : Words.exact(rows, row, column, scale);
+            long value = function == Aggregation.COUNT ? 0 : rows.getLong(row, column);
             if (width != ALL_ROWS) {
                 values.add(position, value);
             }
@@ -66,16 +67,10 @@ final class WholeTotal implements FrameState {
 
     private void write(Batch results) {
         boolean narrow = high == low >> 63;
-        if (function == Aggregation.AVG && narrow && low >= -mostShifted && low <= mostShifted) {
-            long mean = (low * shift + Long.signum(low) * (count / 2)) / count;
-            results.setDecimal(0, mean >> 63, mean);
-        } else if (function == Aggregation.AVG) {
-            byte[] bytes = ByteBuffer.allocate(2 * Long.BYTES)
-                    .putLong(high)
-                    .putLong(low)
-                    .array();
-            BigDecimal sum = new BigDecimal(new BigInteger(bytes), scale);
-            results.set(0, sum.divide(BigDecimal.valueOf(count), type.getScale(), RoundingMode.HALF_UP));
+        if (function == Aggregation.AVG) {
+            if (!narrow || low == Long.MIN_VALUE || count > Integer.MAX_VALUE || !wroteMean(results)) {
+                results.set(0, DecimalTotal.mean(Decimals.of(high, low, scale), count, type));
+            }
         } else if (decimal) {
             // Fewer than 2^63 values of 63 bits stay within 38 digits.
             results.setDecimal(0, high, low);
@@ -84,5 +79,25 @@ final class WholeTotal implements FrameState {
         } else {
             throw FrameState.overflow(function, type);
         }
+    }
+
+    /** False if it has too few digits. A mean of values of 19 digits gains at most 16, so it is never too large. */
+    private boolean wroteMean(Batch results) {
+        long whole = Math.abs(low) / count;
+        long rest = (Math.abs(low) - whole * count) * firstShift;
+        long first = rest / count;
+        long fraction = first * secondShift + ((rest - first * count) * secondShift + count / 2) / count;
+        long shift = firstShift * secondShift;
+        long lowWord = whole * shift + fraction;
+        long highWord = Math.multiplyHigh(whole, shift) + (Long.compareUnsigned(lowWord, fraction) < 0 ? 1 : 0);
+        if (low != 0 && highWord == 0 && lowWord >= 0 && lowWord < LEAST_MEAN) {
+            return false;
+        }
+        if (low < 0) {
+            results.setDecimal(0, lowWord == 0 ? -highWord : ~highWord, -lowWord);
+        } else {
+            results.setDecimal(0, highWord, lowWord);
+        }
+        return true;
     }
 }

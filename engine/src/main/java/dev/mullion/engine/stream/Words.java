@@ -2,7 +2,6 @@ package dev.mullion.engine.stream;
 
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.engine.source.Batch;
-import java.math.BigDecimal;
 import org.apache.calcite.rel.type.RelDataType;
 
 /** A queue of 64-bit values, each with its row's position. It grows with what it holds, not with the frame. */
@@ -20,13 +19,6 @@ final class Words {
     /** Whether the type is such a one, or floating. */
     static boolean fit(RelDataType type) {
         return holdsExactly(type) || Kind.of(type).isFloating();
-    }
-
-    /** A value that is not NULL, of a type that is held exactly and has this scale, as its integer. */
-    static long exact(Batch rows, int row, int column, int scale) {
-        return !rows.isPrimitive(row, column) && rows.get(row, column) instanceof BigDecimal decimal
-                ? decimal.movePointRight(scale).longValueExact()
-                : rows.getLong(row, column);
     }
 
     int size() {

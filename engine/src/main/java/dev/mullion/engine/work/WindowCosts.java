@@ -9,6 +9,7 @@ import dev.mullion.engine.estimate.Estimate;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.stream.Flow;
 import java.util.Optional;
+import org.apache.calcite.rex.RexNode;
 
 /** The work of one window, which depends on who computes it. */
 final class WindowCosts {
@@ -40,7 +41,10 @@ final class WindowCosts {
             // Each result is as long as its frame.
             return true;
         }
-        Feature feature = new Feature.OfWindow(call.function(), call.function().subject(call.arguments()));
+        Feature feature = new Feature.OfWindow(
+                call.function(),
+                call.function()
+                        .subject(call.arguments().stream().map(RexNode::getType).toList()));
         return call.frame().slides()
                 && source.filter(each ->
                                 each.describe().profile().support(feature).recomputesFrames())

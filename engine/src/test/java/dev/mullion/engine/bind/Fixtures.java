@@ -16,6 +16,7 @@ import dev.mullion.engine.source.Catalog;
 import dev.mullion.engine.source.Name;
 import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.Source;
+import dev.mullion.engine.value.Scales;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Arrays;
@@ -55,7 +56,13 @@ public final class Fixtures {
         return Binder.bind(
                 parse(sql),
                 new BindContext(
-                        new Catalog(sources), definitions, Optional.empty(), ZoneOffset.UTC, Instant.EPOCH, false),
+                        new Catalog(sources),
+                        definitions,
+                        Optional.empty(),
+                        ZoneOffset.UTC,
+                        Instant.EPOCH,
+                        false,
+                        Scales.UNTRIED),
                 Optional.empty());
     }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.mullion.dialects.plan.Plans;
 import dev.mullion.dialects.plan.Series;
+import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.place.Remote;
@@ -132,7 +133,7 @@ class FeedTest {
     }
 
     private void give(long value) {
-        Batch batch = new Batch(1);
+        Batch batch = new Batch(List.of(Types.BIGINT));
         batch.add(List.of(value));
         source.add(() -> batch);
     }

@@ -62,7 +62,7 @@ class CoercionTest {
                         Types.DATE,
                         Types.TEXT,
                         Types.INTEGER,
-                        Types.INTERVAL,
+                        Types.DURATION,
                         Types.INTEGER,
                         Types.TEXT,
                         Types.DOUBLE,

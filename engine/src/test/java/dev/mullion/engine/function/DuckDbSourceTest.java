@@ -155,7 +155,7 @@ class DuckDbSourceTest {
                     found.getInt("DECIMAL_DIGITS"),
                     true,
                     collation);
-            return DIALECT.column(column, new ReadOptions(Version.LATEST, 10, asNull, declared));
+            return DIALECT.column(column, new ReadOptions(Version.LATEST, ReadOptions.Scale.USUAL, asNull, declared));
         }
     }
 

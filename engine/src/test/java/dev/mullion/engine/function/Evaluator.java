@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.Profile;
 import dev.mullion.dialects.capability.Version;
-import dev.mullion.dialects.type.Kind;
+import dev.mullion.dialects.type.Carrier;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.dialects.type.Values;
 import dev.mullion.dialects.vendor.DuckDb;
@@ -18,6 +18,7 @@ import dev.mullion.engine.parse.Script;
 import dev.mullion.engine.parse.Statement;
 import dev.mullion.engine.source.Catalog;
 import dev.mullion.engine.source.Faults;
+import dev.mullion.engine.value.Scales;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -54,7 +55,7 @@ final class Evaluator implements AutoCloseable {
     static BoundQuery bind(String query, ZoneId zone, Optional<List<Object>> parameters) {
         return Binder.bind(
                 (Statement.Query) Script.parse(query).get(0),
-                new BindContext(new Catalog(List.of()), List.of(), parameters, zone, NOW, false),
+                new BindContext(new Catalog(List.of()), List.of(), parameters, zone, NOW, false, Scales.UNTRIED),
                 Optional.empty());
     }
 
@@ -119,7 +120,7 @@ final class Evaluator implements AutoCloseable {
         if (result.getObject(column) == null) {
             return null;
         }
-        return switch (Kind.of(type)) {
+        return switch (Carrier.of(type)) {
             case BINARY -> result.getBytes(column);
             case TIMESTAMP -> result.getObject(column, LocalDateTime.class);
             case INSTANT -> result.getObject(column, OffsetDateTime.class).toInstant();

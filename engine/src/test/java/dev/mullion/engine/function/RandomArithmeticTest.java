@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mullion.dialects.type.Types;
 import dev.mullion.dialects.type.Values;
+import dev.mullion.engine.value.TextValues;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;

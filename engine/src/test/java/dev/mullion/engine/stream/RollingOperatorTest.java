@@ -80,7 +80,7 @@ class RollingOperatorTest {
     void holdsNoMoreRowsThanItsLimit() {
         RollingOperator operator =
                 new RollingOperator(call(Aggregation.MAX, Kind.BIGINT, Frame.trailing(1L << 40)), false);
-        Batch rows = new Batch(2);
+        Batch rows = new Batch(List.of(Types.INTEGER, Types.BIGINT));
         while (!rows.isFull()) {
             rows.add(List.of(1, 1L));
         }
@@ -95,7 +95,11 @@ class RollingOperatorTest {
         RollingOperator operator = new RollingOperator(call, false);
         Map<Object, List<Object>> seen = new HashMap<>();
         for (int done = 0; done < ROWS; ) {
-            Batch rows = new Batch(2);
+            Batch rows = new Batch(List.of(
+                    Types.INTEGER,
+                    call.arguments().isEmpty()
+                            ? Types.BIGINT
+                            : call.arguments().get(0).getType()));
             for (int count = 1 + random.nextInt(40); count > 0; count--, done++) {
                 // Runs of NULLs empty whole frames.
                 Object value = done % 50 > 40 || random.nextInt(6) == 0 ? null : values.get();
@@ -162,7 +166,7 @@ class RollingOperatorTest {
     }
 
     private static Object value(Kind kind, Random random) {
-        return switch (kind) {
+        return switch (kind.carrier()) {
             case BOOLEAN -> random.nextBoolean();
             case INTEGER -> random.nextInt();
             // Sums pass 64 bits in both directions, and a range does not.

@@ -41,7 +41,7 @@ class CasesTest {
 
     static Stream<Named<JsonNode>> cases() throws IOException {
         List<Named<JsonNode>> cases = new ArrayList<>();
-        for (String file : List.of("silent.json")) {
+        for (String file : List.of("silent.json", "types.json")) {
             try (InputStream json = CasesTest.class.getResourceAsStream(file)) {
                 new ObjectMapper()
                         .readTree(json)

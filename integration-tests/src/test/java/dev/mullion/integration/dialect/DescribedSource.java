@@ -19,6 +19,7 @@ import dev.mullion.engine.source.Decision;
 import dev.mullion.engine.source.Pushdown;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceDescription;
+import dev.mullion.engine.value.Scales;
 import java.sql.Types;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -34,7 +35,7 @@ import org.apache.calcite.rel.RelNode;
 record DescribedSource(Dialect dialect, SqlTable table) implements Source {
     /** Columns are given as "name type", with a precision and scale or NOT NULL after it, and then a [collation], between commas. */
     static DescribedSource of(Dialect dialect, String columns) {
-        ReadOptions options = new ReadOptions(Version.LATEST, 10, false, Optional.empty());
+        ReadOptions options = new ReadOptions(Version.LATEST, ReadOptions.Scale.USUAL, false, Optional.empty());
         List<StoredColumn> stored = Pattern.compile(
                         "(\\w+) (\\w+)(?:\\((\\d+)(?:,(\\d+))?\\))?( NOT NULL)?(?: \\[(.+?)])?")
                 .matcher(columns)
@@ -61,7 +62,13 @@ record DescribedSource(Dialect dialect, SqlTable table) implements Source {
     /** The query as the dialect writes it; throws {@link Refusal} if some of it would stay in the engine. */
     WrittenQuery write(String query) {
         BindContext context = new BindContext(
-                new Catalog(List.of(this)), List.of(), Optional.of(List.of()), ZoneId.of("UTC"), Instant.EPOCH, false);
+                new Catalog(List.of(this)),
+                List.of(),
+                Optional.of(List.of()),
+                ZoneId.of("UTC"),
+                Instant.EPOCH,
+                false,
+                Scales.UNTRIED);
         RelNode plan = Binder.bind((Statement.Query) Script.parse(query).get(0), context, Optional.empty())
                 .plan();
         return new SqlWriter(dialect, Profile.of(dialect), true).write(plan);

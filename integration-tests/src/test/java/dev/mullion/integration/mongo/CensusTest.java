@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mullion.connectors.document.Census;
 import dev.mullion.connectors.document.Observed;
-import dev.mullion.dialects.plan.Shape;
+import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -16,22 +16,22 @@ class CensusTest {
     void numbersWidenAndStayExactWhereTheyFit() {
         Census field = new Census().field("x");
         field.addInteger(3, 1);
-        assertThat(field.shape().type()).isEqualTo(Types.BIGINT);
+        assertThat(field.type()).isEqualTo(Types.BIGINT);
         field.addDecimal(1, 2, 1);
-        assertThat(field.shape().type()).isEqualTo(Types.decimal(18, 2));
+        assertThat(field.type()).isEqualTo(Types.decimal(18, 2));
         field.addDecimal(10, 18, 1);
-        assertThat(field.shape().type()).isEqualTo(Types.decimal(38, 18));
+        assertThat(field.type()).isEqualTo(Types.decimal(38, 18));
         field.addInteger(11, 1);
-        assertThat(field.shape().type()).isEqualTo(Types.DOUBLE);
+        assertThat(field.type()).isEqualTo(Types.DOUBLE);
     }
 
     @Test
     void aNestedFractionIsExactUpToFifteenDigits() {
         Census field = new Census().field("o").field("x");
         field.addDecimal(13, 2, 1);
-        assertThat(field.shape().type()).isEqualTo(Types.decimal(18, 2));
+        assertThat(field.type()).isEqualTo(Types.decimal(18, 2));
         field.addDecimal(14, 2, 1);
-        assertThat(field.shape().type()).isEqualTo(Types.DOUBLE);
+        assertThat(field.type()).isEqualTo(Types.DOUBLE);
     }
 
     @Test
@@ -39,9 +39,9 @@ class CensusTest {
         Census field = new Census().field("x");
         field.add(Observed.TEXT, 3);
         field.add(Observed.INTEGER, 2);
-        assertThat(field.shape().type()).isEqualTo(Types.TEXT);
+        assertThat(field.type()).isEqualTo(Types.TEXT);
         field.add(Observed.DOUBLE, 1);
-        assertThat(field.shape().type()).isEqualTo(Types.DOUBLE);
+        assertThat(field.type()).isEqualTo(Types.DOUBLE);
         assertThat(field.strays()).isEqualTo(3);
     }
 
@@ -62,8 +62,8 @@ class CensusTest {
         Census map = new Census().field("o");
         map.add(Observed.OBJECT);
         IntStream.range(0, Census.MAX_NESTED_FIELDS).forEach(index -> map.field("f" + index));
-        assertThat(map.shape().fields()).isPresent();
+        assertThat(Kind.of(map.type())).isEqualTo(Kind.ROW);
         map.field("more");
-        assertThat(map.shape()).isEqualTo(Shape.UNKNOWN);
+        assertThat(map.type()).isEqualTo(Types.JSON);
     }
 }

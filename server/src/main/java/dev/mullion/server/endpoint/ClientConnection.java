@@ -148,6 +148,9 @@ final class ClientConnection {
                 .map(warning -> List.<@Nullable Object>of(warning))
                 .toList();
         return new Result.Rows(
-                List.of(new ResultColumn("warning", Types.TEXT)), BatchStream.of(1, rows), ZoneOffset.UTC, false);
+                List.of(new ResultColumn("warning", Types.TEXT)),
+                BatchStream.of(List.of(Types.TEXT), rows),
+                ZoneOffset.UTC,
+                false);
     }
 }

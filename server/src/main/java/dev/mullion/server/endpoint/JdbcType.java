@@ -1,5 +1,6 @@
 package dev.mullion.server.endpoint;
 
+import dev.mullion.dialects.type.Carrier;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import java.math.BigDecimal;
@@ -18,10 +19,10 @@ record JdbcType(JDBCType code, String name, Rep rep, Class<?> javaClass, int pre
     private static final int MILLISECOND_DIGITS = 3;
 
     static JdbcType of(RelDataType type) {
-        if (Types.isInterval(type) || Types.isJson(type)) {
+        if (Types.isDuration(type)) {
             return asText(type);
         }
-        return switch (Kind.of(type)) {
+        return switch (Carrier.of(type)) {
             case BOOLEAN -> plain(JDBCType.BOOLEAN, Rep.BOOLEAN, Boolean.class, 1);
             case INTEGER -> plain(JDBCType.INTEGER, Rep.INTEGER, Integer.class, 10);
             case BIGINT -> plain(JDBCType.BIGINT, Rep.LONG, Long.class, 19);
@@ -47,7 +48,10 @@ record JdbcType(JDBCType code, String name, Rep rep, Class<?> javaClass, int pre
 
     /** Text that keeps the name of the type it stands for. */
     static JdbcType asText(RelDataType type) {
-        return new JdbcType(JDBCType.VARCHAR, Types.name(type), Rep.STRING, String.class, UNBOUNDED, 0);
+        String name = Types.holdsJson(type)
+                ? "JSON"
+                : Types.isInterval(type) ? "INTERVAL" : Types.name(Kind.of(type).isRich() ? Types.TEXT : type);
+        return new JdbcType(JDBCType.VARCHAR, name, Rep.STRING, String.class, UNBOUNDED, 0);
     }
 
     private static JdbcType plain(JDBCType code, Rep rep, Class<?> javaClass, int precision) {

@@ -38,7 +38,11 @@ record Listing(List<ResultColumn> columns, List<List<@Nullable Object>> rows) {
     }
 
     Result.Rows asResult() {
-        return new Result.Rows(columns, BatchStream.of(columns.size(), rows), ZoneOffset.UTC, false);
+        return new Result.Rows(
+                columns,
+                BatchStream.of(columns.stream().map(ResultColumn::type).toList(), rows),
+                ZoneOffset.UTC,
+                false);
     }
 
     private static ResultColumn column(String word) {

@@ -92,7 +92,7 @@ final class Metadata {
     static Listing typeInfo() {
         return Listing.of(
                 TYPES,
-                Arrays.stream(Kind.values())
+                Kind.PLAIN.stream()
                         .map(kind -> JdbcType.of(Types.of(kind)))
                         .distinct()
                         .sorted(Comparator.comparingInt(JdbcType::id))

@@ -12,7 +12,6 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.apache.calcite.avatica.ColumnMetaData.Rep;
 import org.apache.calcite.avatica.remote.TypedValue;
@@ -61,7 +60,7 @@ final class Parameters {
         if (value instanceof BigDecimal decimal) {
             return decimal(decimal, number);
         }
-        if (Arrays.stream(Kind.values()).anyMatch(kind -> kind.javaClass().isInstance(value))) {
+        if (Kind.PLAIN.stream().anyMatch(kind -> kind.javaClass().isInstance(value))) {
             return value;
         }
         throw new MullionException(

@@ -4,7 +4,7 @@ import com.google.common.primitives.ImmutableIntArray;
 import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.UnsafeByteOperations;
 import com.google.protobuf.WireFormat;
-import dev.mullion.dialects.type.Kind;
+import dev.mullion.dialects.type.Carrier;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.session.ResultColumn;
 import dev.mullion.engine.source.Batch;
@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes rows as the fields of a protobuf frame. The commonest kinds are written directly, without Avatica's builders. */
 final class ProtobufRows {
     private static final int LONGEST_VARINT = 10;
+    private static final long BILLION = 1_000_000_000;
     private static final int USUAL_CELL_BYTES = 14;
     private static final long MICROS_PER_DAY = TimeUnit.DAYS.toMicros(1);
     private static final byte[] NULL = built(null);
@@ -41,9 +42,12 @@ final class ProtobufRows {
     static EncodedRows encode(
             Batch batch, int count, List<ResultColumn> columns, List<UnaryOperator<Object>> encoders, Wire wire) {
         boolean[] asHeld = new boolean[columns.size()];
+        Carrier[] carriers = new Carrier[asHeld.length];
+        int[] scales = new int[asHeld.length];
         for (int column = 0; column < asHeld.length; column++) {
-            asHeld[column] = !wire.sendsAsText(columns.get(column))
-                    && batch.kind(column) == Kind.of(columns.get(column).type());
+            asHeld[column] = !wire.sendsAsText(columns.get(column));
+            carriers[column] = Carrier.of(batch.type(column));
+            scales[column] = Types.scale(batch.type(column));
         }
         ProtobufRows out = new ProtobufRows(count * (2 + USUAL_CELL_BYTES * asHeld.length));
         ImmutableIntArray.Builder bounds = ImmutableIntArray.builder(count + 1).add(0);
@@ -52,7 +56,9 @@ final class ProtobufRows {
             for (int column = 0; column < asHeld.length; column++) {
                 int cell = out.begin(Common.Row.VALUE_FIELD_NUMBER);
                 int scalar = out.begin(Common.ColumnValue.SCALAR_VALUE_FIELD_NUMBER);
-                if (!(asHeld[column] && batch.isPrimitive(row, column) && out.primitive(batch, row, column))) {
+                if (!(asHeld[column]
+                        && !batch.isNull(row, column)
+                        && out.primitive(batch, row, column, carriers[column], scales[column]))) {
                     Object value = batch.get(row, column);
                     out.object(value == null ? null : encoders.get(column).apply(value));
                 }
@@ -66,13 +72,13 @@ final class ProtobufRows {
     }
 
     /** Writes a value as {@link #object} would, without making one. False, with nothing written, if it cannot. */
-    private boolean primitive(Batch batch, int row, int column) {
+    private boolean primitive(Batch batch, int row, int column, Carrier carrier, int scale) {
         long word = batch.getLong(row, column);
-        switch (batch.kind(column)) {
+        switch (carrier) {
             case INTEGER -> whole(Common.Rep.INTEGER, word);
             case BIGINT -> whole(Common.Rep.LONG, word);
             case DOUBLE -> floating(batch.getDouble(row, column));
-            case DECIMAL -> decimal(word, batch.scale(column));
+            case DECIMAL -> decimal(batch.getHighWord(row, column), word, scale);
             case TEXT -> {
                 int length = batch.utf8Length(row, column);
                 int at = textOfLength(Common.Rep.STRING, length);
@@ -133,21 +139,39 @@ final class ProtobufRows {
         }
     }
 
-    /** In plain form, from the last digit back. It counts below zero, where there is room for every long. */
-    private void decimal(long unscaled, int scale) {
+    /** In plain form, from the last digit back. */
+    private void decimal(long high, long low, int scale) {
+        long upper = high >= 0 ? high : low == 0 ? -high : ~high;
+        long lower = high >= 0 ? low : -low;
         int start = digits.length;
-        long rest = unscaled < 0 ? unscaled : -unscaled;
-        for (int written = 0; rest != 0 || written <= scale; written++) {
-            if (written == scale && scale > 0) {
-                digits[--start] = '.';
+        int written = 0;
+        while (upper != 0 || lower < 0) {
+            // Long division by a billion, 32 bits at a time.
+            long middle = (upper % BILLION) << 32 | lower >>> 32;
+            long last = (middle % BILLION) << 32 | (lower & 0xFFFFFFFFL);
+            upper /= BILLION;
+            lower = (middle / BILLION) << 32 | last / BILLION;
+            for (int nine = (int) (last % BILLION), end = written + 9; written < end; nine /= 10) {
+                start = digit(nine % 10, start, written++ == scale && scale > 0);
             }
-            digits[--start] = (byte) ('0' - rest % 10);
-            rest /= 10;
         }
-        if (unscaled < 0) {
+        for (; lower != 0 || written <= scale; lower /= 10) {
+            start = digit((int) (lower % 10), start, written++ == scale && scale > 0);
+        }
+        if (high < 0) {
             digits[--start] = '-';
         }
         text(Common.Rep.BIG_DECIMAL, digits, start);
+    }
+
+    /** Writes a digit before an index, with the point between them if it is due, and gives the digit's index. */
+    private int digit(int value, int before, boolean point) {
+        int at = before;
+        if (point) {
+            digits[--at] = '.';
+        }
+        digits[--at] = (byte) ('0' + value);
+        return at;
     }
 
     private void whole(Common.Rep rep, long value) {

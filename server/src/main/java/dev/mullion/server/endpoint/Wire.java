@@ -2,7 +2,7 @@ package dev.mullion.server.endpoint;
 
 import static java.time.ZoneOffset.UTC;
 
-import dev.mullion.dialects.type.Kind;
+import dev.mullion.dialects.type.Carrier;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.dialects.type.Values;
 import dev.mullion.engine.error.ErrorCode;
@@ -31,13 +31,13 @@ public enum Wire {
 
     /** The text that users see for a value. */
     public static String text(Object value, RelDataType type, ZoneId zone) {
-        return Types.isInterval(type) ? Values.intervalText((Long) value) : Values.text(value, zone);
+        return Types.isDuration(type) ? Values.intervalText((Long) value) : Values.text(value, zone);
     }
 
     boolean sendsAsText(ResultColumn column) {
         return (this == TEXT && !ClientStatement.isUpdateCount(column))
                 || column.asText()
-                || Types.isInterval(column.type());
+                || Types.isDuration(column.type());
     }
 
     /** Turns the column's values, never null, into what Avatica's driver expects for its {@link JdbcType}. */
@@ -45,7 +45,7 @@ public enum Wire {
         if (sendsAsText(column)) {
             return value -> text(value, column.type(), zone);
         }
-        return switch (Kind.of(column.type())) {
+        return switch (Carrier.of(column.type())) {
             case BOOLEAN, INTEGER, BIGINT, DECIMAL, TEXT, BINARY -> UnaryOperator.identity();
             case REAL, DOUBLE -> this == JSON ? value -> finite((Number) value, column) : UnaryOperator.identity();
             case DATE -> value -> (int) inRange((LocalDate) value, column).toEpochDay();

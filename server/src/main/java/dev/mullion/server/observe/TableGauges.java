@@ -51,7 +51,7 @@ final class TableGauges {
             reading = new Reading("", name, value == null ? 0 : 1);
         } else if (value instanceof String state && column.name().equals("state")) {
             reading = new Reading("", name.and("state", state), 1);
-        } else if (value instanceof Long micros && Types.isInterval(column.type())) {
+        } else if (value instanceof Long micros && Types.isDuration(column.type())) {
             reading = new Reading("_seconds", name, micros / 1e6);
         } else if (value instanceof Number number) {
             reading = new Reading("", name, number.doubleValue());

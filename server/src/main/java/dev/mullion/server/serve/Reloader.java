@@ -54,7 +54,10 @@ public final class Reloader implements CommandHandler<ControlCommand.Reload> {
         List<List<@Nullable Object>> rows =
                 reload().stream().map(List::<@Nullable Object>of).toList();
         return new Result.Rows(
-                COLUMNS, BatchStream.of(1, rows), caller.settings().timeZone(), false);
+                COLUMNS,
+                BatchStream.of(List.of(Types.TEXT), rows),
+                caller.settings().timeZone(),
+                false);
     }
 
     @Override

@@ -11,7 +11,7 @@ import dev.mullion.engine.session.ResultColumn;
 import dev.mullion.engine.session.Timestamps;
 import dev.mullion.engine.source.Batch;
 import dev.mullion.engine.source.BatchStream;
-import dev.mullion.engine.source.Counts;
+import dev.mullion.engine.value.Counts;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
@@ -50,7 +50,8 @@ class ProtobufRowsTest {
             Batch batch = filled(
                     type,
                     unscaled.length,
-                    (rows, row) -> rows.setDecimal(0, (unscaled[row] >> 63) + (row % 3 / 2), unscaled[row]));
+                    (rows, row) -> rows.setDecimal(
+                            0, row % 3 == 2 ? unscaled[row / 2] >> 2 : unscaled[row] >> 63, unscaled[row]));
             assertAsBuilt(batch, type);
         }
         assertAsBuilt(words(Types.decimal(10, 2), 0, 5, -5, 100, -9_999_999_999L), Types.decimal(10, 2));
@@ -136,7 +137,8 @@ class ProtobufRowsTest {
 
     private static List<Common.TypedValue> sent(Batch batch, ResultColumn column, Wire wire)
             throws InvalidProtocolBufferException {
-        Result.Rows result = new Result.Rows(List.of(column), BatchStream.of(1, List.of()), ZoneOffset.UTC, false);
+        Result.Rows result = new Result.Rows(
+                List.of(column), BatchStream.of(List.of(column.type()), List.of()), ZoneOffset.UTC, false);
         ByteString fields = (ByteString)
                 EncodedRows.of(batch, batch.size(), result, wire).elements().get(0);
         return Common.Frame.parseFrom(fields).getRowsList().stream()

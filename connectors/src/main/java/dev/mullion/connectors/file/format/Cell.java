@@ -10,6 +10,8 @@ public final class Cell {
         BOOLEAN,
         NUMBER,
         STRING,
+        /** The text of a value that MongoDB holds as a UUID. */
+        UUID,
         /** Binary data, in hexadecimal. */
         BYTES,
         /** An object or array, as compact JSON. */

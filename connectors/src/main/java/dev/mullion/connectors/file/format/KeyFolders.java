@@ -2,7 +2,7 @@ package dev.mullion.connectors.file.format;
 
 import com.google.common.collect.Maps;
 import dev.mullion.dialects.type.Types;
-import dev.mullion.engine.function.TextValues;
+import dev.mullion.engine.value.TextValues;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

@@ -34,10 +34,12 @@ final class MongoWrappers {
         } else if (whole.isNumber() || whole.isDecimal128()) {
             cell.set(name, Token.NUMBER, number(whole));
         } else {
-            boolean bytes = BsonValues.observed(whole) == Observed.BINARY;
+            Observed type = BsonValues.observed(whole);
             cell.set(
                     name,
-                    BsonValues.isNull(whole) ? Token.NULL : bytes ? Token.BYTES : Token.STRING,
+                    BsonValues.isNull(whole)
+                            ? Token.NULL
+                            : type == Observed.BINARY ? Token.BYTES : type == Observed.UUID ? Token.UUID : Token.STRING,
                     BsonValues.text(whole));
         }
         cell.markUnportable();

@@ -109,7 +109,7 @@ record DirectScan(RecordTable table, List<Reading> wanted) implements Fragment.E
             Column column = reading.column();
             select.add("CAST(" + DuckDbSql.name(column.name()) + " AS " + typeName(reading) + ")");
             types.add(DuckDbSql.string(column.name()) + ": '"
-                    + (Types.isJson(column.type()) ? "JSON" : typeName(reading)) + "'");
+                    + (Types.holdsJson(column.type()) ? "JSON" : typeName(reading)) + "'");
         }
         return select + " FROM read_json(" + shared + ", records = true, format = "
                 + (lines ? "'newline_delimited'" : "'array'") + ", columns = {" + String.join(", ", types) + "})";

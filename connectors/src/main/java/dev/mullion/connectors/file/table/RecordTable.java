@@ -5,7 +5,6 @@ import dev.mullion.connectors.file.value.Reading;
 import dev.mullion.connectors.file.value.Typing;
 import dev.mullion.dialects.plan.Column;
 import dev.mullion.dialects.plan.DocumentTable;
-import dev.mullion.dialects.plan.Shape;
 import dev.mullion.dialects.plan.Table;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
@@ -142,8 +141,8 @@ public sealed class RecordTable implements ScanTable, PartedTable {
         }
 
         @Override
-        public Shape shape(String column) {
-            return typing.shape(column);
+        public boolean holdsOnlyNulls(List<String> path) {
+            return typing.holdsOnlyNulls(path);
         }
 
         @Override

@@ -18,6 +18,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +44,8 @@ record StreamedScan(RecordTable table, List<Reading> wanted, String why) impleme
         private final List<CellReader> readers = wanted.stream()
                 .map(reading -> new CellReader(reading, table.config.file()))
                 .toList();
+        private final List<RelDataType> types =
+                wanted.stream().map(reading -> reading.column().type()).toList();
         private final Map<String, int[]> columnsByField = new HashMap<>();
         private final Row row = new Row();
         private @Nullable Records records;
@@ -55,7 +58,7 @@ record StreamedScan(RecordTable table, List<Reading> wanted, String why) impleme
         @Override
         public @Nullable Batch next() {
             scope.check();
-            Batch batch = new Batch(wanted.size());
+            Batch batch = new Batch(types);
             while (!batch.isFull() && nextRecord()) {
                 batch.addRow();
                 for (int index = 0; index < row.size(); index++) {

@@ -1,26 +1,28 @@
 package dev.mullion.connectors.file.value;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.mullion.connectors.config.FileConfig;
 import dev.mullion.connectors.file.format.Cell;
 import dev.mullion.connectors.file.format.Cell.Token;
+import dev.mullion.dialects.type.Carrier;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
-import dev.mullion.engine.function.TextValues;
-import java.io.IOException;
+import dev.mullion.engine.value.JsonText;
+import dev.mullion.engine.value.TextValues;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.HexFormat;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one column's cells into values of its type. Used by one thread. */
 public final class CellReader {
-    private static final JsonFactory JSON = new JsonFactory();
+
+    private static final Pattern CURRENCY = Pattern.compile("\\h?\\p{Sc}\\h?");
 
     private final Reading reading;
     private final RelDataType type;
@@ -43,14 +45,22 @@ public final class CellReader {
         if (token == Token.NULL) {
             return null;
         }
-        if (Types.isJson(type)) {
-            return json(cell);
+        if (Types.holdsJson(type)) {
+            return token == Token.UNTYPED && kind.isNested()
+                    ? TextValues.tryParse(cell.text(), type, ZoneOffset.UTC).orElse(null)
+                    : json(cell);
         }
-        if (token != Token.UNTYPED && !reading.declared() && token != expected()) {
+        if (token != Token.UNTYPED
+                && !reading.declared()
+                && token != expected()
+                && !(token == Token.UUID && kind.carrier() == Carrier.TEXT)) {
             return null;
         }
-        return switch (kind) {
-            case TEXT -> cell.text();
+        return switch (kind.carrier()) {
+            case TEXT ->
+                kind.isRich()
+                        ? TextValues.tryParse(cell.text(), type, ZoneOffset.UTC).orElse(null)
+                        : cell.text();
             case INTEGER, BIGINT, DECIMAL, REAL, DOUBLE -> number(cell, token == Token.NUMBER ? json : spelled);
             case DATE, TIMESTAMP, INSTANT -> time(cell);
             case BOOLEAN, TIME, BINARY ->
@@ -73,7 +83,10 @@ public final class CellReader {
 
     private @Nullable Object number(Cell cell, NumberScanner number) {
         if (!number.scan(cell)) {
-            return null;
+            Matcher currency = CURRENCY.matcher(cell.text());
+            return reading.declared() && currency.find()
+                    ? number(Cell.of(Token.UNTYPED, currency.replaceAll("")), number)
+                    : null;
         }
         String text = number.text(cell);
         if (kind == Kind.BIGINT && number.isLong(cell)) {
@@ -108,22 +121,10 @@ public final class CellReader {
     private static @Nullable String json(Cell cell) {
         String text = cell.text();
         return switch (cell.token()) {
-            case STRING, BYTES -> quoted(text);
-            case NUMBER -> Character.isDigit(text.charAt(text.length() - 1)) ? text : quoted(text);
-            case UNTYPED -> isJson(text) ? text : null;
+            case STRING, UUID, BYTES -> JsonText.quoted(text);
+            case NUMBER -> Character.isDigit(text.charAt(text.length() - 1)) ? text : JsonText.quoted(text);
+            case UNTYPED -> JsonText.isValid(text) ? text : null;
             case NULL, BOOLEAN, NESTED -> text;
         };
-    }
-
-    private static String quoted(String text) {
-        return '"' + String.valueOf(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
-    }
-
-    private static boolean isJson(String text) {
-        try (JsonParser parser = JSON.createParser(text)) {
-            return parser.nextToken() != null && parser.skipChildren().nextToken() == null;
-        } catch (IOException malformed) {
-            return false;
-        }
     }
 }

@@ -154,12 +154,13 @@ final class FieldTally {
         if (values == 0 || !portable) {
             return portable;
         }
-        if (Types.isJson(type)) {
+        if (Types.holdsJson(type)) {
             return nested == values;
         }
         Kind kind = Kind.of(type);
-        return switch (kind) {
-            case TEXT -> !json || strings == values;
+        return switch (kind.carrier()) {
+            case TEXT ->
+                (kind == Kind.TEXT || kind == Kind.OTHER || kind == Kind.CITEXT) && (!json || strings == values);
             case BOOLEAN -> booleans == values;
             case INTEGER, BIGINT, DECIMAL, DOUBLE ->
                 numbers(mark).count() == values && numbers(mark).arePortableAs(type, json);

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.mullion.connectors.document.Census;
 import dev.mullion.connectors.document.Observed;
 import dev.mullion.connectors.file.format.Cell;
+import dev.mullion.engine.value.Decimals;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
@@ -61,6 +62,9 @@ final class NestedCensus {
             place.addInteger(number.wholeDigits, 1);
         } else {
             place.addDecimal(number.wholeDigits, number.scale, 1);
+        }
+        if (!number.floating && number.wholeDigits + number.scale > Census.DOUBLE_DIGITS) {
+            Decimals.parse(cell.text()).ifPresent(place::note);
         }
     }
 

@@ -7,13 +7,14 @@ import dev.mullion.connectors.document.Observed;
 import dev.mullion.connectors.file.format.Cell;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
+import dev.mullion.engine.value.Decimals;
 import java.math.BigDecimal;
+import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
+import org.jspecify.annotations.Nullable;
 
 /** The values of a field that are numbers under one decimal mark. */
 final class NumberTally {
-    /** A double holds any decimal of this many digits exactly enough to give it back. */
-    private static final int DOUBLE_DIGITS = 15;
 
     private long integers;
     private long decimals;
@@ -22,6 +23,9 @@ final class NumberTally {
     private int scale;
     private boolean plain = true;
     private boolean hasLongFraction;
+
+    /** A number that a double would round. */
+    private @Nullable BigDecimal fine;
 
     /** Whether every long fraction is the shortest spelling of a double, as programs print them. */
     private boolean printedDoubles = true;
@@ -33,13 +37,20 @@ final class NumberTally {
             return;
         }
         wholeDigits = Math.max(wholeDigits, number.wholeDigits);
+        if (fine == null
+                && number.wholeDigits + number.scale > Census.DOUBLE_DIGITS
+                && !isPrintedDouble(number.text(cell))) {
+            fine = Decimals.parse(number.text(cell))
+                    .filter(value -> !Decimals.spellsDouble(value))
+                    .orElse(null);
+        }
         if (number.isLong(cell)) {
             integers++;
             return;
         }
         decimals++;
         scale = Math.max(scale, number.scale);
-        if (number.wholeDigits + number.scale > DOUBLE_DIGITS && printedDoubles) {
+        if (number.wholeDigits + number.scale > Census.DOUBLE_DIGITS && printedDoubles) {
             hasLongFraction = true;
             printedDoubles = isPrintedDouble(number.text(cell));
         }
@@ -58,6 +69,7 @@ final class NumberTally {
         wholeDigits = Math.max(wholeDigits, other.wholeDigits);
         scale = Math.max(scale, other.scale);
         plain &= other.plain;
+        fine = fine == null ? other.fine : fine;
         hasLongFraction |= other.hasLongFraction;
         printedDoubles &= other.printedDoubles;
     }
@@ -74,7 +86,8 @@ final class NumberTally {
     void countInto(Census field) {
         field.addInteger(wholeDigits, integers);
         field.add(Observed.DOUBLE, floats);
-        if (hasLongFraction && printedDoubles && scale > Types.QUOTIENT_SCALE) {
+        Optional.ofNullable(fine).ifPresent(field::note);
+        if (hasLongFraction && printedDoubles && scale > Types.USUAL_SCALE) {
             field.add(Observed.DOUBLE, decimals);
         } else {
             field.addDecimal(wholeDigits, scale, decimals);
@@ -93,7 +106,7 @@ final class NumberTally {
         return floats == 0
                 && scale <= type.getScale()
                 && wholeDigits <= Types.wholeDigits(type)
-                && (!fromJson || scale == 0 || wholeDigits + type.getScale() <= DOUBLE_DIGITS);
+                && (!fromJson || scale == 0 || wholeDigits + type.getScale() <= Census.DOUBLE_DIGITS);
     }
 
     private static boolean isPrintedDouble(String text) {

@@ -14,6 +14,7 @@ import dev.mullion.engine.source.QueryScope;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** What one pass over every record of an input found. It is not changed once made. */
@@ -141,6 +142,7 @@ public final class Survey {
                 case NULL -> field.values--;
                 case BOOLEAN -> field.booleans++;
                 case BYTES -> nested.field(field.name).add(Observed.BINARY);
+                case UUID -> nested.field(field.name).add(Observed.UUID);
                 case STRING -> field.addString(cell, scanners, place);
                 case UNTYPED -> field.addUntyped(cell, scanners, place);
                 case NUMBER -> {

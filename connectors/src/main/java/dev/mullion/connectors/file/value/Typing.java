@@ -6,14 +6,15 @@ import dev.mullion.connectors.document.DocumentSchema;
 import dev.mullion.connectors.file.format.AccessLog;
 import dev.mullion.connectors.file.format.Findings.Layout;
 import dev.mullion.dialects.plan.Column;
-import dev.mullion.dialects.plan.Shape;
 import dev.mullion.dialects.type.Kind;
+import dev.mullion.dialects.type.Types;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.calcite.rel.type.RelDataType;
 
 /** The columns of a table, from the surveys of all its inputs. */
 public final class Typing {
@@ -27,6 +28,7 @@ public final class Typing {
     private final Map<String, FieldTally> fields = new LinkedHashMap<>();
     private final Optional<Character> usualMark;
     private final Optional<Boolean> usualOrder;
+    private final Census census = new Census();
     private final DocumentSchema schema;
 
     /** The inputs are all JSON, all CSV or all logs, and there is at least one. */
@@ -36,7 +38,7 @@ public final class Typing {
         semicolons = surveys.stream()
                 .anyMatch(survey ->
                         survey.findings().layout() instanceof Layout.Delimited table && table.delimiter() == ';');
-        Census census = new Census();
+
         for (Survey survey : surveys) {
             survey.fields.forEach((name, field) -> fields.computeIfAbsent(key(name), key -> new FieldTally(name))
                     .merge(field));
@@ -59,7 +61,7 @@ public final class Typing {
             // A result needs a column, and an empty list is no error.
             census.field(UNNAMED);
         }
-        schema = DocumentSchema.of(census, config);
+        schema = DocumentSchema.of(census, config, Census::type);
     }
 
     public boolean isJson() {
@@ -71,8 +73,8 @@ public final class Typing {
         return layout instanceof Layout.Delimited ? Layout.Delimited.key(name) : name;
     }
 
-    public Shape shape(String column) {
-        return schema.shape(column);
+    public boolean holdsOnlyNulls(List<String> path) {
+        return census.at(path).map(Census::holdsOnlyNulls).orElse(true);
     }
 
     public List<Reading> readings() {
@@ -122,12 +124,23 @@ public final class Typing {
                             example -> "column " + column.name() + " holds " + example
                                     + ", whose century is not plain; set century_start to the first year that two digits can mean, such as 1930");
         }
-        Optional<String> warning = kind == Kind.TEXT && !declared ? whyText(field, mark.orElse('.')) : Optional.empty();
         String lead = "column " + column.name() + " ";
-        Column noted = doubt.or(() -> warning)
-                .map(note -> note.substring(lead.length()))
-                .map(note -> new Column(column.name(), column.type(), true, note))
-                .orElse(column);
+        if (doubt.isEmpty()
+                && !declared
+                && kind == Kind.DOUBLE
+                && census.field(field.name).roundsAsDouble()) {
+            doubt = Optional.of(
+                    lead
+                            + "holds numbers that no DECIMAL holds together, and that a DOUBLE would round; declare one of the two under columns");
+        }
+        Optional<String> mixed =
+                kind == Kind.TEXT && !declared ? whyUnordered(field, mark.orElse('.')) : Optional.empty();
+        RelDataType type = mixed.isPresent() ? Types.OTHER : column.type();
+        Column noted = new Column(
+                column.name(),
+                type,
+                true,
+                doubt.map(note -> note.substring(lead.length())).or(() -> mixed).orElse(column.note()));
         boolean portable = field.isPortableAs(column.type(), mark.orElse('.'), isJson());
         return new Reading(
                 noted,
@@ -136,7 +149,7 @@ public final class Typing {
                 dayFirst.orElse(true),
                 portable,
                 doubt,
-                warning);
+                Optional.empty());
     }
 
     /** The option; else what the column's values show; else the other columns'; else a point, where that is usual. */
@@ -158,17 +171,18 @@ public final class Typing {
                 .or(() -> field.times.evidence().findAny().isPresent() ? only(field.times.evidence()) : usualOrder);
     }
 
-    /** Text sorts and compares unlike numbers and times, so a column that only just missed being one says so. */
-    private Optional<String> whyText(FieldTally field, char mark) {
+    /** Text sorts and compares unlike numbers and times, so a column that only just missed being one has no order. */
+    private Optional<String> whyUnordered(FieldTally field, char mark) {
         if (field.times.mixesZonedAndLocal() && field.times.count() == field.present()) {
-            return Optional.of("column " + field.name + " is text, because only some of its times have an offset;"
+            return Optional.of("has no order, because only some of its times have an offset;"
                     + " declared as TIMESTAMPTZ, it has the others in UTC");
         }
         if (field.texts == field.present()
                 && field.firstText != null
                 && WITH_UNIT.matcher(field.firstText.text()).matches()) {
-            return Optional.of("column " + field.name + " is text, because its numbers have a unit, as in "
-                    + field.firstText + "; take it off with REPLACE, then CAST");
+            return Optional.of(
+                    "has no order, because its numbers have a unit, as in " + field.firstText
+                            + "; declare it as a DECIMAL to drop a currency sign, or take the unit off with REPLACE, then CAST");
         }
         long numbers = field.hasCodes() ? 0 : field.present() - field.texts - field.booleans - field.times.count();
         long typed = Math.max(numbers, field.mostOfOneType(mark));
@@ -178,8 +192,8 @@ public final class Typing {
         String why = field.firstText == null
                 ? "its values are of several types or spellings"
                 : "it holds " + field.firstText;
-        return Optional.of("column " + field.name + " is text, because " + why
-                + "; declare its type under columns, or set on_misfit: as_null");
+        return Optional.of(
+                "has no order, because " + why + "; declare its type under columns, or set on_misfit: as_null");
     }
 
     private static <T> Optional<T> only(Stream<T> answers) {

@@ -43,8 +43,10 @@ final class Conversion {
     private final Kind kind;
     private final int precision;
     private final int scale;
+    private final RoundingMode rounding;
 
-    Conversion(RelDataType type) {
+    Conversion(RelDataType type, RoundingMode rounding) {
+        this.rounding = rounding;
         kind = Kind.of(type);
         precision = type.getPrecision();
         scale = Types.scale(type);
@@ -52,7 +54,7 @@ final class Conversion {
 
     Object apply(Object value) {
         try {
-            return switch (kind) {
+            return switch (kind.carrier()) {
                 case BOOLEAN -> value instanceof Boolean ? value : truth(value);
                 case INTEGER ->
                     value instanceof Integer ? value : (Object) rounded(value).intValueExact();
@@ -90,7 +92,7 @@ final class Conversion {
     private BigDecimal rounded(Object value) {
         BigDecimal number = exact(value);
         require(value, Math.abs((long) number.scale()) <= MAX_EXPONENT);
-        return number.setScale(scale, RoundingMode.HALF_UP);
+        return number.setScale(scale, rounding);
     }
 
     private static BigDecimal exact(Object value) {

@@ -4,12 +4,11 @@ import com.google.common.collect.ImmutableSet;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.source.Batch;
-import dev.mullion.engine.source.Counts;
+import dev.mullion.engine.value.Counts;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
@@ -87,7 +86,7 @@ public final class CopyDecoder {
             int oid = oids.get(column);
             Kind kind = Kind.of(outputs.get(column).type());
             Optional<Wire> wire = Arrays.stream(Wire.values())
-                    .filter(each -> each.oid == oid && each.kinds.contains(kind))
+                    .filter(each -> each.oid == oid && each.kinds.contains(kind.isRich() ? Kind.TEXT : kind))
                     .findFirst();
             if (wire.isEmpty()) {
                 return Optional.empty();
@@ -157,8 +156,7 @@ public final class CopyDecoder {
             batch.setLong(column, micros + EPOCH_MICROS);
         } else {
             // PostgreSQL's last thirty years have no count from 1970.
-            LocalDateTime late = EPOCH.plus(micros, ChronoUnit.MICROS);
-            batch.set(column, wires[column] == Wire.TIMESTAMP ? late : late.toInstant(ZoneOffset.UTC));
+            throw new Unfit(EPOCH.plus(micros, ChronoUnit.MICROS));
         }
     }
 
@@ -176,7 +174,8 @@ public final class CopyDecoder {
         int digits = groups == 0 ? 0 : GROUP * (weight + 1) + scales[column];
         int zeros = first >= 1000 ? 0 : first >= 100 ? 1 : first >= 10 ? 2 : 3;
         if (decimals > scales[column] || digits - zeros > precisions[column]) {
-            Conversion conversion = new Conversion(outputs.get(column).type());
+            Conversion conversion = new Conversion(
+                    outputs.get(column).type(), outputs.get(column).rounding());
             batch.set(column, conversion.apply(ByteConverter.numeric(bytes, at, length)));
             return;
         }

@@ -96,8 +96,10 @@ public interface Driver {
     }
 
     /** As {@link #reader}, for a table's column that the result gives as it is stored. */
-    default ValueReader storedReader(ResultSetMetaData result, int column, RelDataType type) throws SQLException {
-        return reader(result, column, type);
+    default ValueReader storedReader(ResultSetMetaData result, int column, Output output) throws SQLException {
+        return output.isGuessed()
+                ? Readers.converting(rows -> rows.getObject(column), new Conversion(output.type(), output.rounding()))
+                : reader(result, column, output.type());
     }
 
     /** Fails if a statement whose rows have all been read gave wrong ones with only a warning. */

@@ -1,6 +1,7 @@
 package dev.mullion.connectors.jdbc.driver;
 
 import dev.mullion.engine.source.DuckDbInternals;
+import dev.mullion.engine.source.JavaRoutines;
 import dev.mullion.engine.source.Sharing;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -15,13 +16,20 @@ record DuckDbDriver(Address address) implements Driver {
         String[] parts = address.rest().split(";", 2);
 
         String path = isInMemory() ? parts[0] : address.existingFile(parts[0]).toString();
-        return address.connect(
+        Connection connection = address.connect(
                 "org.duckdb.DuckDBDriver",
                 "jdbc:duckdb:" + path + (parts.length > 1 ? ";" + parts[1] : ""),
                 Map.of(
                         "duckdb.read_only", Boolean.toString(sharing() == Sharing.UNCHANGING),
                         "jdbc_stream_results", "true",
                         "autoinstall_known_extensions", "false"));
+        try {
+            JavaRoutines.ensure(connection);
+            return connection;
+        } catch (SQLException failure) {
+            connection.close();
+            throw failure;
+        }
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.mullion.connectors.jdbc.driver;
 
 import com.google.common.collect.MapMaker;
+import dev.mullion.dialects.type.Carrier;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
@@ -63,7 +64,7 @@ abstract class MySqlProtocol implements Driver {
     public ValueReader reader(ResultSetMetaData result, int column, RelDataType type) throws SQLException {
         int jdbcType = result.getColumnType(column);
         Kind kind = Kind.of(type);
-        if (kind == Kind.TEXT || kind == Kind.BINARY) {
+        if (kind.carrier() == Carrier.TEXT || kind == Kind.BINARY) {
             return Readers.standard(jdbcType, column, type);
         }
         return switch (jdbcType) {

@@ -1,9 +1,11 @@
 package dev.mullion.connectors.jdbc.driver;
 
 import dev.mullion.dialects.capability.Fault;
-import dev.mullion.dialects.capability.NativeColumn;
+import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.source.Faults;
+import dev.mullion.engine.value.Decimals;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
@@ -13,17 +15,31 @@ import org.apache.calcite.rel.type.RelDataType;
  *
  * @param stored the table's column, when the result gives it as it is
  */
-public record Output(RelDataType type, Optional<NativeColumn> stored, boolean misfitAsNull) {
+public record Output(RelDataType type, Optional<StoredColumn> stored, boolean misfitAsNull) {
     public static List<RelDataType> types(List<Output> outputs) {
         return outputs.stream().map(Output::type).toList();
     }
 
-    /** Fails for a value that is not of the type, unless such values read as NULL. */
+    /** Whether a number with more decimals than the type is a misfit, where it is otherwise rounded. */
+    boolean isGuessed() {
+        return stored.filter(StoredColumn::guessed).isPresent();
+    }
+
+    RoundingMode rounding() {
+        return isGuessed() ? RoundingMode.UNNECESSARY : RoundingMode.HALF_UP;
+    }
+
+    /** Fails for a value that is not of the type, unless such values read as NULL and no other scale would hold it. */
     void reject(Unfit unfit) {
-        if (misfitAsNull) {
+        if (misfitAsNull
+                && !(isGuessed()
+                        && Decimals.parse(unfit.value())
+                                .filter(number -> Decimals.mayFitAnotherScale(number, type))
+                                .isPresent())) {
             return;
         }
-        throw stored.map(column -> Faults.misfit(column.table(), column.name(), unfit.value(), type))
+        throw stored.map(column ->
+                        Faults.misfit(column.origin().table(), column.origin().name(), unfit.value(), type))
                 .orElseGet(() -> Faults.of(
                         new Fault.Found(Fault.OVERFLOW, unfit.value() + " does not fit " + Types.name(type))));
     }

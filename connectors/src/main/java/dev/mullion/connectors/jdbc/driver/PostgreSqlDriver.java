@@ -2,7 +2,6 @@ package dev.mullion.connectors.jdbc.driver;
 
 import dev.mullion.dialects.capability.Clause;
 import dev.mullion.dialects.capability.Feature;
-import dev.mullion.dialects.capability.NativeColumn;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.engine.source.Batch;
 import dev.mullion.engine.source.Sharing;
@@ -11,11 +10,9 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.sql.Types;
 import java.time.DateTimeException;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -119,7 +116,7 @@ final class PostgreSqlDriver implements Driver {
         if (!"UTF8".equals(encoding)) {
             Feature.all().stream()
                     .map(Feature::id)
-                    .filter(id -> id.endsWith(".text")
+                    .filter(id -> id.matches(".*\\.(text|citext|json|other|enum|array)")
                             || id.equals(Clause.NON_ASCII_CONSTANT.id())
                             || id.startsWith("function.character."))
                     .forEach(id -> off.put(id, "the database's encoding is " + encoding + ", not UTF8"));
@@ -127,7 +124,10 @@ final class PostgreSqlDriver implements Driver {
         try (Statement statement = connection.createStatement();
                 ResultSet icu = statement.executeQuery("SELECT 1 FROM pg_collation WHERE collname = 'und-x-icu'")) {
             if (!icu.next()) {
-                off.put("function.lower", "the server was built without ICU");
+                Feature.all().stream()
+                        .map(Feature::id)
+                        .filter(id -> id.startsWith("function.lower") || id.endsWith(".citext"))
+                        .forEach(id -> off.put(id, "the server was built without ICU"));
             }
         }
         return off;
@@ -135,7 +135,7 @@ final class PostgreSqlDriver implements Driver {
 
     @Override
     public Metadata metadata() {
-        return new DomainResolving();
+        return new PostgreSqlTypes();
     }
 
     @Override
@@ -229,26 +229,6 @@ final class PostgreSqlDriver implements Driver {
             return time;
         } catch (DateTimeException endOfDay) {
             throw new Unfit("24:00:00");
-        }
-    }
-
-    /** The catalog gives a domain's own name, and a query's description the type under it. */
-    private static final class DomainResolving extends Metadata {
-        @Override
-        public List<NativeColumn> columns(Connection connection, String schema, String table, String label)
-                throws SQLException {
-            PGConnection quoting = connection.unwrap(PGConnection.class);
-            List<NativeColumn> columns = new ArrayList<>();
-            for (NativeColumn column : super.columns(connection, schema, table, label)) {
-                if (column.jdbcType() != Types.DISTINCT) {
-                    columns.add(column);
-                    continue;
-                }
-                String query = "SELECT " + quoting.escapeIdentifier(column.name()) + " FROM "
-                        + quoting.escapeIdentifier(schema) + "." + quoting.escapeIdentifier(table);
-                columns.addAll(columnsOfQuery(connection, query, label));
-            }
-            return columns;
         }
     }
 }

@@ -1,7 +1,9 @@
 package dev.mullion.connectors.jdbc.driver;
 
+import dev.mullion.dialects.type.Carrier;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.engine.source.Batch;
+import java.math.RoundingMode;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDate;
@@ -22,7 +24,7 @@ final class Readers {
     /** Reads a column of this JDBC type as the planned type. */
     static ValueReader standard(int jdbcType, int column, RelDataType type) {
         Kind kind = Kind.of(type);
-        if (kind == Kind.TEXT) {
+        if (kind.carrier() == Carrier.TEXT) {
             return rows -> rows.getString(column);
         }
         if (kind == Kind.BINARY) {
@@ -39,7 +41,10 @@ final class Readers {
 
     /** Makes what another reader gives fit the type. */
     static ValueReader converting(ValueReader raw, RelDataType type) {
-        Conversion conversion = new Conversion(type);
+        return converting(raw, new Conversion(type, RoundingMode.HALF_UP));
+    }
+
+    static ValueReader converting(ValueReader raw, Conversion conversion) {
         return rows -> {
             Object value = raw.read(rows);
             return value == null ? null : conversion.apply(value);

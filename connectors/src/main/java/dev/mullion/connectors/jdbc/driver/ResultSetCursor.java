@@ -24,7 +24,7 @@ final class ResultSetCursor implements Cursor {
         ResultSetMetaData result = rows.getMetaData();
         for (int column = 0; column < readers.length; column++) {
             readers[column] = outputs.get(column).stored().isPresent()
-                    ? driver.storedReader(result, column + 1, types.get(column))
+                    ? driver.storedReader(result, column + 1, outputs.get(column))
                     : driver.reader(result, column + 1, types.get(column));
         }
     }

@@ -61,10 +61,13 @@ record SqliteDriver(Address address) implements Driver {
     }
 
     @Override
-    public ValueReader storedReader(ResultSetMetaData result, int column, RelDataType type) {
+    public ValueReader storedReader(ResultSetMetaData result, int column, Output output) {
         return rows -> {
             Object stored = rows.getObject(column);
-            return stored == null ? null : StoredValues.read(stored, type).orElseThrow(() -> new Unfit(stored));
+            return stored == null
+                    ? null
+                    : StoredValues.read(stored, output.type(), !output.isGuessed())
+                            .orElseThrow(() -> new Unfit(stored));
         };
     }
 

@@ -1,7 +1,7 @@
 package dev.mullion.connectors.jdbc.driver;
 
 import dev.mullion.dialects.capability.Version;
-import dev.mullion.dialects.type.Kind;
+import dev.mullion.dialects.type.Carrier;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import io.trino.jdbc.TrinoConnection;
@@ -69,7 +69,7 @@ record TrinoDriver(Address address) implements Driver {
     /** Its own classes for times go through the JVM's zone and calendar. Every instant is read or written in UTC. */
     @Override
     public ValueReader reader(ResultSetMetaData result, int column, RelDataType type) throws SQLException {
-        return switch (Kind.of(type)) {
+        return switch (Carrier.of(type)) {
             case DATE, TIME, TIMESTAMP, INSTANT ->
                 Readers.converting(rows -> withoutZone(rows.getString(column)), type);
             case BOOLEAN, INTEGER, BIGINT, DECIMAL, REAL, DOUBLE, TEXT, BINARY ->

@@ -1,6 +1,8 @@
 package dev.mullion.connectors.jdbc.sqlite;
 
+import dev.mullion.dialects.plan.Digits;
 import dev.mullion.dialects.type.Types;
+import dev.mullion.engine.value.Decimals;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.HashMap;
@@ -10,6 +12,7 @@ import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoublePredicate;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.LongBinaryOperator;
+import java.util.stream.IntStream;
 
 /**
  * Arithmetic and casts that raise our errors, where SQLite would give NULL or slip into floating point. A function that
@@ -47,6 +50,13 @@ final class NumberOperations {
                 "DIVIDE_DECIMAL",
                 call -> fit(call.exact(0).divide(divisor(call.exact(1)), call.integer(3), RoundingMode.HALF_UP), call));
         operations.put("NEGATE_DECIMAL", call -> call.exact(0).negate());
+        operations.put("SIGNIFICANT_DECIMAL", NumberOperations::significant);
+        operations.put("UNROUNDED_DECIMAL", call -> {
+            if (Decimals.decimals(call.exact(0)) > call.integer(1)) {
+                throw ValueFault.overflow("its scale");
+            }
+            return call.exact(0);
+        });
         operations.put("ABS_DECIMAL", call -> call.exact(0).abs());
         operations.put("SIGN_DECIMAL", call -> call.exact(0).signum());
         operations.put("FLOOR_DECIMAL", call -> fit(call.exact(0).setScale(0, RoundingMode.FLOOR), call));
@@ -143,6 +153,20 @@ final class NumberOperations {
             throw ValueFault.invalid("POWER is not defined for " + base + " and " + exponent);
         }
         return Math.pow(base, exponent);
+    }
+
+    private static BigDecimal significant(Operands call) {
+        BigDecimal value = call.exact(0);
+        int factors = call.count() - 3;
+        boolean faded = Decimals.magnitude(value) + call.integer(call.count() - 1) < Digits.SIGNIFICANT;
+        if (value.signum() == 0
+                ? factors > 0
+                        && IntStream.rangeClosed(1, factors)
+                                .allMatch(factor -> call.exact(factor).signum() != 0)
+                : faded) {
+            throw ValueFault.overflow("its scale");
+        }
+        return value;
     }
 
     private static BigDecimal toDigits(Operands call, RoundingMode mode) {

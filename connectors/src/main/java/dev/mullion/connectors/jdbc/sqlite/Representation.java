@@ -1,6 +1,6 @@
 package dev.mullion.connectors.jdbc.sqlite;
 
-import dev.mullion.dialects.type.Kind;
+import dev.mullion.dialects.type.Carrier;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
@@ -26,7 +26,7 @@ public final class Representation {
 
     /** The value of a computed result column, from the Integer, Long, Double, String or bytes that the driver gives. */
     public static Object decode(Object held, RelDataType type) {
-        return switch (Kind.of(type)) {
+        return switch (Carrier.of(type)) {
             case BOOLEAN -> whole(held) != 0;
             case INTEGER -> Math.toIntExact(whole(held));
             case BIGINT -> whole(held);

@@ -2,11 +2,16 @@ package dev.mullion.connectors.jdbc.sqlite;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.mullion.dialects.capability.Fault;
+import dev.mullion.dialects.type.Carrier;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.dialects.type.Values;
+import dev.mullion.dialects.vendor.Sqlite;
+import dev.mullion.engine.value.Decimals;
+import dev.mullion.engine.value.TextValues;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.MathContext;
 import java.math.RoundingMode;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -26,6 +31,9 @@ public final class StoredValues {
     private static final Map<String, Boolean> TRUTHS =
             Map.of("true", true, "t", true, "1", true, "false", false, "f", false, "0", false);
 
+    /** The digits that SQLite itself shows of a double; the rest are the traces of arithmetic. */
+    private static final MathContext DOUBLE_DIGITS = new MathContext(15);
+
     private static final int SHOWN = 80;
 
     private StoredValues() {}
@@ -34,15 +42,20 @@ public final class StoredValues {
      * The value, or empty for a misfit.
      *
      * @param stored an Integer, Long, Double, String or bytes, as the driver gives it
+     * @param rounds whether a number with more decimals than the type fits it
      */
-    public static Optional<?> read(Object stored, RelDataType type) {
-        return switch (Kind.of(type)) {
+    public static Optional<?> read(Object stored, RelDataType type, boolean rounds) {
+        return switch (Carrier.of(type)) {
             case BOOLEAN -> truth(stored);
             case INTEGER ->
                 whole(stored).filter(value -> value == value.intValue()).map(Long::intValue);
             case BIGINT -> whole(stored);
             case DECIMAL ->
                 number(stored)
+                        .map(value -> stored instanceof Double && Decimals.decimals(value) > type.getScale() && !rounds
+                                ? value.round(DOUBLE_DIGITS)
+                                : value)
+                        .filter(value -> rounds || Decimals.decimals(value) <= type.getScale())
                         .map(value -> value.setScale(type.getScale(), RoundingMode.HALF_UP))
                         .filter(value -> value.precision() <= type.getPrecision());
             case REAL ->
@@ -50,7 +63,7 @@ public final class StoredValues {
                         .filter(value -> value.isInfinite() || Float.isFinite(value.floatValue()))
                         .map(Double::floatValue);
             case DOUBLE -> floating(stored);
-            case TEXT -> stored instanceof byte[] ? Optional.empty() : Optional.of(text(stored));
+            case TEXT -> text(stored, type);
             case BINARY -> Optional.of(stored).filter(byte[].class::isInstance);
             case DATE ->
                 timestamp(stored)
@@ -62,13 +75,30 @@ public final class StoredValues {
         };
     }
 
+    /** Whether a value that {@link #read} did not take is a number that it might at another scale. */
+    static boolean mayFitAnotherScale(Object stored, RelDataType type) {
+        return number(stored)
+                .filter(value -> Decimals.mayFitAnotherScale(value, type))
+                .isPresent();
+    }
+
+    private static Optional<?> text(Object stored, RelDataType type) {
+        Kind kind = Sqlite.readAs(type);
+        if (stored instanceof byte[] && kind != Kind.UUID) {
+            return Optional.empty();
+        }
+        return kind == Kind.TEXT
+                ? Optional.of(text(stored))
+                : TextValues.tryParse(Values.text(stored), type, ZoneOffset.UTC);
+    }
+
     /** The error for a value that {@link #read} did not take. */
     static Fault.Found misfit(String table, String column, Object stored, RelDataType type) {
         String value = Values.text(stored);
         String shown = value.length() > SHOWN ? value.substring(0, SHOWN) + "..." : value;
         return new Fault.Found(
                 Fault.MISFIT,
-                "column " + column + " of " + table + " holds '" + shown + "', which is not " + Types.name(type));
+                "column " + column + " of " + table + " holds '" + shown + "', which is not " + Types.shortName(type));
     }
 
     /** The shortest decimal that gives the double back: what was inserted. Java 17's own text is sometimes longer. */

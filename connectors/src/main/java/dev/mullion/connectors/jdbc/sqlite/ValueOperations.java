@@ -3,11 +3,13 @@ package dev.mullion.connectors.jdbc.sqlite;
 import dev.mullion.dialects.capability.Fault;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
+import dev.mullion.dialects.vendor.Sqlite;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
@@ -17,13 +19,17 @@ final class ValueOperations {
 
     static Map<String, Operation> all() {
         Map<String, Operation> operations = new HashMap<>();
-        for (Kind kind : Kind.values()) {
-            operations.put("READ_" + kind, new Read(kind));
+        for (Kind kind :
+                Stream.of(Kind.values()).map(Types::of).map(Sqlite::readAs).toList()) {
+            operations.put("READ_" + kind, new Read(kind, false, false));
         }
+        operations.put("READ_ROUNDED", new Read(Kind.DECIMAL, true, false));
+        operations.put("READ_DECIMAL_OR_NULL", new Read(Kind.DECIMAL, false, true));
         for (Kind kind : List.of(Kind.DATE, Kind.TIME, Kind.TIMESTAMP)) {
             operations.put(
                     kind.name(),
-                    call -> StoredValues.read(call.text(0), Types.of(kind)).orElseThrow());
+                    call -> StoredValues.read(call.text(0), Types.of(kind), false)
+                            .orElseThrow());
         }
         operations.put("GREATEST", call -> extreme(call, 1));
         operations.put("LEAST", call -> extreme(call, -1));
@@ -57,11 +63,17 @@ final class ValueOperations {
     /** (stored value [, a decimal's precision, scale] [, table, column]); with no names a misfit gives NULL. */
     private static final class Read implements Operation {
         private final boolean decimal;
+        private final boolean rounds;
+
+        /** Whether a misfit gives NULL though there are names, unless another scale may hold it. */
+        private final boolean lenient;
 
         /** Making a type costs more than the read, and one call after another nearly always has the same. */
         private RelDataType type;
 
-        Read(Kind kind) {
+        Read(Kind kind, boolean rounds, boolean lenient) {
+            this.rounds = rounds;
+            this.lenient = lenient;
             this.decimal = kind == Kind.DECIMAL;
             this.type = Types.of(kind);
         }
@@ -72,9 +84,11 @@ final class ValueOperations {
             if (decimal) {
                 useDecimal(call.integer(1), call.integer(2));
             }
-            Optional<?> value = StoredValues.read(stored, type);
+            Optional<?> value = StoredValues.read(stored, type, rounds);
             int names = decimal ? 3 : 1;
-            if (value.isPresent() || call.count() == names) {
+            if (value.isPresent()
+                    || call.count() == names
+                    || (lenient && !StoredValues.mayFitAnotherScale(stored, type))) {
                 return value.orElse(null);
             }
             Fault.Found misfit = StoredValues.misfit(call.text(names), call.text(names + 1), stored, type);

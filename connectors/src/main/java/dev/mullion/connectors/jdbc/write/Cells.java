@@ -1,24 +1,35 @@
 package dev.mullion.connectors.jdbc.write;
 
 import dev.mullion.dialects.capability.Refusal;
+import dev.mullion.dialects.plan.Column;
+import dev.mullion.dialects.plan.Digits;
+import dev.mullion.dialects.type.Carrier;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.dialects.type.Values;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.value.Decimals;
+import java.math.BigDecimal;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /** How a sink's columns are declared, and its values written, in one database. */
 record Cells(Writable database) {
+    private static final int LEAST_DIGITS = 6;
+
     String typeName(RelDataType type) {
         Kind kind = Kind.of(type);
         if (isSqlite()) {
             // These are the names from which a SQLite source reads the type back.
-            return kind == Kind.BINARY ? "BLOB" : Types.isInterval(type) ? "BIGINT" : Types.name(type);
+            return kind == Kind.BINARY
+                    ? "BLOB"
+                    : Types.isDuration(type)
+                            ? "BIGINT"
+                            : Types.name(kind.holdsJson() ? Types.JSON : kind.isRich() ? Types.TEXT : type);
         }
         boolean mySql = Writable.speaksMySql(database.dialect());
-        return switch (kind) {
+        return switch (kind.carrier()) {
             case BOOLEAN, INTEGER, BIGINT -> kind.name();
             case TEXT ->
                 mySql ? "LONGTEXT CHARACTER SET utf8mb4" : database.dialect().typeName(type);
@@ -32,13 +43,17 @@ record Cells(Writable database) {
         if (value == null) {
             return "NULL";
         }
-        boolean asText = switch (Kind.of(type)) {
+        boolean asText = switch (Carrier.of(type)) {
             case DECIMAL, DATE, TIME, TIMESTAMP, INSTANT -> isSqlite();
             case BOOLEAN, INTEGER, BIGINT, REAL, DOUBLE, TEXT, BINARY -> false;
         };
         try {
             if (asText && Values.isInfinite(value)) {
                 throw new Refusal("SQLite has no infinite times");
+            }
+            // A column of any type that is written as text takes a bare constant.
+            if (Kind.of(type).isRich()) {
+                return text((String) value);
             }
             return asText ? text(Values.text(value)) : database.dialect().literal(value, type, database.version());
         } catch (Refusal refusal) {
@@ -55,18 +70,36 @@ record Cells(Writable database) {
 
     /**
      * Whether a column takes a value with no loss but a floating-point number's. The database checks the range, and
-     * {@link SecondDigits} a time's decimals.
+     * {@link SecondDigits} a time's decimals. A number whose scale is a guess may be rounded, as far as {@link #checkDigits} allows.
      */
     boolean holds(RelDataType column, RelDataType value) {
         Kind target = Kind.of(column);
         Kind source = Kind.of(value);
         if (source.isNumber()) {
             int scale = source.isFloating() ? 1 : Types.scale(value);
-            return target.isFloating() || (target.isExactNumber() && Types.scale(column) >= scale);
+            return target.isFloating()
+                    || (target.isExactNumber()
+                            && Types.scale(column)
+                                    >= (Digits.mayOverflow(value) ? Math.min(scale, Types.USUAL_SCALE) : scale));
         }
         return target == source
+                || (target.carrier() == Carrier.TEXT && source.carrier() == Carrier.TEXT)
                 || (target == Kind.TIMESTAMP && (source == Kind.DATE || source == Kind.INSTANT))
                 || (source == Kind.BOOLEAN && target.isInteger() && Writable.speaksMySql(database.dialect()));
+    }
+
+    /** Fails for a number of which the column would keep too little. */
+    static void checkDigits(Column column, @Nullable Object value) {
+        int scale = Types.scale(column.type());
+        if (value instanceof BigDecimal number
+                && Kind.of(column.type()).isExactNumber()
+                && Decimals.decimals(number) > scale
+                && Decimals.magnitude(number) + scale < LEAST_DIGITS) {
+            throw new MullionException(
+                    ErrorCode.INVALID_VALUE,
+                    "column " + column.name() + " is " + Types.name(column.type()) + ", and cannot hold "
+                            + Values.text(number) + "; give it more decimals, or ROUND the value");
+        }
     }
 
     boolean isSqlite() {

@@ -128,6 +128,7 @@ record JdbcChangeLog(Writable database, Triggers triggers) implements ChangeLog 
                             stored.read(),
                             stored.compared(),
                             stored.fetched(),
+                            false,
                             false)
                     .mayBeNull()));
             Table log = new SqlTable(

@@ -172,10 +172,11 @@ final class JdbcSink implements Sink {
 
         @Override
         public void insert(Batch rows) {
-            List<String> names = target.columns().stream()
-                    .map(column -> find(table, column.name()).name())
+            List<Column> stored = target.columns().stream()
+                    .map(column -> find(table, column.name()))
                     .toList();
-            String start = names.stream()
+            String start = stored.stream()
+                    .map(Column::name)
                     .map(dialect::quote)
                     .collect(Collectors.joining(", ", "INSERT INTO " + table(target) + " (", ") VALUES "));
             StringJoiner values = new StringJoiner(", ");
@@ -183,7 +184,8 @@ final class JdbcSink implements Sink {
                 StringJoiner tuple = new StringJoiner(", ", "(", ")");
                 for (int column = 0; column < rows.width(); column++) {
                     Object value = rows.get(row, column);
-                    secondDigits.check(names.get(column), value);
+                    secondDigits.check(stored.get(column).name(), value);
+                    Cells.checkDigits(stored.get(column), value);
                     tuple.add(cells.literal(value, target.columns().get(column).type()));
                 }
                 values.add(tuple.toString());

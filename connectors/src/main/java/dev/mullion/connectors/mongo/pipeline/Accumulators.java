@@ -7,13 +7,16 @@ import static dev.mullion.connectors.mongo.pipeline.Syntax.call;
 import static dev.mullion.connectors.mongo.pipeline.Syntax.choose;
 import static dev.mullion.connectors.mongo.pipeline.Syntax.let;
 import static dev.mullion.connectors.mongo.pipeline.Syntax.number;
+import static dev.mullion.connectors.mongo.pipeline.Syntax.powerOfTen;
 import static dev.mullion.connectors.mongo.pipeline.Syntax.rounded;
 import static dev.mullion.connectors.mongo.pipeline.Syntax.text;
 
 import dev.mullion.dialects.capability.Clause;
+import dev.mullion.dialects.capability.Fault;
 import dev.mullion.dialects.capability.Feature;
 import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.plan.Aggregation;
+import dev.mullion.dialects.plan.Digits;
 import dev.mullion.dialects.plan.GroupCall;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
@@ -22,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexNode;
 import org.bson.BsonDocument;
 import org.bson.BsonValue;
 
@@ -43,10 +47,16 @@ final class Accumulators {
     /** Holds for a document with no fields too, which stands for the one group of an empty input. */
     Term add(GroupCall aggregate) {
         Aggregation function = aggregate.function();
-        Feature feature = new Feature.OfGroup(function, function.subject(aggregate.arguments()));
+        Feature feature = new Feature.OfGroup(
+                function,
+                function.subject(
+                        aggregate.arguments().stream().map(RexNode::getType).toList()));
         input.profile().require(feature);
         if (aggregate.distinct()) {
             throw input.refusal(Clause.DISTINCT_AGGREGATE);
+        }
+        if (aggregate.arguments().size() > 1) {
+            throw new Refusal("the average needs more digits than its type foresaw");
         }
         if (function == Aggregation.COUNT_ROWS) {
             return Term.computed(aggregate.type(), field("$sum", number(1), number(0)));
@@ -96,13 +106,23 @@ final class Accumulators {
         if (argument.kind() == Kind.DOUBLE) {
             return field("$avg", argument.value(), NULL);
         }
-        if (Types.wholeDigits(argument.type()) + type.getScale() > MongoDb.DECIMAL_DIGITS) {
-            throw new Refusal("the average may need more than MongoDB's " + MongoDb.DECIMAL_DIGITS + " digits");
-        }
+
         BsonValue remainder = call("$mod", A, B);
         BsonValue whole = call("$divide", call("$subtract", A, remainder), B);
         BsonValue average = call("$add", whole, rounded(call("$divide", remainder, B), type.getScale()));
-        return unlessEmpty(argument, let(average, call("$toDecimal", sum(argument)), summed(argument)));
+        BsonValue size = call("$abs", B);
+        BsonValue fits = call(
+                "$and",
+                call("$gte", size, Syntax.decimal(Digits.least(type))),
+                call("$lt", size, powerOfTen(MongoDb.DECIMAL_DIGITS - 1 - type.getScale())));
+        BsonValue guarded = let(
+                choose(
+                        call("$or", fits, call("$eq", A, number(0))),
+                        B,
+                        Raised.error(Fault.OVERFLOW, "the average ", B, " does not fit its scale")),
+                A,
+                average);
+        return unlessEmpty(argument, let(guarded, call("$toDecimal", sum(argument)), summed(argument)));
     }
 
     private BsonValue field(String operator, BsonValue value, BsonValue whenEmpty) {

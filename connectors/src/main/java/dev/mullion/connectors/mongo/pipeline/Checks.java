@@ -15,6 +15,7 @@ import static dev.mullion.connectors.mongo.pipeline.Syntax.text;
 
 import dev.mullion.dialects.capability.Fault;
 import dev.mullion.dialects.capability.Refusal;
+import dev.mullion.dialects.type.Carrier;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import org.apache.calcite.rel.type.RelDataType;
@@ -32,23 +33,27 @@ final class Checks {
             throw new Refusal("the values of " + reading.field() + " are converted in the engine, as they are read");
         }
         String wanted = Types.name(reading.type());
-        BsonValue misfit = reading.misfitAsNull()
-                ? NULL
-                : unlessAbsent(Raised.error(
-                        Fault.MISFIT,
-                        reading.path(),
-                        reading.noun() + " " + reading.field() + " of " + reading.table() + " holds ",
-                        A,
-                        ", which is not " + wanted));
-        if (Types.isJson(reading.type())) {
+        BsonValue failure = unlessAbsent(Raised.error(
+                Fault.MISFIT,
+                reading.path(),
+                reading.noun() + " " + reading.field() + " of " + reading.table() + " holds ",
+                A,
+                ", which is not " + wanted));
+        BsonValue isFinite = call(
+                "$and",
+                call("$gt", A, new BsonDouble(Double.NEGATIVE_INFINITY)),
+                call("$lt", A, new BsonDouble(Double.POSITIVE_INFINITY)));
+        BsonValue misfit =
+                !reading.misfitAsNull() ? failure : reading.widensForNumbers() ? choose(isFinite, failure, NULL) : NULL;
+        if (Kind.of(reading.type()).isRich()) {
             throw unreadable(reading);
         }
-        BsonValue body = switch (Kind.of(reading.type())) {
+        BsonValue body = switch (Carrier.of(reading.type())) {
             case BOOLEAN -> choose(hasType(A, "bool"), A, misfit);
             case TEXT -> choose(hasType(A, textTypes(reading)), call("$toString", A), misfit);
             case INTEGER, BIGINT -> number(whole(Kind.of(reading.type())), misfit);
-            case DECIMAL -> number(fixed(reading.type()), misfit);
-            case DOUBLE -> number(floating(), misfit);
+            case DECIMAL -> number(fixed(reading.type(), reading.guessed()), misfit);
+            case DOUBLE -> number(reading.guessed() ? unrounded(floating()) : floating(), misfit);
             case DATE, TIMESTAMP, INSTANT -> choose(isMoment(Kind.of(reading.type())), A, misfit);
             case REAL, BINARY, TIME -> throw unreadable(reading);
         };
@@ -87,7 +92,7 @@ final class Checks {
     }
 
     /** NaN is below every number there, so it fails both bounds' tests as the infinities do. */
-    private static BsonValue fixed(RelDataType type) {
+    private static BsonValue fixed(RelDataType type, boolean guessed) {
         BsonValue bound = powerOfTen(Types.wholeDigits(type));
         BsonValue size = call("$abs", B);
         BsonValue fits = call(
@@ -98,7 +103,19 @@ final class Checks {
                         "$or",
                         call("$ne", call("$type", A), text("double")),
                         call("$lt", call("$abs", call("$toDecimal", A)), powerOfTen(15))));
-        return let(choose(fits, B, NULL), A, rounded(call("$toDecimal", A), type.getScale()));
+        BsonValue whole = call("$and", fits, call("$not", hasType(A, "double")), call("$eq", A, B));
+        return let(choose(guessed ? whole : fits, B, NULL), A, rounded(call("$toDecimal", A), type.getScale()));
+    }
+
+    private static BsonValue unrounded(BsonValue converted) {
+        BsonValue small = call(
+                "$and",
+                hasType(A, "int", "long"),
+                call("$lt", call("$abs", call("$toDecimal", A)), Syntax.number(Reading.WHOLE_DOUBLES)));
+        return choose(
+                hasType(A, "double"),
+                A,
+                let(choose(call("$or", small, call("$eq", call("$toDecimal", B), A)), B, NULL), A, converted));
     }
 
     /** A conversion fails both for a decimal too large for a double and for one too small. */
@@ -116,6 +133,6 @@ final class Checks {
     }
 
     private static Refusal unreadable(Reading reading) {
-        return new Refusal("MongoDB cannot compute on " + reading.field() + " as " + Types.name(reading.type()));
+        return new Refusal("MongoDB cannot compute on " + reading.field() + " as " + Types.shortName(reading.type()));
     }
 }

@@ -1,22 +1,24 @@
 package dev.mullion.connectors.mongo.pipeline;
 
 import dev.mullion.connectors.config.TableConfig;
+import dev.mullion.connectors.document.BsonValues;
 import dev.mullion.connectors.document.Census;
 import dev.mullion.connectors.document.DocumentSchema;
 import dev.mullion.connectors.document.Observed;
 import dev.mullion.dialects.plan.Column;
 import dev.mullion.dialects.plan.DocumentTable;
-import dev.mullion.dialects.plan.Shape;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.dialects.vendor.MongoDb;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import dev.mullion.engine.value.WideArithmetic;
+import java.math.BigDecimal;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.bson.BsonValue;
 
@@ -48,35 +50,26 @@ public record MongoTable(
     /** Digits that a sampled decimal's type has beyond those seen, for larger values that the sample missed. */
     private static final int SPARE_DIGITS = 2;
 
-    /** The columns that a census gives. A Decimal128 declares no scale, so it gets at least {@code numeric_scale}. */
+    /** The columns that a census gives. */
     public static DocumentSchema columnsOf(Census census, TableConfig config) {
-        DocumentSchema seen = DocumentSchema.of(census, config);
-        Map<String, Shape> shapes = new LinkedHashMap<>(seen.shapes());
-        List<Column> columns = new ArrayList<>();
-        for (Column column : seen.columns()) {
-            Census field = census.fields().get(column.name());
-            if (field == null || config.declared(column.name()).isPresent() || !isDecimal(column, field)) {
-                columns.add(column);
-                continue;
-            }
-            int scale = Math.max(
-                    config.numericScale(),
-                    Math.min(field.scale(), Types.MAX_PRECISION - field.wholeDigits() - SPARE_DIGITS));
-            boolean narrow = field.wholeDigits() + SPARE_DIGITS + scale <= MongoDb.SUMMED_DIGITS;
-            RelDataType type = Types.decimal(narrow ? MongoDb.SUMMED_DIGITS : Types.MAX_PRECISION, scale);
-            String note =
-                    "decimals past " + scale + " are rounded" + (column.note().isEmpty() ? "" : "; " + column.note());
-            columns.add(new Column(column.name(), type, true, note));
-            shapes.put(column.name(), Shape.of(type));
-        }
-        return new DocumentSchema(List.copyOf(columns), shapes);
+        return DocumentSchema.of(census, config, field -> typeOf(field, config));
     }
 
-    private static boolean isDecimal(Column column, Census field) {
-        return Kind.of(column.type()).isNumber()
-                && field.count(Observed.DECIMAL) > 0
-                && field.count(Observed.DOUBLE) == 0
-                && field.wholeDigits() <= Types.MAX_PRECISION - Types.QUOTIENT_SCALE;
+    /** A Decimal128 declares no scale, so it gets at least {@code numeric_scale}, where its size leaves room. */
+    private static RelDataType typeOf(Census field, TableConfig config) {
+        RelDataType seen = field.type();
+        int room = Types.MAX_PRECISION - field.wholeDigits();
+        boolean decimals =
+                Kind.of(seen).isNumber() && field.count(Observed.DECIMAL) > 0 && field.count(Observed.DOUBLE) == 0;
+        if (!decimals || room < (config.scale().rounds() ? config.scale().decimals() : field.scale())) {
+            return seen;
+        }
+        int scale = Math.min(room, Math.max(config.scale().decimals(), field.scale()));
+        return Types.decimal(
+                field.wholeDigits() + SPARE_DIGITS + scale <= MongoDb.SUMMED_DIGITS
+                        ? MongoDb.SUMMED_DIGITS
+                        : Types.MAX_PRECISION,
+                scale);
     }
 
     @Override
@@ -85,8 +78,8 @@ public record MongoTable(
     }
 
     @Override
-    public Shape shape(String column) {
-        return fields.shape(column);
+    public boolean holdsOnlyNulls(List<String> path) {
+        return census.at(path).map(Census::holdsOnlyNulls).orElse(true);
     }
 
     @Override
@@ -111,39 +104,69 @@ public record MongoTable(
     }
 
     @Override
-    public boolean isGuessed() {
+    public boolean isGuessed(int column) {
         return true;
     }
 
     /** Whether the value can be read at a path of objects. */
     public boolean holds(List<String> path, BsonValue value) {
-        Optional<Shape> shape = Optional.ofNullable(fields.shapes().get(path.get(0)));
-        for (String step : path.subList(1, path.size())) {
-            shape = shape.flatMap(Shape::fields).map(members -> members.get(step));
+        return fields.at(path).filter(type -> reading(path, type).fits(value)).isPresent();
+    }
+
+    /** Whether a nested value has a part that the type of its place would not have been chosen for. */
+    public boolean isOutgrownBy(List<String> path, BsonValue value, Predicate<Kind> counted) {
+        return fields.at(path)
+                .filter(type -> outgrows(path, type, value, counted))
+                .isPresent();
+    }
+
+    private boolean outgrows(List<String> path, RelDataType type, BsonValue value, Predicate<Kind> counted) {
+        Kind kind = Kind.of(type);
+        if (kind == Kind.ARRAY && value.isArray()) {
+            return value.asArray().stream().anyMatch(element -> outgrows(path, Types.element(type), element, counted));
         }
-        return shape.filter(found -> reading(path, found.type()).fits(value)).isPresent();
+        if (kind == Kind.ROW && value.isDocument()) {
+            return value.asDocument().entrySet().stream().anyMatch(member -> {
+                int field = Types.names(type).indexOf(member.getKey());
+                return field >= 0
+                        && outgrows(
+                                Stream.concat(path.stream(), Stream.of(member.getKey()))
+                                        .toList(),
+                                Types.parts(type).get(field),
+                                member.getValue(),
+                                counted);
+            });
+        }
+        if (!counted.test(kind) || BsonValues.isNull(value)) {
+            return false;
+        }
+        BigDecimal exact = kind.isExactNumber() ? BsonValues.exact(value) : null;
+        boolean unforeseen = exact != null
+                ? !WideArithmetic.holds(type, exact)
+                : kind == Kind.TEXT && !value.isString() && holdsOnlyNulls(path);
+        return unforeseen && !isDeclared(path);
+    }
+
+    private boolean isDeclared(List<String> path) {
+        return IntStream.rangeClosed(1, path.size())
+                .anyMatch(end -> config.declared(String.join(".", path.subList(0, end)))
+                        .filter(type -> !Types.isJson(type))
+                        .isPresent());
     }
 
     /** Whether the engine, which reads a nested value from JSON, and a pipeline read the sampled ones here alike. */
     boolean readsAlike(List<String> path, RelDataType type) {
         Kind kind = Kind.of(type);
         Set<Observed> plain = kind == Kind.TEXT ? Set.of(Observed.TEXT) : Reading.nativeTypes(kind);
-        return Types.isJson(type) || (kind != Kind.DATE && others(path, plain) == 0);
+        return Types.holdsJson(type) || (kind != Kind.DATE && others(path, plain) == 0);
     }
 
     /** How many sampled values at a path are of none of the types. */
     private long others(List<String> path, Set<Observed> types) {
-        return at(path).map(field ->
+        return census.at(path)
+                .map(field ->
                         field.total() - types.stream().mapToLong(field::count).sum())
                 .orElse(0L);
-    }
-
-    private Optional<Census> at(List<String> path) {
-        Optional<Census> seen = Optional.of(census);
-        for (String step : path) {
-            seen = seen.map(parent -> parent.fields().get(step));
-        }
-        return seen;
     }
 
     /** How the field at a path is read. */
@@ -151,14 +174,21 @@ public record MongoTable(
         boolean declared = path.size() == 1 && config.declared(path.get(0)).isPresent();
         long others = declared
                 ? others(path, Reading.nativeTypes(Kind.of(type)))
-                : at(path).filter(_field -> Kind.of(type) == Kind.TEXT)
-                        .map(field -> field.count(Observed.OTHER))
+                : census.at(path)
+                        .filter(_field -> Kind.of(type) == Kind.TEXT)
+                        .map(field -> field.count(Observed.OTHER) + field.count(Observed.UUID))
                         .orElse(0L);
         boolean mixed = Kind.of(type) == Kind.TEXT
-                && at(path).filter(Census::hasScalarsAmongText).isPresent();
+                && census.at(path).filter(Census::hasScalarsAmongText).isPresent();
         others += mixed && !declared ? others(path, Reading.nativeTypes(Kind.TEXT)) : 0;
         Reading.Mode plain = declared || mixed ? Reading.Mode.DECLARED : Reading.Mode.SAMPLED;
         Reading.Mode converting = declared || mixed ? Reading.Mode.THROUGH_TEXT : Reading.Mode.WITH_OTHERS;
-        return new Reading(source + "." + name, path, type, others > 0 ? converting : plain, misfitAsNull());
+        return new Reading(
+                source + "." + name,
+                path,
+                type,
+                others > 0 || Kind.of(type) == Kind.UUID ? converting : plain,
+                misfitAsNull(),
+                !isDeclared(path) && !(config.scale().rounds() && Kind.of(type) == Kind.DECIMAL));
     }
 }

@@ -8,6 +8,7 @@ import static dev.mullion.connectors.mongo.pipeline.Syntax.text;
 import dev.mullion.dialects.plan.Expressions;
 import dev.mullion.dialects.plan.Form;
 import dev.mullion.dialects.plan.Scalar;
+import dev.mullion.dialects.type.Carrier;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import java.util.ArrayList;
@@ -67,15 +68,17 @@ record Narrowing(Terms terms) {
 
     /** Lets through the values of other types, which an index keeps apart too, so that the exact test reports them. */
     private static BsonDocument withMisfits(Term.Place place, BsonDocument query) {
-        if (place.reading().misfitAsNull()) {
+        if (place.reading().misfitAsNull()
+                && !(place.reading().widensForNumbers()
+                        && Kind.of(place.reading().type()) == Kind.TEXT)) {
             return query;
         }
         List<String> others = new ArrayList<>(List.of("number", "string", "objectId", "bool", "date", "object"));
         others.removeAll(
-                switch (Kind.of(place.reading().type())) {
+                switch (Carrier.of(place.reading().type())) {
                     case INTEGER, BIGINT, DECIMAL, REAL, DOUBLE -> List.of("number");
                     case TEXT ->
-                        Types.isJson(place.reading().type()) ? List.copyOf(others) : List.of("string", "objectId");
+                        Types.holdsJson(place.reading().type()) ? List.copyOf(others) : List.of("string", "objectId");
                     case BOOLEAN -> List.of("bool");
                     case DATE, TIME, TIMESTAMP, INSTANT -> List.of("date");
                     case BINARY -> List.<String>of();

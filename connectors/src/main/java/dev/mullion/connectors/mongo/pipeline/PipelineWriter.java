@@ -18,7 +18,7 @@ import dev.mullion.dialects.plan.Scan;
 import dev.mullion.dialects.plan.SortKey;
 import dev.mullion.dialects.plan.Unnesting;
 import dev.mullion.dialects.plan.Windowing;
-import dev.mullion.dialects.type.Types;
+import dev.mullion.dialects.type.Kind;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -150,8 +150,8 @@ public final class PipelineWriter {
                     .forEach(index -> document.append(columnName(index), Literals.of(row.get(index))));
             documents.add(document);
         }
-        if (types.stream().anyMatch(Types::isJson)) {
-            throw new Refusal("MongoDB is not sent JSON text");
+        if (types.stream().anyMatch(type -> Kind.of(type).isRich())) {
+            throw new Refusal("MongoDB is sent no value of a type that it lacks");
         }
         stages.add(call("$documents", call("$literal", (BsonValue) documents)));
         columns = IntStream.range(0, types.size())

@@ -2,10 +2,11 @@ package dev.mullion.connectors.mongo.pipeline;
 
 import dev.mullion.connectors.document.BsonValues;
 import dev.mullion.connectors.document.Observed;
+import dev.mullion.dialects.type.Carrier;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
-import dev.mullion.engine.function.TextValues;
 import dev.mullion.engine.source.Faults;
+import dev.mullion.engine.value.TextValues;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -21,15 +22,20 @@ import org.bson.types.Decimal128;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a BSON value becomes one of a column. {@link Checks} does the same inside a pipeline, and the two must agree on
- * every value.
+ * How a BSON value becomes one of a column. {@link Checks} does the same inside a pipeline, and the two must agree on every value.
+ *
+ * @param guessed whether the type is only that of a sample, so that a number is never rounded to it
  */
-public record Reading(String table, List<String> path, RelDataType type, Mode mode, boolean misfitAsNull) {
+public record Reading(
+        String table, List<String> path, RelDataType type, Mode mode, boolean misfitAsNull, boolean guessed) {
     /** Dates outside the years 1 to 9999 are misfits. */
     static final long FIRST_MILLI = Instant.parse("0001-01-01T00:00:00Z").toEpochMilli();
 
     static final long LAST_MILLI = Instant.parse("9999-12-31T23:59:59.999Z").toEpochMilli();
     static final long DAY_MILLIS = 86_400_000;
+
+    /** Every whole number below this is a double. */
+    static final long WHOLE_DOUBLES = 1L << 53;
 
     /** MongoDB turns a double into a decimal of 15 digits, which loses whole digits from here on. */
     private static final double DOUBLE_AS_DECIMAL_LIMIT = 1e15;
@@ -51,12 +57,12 @@ public record Reading(String table, List<String> path, RelDataType type, Mode mo
     }
 
     static Reading computed(RelDataType type) {
-        return new Reading("a MongoDB pipeline", List.of("result"), type, Mode.COMPUTED, false);
+        return new Reading("a MongoDB pipeline", List.of("result"), type, Mode.COMPUTED, false, false);
     }
 
     /** The types that a declared column reads without going through text. */
     static Set<Observed> nativeTypes(Kind kind) {
-        return switch (kind) {
+        return switch (kind.carrier()) {
             case BOOLEAN -> Set.of(Observed.BOOLEAN);
             case INTEGER, BIGINT, DECIMAL, REAL, DOUBLE -> Set.of(Observed.INTEGER, Observed.DECIMAL, Observed.DOUBLE);
             case TEXT -> Set.of(Observed.TEXT, Observed.INTEGER, Observed.BOOLEAN);
@@ -79,18 +85,38 @@ public record Reading(String table, List<String> path, RelDataType type, Mode mo
         if (BsonValues.isNull(value)) {
             return null;
         }
-        if (Types.isJson(type)) {
+        if (Types.holdsJson(type)) {
             return BsonValues.json(value);
         }
         Object read = converted(value);
-        if (read == null && !misfitAsNull) {
+        if (read == null && (!misfitAsNull || isWidenedFor(value))) {
             throw Faults.misfit(table, field(), BsonValues.text(value), type);
         }
         return read;
     }
 
+    /** Whether a misfit of this sort calls for a wider type, even where misfits read as NULL. */
+    boolean widensForNumbers() {
+        return guessed && mode == Mode.SAMPLED && (Kind.of(type).isNumber() || Kind.of(type) == Kind.TEXT);
+    }
+
+    private boolean isWidenedFor(BsonValue value) {
+        return widensForNumbers() && BsonValues.exact(value) != null;
+    }
+
+    /** Whether a double gives a number back. */
+    private static boolean isDouble(BsonValue value) {
+        BigDecimal exact = value.isDouble() ? null : BsonValues.exact(value);
+        if (exact == null || (!value.isDecimal128() && Math.abs(exact.doubleValue()) < WHOLE_DOUBLES)) {
+            return true;
+        }
+        double near = Double.parseDouble(exact.toString());
+        return Double.isFinite(near)
+                && new BigDecimal(near).round(DOUBLE_DIGITS).compareTo(exact) == 0;
+    }
+
     boolean fits(BsonValue value) {
-        return Types.isJson(type) || converted(value) != null;
+        return Types.holdsJson(type) || converted(value) != null;
     }
 
     private @Nullable Object converted(BsonValue value) {
@@ -104,7 +130,7 @@ public record Reading(String table, List<String> path, RelDataType type, Mode mo
     }
 
     private @Nullable Object direct(BsonValue value) {
-        return switch (Kind.of(type)) {
+        return switch (Carrier.of(type)) {
             case BOOLEAN -> value.isBoolean() ? value.asBoolean().getValue() : null;
             case INTEGER -> {
                 Long whole = whole(value);
@@ -118,8 +144,12 @@ public record Reading(String table, List<String> path, RelDataType type, Mode mo
                         ? null
                         : Float.valueOf(number.floatValue());
             }
-            case DOUBLE -> floating(value);
-            case TEXT -> isText(value) ? BsonValues.text(value) : null;
+            case DOUBLE -> guessed && !isDouble(value) ? null : floating(value);
+            case TEXT ->
+                !isText(value)
+                        ? null
+                        : TextValues.tryParse(BsonValues.text(value), type, ZoneOffset.UTC)
+                                .orElse(null);
             case BINARY -> value.isBinary() ? value.asBinary().getData() : null;
             case DATE, TIMESTAMP, INSTANT ->
                 value.isDateTime() ? moment(value.asDateTime().getValue()) : null;
@@ -131,7 +161,8 @@ public record Reading(String table, List<String> path, RelDataType type, Mode mo
         return value.isString()
                 || value.isObjectId()
                 || (mode == Mode.DECLARED && (value.isInt32() || value.isInt64() || value.isBoolean()))
-                || (mode == Mode.WITH_OTHERS && BsonValues.observed(value) == Observed.OTHER);
+                || (mode == Mode.WITH_OTHERS
+                        && Set.of(Observed.OTHER, Observed.UUID).contains(BsonValues.observed(value)));
     }
 
     /** The shell stores many whole numbers as doubles, so the value counts and not its type. */
@@ -154,7 +185,9 @@ public record Reading(String table, List<String> path, RelDataType type, Mode mo
         }
         BigDecimal rounded =
                 (value.isDouble() ? exact.round(DOUBLE_DIGITS) : exact).setScale(type.getScale(), RoundingMode.HALF_UP);
-        return rounded.precision() <= type.getPrecision() ? rounded : null;
+        // A double is no decimal, however few digits it has.
+        boolean lost = guessed && (value.isDouble() || rounded.compareTo(exact) != 0);
+        return rounded.precision() <= type.getPrecision() && !lost ? rounded : null;
     }
 
     private static @Nullable Double floating(BsonValue value) {

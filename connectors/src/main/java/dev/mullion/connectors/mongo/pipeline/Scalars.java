@@ -47,9 +47,9 @@ record Scalars(Terms terms, RexNode node) {
     Term call(Scalar function) {
         Feature feature = new Feature.OfScalar(
                 function,
-                operands().isEmpty()
-                        ? function.kinds().get(0)
-                        : Kind.of(operands().get(0).getType()));
+                function.subject(
+                        node.getType(),
+                        operands().stream().map(RexNode::getType).toList()));
         terms.profile().require(feature);
         if (function == Scalar.JSON_FIELD) {
             return field();
@@ -85,8 +85,12 @@ record Scalars(Terms terms, RexNode node) {
         Term operand = terms.term(operands().get(0));
         RelDataType type = node.getType();
         Kind to = Kind.of(type);
-        if (operand.kind() == to && to != Kind.DECIMAL) {
+        if (operand.kind() == to && to != Kind.DECIMAL && !to.isRich()) {
             return operand.widened(type, operand.value());
+        }
+        if (to.isRich() || operand.kind().isRich()) {
+            throw new Refusal("MongoDB is not sent a cast from " + Types.shortName(operand.type()) + " to "
+                    + Types.shortName(type));
         }
         terms.profile().require(new Feature.OfCast(operand.kind(), to, orNull));
         if (to == Kind.DATE) {

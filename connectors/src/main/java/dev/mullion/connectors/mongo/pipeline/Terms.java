@@ -42,6 +42,9 @@ record Terms(Profile profile, boolean collated, List<Term> columns) {
             return columns.get(reference.getIndex());
         }
         if (Constant.is(node)) {
+            if (Kind.of(node.getType()).isRich()) {
+                throw new Refusal("MongoDB is sent no value of a type that it lacks");
+            }
             return Term.computed(node.getType(), Literals.expression(Constant.value(node)));
         }
         Optional<Scalar> scalar = Expressions.scalar(node);
@@ -108,7 +111,9 @@ record Terms(Profile profile, boolean collated, List<Term> columns) {
 
     /** Any value is JSON, so a JSON column needs no check. */
     static BsonValue isAbsent(Term term) {
-        return Types.isJson(term.type()) ? hasType(term.bson(), "missing", "null", "undefined") : isNull(term.value());
+        return Types.holdsJson(term.type())
+                ? hasType(term.bson(), "missing", "null", "undefined")
+                : isNull(term.value());
     }
 
     /** Why a feature that has no form here stays in the engine. */

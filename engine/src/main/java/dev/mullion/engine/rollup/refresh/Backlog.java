@@ -88,7 +88,9 @@ public final class Backlog {
     /** Whether the query still means what it did at the last refresh. */
     public static boolean isAsRefreshed(Rollup rollup, Bucketed shape) {
         return shape.digest().equals(rollup.contents().notes().get(DIGEST))
-                && Plans.columnTypes(shape.plan()).equals(rollup.definition().storedTypes());
+                && rollup.definition()
+                        .withTypes(Plans.columnTypes(shape.plan()))
+                        .equals(rollup.definition());
     }
 
     /** How many buckets are known to be dirty, without a search of the raw table. */

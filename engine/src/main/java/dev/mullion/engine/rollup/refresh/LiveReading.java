@@ -54,9 +54,12 @@ final class LiveReading implements StoreTable.Reading {
         Bucketed shape =
                 table.standIn().map(LiveRollup.StandIn::shape).orElseGet(() -> queries.bind(definition, scope));
         if (!Queries.commonTypes(definition, shape).equals(definition.storedTypes())) {
-            throw new MullionException(
+            queries.registry()
+                    .activity(first)
+                    .inTurn(scope, () -> queries.widened(queries.registry().current(definition), shape));
+            throw MullionException.passing(
                     ErrorCode.TYPE_MISMATCH,
-                    "the numbers of rollup " + definition.name() + " have outgrown their types; REFRESH it");
+                    "the columns of rollup " + definition.name() + " have taken other types; run the query again");
         }
         boolean asStored = table.standIn()
                 .filter(standIn -> first.contents().youngerThan(standIn.staleness()))

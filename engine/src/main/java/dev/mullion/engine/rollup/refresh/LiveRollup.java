@@ -45,6 +45,11 @@ public record LiveRollup(Queries queries, Definition definition, long rows, Opti
     }
 
     @Override
+    public boolean isGuessed(int column) {
+        return true;
+    }
+
+    @Override
     public Reading read(QueryScope scope) {
         return new LiveReading(this, scope.moment().map(Moment::began).orElseGet(System::nanoTime));
     }

@@ -1,5 +1,6 @@
 package dev.mullion.engine.rollup.refresh;
 
+import com.google.common.collect.Streams;
 import dev.mullion.dialects.plan.Aggregation;
 import dev.mullion.dialects.plan.Expressions;
 import dev.mullion.dialects.plan.GroupCall;
@@ -8,13 +9,10 @@ import dev.mullion.dialects.plan.Ordering;
 import dev.mullion.dialects.plan.Plans;
 import dev.mullion.dialects.plan.Scan;
 import dev.mullion.dialects.plan.Table;
-import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.bind.BoundQuery;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.function.Functions;
-import dev.mullion.engine.function.Operand;
 import dev.mullion.engine.parse.Script;
 import dev.mullion.engine.parse.Statement;
 import dev.mullion.engine.range.Grain;
@@ -23,6 +21,7 @@ import dev.mullion.engine.range.Ticks;
 import dev.mullion.engine.rollup.shape.Bucketed;
 import dev.mullion.engine.rollup.state.Definition;
 import dev.mullion.engine.rollup.state.Registry;
+import dev.mullion.engine.rollup.state.Rollup;
 import dev.mullion.engine.session.Caller;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.QueryPlanner;
@@ -34,6 +33,7 @@ import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.TableName;
 import dev.mullion.engine.source.User;
+import dev.mullion.engine.store.StoredTypes;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -47,7 +47,6 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
@@ -97,20 +96,27 @@ public record Queries(Engine engine, Registry registry) {
 
     /** For each stored column, a type that holds both what is stored and what the query now gives. */
     static List<RelDataType> commonTypes(Definition definition, Bucketed shape) {
-        List<RelDataType> stored = definition.storedTypes();
-        List<RelDataType> common = new ArrayList<>();
-        for (RexNode column : Expressions.columns(shape.plan())) {
-            RelDataType old = stored.get(common.size());
-            if (old.equals(column.getType())) {
-                common.add(old);
-            } else if (Kind.of(old).isNumber() && Kind.of(column.getType()).isNumber()) {
-                List<Operand> both = List.of(Operand.of(new RexInputRef(0, old)), Operand.of(column));
-                common.add(new Functions(definition.zone(), Instant.EPOCH).commonType(both, definition.name()));
-            } else {
-                throw outgrown(definition, Types.name(column.getType()) + " where it gave " + Types.name(old));
-            }
-        }
-        return common;
+        return Streams.zip(
+                        definition.storedTypes().stream(),
+                        Plans.columnTypes(shape.plan()).stream(),
+                        (old, now) -> StoredTypes.holding(old, now)
+                                .orElseThrow(() -> outgrown(
+                                        definition, Types.shortName(now) + " where it gave " + Types.shortName(old))))
+                .toList();
+    }
+
+    /** The rollup, whose turn the caller holds, with types for what its query now gives. That they change must not cost it its history. */
+    Rollup widened(Rollup rollup, Bucketed shape) {
+        List<RelDataType> stored = rollup.definition().storedTypes();
+        List<RelDataType> common = commonTypes(rollup.definition(), shape);
+        Definition wider =
+                rollup.definition().withTypes(rollup.contents().loaded() ? common : Plans.columnTypes(shape.plan()));
+        return wider.equals(rollup.definition())
+                ? rollup
+                : registry.update(rollup, (now, transaction) -> {
+                    StoredTypes.alter(transaction, wider.storage(), stored, wider.storedTypes());
+                    return now.with(now.definition().withTypes(wider.storedTypes()));
+                });
     }
 
     /** The source of that name, if the config still has it. */

@@ -19,7 +19,6 @@ import dev.mullion.engine.source.Moment;
 import dev.mullion.engine.source.PartedTable;
 import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.TableName;
-import dev.mullion.engine.store.Rows;
 import dev.mullion.engine.store.Transaction;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,7 +29,6 @@ import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.apache.calcite.rel.type.RelDataType;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -122,7 +120,7 @@ public final class Refresher {
             this.moment = moment;
             registry.activity(start).status(verb(start) + ": finding changes");
             shape = queries.bind(start.definition(), scope);
-            rollup = widen(start);
+            rollup = queries.widened(start, shape);
             definition = rollup.definition();
             backlog = Backlog.searched(queries, rollup, shape, scope, moment);
             dirt = full ? backlog.dirt().plus(Dirt.ALL) : backlog.dirt();
@@ -273,21 +271,6 @@ public final class Refresher {
                 scope.warn("the change log of " + rollup.name() + " was not emptied, and will be read again: "
                         + failure.detail());
             }
-        }
-
-        /** A file or a collection whose numbers outgrow their type must not cost a rollup its history. */
-        private Rollup widen(Rollup start) {
-            List<RelDataType> types = Queries.commonTypes(start.definition(), shape);
-            if (types.equals(start.definition().storedTypes())) {
-                return start;
-            }
-            return registry.update(start, (now, transaction) -> {
-                for (int column = 0; column < types.size(); column++) {
-                    transaction.update("ALTER TABLE " + now.definition().storage() + " ALTER " + Rows.name(column)
-                            + " TYPE " + Rows.typeName(types.get(column)));
-                }
-                return now.with(now.definition().withTypes(types));
-            });
         }
 
         private static String verb(Rollup rollup) {

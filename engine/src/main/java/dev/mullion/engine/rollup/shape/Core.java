@@ -95,8 +95,8 @@ public final class Core {
         List<GroupCall> wanted = new ArrayList<>();
         for (GroupCall call : calls) {
             if (call.function() == Aggregation.AVG && !call.distinct()) {
-                wanted.add(new GroupCall(Aggregation.SUM, call.arguments(), false, List.of(), "sum"));
-                wanted.add(new GroupCall(Aggregation.COUNT, call.arguments(), false, List.of(), "count"));
+                wanted.add(new GroupCall(Aggregation.SUM, call.arguments().subList(0, 1), false, List.of(), "sum"));
+                wanted.add(new GroupCall(Aggregation.COUNT, call.arguments().subList(0, 1), false, List.of(), "count"));
             }
         }
         wanted.add(new GroupCall(Aggregation.COUNT_ROWS, List.of(), false, List.of(), "count"));

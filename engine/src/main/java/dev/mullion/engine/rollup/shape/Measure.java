@@ -17,7 +17,8 @@ record Measure(Aggregation function, List<RexNode> arguments, boolean distinct, 
                         .toList());
     }
 
+    /** Another function of the first argument. */
     Measure as(Aggregation other) {
-        return new Measure(other, arguments, distinct, order);
+        return new Measure(other, arguments.stream().limit(1).toList(), distinct, order);
     }
 }

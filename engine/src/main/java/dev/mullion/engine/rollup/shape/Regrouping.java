@@ -1,6 +1,7 @@
 package dev.mullion.engine.rollup.shape;
 
 import dev.mullion.dialects.plan.Aggregation;
+import dev.mullion.dialects.plan.Averages;
 import dev.mullion.dialects.plan.Constant;
 import dev.mullion.dialects.plan.ExpressionText;
 import dev.mullion.dialects.plan.Expressions;
@@ -8,7 +9,6 @@ import dev.mullion.dialects.plan.Form;
 import dev.mullion.dialects.plan.GroupCall;
 import dev.mullion.dialects.plan.Grouping;
 import dev.mullion.dialects.plan.Plans;
-import dev.mullion.dialects.plan.Scalar;
 import dev.mullion.dialects.plan.Scan;
 import dev.mullion.dialects.plan.Table;
 import dev.mullion.dialects.type.Kind;
@@ -25,7 +25,6 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -36,8 +35,6 @@ import org.apache.calcite.rex.RexNode;
  * time is the exception: it is handed on, for the buckets that it cuts to be computed from the raw rows.
  */
 public final class Regrouping {
-    /** No table has more rows; one that did would give an overflow, not a wrong number. */
-    private static final int COUNT_DIGITS = 15;
 
     private final Grouping query;
     private final Bucketed rollup;
@@ -160,7 +157,10 @@ public final class Regrouping {
         Optional<Integer> sum = core.column(measure.as(Aggregation.SUM));
         Optional<Integer> count = core.column(measure.as(Aggregation.COUNT));
         if (function == Aggregation.AVG && !call.distinct() && sum.isPresent() && count.isPresent()) {
-            return average(call, merge(Aggregation.SUM, sum.get(), call), merge(Aggregation.SUM, count.get(), call));
+            return Averages.of(
+                    call.arguments(),
+                    merge(Aggregation.SUM, sum.get(), call),
+                    merge(Aggregation.SUM, count.get(), call));
         }
         if (stored.isPresent() && hasOneGroupEach()) {
             return merge(Aggregation.MIN, stored.get(), call);
@@ -181,21 +181,6 @@ public final class Regrouping {
                 stored.isPresent()
                         ? written + " cannot be made from those of its groups"
                         : "it does not keep " + written);
-    }
-
-    /** The sum is given no more digits than it can need, since a division of 38 takes DuckDB long to plan. */
-    private static RexNode average(GroupCall call, RexNode sum, RexNode count) {
-        if (Kind.of(call.type()).isFloating()) {
-            return Expressions.call(Scalar.DIVIDE, call.type(), sum, Expressions.cast(count, Types.DOUBLE));
-        }
-        RelDataType addend = call.arguments().get(0).getType();
-        RelDataType total =
-                Types.decimal(Types.wholeDigits(addend) + COUNT_DIGITS + Types.scale(addend), Types.scale(addend));
-        return Expressions.call(
-                Scalar.DIVIDE,
-                call.type(),
-                Expressions.cast(sum, total),
-                Expressions.cast(count, Types.decimal(COUNT_DIGITS, 0)));
     }
 
     private boolean hasOneGroupEach() {
@@ -245,7 +230,12 @@ public final class Regrouping {
         if (!(value instanceof RexCall call)) {
             return Optional.empty();
         }
+        // A group shows only one of the spellings of its key, which a function may tell apart.
+        boolean compares = Expressions.form(call).flatMap(Form::comparison).isPresent();
         List<RexNode> operands = call.getOperands().stream()
+                .filter(operand -> compares
+                        || !core.keys().containsKey(operand)
+                        || Kind.of(operand.getType()).equalsAsCarried())
                 .flatMap(operand -> fromKeys(operand).stream())
                 .toList();
         return operands.size() == call.getOperands().size()

@@ -1,4 +1,4 @@
-package dev.mullion.engine.function;
+package dev.mullion.engine.value;
 
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.TextSyntax;
@@ -14,9 +14,11 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.rel.type.RelDataType;
@@ -27,6 +29,7 @@ public final class TextValues {
     private static final Pattern FALSE = Pattern.compile(TextSyntax.FALSE);
     private static final Pattern EXACT_NUMBER = Pattern.compile(TextSyntax.EXACT_NUMBER);
     private static final Pattern FLOATING_NUMBER = Pattern.compile(TextSyntax.FLOATING_NUMBER);
+    private static final Pattern UUID = Pattern.compile("(?:\\p{XDigit}{4}-?){7}\\p{XDigit}{4}");
     private static final Pattern TIME = Pattern.compile(TextSyntax.TIME);
     private static final Pattern MOMENT = Pattern.compile(TextSyntax.MOMENT);
 
@@ -46,10 +49,15 @@ public final class TextValues {
      */
     public static Object parse(String text, RelDataType type, ZoneId zone) {
         return switch (Kind.of(type)) {
-            case TEXT -> text;
+            case TEXT, CITEXT, OTHER, JSON -> text;
+            case UUID -> uuid(text);
+            case INET -> Network.parse(text).text();
+            case ENUM -> Types.names(type).get(place(text, type));
+            case INTERVAL -> IntervalText.parse(text).text();
+            case ARRAY, ROW, MAP -> new NestedCasts(zone).parse(text, type).compact();
             case BINARY -> text.getBytes(StandardCharsets.UTF_8);
             case BOOLEAN -> truth(text);
-            case INTEGER, BIGINT, DECIMAL -> Numbers.fit(exact(text, type), type);
+            case INTEGER, BIGINT, DECIMAL -> Decimals.fit(exact(text, type), type);
             case REAL, DOUBLE -> floating(text, type);
             case TIME -> clock(matched(TIME, text, type), 1);
             case DATE -> Moments.date(timestamp(matched(MOMENT, text, type), type));
@@ -73,7 +81,7 @@ public final class TextValues {
     }
 
     /** The narrowest of DATE, TIMESTAMP and INSTANT that loses nothing of the text, if it has the form of one. */
-    static Optional<RelDataType> momentType(String text) {
+    public static Optional<RelDataType> momentType(String text) {
         Matcher parts = MOMENT.matcher(text);
         if (!parts.matches()) {
             return Optional.empty();
@@ -85,7 +93,7 @@ public final class TextValues {
     }
 
     /** A number with all the digits of its text; the type is named if it is not one. */
-    static BigDecimal exact(String text, RelDataType type) {
+    public static BigDecimal exact(String text, RelDataType type) {
         if (text.length() > MAX_NUMBER_LENGTH) {
             throw unreadable(text, type);
         }
@@ -93,7 +101,7 @@ public final class TextValues {
     }
 
     /** The text of a REAL or DOUBLE: its shortest digits, with an exponent below 1e-4 and from 1e16. */
-    static String floatingText(Number value) {
+    public static String floatingText(Number value) {
         double number = value.doubleValue();
         if (!Double.isFinite(number) || number == 0) {
             return Double.toString(number);
@@ -108,7 +116,7 @@ public final class TextValues {
     }
 
     /** The shortest decimal that reads back as this finite Float or Double; before Java 19, toString may be longer. */
-    static BigDecimal shortest(Number value) {
+    public static BigDecimal shortest(Number value) {
         BigDecimal exact = new BigDecimal(value.doubleValue());
         for (int digits = 1; ; digits++) {
             BigDecimal candidate = exact.round(new MathContext(digits, RoundingMode.HALF_EVEN));
@@ -119,6 +127,35 @@ public final class TextValues {
                 return candidate;
             }
         }
+    }
+
+    /** Where a label stands in its enum, from 0. */
+    static int place(String label, RelDataType type) {
+        int place = Types.names(type).indexOf(label);
+        if (place < 0) {
+            throw unreadable(label, type);
+        }
+        return place;
+    }
+
+    static Optional<byte[]> unhex(String digits) {
+        return digits.length() % 2 == 0 && digits.chars().allMatch(HexFormat::isHexDigit)
+                ? Optional.of(HexFormat.of().parseHex(digits))
+                : Optional.empty();
+    }
+
+    /** The spellings are PostgreSQL's. */
+    private static String uuid(String text) {
+        String bare = text.startsWith("{") && text.endsWith("}") ? text.substring(1, text.length() - 1) : text;
+        if (!UUID.matcher(bare).matches()) {
+            throw unreadable(text, Types.UUID);
+        }
+        return new StringBuilder(bare.replace("-", "").toLowerCase(Locale.ROOT))
+                .insert(20, '-')
+                .insert(16, '-')
+                .insert(12, '-')
+                .insert(8, '-')
+                .toString();
     }
 
     private static boolean truth(String text) {
@@ -134,7 +171,7 @@ public final class TextValues {
         String spelled = word.replaceFirst("inf(inity)?", "Infinity").replace("nan", "NaN");
         double number = Kind.of(type) == Kind.REAL ? Float.parseFloat(spelled) : Double.parseDouble(spelled);
         if (Double.isInfinite(number) && !word.contains("inf")) {
-            throw Numbers.overflow(shown(text), type);
+            throw Decimals.overflow(shown(text), type);
         }
         if (Kind.of(type) == Kind.REAL) {
             return (float) number;
@@ -172,12 +209,13 @@ public final class TextValues {
         return parts;
     }
 
-    static MullionException unreadable(String text, RelDataType type) {
-        return new MullionException(ErrorCode.INVALID_VALUE, "cannot read " + shown(text) + " as " + Types.name(type));
+    public static MullionException unreadable(String text, RelDataType type) {
+        return new MullionException(
+                ErrorCode.INVALID_VALUE, "cannot read " + shown(text) + " as " + Types.shortName(type));
     }
 
     /** The text in quotes, short enough for a message. */
-    static String shown(String text) {
+    public static String shown(String text) {
         boolean cut = text.codePointCount(0, text.length()) > 80;
         return "'" + (cut ? text.substring(0, text.offsetByCodePoints(0, 80)) + "..." : text) + "'";
     }

@@ -1,5 +1,6 @@
-package dev.mullion.engine.function;
+package dev.mullion.engine.value;
 
+import dev.mullion.dialects.plan.Scalar;
 import dev.mullion.dialects.type.Values;
 import java.time.Duration;
 import java.time.Instant;
@@ -12,25 +13,25 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Dates, timestamps and instants as Java values. Conversions keep an infinite one infinite. */
-final class Moments {
-    static final long SECOND = 1_000_000;
-    static final long MINUTE = 60 * SECOND;
-    static final long HOUR = 60 * MINUTE;
-    static final long DAY = 24 * HOUR;
+public final class Moments {
+    public static final long SECOND = 1_000_000;
+    public static final long MINUTE = 60 * SECOND;
+    public static final long HOUR = 60 * MINUTE;
+    public static final long DAY = 24 * HOUR;
 
-    static final LocalDateTime EPOCH = LocalDate.EPOCH.atStartOfDay();
+    public static final LocalDateTime EPOCH = LocalDate.EPOCH.atStartOfDay();
 
     private Moments() {}
 
-    static LocalDate date(LocalDateTime timestamp) {
+    public static LocalDate date(LocalDateTime timestamp) {
         return timestamp.toLocalDate();
     }
 
-    static LocalDateTime timestamp(LocalDate date) {
+    public static LocalDateTime timestamp(LocalDate date) {
         return date.equals(LocalDate.MAX) ? LocalDateTime.MAX : date.atStartOfDay();
     }
 
-    static LocalDateTime local(Instant instant, ZoneId zone) {
+    public static LocalDateTime local(Instant instant, ZoneId zone) {
         if (Values.isInfinite(instant)) {
             return Values.isPositiveInfinity(instant) ? LocalDateTime.MAX : LocalDateTime.MIN;
         }
@@ -38,7 +39,7 @@ final class Moments {
     }
 
     /** As {@link Scalar#TO_INSTANT}. */
-    static Instant instant(LocalDateTime timestamp, ZoneId zone) {
+    public static Instant instant(LocalDateTime timestamp, ZoneId zone) {
         if (Values.isInfinite(timestamp)) {
             return Values.isPositiveInfinity(timestamp) ? Instant.MAX : Instant.MIN;
         }
@@ -46,7 +47,7 @@ final class Moments {
     }
 
     /** Whether wall-clock times compare with the instant's own just as their instants compare with it. */
-    static boolean isClearOfClockChanges(Instant instant, ZoneId zone) {
+    public static boolean isClearOfClockChanges(Instant instant, ZoneId zone) {
         if (Values.isInfinite(instant)) {
             return true;
         }
@@ -60,7 +61,7 @@ final class Moments {
     }
 
     /** Whether the zone has ever set its clocks back so that midnight came twice. */
-    static boolean repeatsMidnight(ZoneId zone) {
+    public static boolean repeatsMidnight(ZoneId zone) {
         return zone.getRules().getTransitions().stream()
                 .filter(ZoneOffsetTransition::isOverlap)
                 .anyMatch(change -> !change.getDateTimeBefore()
@@ -70,7 +71,7 @@ final class Moments {
     }
 
     /** Whether the value is anything but a finite date or time outside the years 1 to 9999. */
-    static boolean isOrdinary(Object value) {
+    public static boolean isOrdinary(Object value) {
         if (Values.isInfinite(value)) {
             return true;
         }

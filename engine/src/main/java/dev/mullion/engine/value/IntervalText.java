@@ -1,4 +1,4 @@
-package dev.mullion.engine.function;
+package dev.mullion.engine.value;
 
 import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.error.ErrorCode;
@@ -13,11 +13,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads intervals from text. */
-final class IntervalText {
+public final class IntervalText {
     private static final String NUMBER = "[+-]?(?:\\d{1,19}(?:\\.\\d{0,19})?|\\.\\d{1,19})";
     private static final Pattern PART = Pattern.compile("\\G[\\s,]*(?:([+-]?)(\\d{1,10}):([0-5]?\\d)"
             + "(?::([0-5]?\\d(?:\\.\\d{1,19})?))?|(" + NUMBER + ")\\s*([a-zA-Z]+))");
     private static final Pattern ISO = Pattern.compile("P([\\d.YMWD]*)(?:T([\\d.HMS]+))?");
+    private static final Pattern STANDARD = Pattern.compile("(?i)INTERVAL '([^']*)' (\\w+)(?: TO (\\w+))?");
     private static final List<Unit> FIELDS =
             List.of(Unit.YEAR, Unit.MONTH, Unit.DAY, Unit.HOUR, Unit.MINUTE, Unit.SECOND);
 
@@ -31,9 +32,18 @@ final class IntervalText {
     }
 
     /** Such as {@code 1 day 2 hours}, {@code 5m}, {@code 1 day 02:30:00}, {@code 2 weeks ago} or {@code PT15M}. */
-    static Operand.Interval parse(String text) {
+    public static CalendarInterval parse(String text) {
         IntervalText interval = new IntervalText(text);
         String rest = text.strip();
+        Matcher standard = STANDARD.matcher(rest);
+        if (standard.matches()) {
+            String last = Objects.requireNonNullElse(standard.group(3), standard.group(2));
+            return parse(standard.group(1), Unit.named(standard.group(2)), Unit.named(last));
+        }
+        if (rest.matches("[+-]?\\d+-\\d+")) {
+            return parse(rest, Unit.YEAR, Unit.MONTH);
+        }
+        rest = rest.replaceFirst("^([+-]?\\d+) (?=[+-]?\\d+:)", "$1 days ");
         Matcher iso = ISO.matcher(rest);
         if (iso.matches()) {
             rest = iso.group(1).replace("M", "mo") + Objects.requireNonNullElse(iso.group(2), "");
@@ -59,7 +69,7 @@ final class IntervalText {
     }
 
     /** The standard's form, with a number for each field from the first unit to the last. */
-    static Operand.Interval parse(String text, Unit first, Unit last) {
+    public static CalendarInterval parse(String text, Unit first, Unit last) {
         IntervalText interval = new IntervalText(text);
         int from = FIELDS.indexOf(first);
         int to = FIELDS.indexOf(last);
@@ -88,7 +98,7 @@ final class IntervalText {
         }
     }
 
-    private Operand.Interval finish(boolean negated) {
+    private CalendarInterval finish(boolean negated) {
         if (months.remainder(BigDecimal.ONE).signum() != 0) {
             throw unreadable("a fraction of a month has no fixed length");
         }
@@ -96,12 +106,12 @@ final class IntervalText {
         BigDecimal allMicros = micros.add(partOfDay.multiply(BigDecimal.valueOf(Moments.DAY)));
         BigDecimal sign = BigDecimal.valueOf(negated ? -1 : 1);
         try {
-            return Operand.Interval.of(
+            return new CalendarInterval(
                     months.multiply(sign).intValueExact(),
                     days.subtract(partOfDay).multiply(sign).intValueExact(),
                     allMicros.multiply(sign).setScale(0, RoundingMode.DOWN).longValueExact());
         } catch (ArithmeticException tooLong) {
-            throw Numbers.overflow(TextValues.shown(text), Types.INTERVAL);
+            throw Decimals.overflow(TextValues.shown(text), Types.INTERVAL);
         }
     }
 

@@ -1,4 +1,4 @@
-package dev.mullion.engine.function;
+package dev.mullion.engine.value;
 
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A unit of time, as a number of months, of days or of microseconds. */
-enum Unit {
+public enum Unit {
     MILLENNIUM(12_000, 0, 0, "millennia"),
     CENTURY(1200, 0, 0, "centuries"),
     DECADE(120, 0, 0, ""),
@@ -36,7 +36,7 @@ enum Unit {
         this.abbreviations = abbreviations;
     }
 
-    static Optional<Unit> find(String name) {
+    public static Optional<Unit> find(String name) {
         String word = name.toLowerCase(Locale.ROOT).replaceFirst("^sql_tsi_", "");
         return Stream.of(values())
                 .filter(unit -> word.equals(unit.id())
@@ -46,12 +46,12 @@ enum Unit {
                 .findFirst();
     }
 
-    static Unit named(String name) {
+    public static Unit named(String name) {
         return find(name).orElseThrow(() -> unknown(name, List.of()));
     }
 
     /** The error for a word that is neither a unit nor one of the other words that its place allows. */
-    static MullionException unknown(String name, List<String> others) {
+    public static MullionException unknown(String name, List<String> others) {
         List<String> known = Stream.concat(Stream.of(values()).map(Unit::id), others.stream())
                 .toList();
 
@@ -60,24 +60,24 @@ enum Unit {
                 "unknown unit " + TextValues.shown(name) + Suggestions.didYouMeanOrList(name, known, "units"));
     }
 
-    String id() {
+    public String id() {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    int months() {
+    public int months() {
         return months;
     }
 
-    int days() {
+    public int days() {
         return days;
     }
 
     /** Its length on a wall clock; 0 for a unit of months. */
-    long micros() {
+    public long micros() {
         return micros + days * Moments.DAY;
     }
 
-    Operand.Interval interval() {
-        return Operand.Interval.of(months, days, micros);
+    public CalendarInterval interval() {
+        return new CalendarInterval(months, days, micros);
     }
 }

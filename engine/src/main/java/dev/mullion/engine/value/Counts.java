@@ -1,4 +1,4 @@
-package dev.mullion.engine.source;
+package dev.mullion.engine.value;
 
 import dev.mullion.dialects.type.Values;
 import dev.mullion.engine.error.ErrorCode;
@@ -41,29 +41,29 @@ public final class Counts {
         }
     }
 
-    static MullionException outOfRange(Object time) {
+    public static MullionException outOfRange(Object time) {
         return new MullionException(ErrorCode.OVERFLOW, "the time " + Values.text(time) + " is out of range");
     }
 
-    static LocalDate date(long days) {
+    public static LocalDate date(long days) {
         if (Math.abs(days) == INFINITY) {
             return days > 0 ? LocalDate.MAX : LocalDate.MIN;
         }
         return LocalDate.ofEpochDay(days);
     }
 
-    static LocalTime time(long micros) {
+    public static LocalTime time(long micros) {
         return LocalTime.MIDNIGHT.plus(micros, ChronoUnit.MICROS);
     }
 
-    static LocalDateTime timestamp(long micros) {
+    public static LocalDateTime timestamp(long micros) {
         if (Math.abs(micros) == INFINITY) {
             return micros > 0 ? LocalDateTime.MAX : LocalDateTime.MIN;
         }
         return LocalDateTime.ofEpochSecond(Math.floorDiv(micros, MICROS_PER_SECOND), nanos(micros), ZoneOffset.UTC);
     }
 
-    static Instant instant(long micros) {
+    public static Instant instant(long micros) {
         if (Math.abs(micros) == INFINITY) {
             return micros > 0 ? Instant.MAX : Instant.MIN;
         }

@@ -1,0 +1,71 @@
+package dev.mullion.engine.session;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.base.CharMatcher;
+import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.error.Position;
+import dev.mullion.engine.source.Progress;
+import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.value.Scales;
+import java.util.Map;
+import java.util.Optional;
+
+/** What the runs of each query have shown of its {@link Scales}, so that the next run starts from there. Thread-safe. */
+public final class ScaleLessons {
+    private static final int MOST_CHARACTERS = 4 << 20;
+
+    private final Cache<String, Scales> learned = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .maximumWeight(MOST_CHARACTERS)
+            .<String, Scales>weigher((text, _scales) -> text.length())
+            .build();
+
+    /** The scales for the statement that the scope runs, which is known by the first query that it binds. */
+    public Scales of(String query, QueryScope scope) {
+        return scope.progress()
+                .scaling(() -> {
+                    Scales known = learned.getIfPresent(key(query));
+                    return new Progress.Scaling(
+                            key(query), known == null ? Scales.UNTRIED : known, known != null, Map.of());
+                })
+                .scales();
+    }
+
+    /** The failure to give for an overflow: a passing one, if other scales may mend it. */
+    MullionException after(MullionException overflow, QueryScope scope) {
+        Progress.Scaling tried = scope.progress().scaling().orElse(null);
+        if (tried == null) {
+            return overflow;
+        }
+        Optional<Scales> next = tried.scales().after(overflow.detail());
+        next.ifPresentOrElse(scales -> learned.put(tried.query(), scales), () -> learned.invalidate(tried.query()));
+        Optional<Position> position = Scales.siteIn(overflow.detail()).map(tried.sites()::get);
+        MullionException failure;
+        if (next.isPresent() || tried.inherited()) {
+            // What an earlier run met in other rows must not make these too wide.
+            scope.progress()
+                    .rescale(new Progress.Scaling(
+                            tried.query(),
+                            next.orElse(Scales.UNTRIED),
+                            tried.inherited() && next.isPresent(),
+                            tried.sites()));
+            failure = MullionException.passing(
+                    ErrorCode.OVERFLOW,
+                    "a decimal needs another scale than the first rows did; a server has that on the next run, and a CAST of the operands to DOUBLE settles it for good");
+        } else if (Scales.siteIn(overflow.detail()).isPresent()) {
+            failure = new MullionException(
+                    ErrorCode.OVERFLOW,
+                    "the values of this expression span more than 38 digits; CAST an operand to DOUBLE, or to a DECIMAL of fewer decimals");
+        } else {
+            failure = overflow;
+        }
+        return position.map(failure::at).orElse(failure);
+    }
+
+    /** A script of one query has the same key as that query. */
+    private static String key(String query) {
+        return CharMatcher.whitespace().or(CharMatcher.is(';')).trimFrom(query);
+    }
+}

@@ -1,0 +1,45 @@
+package dev.mullion.engine.value;
+
+import com.fasterxml.jackson.core.JsonToken;
+import java.util.List;
+import java.util.Map;
+
+/** A JSON value whose numbers keep their spelling. */
+sealed interface Json {
+    Leaf NULL = new Leaf(JsonToken.VALUE_NULL, "null");
+
+    /** A string without its quotes, or any other scalar as it is written. */
+    record Leaf(JsonToken token, String text) implements Json {
+        static Leaf string(String text) {
+            return new Leaf(JsonToken.VALUE_STRING, text);
+        }
+
+        boolean isString() {
+            return token == JsonToken.VALUE_STRING;
+        }
+    }
+
+    record Items(List<Json> items) implements Json {}
+
+    /** Of two members of one name, the last counts. */
+    record Members(Map<String, Json> members) implements Json {}
+
+    default boolean isNull() {
+        return equals(NULL);
+    }
+
+    /** With no spaces. */
+    default String compact() {
+        return JsonText.write(this);
+    }
+
+    /** A scalar's own text, and the JSON of anything else. */
+    default String text() {
+        return compact();
+    }
+
+    /** Any value but an array or null counts as an array of itself. */
+    default List<Json> items() {
+        return isNull() ? List.of() : List.of(this);
+    }
+}

@@ -1,0 +1,251 @@
+package dev.mullion.engine.value;
+
+import com.google.common.base.Strings;
+import com.google.common.collect.Streams;
+import dev.mullion.dialects.plan.Fit;
+import dev.mullion.dialects.plan.Form;
+import dev.mullion.dialects.plan.JsonPath;
+import dev.mullion.dialects.plan.Scalar;
+import dev.mullion.dialects.type.Kind;
+import dev.mullion.dialects.type.Types;
+import dev.mullion.dialects.type.Widest;
+import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
+import java.math.BigDecimal;
+import java.time.ZoneOffset;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.type.RelDataType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One use of a function that is computed in Java, for a constant as it is bound or for the rows of the executor. Used by one thread.
+ */
+public final class Routine {
+    private static final NestedCasts CASTS = new NestedCasts(ZoneOffset.UTC);
+    private static final Set<String> TAKING_NULLS = Stream.of(Scalar.values())
+            .filter(Scalar::takesNulls)
+            .map(Scalar::name)
+            .collect(Collectors.toUnmodifiableSet());
+
+    private final String name;
+    private final RelDataType type;
+    private final List<RelDataType> types;
+    private final Body body;
+
+    // A path or a fit is a constant, so it is read once.
+    private @Nullable List<Object> steps;
+    private @Nullable Fit fit;
+
+    private interface Body {
+        @Nullable
+        Object apply(List<@Nullable Object> operands);
+    }
+
+    /** The name is that of a {@link Scalar} or a cast's {@link Form}; or KEY, for a value's sort key; or ELEMENTS, for an array's, a line each. */
+    public Routine(String name, RelDataType type, List<RelDataType> types) {
+        this.name = name;
+        this.type = type;
+        this.types = types;
+        this.body = body();
+    }
+
+    /** Operands and result are null or of their types' Java classes. */
+    public @Nullable Object apply(List<@Nullable Object> operands) {
+        return !TAKING_NULLS.contains(name) && operands.stream().anyMatch(Objects::isNull)
+                ? null
+                : body.apply(operands);
+    }
+
+    private Body body() {
+        return switch (name) {
+            case "KEY" -> operands -> Keys.of(text(operands, 0), types.get(0));
+            case "CAST" -> operands -> cast(text(operands, 0));
+            case "TRY_CAST" -> operands -> tryCast(text(operands, 0));
+            case "UNHEX" ->
+                operands -> TextValues.unhex(text(operands, 0))
+                        .orElseThrow(() -> new MullionException(
+                                ErrorCode.INVALID_VALUE,
+                                "UNHEX takes pairs of hexadecimal digits, not " + TextValues.shown(text(operands, 0))));
+            case "TIMES" -> operands -> Decimals.fit(number(operands, 0).multiply(number(operands, 1)), type);
+            case "DIVIDE" -> operands -> WideArithmetic.divided(number(operands, 0), number(operands, 1), type);
+            case "FITTED" -> this::fitted;
+            case "MAKE_INTERVAL" ->
+                operands -> new CalendarInterval(
+                                whole(operands, 0),
+                                whole(operands, 1),
+                                number(operands, 2).longValueExact())
+                        .text();
+            case "INTERVAL_PART" -> operands -> part(IntervalText.parse(text(operands, 0)), text(operands, 1));
+            case "INTERVAL_SCALED" ->
+                operands -> IntervalText.parse(text(operands, 0))
+                        .scaled(number(operands, 1), number(operands, 2))
+                        .text();
+            case "JSON_QUERY" -> operands -> found(operands).map(Json::compact).orElse(null);
+            case "JSON_TEXT" ->
+                operands -> found(operands)
+                        .filter(value -> !value.isNull())
+                        .map(Json::text)
+                        .orElse(null);
+            case "JSON_VALUE" ->
+                operands -> found(operands)
+                        .filter(value -> value instanceof Json.Leaf && !value.isNull())
+                        .map(Json::text)
+                        .orElse(null);
+            case "JSON_FIELD" -> this::field;
+            case "JSON_ARRAY_LENGTH" ->
+                operands -> json(operands, 0) instanceof Json.Items array
+                        ? array.items().size()
+                        : null;
+            case "JSON_VALID" -> operands -> JsonText.isValid(text(operands, 0));
+            case "ELEMENTS" ->
+                operands -> Strings.emptyToNull(
+                        json(operands, 0).items().stream().map(Json::compact).collect(Collectors.joining("\n")));
+            case "CONSTRUCT" -> this::constructed;
+            case "ELEMENT" -> operands -> Elements.read(element(operands), type, "an element");
+            case "SLICE" -> operands -> slice(json(operands, 0).items(), whole(operands, 1), whole(operands, 2));
+            case "ARRAY_CONCAT" ->
+                operands -> operands.stream().allMatch(Objects::isNull)
+                        ? null
+                        : array(IntStream.range(0, 2)
+                                .boxed()
+                                .flatMap(side -> Elements.write(operands.get(side), type).items().stream()));
+            case "MAP_PARTS" ->
+                operands -> array(entries(operands).entrySet().stream()
+                        .map(entry -> whole(operands, 1) == 0
+                                ? CASTS.part(entry.getKey(), Types.element(type))
+                                : entry.getValue()));
+            case "ANY_ELEMENT" ->
+                operands -> operands.get(0) == null
+                        ? null
+                        : Containment.any(text(operands, 0), operands.get(1), types.get(1), text(operands, 2));
+            case "CONTAINS" -> operands -> Containment.contains(text(operands, 0), text(operands, 1), types.get(0));
+            case "OVERLAPS" -> operands -> Containment.overlaps(text(operands, 0), text(operands, 1), types.get(0));
+            default -> throw new IllegalArgumentException("no routine " + name);
+        };
+    }
+
+    private Object cast(String value) {
+        RelDataType from = types.get(0);
+        if (!Types.holdsJson(from) || !Kind.of(type).isNested()) {
+            return TextValues.parse(value, type, ZoneOffset.UTC);
+        }
+        return Widest.reads(type, from)
+                ? value
+                : CASTS.convert(JsonText.parse(value), from, type).compact();
+    }
+
+    private @Nullable Object tryCast(String value) {
+        try {
+            return cast(value);
+        } catch (MullionException unreadable) {
+            return null;
+        }
+    }
+
+    private Object fitted(List<@Nullable Object> operands) {
+        fit = fit == null ? Fit.parse(text(operands, 0)) : fit;
+        return WideArithmetic.fitted(fit, number(operands, 1), number(operands, operands.size() - 1), type);
+    }
+
+    private static long part(CalendarInterval interval, String part) {
+        return part.equals("months") ? interval.months() : part.equals("days") ? interval.days() : interval.micros();
+    }
+
+    private Optional<Json> found(List<@Nullable Object> operands) {
+        steps = steps == null ? JsonPath.steps(text(operands, 1)) : steps;
+        return JsonText.find(text(operands, 0), steps);
+    }
+
+    private @Nullable Object field(List<@Nullable Object> operands) {
+        String text = text(operands, 0);
+        String place = text(operands, 1);
+        if (operands.size() > 2 && text.stripLeading().startsWith("{")) {
+            return Elements.read(JsonText.find(text, List.of(text(operands, 2))).orElse(Json.NULL), type, place);
+        }
+        Json whole = JsonText.parse(text);
+        if (operands.size() > 2 && !whole.isNull() && !place.isEmpty()) {
+            throw Elements.misfit(place + " lies in", whole, "an object");
+        }
+        return operands.size() > 2 ? null : Elements.read(whole, type, place);
+    }
+
+    private @Nullable String constructed(List<@Nullable Object> operands) {
+        List<Json> parts = IntStream.range(0, operands.size())
+                .mapToObj(index -> Elements.write(operands.get(index), types.get(index)))
+                .toList();
+        if (Kind.of(type) != Kind.MAP) {
+            return Kind.of(type) == Kind.ROW ? NestedCasts.row(type, parts).compact() : array(parts.stream());
+        }
+        if (parts.stream().anyMatch(Json::isNull)) {
+            return null;
+        }
+        List<Json> keys = parts.get(0).items();
+        Map<String, Json> entries = new LinkedHashMap<>();
+        Streams.forEachPair(
+                keys.stream(), parts.get(1).items().stream(), (key, value) -> entries.put(key.text(), value));
+        if (keys.stream().anyMatch(Json::isNull)
+                || entries.size() != keys.size()
+                || keys.size() != parts.get(1).items().size()) {
+            throw new MullionException(
+                    ErrorCode.INVALID_VALUE, "MAP takes as many keys as values, none of them NULL or repeated");
+        }
+        return new Json.Members(entries).compact();
+    }
+
+    private Json element(List<@Nullable Object> operands) {
+        if (Kind.of(types.get(0)) == Kind.ARRAY) {
+            List<Json> items = json(operands, 0).items();
+            int index = whole(operands, 1);
+            return index >= 1 && index <= items.size() ? items.get(index - 1) : Json.NULL;
+        }
+        RelDataType keyType = types.get(1);
+        String wanted = Keys.of(Elements.write(operands.get(1), keyType), keyType);
+        return entries(operands).entrySet().stream()
+                .filter(entry ->
+                        Keys.of(CASTS.part(entry.getKey(), keyType), keyType).equals(wanted))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse(Json.NULL);
+    }
+
+    private static Map<String, Json> entries(List<@Nullable Object> operands) {
+        Json map = json(operands, 0);
+        if (map instanceof Json.Members object) {
+            return object.members();
+        }
+        throw Elements.misfit("a map holds", map, "an object");
+    }
+
+    private static String slice(List<Json> items, int first, int last) {
+        return array(items.stream().limit(Math.max(0, last)).skip(Math.max(1, first) - 1));
+    }
+
+    private static String array(Stream<Json> items) {
+        return new Json.Items(items.toList()).compact();
+    }
+
+    private static Json json(List<@Nullable Object> operands, int index) {
+        return JsonText.parse(text(operands, index));
+    }
+
+    private static String text(List<@Nullable Object> operands, int index) {
+        return (String) Objects.requireNonNull(operands.get(index));
+    }
+
+    private static int whole(List<@Nullable Object> operands, int index) {
+        return (Integer) Objects.requireNonNull(operands.get(index));
+    }
+
+    private static BigDecimal number(List<@Nullable Object> operands, int index) {
+        Object value = Objects.requireNonNull(operands.get(index));
+        return value instanceof String text ? TextValues.exact(text, Types.of(Kind.DECIMAL)) : Decimals.exact(value);
+    }
+}
