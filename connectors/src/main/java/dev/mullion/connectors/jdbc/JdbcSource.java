@@ -7,6 +7,7 @@ import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.dialects.plan.Column;
 import dev.mullion.dialects.plan.Table;
+import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.vendor.Dialects;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
@@ -96,8 +97,19 @@ public final class JdbcSource
     @Override
     public Optional<MullionException> learn(Table table, MullionException misfit) {
         Optional<MullionException> outcome = scales.learn((SqlTable) table, misfit);
-        outcome.ifPresent(_failure -> catalog.clear());
-        return outcome;
+        if (outcome.isPresent()) {
+            catalog.clear();
+            return outcome;
+        }
+        // An enum may have gained a label in the seconds for which its table is remembered.
+        if (table.columns().stream().noneMatch(column -> Kind.of(column.type()) == Kind.ENUM)
+                || loader().table(table.schema(), table.name()).columns().equals(table.columns())) {
+            return Optional.empty();
+        }
+        catalog.clear();
+        return Optional.of(MullionException.passing(
+                misfit.code(),
+                "the columns of " + table.source() + "." + table.name() + " have just changed; run the query again"));
     }
 
     @Override

@@ -187,7 +187,7 @@ class CsvTest extends InFolder {
         String text = "v\n" + "1\n".repeat(5000) + "ca. 2\n";
         Answer asText = read("t.csv", text);
         assertThat(asText.rows()).endsWith("ca. 2");
-        assertThat(asText.warnings()).singleElement().asString().contains("is text", "line 5002");
+        assertThat(asText.columns()).isEqualTo("v OTHER");
         assertThat(read("t.csv", text, Map.of("on_misfit", "as_null")).rows()).endsWith("1", "NULL");
         assertThatThrownBy(() -> read("t.csv", text, declaring(Map.of("v", "int"))))
                 .hasMessageContainingAll("[MISFIT] t.csv, line 5002", "'ca. 2'", "on_misfit");
@@ -214,10 +214,23 @@ class CsvTest extends InFolder {
     }
 
     @Test
-    void numbersWithUnitsStayTextAndSaySo() {
+    void numbersWithUnitsHaveNoOrderUnlessDeclared() {
         Answer answer = read("t.csv", "price,share,street\n$1.50,5%,12 Main\n");
         assertThat(answer.rows()).containsExactly("$1.50|5%|12 Main");
-        assertThat(answer.warnings()).hasSize(2).allMatch(warning -> warning.contains("have a unit"));
+        assertThat(answer.columns()).isEqualTo("price OTHER, share OTHER, street VARCHAR");
+        assertThat(read("t.csv", "price\n$1.50\n-$2\n3 €\n", declaring(Map.of("price", "decimal(5, 2)")))
+                        .rows())
+                .containsExactly("1.50", "-2.00", "3.00");
+    }
+
+    @Test
+    void numbersThatOnlyADoubleHoldsAreNotRoundedUnasked() {
+        String text = "v\n1e3\n9007199254740993\n";
+        assertThatThrownBy(() -> read("t.csv", text)).hasMessageContainingAll("column v", "would round", "columns");
+        assertThat(read("t.csv", text, declaring(Map.of("v", "bigint"))).rows())
+                .containsExactly("1000", "9007199254740993");
+        assertThat(read("t.csv", "v\n0.1234567890123456789012345\n").rows())
+                .containsExactly("0.1234567890123456789012345");
     }
 
     @Test

@@ -88,7 +88,7 @@ public final class CapabilityTable {
 
         public CapabilityTable build(String unlistedReason) {
             Aggregation.RANGE.kinds().forEach(this::deriveRange);
-            Kind.RICH.forEach(this::deriveFromText);
+            Kind.RICH.stream().filter(kind -> speaksSql()).forEach(this::deriveFromText);
             Stream.of(Aggregation.EWMA, Aggregation.EWMVAR)
                     .forEach(function ->
                             window(function).kept("each value depends on the one before, which a window cannot say"));
@@ -141,21 +141,19 @@ public final class CapabilityTable {
                 Optional.ofNullable(rows.get(feature.apply(Kind.TEXT)))
                         .ifPresent(support -> rows.putIfAbsent(feature.apply(kind), support));
             }
-            if (speaksSql()) {
-                Stream.of(
-                                new Feature.OfCast(kind, Kind.TEXT, false),
-                                new Feature.OfCast(kind, Kind.JSON, false),
-                                new Feature.OfCast(Kind.TEXT, kind, false))
-                        .filter(cast -> cast.exists() && cast.keepsText())
-                        .forEach(cast -> rows.putIfAbsent(
-                                cast,
-                                new Support(
-                                        Support.Level.NATIVE,
-                                        "",
-                                        Version.ANY,
-                                        Optional.of(call -> call.fill("{0}")),
-                                        false)));
-            }
+            Stream.of(
+                            new Feature.OfCast(kind, Kind.TEXT, false),
+                            new Feature.OfCast(kind, Kind.JSON, false),
+                            new Feature.OfCast(Kind.TEXT, kind, false))
+                    .filter(cast -> cast.exists() && cast.keepsText())
+                    .forEach(cast -> rows.putIfAbsent(
+                            cast,
+                            new Support(
+                                    Support.Level.NATIVE,
+                                    "",
+                                    Version.ANY,
+                                    Optional.of(call -> call.fill("{0}")),
+                                    false)));
         }
 
         private boolean speaksSql() {

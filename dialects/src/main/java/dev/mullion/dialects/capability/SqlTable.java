@@ -3,6 +3,7 @@ package dev.mullion.dialects.capability;
 import dev.mullion.dialects.plan.Column;
 import dev.mullion.dialects.plan.Statistics;
 import dev.mullion.dialects.plan.Table;
+import dev.mullion.dialects.type.Kind;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -33,6 +34,7 @@ public record SqlTable(
 
     @Override
     public boolean isGuessed(int column) {
-        return stored.get(column).guessed();
+        return stored.get(column).guessed()
+                || Kind.of(stored.get(column).column().type()) == Kind.ENUM;
     }
 }

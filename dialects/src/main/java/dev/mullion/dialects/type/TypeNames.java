@@ -44,9 +44,8 @@ public final class TypeNames {
 
     /** What to say of a name that {@link #parse} does not know. */
     public static String unknown(String name) {
-        return "unknown type " + name + "; the types are BOOLEAN, INTEGER, BIGINT, DECIMAL(p, s) with s <= p <= 38,"
-                + " REAL, DOUBLE, VARCHAR, VARBINARY, DATE, TIME, TIMESTAMP, TIMESTAMPTZ, INTERVAL, UUID, INET, CITEXT, JSON,"
-                + " ENUM('label', ...), type[], ROW(name type, ...) and MAP(type, type)";
+        return "unknown type " + name
+                + "; use BOOLEAN, INT, BIGINT, DECIMAL(p, s) with s <= p <= 38, REAL, DOUBLE, VARCHAR, VARBINARY, DATE, TIME, TIMESTAMP[TZ], INTERVAL, UUID, INET, CITEXT, JSON, ENUM, ARRAY, ROW or MAP";
     }
 
     private static Map<String, RelDataType> plainNames() {

@@ -1,11 +1,14 @@
 package dev.mullion.dialects.write;
 
+import dev.mullion.dialects.capability.Feature;
 import dev.mullion.dialects.plan.Aggregation;
 import dev.mullion.dialects.plan.Averages;
 import dev.mullion.dialects.plan.Digits;
+import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexInputRef;
@@ -14,9 +17,16 @@ import org.apache.calcite.rex.RexNode;
 /**
  * Writes a function over many rows, for a group or a window.
  *
+ * @param feature the call as the capability tables list it
  * @param plain spells a function of written arguments, giving a type
  */
-record AggregateWriter(PlanWriter plans, List<Term> columns, boolean distinct, OptionalLong rows, Plain plain) {
+record AggregateWriter(
+        PlanWriter plans,
+        List<Term> columns,
+        boolean distinct,
+        OptionalLong rows,
+        Function<Kind, Feature> feature,
+        Plain plain) {
     /** The dialect's own form of one call. */
     @FunctionalInterface
     interface Plain {
@@ -25,6 +35,7 @@ record AggregateWriter(PlanWriter plans, List<Term> columns, boolean distinct, O
 
     Term write(Aggregation function, List<RexNode> arguments) {
         if (function == Aggregation.AVG && Averages.needsParts(arguments)) {
+            plans.speller().require(feature.apply(Kind.of(arguments.get(0).getType())));
             List<Term> parts = Stream.of(Aggregation.SUM, Aggregation.COUNT)
                     .map(part -> write(part, arguments.subList(0, 1)))
                     .toList();
@@ -37,6 +48,9 @@ record AggregateWriter(PlanWriter plans, List<Term> columns, boolean distinct, O
         ExpressionWriter expressions = new ExpressionWriter(plans, columns);
         List<Term> written = expressions.writeAll(arguments);
         boolean tellsApart = function == Aggregation.GROUPING || (function == Aggregation.COUNT && distinct);
+        if (tellsApart) {
+            plans.speller().require(feature.apply(written.get(0).sql().kind()));
+        }
         Term result = plain.write(
                         function,
                         tellsApart ? List.of(apart(written.get(0))) : written,

@@ -122,7 +122,13 @@ final class GroupWriter {
             return Term.computed(speller.spell(feature, spelled), type, false, arguments)
                     .with(Term.Trait.AGGREGATE);
         };
-        return new AggregateWriter(plans, columns, call.distinct(), OptionalLong.empty(), plain)
+        return new AggregateWriter(
+                        plans,
+                        columns,
+                        call.distinct(),
+                        OptionalLong.empty(),
+                        kind -> new Feature.OfGroup(call.function(), kind),
+                        plain)
                 .write(call.function(), call.arguments());
     }
 }

@@ -89,7 +89,13 @@ final class WindowWriter {
             return Term.computed(speller.spell(feature, spelled), type, false, arguments)
                     .with(Term.Trait.WINDOW);
         };
-        return new AggregateWriter(plans, columns, call.distinct(), call.frame().width(), plain)
+        return new AggregateWriter(
+                        plans,
+                        columns,
+                        call.distinct(),
+                        call.frame().width(),
+                        kind -> new Feature.OfWindow(wanted, kind),
+                        plain)
                 .write(wanted, call.arguments());
     }
 

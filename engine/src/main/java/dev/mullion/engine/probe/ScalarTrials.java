@@ -160,7 +160,9 @@ final class ScalarTrials {
         Form form = cast.orNull() ? Form.TRY_CAST : Form.CAST;
         RelDataType to = cast.to() == Kind.DECIMAL
                 ? Types.decimal(12, 1)
-                : Samples.of(cast.to()).type();
+                : cast.from() == cast.to()
+                        ? other(cast.to())
+                        : Samples.of(cast.to()).type();
         List<Sample> samples = new ArrayList<>();
         if (cast.from() != Kind.TEXT) {
             samples.add(Samples.of(cast.from()));
@@ -258,5 +260,12 @@ final class ScalarTrials {
 
     private static RelDataType rounded(Kind kind, int digits) {
         return kind == Kind.DECIMAL ? Types.decimal(9 + Math.max(0, digits), Math.max(0, digits)) : Types.DOUBLE;
+    }
+
+    /** Another type of a kind than its sample has. */
+    private static RelDataType other(Kind kind) {
+        return kind == Kind.ENUM
+                ? Types.enumeration(List.of("high", "Mid", "low"))
+                : kind == Kind.ROW ? Types.row(List.of("m"), List.of(Types.TEXT)) : Types.of(kind);
     }
 }

@@ -39,7 +39,8 @@ final class Guesses {
             if (failure.code() == ErrorCode.OVERFLOW && !failure.isPassing() && Digits.areGuessed(plan)) {
                 return scales.after(failure, scope);
             }
-            return failure.code() != ErrorCode.MISFIT || failure.isPassing()
+            return (failure.code() != ErrorCode.MISFIT && failure.code() != ErrorCode.INVALID_VALUE)
+                            || failure.isPassing()
                     ? failure
                     : guessedTables(plan).stream()
                             .flatMap(table -> catalog.source(table.source()).learn(table, failure).stream())

@@ -146,14 +146,15 @@ public final class Session {
                         : planner.run(queryOf(last), parameters, timed));
     }
 
-    /** Plans within the deadline. A column is reported as unknown only after its table has been looked at anew. */
+    /** Plans within the deadline. A column or a label is reported as unknown only after its table has been looked at anew. */
     private <T> T plan(Prelude prelude, QueryScope scope, BiFunction<QueryPlanner, QueryScope, T> work) {
         QueryPlanner planner = planner(prelude);
         return planner.runner().inTime(scope, timed -> {
             try {
                 return work.apply(planner, timed);
             } catch (MullionException failure) {
-                if (failure.code() != ErrorCode.UNKNOWN_COLUMN || !Planning.forgetRemembered()) {
+                if ((failure.code() != ErrorCode.UNKNOWN_COLUMN && failure.code() != ErrorCode.INVALID_VALUE)
+                        || !Planning.forgetRemembered()) {
                     throw failure;
                 }
                 return work.apply(planner, timed);

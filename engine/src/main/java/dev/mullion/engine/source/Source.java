@@ -86,7 +86,7 @@ public interface Source extends AutoCloseable {
     }
 
     /**
-     * Looks for a lesson in a misfit that a query has met while it read a table with {@linkplain Table#isGuessed guessed} columns.
+     * Looks for a lesson in a misfit, or a value that cannot be read, that a query has met while it read a table with {@linkplain Table#isGuessed guessed} columns.
      *
      * @return the failure to give in its place, which is a passing one if the table now has a type that may hold the value
      */

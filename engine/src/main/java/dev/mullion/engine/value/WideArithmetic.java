@@ -49,7 +49,7 @@ public final class WideArithmetic {
             return value.setScale(type.getScale(), RoundingMode.UNNECESSARY);
         }
         BigDecimal loose = value(new Fit(fit.operation(), fit.site(), fit.scale(), true), left, right);
-        int whole = Math.max(0, Math.max(Decimals.magnitude(value), Decimals.magnitude(loose)));
+        int whole = Math.max(0, Decimals.magnitude(value));
         throw new MullionException(
                 ErrorCode.OVERFLOW, Scales.need(fit.site(), whole, Decimals.decimals(value), Decimals.decimals(loose)));
     }

@@ -156,7 +156,7 @@ class AlgebraTest {
             π SUM(value) (T) ==> INVALID_GROUPING ==> 3 ==> cannot stand in a projection
             γ k, SUM(value) + date (T) ==> INVALID_GROUPING ==> 19 ==> date must be a key
             ρ (k -> date) (T) ==> DUPLICATE_NAME ==> 9 ==> already has a column named date
-            μ value (T) ==> TYPE_MISMATCH ==> 3 ==> UNNEST takes a JSON array
+            μ value (T) ==> TYPE_MISMATCH ==> 3 ==> UNNEST takes an array
             query { T ∪ Names } ==> TYPE_MISMATCH ==> 11 ==> 3 columns
             δ (Nmes) ==> UNKNOWN_TABLE ==> 4 ==> did you mean Names?
             """)

@@ -63,16 +63,16 @@ class DuckDbSourceTest {
             BIGNUM | 12345678901234567890123 | DECIMAL(38, 0) | 12345678901234567890123
             DECIMAL(5,2) | 1.5 | DECIMAL(5, 2) | 1.50
             FLOAT | 1.1 | REAL | 1.1
-            UUID | '00000000-0000-0000-0000-00000000000a' | VARCHAR | 00000000-0000-0000-0000-00000000000a
-            ENUM('b', 'a') | 'a' | VARCHAR | a
-            INTERVAL | '1 day' | VARCHAR | 1 day
-            BIT | '101' | VARCHAR | 101
-            TIMETZ | '01:02:03+02' | VARCHAR | 01:02:03+02
+            UUID | '00000000-0000-0000-0000-00000000000a' | UUID | 00000000-0000-0000-0000-00000000000a
+            ENUM('b', 'a') | 'a' | ENUM('b', 'a') | a
+            INTERVAL | '1 day' | INTERVAL YEAR TO SECOND | 1 day
+            BIT | '101' | OTHER | 101
+            TIMETZ | '01:02:03+02' | OTHER | 01:02:03+02
             JSON | '{"a":1}' | JSON | {"a":1}
-            INTEGER[] | [1, NULL] | JSON | [1,null]
-            INTEGER[2] | [1, 2] | JSON | [1,2]
-            STRUCT(a VARCHAR) | {a: 'x'} | JSON | {"a":"x"}
-            MAP(VARCHAR, INTEGER) | MAP {'k': 1} | JSON | {"k":1}
+            INTEGER[] | [1, NULL] | INTEGER[] | [1,null]
+            INTEGER[2] | [1, 2] | INTEGER[] | [1,2]
+            STRUCT(a VARCHAR) | {a: 'x'} | ROW(a VARCHAR) | {"a":"x"}
+            MAP(VARCHAR, INTEGER) | MAP {'k': 1} | MAP(VARCHAR, INTEGER) | {"k":1}
             TIME | '23:59:59' | TIME | 23:59:59
             TIME_NS | '12:00:00.9999999' | TIME | 12:00:00.999999
             TIMESTAMP_S | '2026-01-01 01:02:03' | TIMESTAMP | 2026-01-01 01:02:03

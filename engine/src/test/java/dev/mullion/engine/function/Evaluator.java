@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.Profile;
 import dev.mullion.dialects.capability.Version;
+import dev.mullion.dialects.plan.Digits;
 import dev.mullion.dialects.type.Carrier;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.dialects.type.Values;
@@ -13,11 +14,13 @@ import dev.mullion.dialects.write.SqlWriter;
 import dev.mullion.engine.bind.BindContext;
 import dev.mullion.engine.bind.Binder;
 import dev.mullion.engine.bind.BoundQuery;
+import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.parse.Script;
 import dev.mullion.engine.parse.Statement;
 import dev.mullion.engine.source.Catalog;
 import dev.mullion.engine.source.Faults;
+import dev.mullion.engine.source.JavaRoutines;
 import dev.mullion.engine.value.Scales;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -45,6 +48,7 @@ final class Evaluator implements AutoCloseable {
 
     Evaluator() throws SQLException {
         connection = DriverManager.getConnection("jdbc:duckdb:");
+        JavaRoutines.ensure(connection);
         try (var statement = connection.createStatement()) {
             for (String setting : DUCKDB.sessionSetup(Version.LATEST)) {
                 statement.execute(setting);
@@ -53,9 +57,13 @@ final class Evaluator implements AutoCloseable {
     }
 
     static BoundQuery bind(String query, ZoneId zone, Optional<List<Object>> parameters) {
+        return bind(query, zone, parameters, Scales.UNTRIED);
+    }
+
+    private static BoundQuery bind(String query, ZoneId zone, Optional<List<Object>> parameters, Scales scales) {
         return Binder.bind(
                 (Statement.Query) Script.parse(query).get(0),
-                new BindContext(new Catalog(List.of()), List.of(), parameters, zone, NOW, false, Scales.UNTRIED),
+                new BindContext(new Catalog(List.of()), List.of(), parameters, zone, NOW, false, scales),
                 Optional.empty());
     }
 
@@ -67,7 +75,19 @@ final class Evaluator implements AutoCloseable {
 
     /** The rows as text, with instants in UTC. Also checks that DuckDB gives each column the planned type. */
     List<List<String>> rows(String query, ZoneId zone, Object... parameters) {
-        BoundQuery bound = bind(query, zone, Optional.of(Arrays.asList(parameters)));
+        for (Scales scales = Scales.UNTRIED; ; ) {
+            BoundQuery bound = bind(query, zone, Optional.of(Arrays.asList(parameters)), scales);
+            try {
+                return rows(bound);
+            } catch (MullionException failure) {
+                scales = scales.after(failure.detail())
+                        .filter(_next -> failure.code() == ErrorCode.OVERFLOW && Digits.areGuessed(bound.plan()))
+                        .orElseThrow(() -> failure);
+            }
+        }
+    }
+
+    private List<List<String>> rows(BoundQuery bound) {
         List<RelDataType> types = RelOptUtil.getFieldTypeList(bound.plan().getRowType());
         String sql = write(bound);
         try (var statement = connection.createStatement();
@@ -110,7 +130,7 @@ final class Evaluator implements AutoCloseable {
         if (value == null) {
             return "NULL";
         }
-        if (Types.isInterval(type)) {
+        if (Types.isDuration(type)) {
             return Values.intervalText((Long) value);
         }
         return value instanceof String ? "'" + value + "'" : Values.text(value) + (value instanceof Instant ? "Z" : "");

@@ -37,7 +37,7 @@ import org.junit.jupiter.api.TestFactory;
  */
 class FunctionValuesTest {
     private static final List<String> FILES =
-            List.of("numbers", "casts", "logic", "text", "times", "json", "aggregates");
+            List.of("numbers", "casts", "logic", "text", "times", "json", "aggregates", "nested", "rich");
     private static final Pattern VALUE = Pattern.compile("«([^»]*)»");
 
     private static Evaluator evaluator;

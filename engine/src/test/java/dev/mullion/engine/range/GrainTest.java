@@ -91,7 +91,7 @@ class GrainTest {
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             1 hour     | 1 day    | UTC           | true
             1 hour     | 1 month  | Europe/Berlin | true
-            1 hour     | 1 day    | Asia/Kolkata  | false
+            1 hour     | 1 day    | Asia/Kolkata  | true
             30 minutes | 1 week   | Asia/Kolkata  | true
             7 minutes  | 1 hour   | UTC           | false
             1 day      | 1 hour   | UTC           | false

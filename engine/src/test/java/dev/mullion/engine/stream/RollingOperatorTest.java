@@ -98,11 +98,13 @@ class RollingOperatorTest {
             Batch rows = new Batch(List.of(
                     Types.INTEGER,
                     call.arguments().isEmpty()
-                            ? Types.BIGINT
+                            ? Types.BOOLEAN
                             : call.arguments().get(0).getType()));
             for (int count = 1 + random.nextInt(40); count > 0; count--, done++) {
                 // Runs of NULLs empty whole frames.
-                Object value = done % 50 > 40 || random.nextInt(6) == 0 ? null : values.get();
+                Object value = done % 50 > 40 || random.nextInt(6) == 0
+                        ? null
+                        : call.arguments().isEmpty() ? true : values.get();
                 rows.add(Arrays.asList(random.nextInt(4) == 0 ? null : 1, value));
             }
             Batch results = operator.apply(rows);

@@ -54,12 +54,13 @@ class BinaryTransferTest {
     }
 
     @Test
-    void theRowsComeByCopyAndATimeWithNoCountSurvives() {
+    void theRowsComeByCopyAndATimeWithNoCountIsAMisfit() {
         TestDatabase database = TestDatabases.create("postgresql");
         database.execute(
                 "CREATE VIEW v AS SELECT left(current_query(), 4) AS sent, timestamp '294276-12-31 23:59:59' AS late");
         try (Federation federation = new Federation(database.config("db"))) {
-            assertThat(federation.rows("auto", "SELECT * FROM db.v")).isEqualTo("COPY +294276-12-31 23:59:59");
+            assertThat(federation.rows("auto", "SELECT sent FROM db.v")).isEqualTo("COPY");
+            federation.fails("SELECT late FROM db.v", ErrorCode.MISFIT, "+294276-12-31 23:59:59");
         }
     }
 
@@ -97,7 +98,7 @@ class BinaryTransferTest {
         }
     }
 
-    /** Rounding twice shows only in a mean just short of a tie, so these have as many decimals as the result. */
+    /** Rounding twice shows only in a mean just short of a tie, so these have many decimals, and their frames many rows. */
     @ParameterizedTest
     @ValueSource(ints = {4, 8, 9})
     void aFramedMeanIsRoundedAsIfOnce(int wholeDigits) {
@@ -119,7 +120,7 @@ class BinaryTransferTest {
                         .mapToObj(id -> values.subList(Math.max(0, id + 1 - width), id + 1))
                         .map(frame -> frame.stream()
                                 .reduce(BigDecimal.ZERO, BigDecimal::add)
-                                .divide(BigDecimal.valueOf(frame.size()), 10, RoundingMode.HALF_UP))
+                                .divide(BigDecimal.valueOf(frame.size()), 20, RoundingMode.HALF_UP))
                         .map(Federation::text)
                         .collect(Collectors.joining(", "));
                 federation.pushes(

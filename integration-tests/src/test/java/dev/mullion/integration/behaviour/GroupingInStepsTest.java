@@ -22,7 +22,7 @@ class GroupingInStepsTest {
                 + " FROM db.sales JOIN (VALUES (0, 'a'), (1, 'b')) h(id, town) ON id = shop GROUP BY town ORDER BY town";
         try (Lab lab = new Lab(folder, sales.config("db"))) {
             assertThat(lab.run(ALWAYS + query))
-                    .isEqualTo("a 3 8 24 1 8, b 4.3333333333 8 26 1 6")
+                    .isEqualTo("a 3 8 24 1 8, b 4.3333333333333333 8 26 1 6")
                     .isEqualTo(lab.run("SET pushdown = 'never'; " + query));
             assertThat(lab.run(ALWAYS + "EXPLAIN " + query))
                     .containsOnlyOnce("SUM(t0.\"units\")")

@@ -91,11 +91,46 @@ class IndexUseTest {
                     database,
                     "by_u",
                     federation.pushes("SELECT n FROM db.t WHERE u = 'c4ca4238-a0b9-2382-0dcc-509a6f75849b'", "1"));
-            federation.pushes("SELECT n FROM db.t WHERE u IN ('C4CA4238-A0B9-2382-0DCC-509A6F75849B', 'no uuid')", "");
-            uses(database, "by_x", federation.pushes("SELECT n FROM db.t WHERE x = 0.6666666667", "2"));
+            uses(
+                    database,
+                    "by_u",
+                    federation.pushes(
+                            "SELECT n FROM db.t WHERE u IN ('C4CA4238-A0B9-2382-0DCC-509A6F75849B', NULL)", "1"));
+            uses(database, "by_x", federation.pushes("SELECT n FROM db.t WHERE x = 0.66666666666666666667", "2"));
             String ordered = federation.pushes("SELECT n FROM db.t WHERE c > 'k1' ORDER BY c LIMIT 2", "10, 100");
             assertThat(ordered).doesNotContain("COLLATE");
             uses(database, "by_c", ordered);
+        }
+    }
+
+    @Test
+    void postgreSqlKeepsTheIndexOfAnEnumACitextAnAddressAnArrayAndJson() throws SQLException {
+        TestDatabase database = TestDatabases.create("postgresql");
+        database.execute(
+                "CREATE EXTENSION citext",
+                "CREATE TYPE level AS ENUM ('low', 'high', 'top')",
+                """
+        CREATE TABLE t AS SELECT n, (CASE n WHEN 7 THEN 'top' ELSE 'low' END)::level AS e, ('User' || n)::citext AS c,
+          '10.0.0.0'::inet + n AS ip, ARRAY['t' || n] AS tags, jsonb_build_object('age', n) AS j
+        FROM generate_series(1, 20000) n""",
+                "CREATE INDEX by_e ON t (e)",
+                "CREATE INDEX by_c ON t (c)",
+                "CREATE INDEX by_ip ON t (ip)",
+                "CREATE INDEX by_tags ON t USING gin (tags)",
+                "CREATE INDEX by_j ON t USING gin (j)",
+                "ANALYZE t");
+        try (Federation federation = new Federation(database.config("db"))) {
+            for (String line : List.of(
+                    "e: e = 'top'",
+                    "e: e > 'high'",
+                    "c: c = 'uSER7'",
+                    "ip: ip = '10.0.0.7'",
+                    "tags: tags @> '{t7}'",
+                    "j: j @> '{\"age\": 7}'")) {
+                String[] parts = line.split(": ", 2);
+                uses(database, "by_" + parts[0], federation.pushes("SELECT n FROM db.t WHERE " + parts[1], "7"));
+            }
+            federation.pushes("SELECT n FROM db.t WHERE j->>'age' = '20'", "20");
         }
     }
 

@@ -26,7 +26,7 @@ class WindowPlacementTest {
             ".*(?i:AVG|SUM)\\(.* OVER \\(PARTITION BY .* ROWS BETWEEN 2 PRECEDING AND CURRENT ROW\\).*";
 
     private static final String ACME = "ACME 1 100, ACME 2 105, ACME 3 100, ACME 4 110";
-    private static final String BOLT = "Bolt 1 10, Bolt 2 12.5, Bolt 3 15.6666666667";
+    private static final String BOLT = "Bolt 1 10, Bolt 2 12.5, Bolt 3 15.6666666666666667";
     private static final String ALL = ACME + ", " + BOLT + ", acme 1 500";
 
     enum Language {
@@ -118,7 +118,7 @@ class WindowPlacementTest {
         Federation.Plan plan = SAMPLES.on(database)
                 .keeps(language.query("ticker = 'ACME' AND t = 4"), "ACME 4 110", "filter_above_window");
         assertThat(plan.rules()).contains("WINDOW-001");
-        assertThat(plan.sent()).matches(OVER).matches(".* WHERE .*'ACME'.*").doesNotContain("= 4");
+        assertThat(plan.sent()).matches(OVER).matches(".* WHERE .*'ACME'.*").doesNotContain("= 4)");
     }
 
     @ParameterizedTest

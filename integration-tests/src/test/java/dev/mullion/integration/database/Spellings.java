@@ -32,6 +32,7 @@ final class Spellings {
                         .replaceAll(TIMESTAMP, "DATETIME2(6)")
                         .replaceAll("\\bBOOLEAN\\b", "BIT")
                         .replaceAll("\\bVARCHAR\\b", "NVARCHAR");
+            case "sqlite" -> columns.replaceAll(ZONED, "TIMESTAMPTZ");
             case "trino" ->
                 columns.replaceAll(BYTES, "VARBINARY")
                         .replaceAll(TIMESTAMP, "TIMESTAMP(6)")

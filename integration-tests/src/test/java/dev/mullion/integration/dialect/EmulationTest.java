@@ -130,7 +130,8 @@ class EmulationTest {
                 + "FROM db.t ORDER BY a DESC, id LIMIT 3";
         Trial trial = trials.get(database);
         assertThat(trial.pushed(query))
-                .containsExactly("8|33333335.8300000000", "3|33333332.5133333333", "7|33333331.6633333333");
+                .containsExactly(
+                        "8|33333335.8300000000000000", "3|33333332.5133333333333333", "7|33333331.6633333333333333");
         assertThat(trial.sent(query))
                 .contains("AVG(", "OVER (PARTITION BY ", "ROWS BETWEEN 2 PRECEDING AND CURRENT ROW)");
     }

@@ -67,7 +67,7 @@ class H2Test {
     }
 
     @Test
-    void aWideNumberIsRoundedOrAMisfit() throws SQLException {
+    void aWideNumberKeepsItsDigitsOrIsAMisfit() throws SQLException {
         String script = """
                 CREATE TABLE t (id INT, f DECFLOAT, w NUMERIC(60, 20));
                 INSERT INTO t VALUES (1, 0.00000000005, 1.5), (2, CAST('NaN' AS DECFLOAT), 1e30), (3, NULL, NULL);
@@ -75,12 +75,14 @@ class H2Test {
         try (Trial strict = Trial.of(url(), script)) {
             assertThat(strict.rows("always", "SELECT f, w FROM db.t WHERE id <> 2 ORDER BY id"))
                     .map(Trial::line)
-                    .containsExactly("0.0000000001|1.5000000000", "NULL|NULL");
+                    .containsExactly("0.000000000050|1.5000000000", "NULL|NULL");
             strict.fails("SELECT SUM(f) FROM db.t", ErrorCode.MISFIT, "db.T", "column F", "NaN");
-            strict.fails("SELECT w FROM db.t", ErrorCode.MISFIT, "column W");
+            assertThat(strict.rows("always", "SELECT MAX(w) FROM db.t"))
+                    .map(Trial::line)
+                    .containsExactly("1" + "0".repeat(30) + ".0000");
         }
         try (Trial lenient = Trial.of(url(), "", Map.of("on_misfit", "as_null"))) {
-            assertThat(lenient.pushed("SELECT COUNT(f), COUNT(w) FROM db.t")).containsExactly("1|1");
+            assertThat(lenient.pushed("SELECT COUNT(f), COUNT(w) FROM db.t")).containsExactly("1|2");
         }
     }
 
@@ -91,7 +93,7 @@ class H2Test {
                 INSERT INTO t VALUES ('00000000-0000-0000-0000-00000000000a', 'z', JSON '{"k":1}', ARRAY[1], 'c', X'01', 32767, 0.5, 0.1, 0.1),
                   (NULL, 'a', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL);
                 """)) {
-            assertThat(trial.pushed("SELECT u, e, j, a, c, b, n + n, r, f, h FROM db.t ORDER BY e DESC LIMIT 1"))
+            assertThat(trial.pushed("SELECT u, e, j, a, c, b, n + n, r, f, h FROM db.t ORDER BY e LIMIT 1"))
                     .containsExactly("00000000-0000-0000-0000-00000000000a|z|{\"k\":1}|[1]|c|0100|65534|0.5|0.1|0.1");
         }
     }

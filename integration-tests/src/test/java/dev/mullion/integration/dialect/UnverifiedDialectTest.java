@@ -8,6 +8,7 @@ import dev.mullion.dialects.vendor.Dialects;
 import dev.mullion.dialects.write.WrittenQuery;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -90,9 +91,9 @@ public class UnverifiedDialectTest {
             for (String query : sent) {
                 rows(imitation, source.write(query))
                         .ifPresentOrElse(
-                                rows -> assertThat(Trial.rounded(rows))
+                                rows -> assertThat(imitated(rows))
                                         .as(query)
-                                        .isEqualTo(Trial.rounded(engine.rows("never", query))),
+                                        .isEqualTo(imitated(engine.rows("never", query))),
                                 () -> unparsed.add(query));
             }
         }
@@ -209,5 +210,16 @@ public class UnverifiedDialectTest {
         } catch (Refusal refusal) {
             return KEPT + refusal.reason();
         }
+    }
+
+    /** H2 gives an average only ten more decimals than its values have. */
+    private static List<String> imitated(List<List<Object>> rows) {
+        return Trial.rounded(rows.stream()
+                .map(row -> row.stream()
+                        .map(value -> value instanceof BigDecimal number && number.scale() == 16
+                                ? number.setScale(10, RoundingMode.HALF_UP)
+                                : value)
+                        .toList())
+                .toList());
     }
 }

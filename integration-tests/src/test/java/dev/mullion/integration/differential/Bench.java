@@ -1,9 +1,11 @@
 package dev.mullion.integration.differential;
 
+import com.google.common.collect.Streams;
 import com.google.common.reflect.Reflection;
 import dev.mullion.dialects.capability.Feature;
 import dev.mullion.dialects.plan.Plans;
 import dev.mullion.dialects.plan.StandIn;
+import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Limits;
@@ -19,6 +21,7 @@ import dev.mullion.engine.source.ParallelReads;
 import dev.mullion.engine.source.Pushdown;
 import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.Source;
+import dev.mullion.engine.value.CalendarInterval;
 import dev.mullion.integration.differential.generate.Dice;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -35,6 +38,7 @@ import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
 
 /** One engine, with several sources on the same tables of a target that differ in their options. */
 final class Bench implements AutoCloseable {
@@ -95,7 +99,8 @@ final class Bench implements AutoCloseable {
         try (BatchStream stream = ((Result.Rows) session.execute(query, List.of(), new QueryScope())).stream()) {
             for (Batch batch = stream.next(); batch != null; batch = stream.next()) {
                 for (int row = 0; row < batch.size(); row++) {
-                    rows.add(batch.row(row).stream().map(Bench::normal).toList());
+                    rows.add(Streams.zip(batch.row(row).stream(), batch.types().stream(), Bench::normal)
+                            .toList());
                 }
             }
         } catch (MullionException failure) {
@@ -186,7 +191,10 @@ final class Bench implements AutoCloseable {
         });
     }
 
-    private static Object normal(Object value) {
+    private static Object normal(Object value, RelDataType type) {
+        if (value instanceof Long micros && Types.isDuration(type)) {
+            return new CalendarInterval(0, 0, micros).text();
+        }
         return value instanceof Integer || value instanceof Long
                 ? BigDecimal.valueOf(((Number) value).longValue())
                 : value;

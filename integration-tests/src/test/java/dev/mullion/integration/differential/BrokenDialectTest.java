@@ -48,7 +48,7 @@ class BrokenDialectTest {
     @Test
     void theProbeCatchesItToo() {
         CapabilityTable.Builder table = new CapabilityTable.Builder();
-        table.clauses(Clause.SORT).natively();
+        table.clauses(Clause.SORT, Clause.NON_ASCII_CONSTANT).natively();
         table.order(Kind.INTEGER, Kind.TEXT).natively();
         Dialect careless = Bench.altered(
                 Dialect.class,

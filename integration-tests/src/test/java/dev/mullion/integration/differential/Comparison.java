@@ -57,7 +57,7 @@ final class Comparison implements AutoCloseable {
         if (each.answer() instanceof Answer.Open
                 && local.orElseThrow() instanceof Outcome.Gave first
                 && remote instanceof Outcome.Gave second
-                && !Judge.agree(first.rows(), second.rows(), query.isOrdered())) {
+                && !Judge.agree(Judge.asExpected(query, first.rows()), second.rows(), query.isOrdered())) {
             record(
                     each,
                     "two runs disagree",

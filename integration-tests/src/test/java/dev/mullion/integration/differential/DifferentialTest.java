@@ -2,22 +2,28 @@ package dev.mullion.integration.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mullion.integration.differential.generate.Dice;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.opentest4j.TestAbortedException;
 
 /** The quick run, and with the {@code differential.*} properties that bin/differential sets, the long one. */
 class DifferentialTest {
-    private static final int COUNT = Integer.getInteger("differential.count", 200);
-    private static final long SEED = Long.getLong("differential.seed", -49);
+    private static final int COUNT = Integer.getInteger("differential.count", 300);
+    private static final Long SEED = Long.getLong("differential.seed");
+    private static final String ORACLE = "oracle";
     private static final Map<String, Comparison> COMPARISONS = new LinkedHashMap<>();
     private static final Map<String, TestAbortedException> MISSING = new HashMap<>();
+
+    private static PostgreSqlOracle oracle;
 
     static List<Target> targets() {
         String wanted = System.getProperty("differential.databases", "");
@@ -33,7 +39,12 @@ class DifferentialTest {
 
     /** An unpushed run asks its source only for columns, so each query's is made once, on each source in turn. */
     @BeforeAll
-    static void runTheQueries() {
+    static void runTheQueries() throws SQLException {
+        try {
+            oracle = new PostgreSqlOracle();
+        } catch (TestAbortedException missing) {
+            MISSING.put(ORACLE, missing);
+        }
         for (Target target : targets()) {
             try {
                 COMPARISONS.put(target.name(), new Comparison(target, System.out::println));
@@ -43,19 +54,41 @@ class DifferentialTest {
         }
         List<Comparison> all = List.copyOf(COMPARISONS.values());
         for (int done = 1; done <= COUNT; done++) {
-            Case each = Case.of(SEED + done - 1);
+            Case each = Case.of(seed(done - 1));
+            if (oracle != null) {
+                oracle.check(each);
+            }
             for (int place = 0; place < all.size(); place++) {
                 all.get(place).run(each, done % all.size() == place);
             }
             if (done % 1000 == 0 || done == COUNT) {
                 all.forEach(comparison -> System.out.println(comparison.summary()));
+                System.out.println(oracle == null ? "PostgreSQL is not at hand as an oracle" : oracle.summary());
             }
         }
     }
 
     @AfterAll
-    static void close() {
+    static void close() throws SQLException {
         COMPARISONS.values().forEach(Comparison::close);
+        if (oracle != null) {
+            oracle.close();
+        }
+    }
+
+    @Test
+    void postgreSqlGivesTheReferenceAnswerToo() {
+        if (oracle == null) {
+            throw MISSING.get(ORACLE);
+        }
+        assertThat(oracle.reports()).isEmpty();
+        assertThat(oracle.answeredShare()).isGreaterThan(COUNT >= 100 ? 0.5 : -1);
+    }
+
+    /** The quick run has 50 queries over several sources and 150 over one, and then half as many of each with the further types. */
+    private static long seed(int number) {
+        long typed = number < 225 ? -Dice.FIRST_TYPED - number : Dice.FIRST_TYPED + number;
+        return SEED != null ? SEED + number : number < 200 ? number - 49 : typed;
     }
 
     @ParameterizedTest

@@ -1,9 +1,13 @@
 package dev.mullion.integration.differential;
 
+import dev.mullion.integration.differential.model.Expression.Column;
 import dev.mullion.integration.differential.model.Query;
+import dev.mullion.integration.differential.model.Rich;
 import dev.mullion.integration.differential.reference.Answer;
 import dev.mullion.integration.differential.reference.Estimate;
 import dev.mullion.integration.differential.reference.Reference;
+import dev.mullion.integration.differential.reference.RichValues;
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -30,6 +34,8 @@ final class Judge {
         }
         return answer instanceof Answer.Rows right
                         && !agree(right.rows(), ((Outcome.Gave) outcome).rows(), query.isOrdered())
+                        && !(Reference.mayFail(query)
+                                && agree(loosely(right.rows()), ((Outcome.Gave) outcome).rows(), query.isOrdered()))
                 ? Optional.of("gave wrong rows")
                 : Optional.empty();
     }
@@ -83,8 +89,47 @@ final class Judge {
                         .allMatch(column -> same(expected.get(column), actual.get(column)));
     }
 
-    /** A decimal's scale counts, as it is part of its type. */
+    /** A run's rows, to hold another's against. */
+    static List<List<Object>> asExpected(Query query, List<List<Object>> rows) {
+        List<Column> columns = query.relation().columns();
+        return rows.stream()
+                .map(row -> IntStream.range(0, row.size())
+                        .mapToObj(place -> row.get(place) instanceof String text
+                                        && columns.get(place).type().isRich()
+                                ? new Rich(columns.get(place).type(), text)
+                                : row.get(place))
+                        .toList())
+                .toList();
+    }
+
+    /** A decimal beside others that pass 38 digits. It keeps 30, or if it is a quotient, 12 and 10 decimals. */
+    private record Rounded(BigDecimal value) {
+        boolean admits(BigDecimal other) {
+            int magnitude = value.precision() - value.scale();
+            int decimals = Math.min(30 - magnitude, value.scale() >= 16 ? Math.max(10, 12 - magnitude) : value.scale());
+            return value.subtract(other).abs().compareTo(BigDecimal.valueOf(5, decimals + 1)) <= 0;
+        }
+    }
+
+    private static List<List<Object>> loosely(List<List<Object>> rows) {
+        return rows.stream()
+                .map(row -> row.stream()
+                        .map(value -> value instanceof BigDecimal number && number.scale() > 0 && number.signum() != 0
+                                ? new Rounded(number)
+                                : value)
+                        .toList())
+                .toList();
+    }
+
     private static boolean same(Object expected, Object actual) {
+        if (expected instanceof Rich rich) {
+            return actual instanceof String text && RichValues.compare(rich, new Rich(rich.type(), text)) == 0;
+        }
+        if (actual instanceof BigDecimal number) {
+            return expected instanceof Rounded rounded
+                    ? rounded.admits(number)
+                    : expected instanceof BigDecimal exact && exact.compareTo(number) == 0;
+        }
         Object wanted = expected instanceof Double number ? new Estimate(number, 0) : expected;
         return wanted instanceof Estimate estimate
                 ? actual instanceof Double number && estimate.admits(number)

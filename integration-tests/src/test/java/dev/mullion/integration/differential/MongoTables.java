@@ -5,7 +5,9 @@ import com.mongodb.client.MongoDatabase;
 import dev.mullion.connectors.Sources;
 import dev.mullion.dialects.type.Values;
 import dev.mullion.integration.database.MongoServer;
+import dev.mullion.integration.differential.model.Rich;
 import dev.mullion.integration.differential.model.Sample;
+import dev.mullion.integration.differential.model.Type;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -68,6 +70,11 @@ final class MongoTables {
 
     /** BSON has no microseconds and no 38 digits, so those are held as text. Numbers come in each type that holds them. */
     private static BsonValue value(Object value, Sample.Field field, int id) {
+        if (value instanceof Rich rich) {
+            return rich.type().equals(Type.JSON) || rich.type().equals(Type.ARRAY)
+                    ? BsonDocument.parse("{v: " + rich + "}").get("v")
+                    : new BsonString(rich.text());
+        }
         if (value instanceof BigDecimal number) {
             if (field.declaration().startsWith("DECIMAL(38")) {
                 return new BsonString(number.toPlainString());

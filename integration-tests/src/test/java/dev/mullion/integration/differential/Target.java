@@ -13,10 +13,7 @@ import dev.mullion.integration.database.TestDatabases;
 import dev.mullion.integration.database.TrinoCluster;
 import dev.mullion.integration.database.TrinoServer;
 import dev.mullion.integration.differential.model.Sample;
-import dev.mullion.integration.differential.model.Type;
-import java.math.BigDecimal;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,8 +21,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -75,16 +70,7 @@ record Target(String name, boolean pushesWindows, Supplier<Opener> load) {
 
     private static Opener opener(
             TestDatabase database, Map<String, Object> fixed, Function<SourceConfig, Source> open) {
-        Map<String, Object> declared = new HashMap<>();
-        for (Sample table : Sample.values()) {
-            create(database, table);
-            Map<String, String> columns = table.fields().stream()
-                    .filter(field -> mustBeDeclared(database, field))
-                    .collect(Collectors.toMap(
-                            Sample.Field::name,
-                            field -> field.type().equals(Type.INTEGER) ? "INTEGER" : field.declaration()));
-            declared.put(table.tableName(), Map.of("columns", columns));
-        }
+        Map<String, Object> declared = SampleTables.load(database);
         return (source, options) -> {
             Map<String, Object> all = new HashMap<>(fixed);
             all.putAll(options);
@@ -121,48 +107,5 @@ record Target(String name, boolean pushesWindows, Supplier<Opener> load) {
                         new JdbcCluster(new ClusterConfig(connection, Maps.toMap(sources, _source -> catalog), 0)));
             }
         };
-    }
-
-    private static void create(TestDatabase database, Sample table) {
-        List<Sample.Field> fields = table.fields();
-        String name = table.tableName();
-        database.createTable(
-                name,
-                fields.stream()
-                        .map(field ->
-                                field.name() + " " + (isHeldAsText(database, field) ? "TEXT" : field.declaration()))
-                        .collect(Collectors.joining(", ")),
-                "");
-        List<List<Object>> rows = new ArrayList<>();
-        for (List<Object> row : table.rows()) {
-            rows.add(IntStream.range(0, row.size())
-                    .mapToObj(place ->
-                            row.get(place) instanceof BigDecimal number && isHeldAsText(database, fields.get(place))
-                                    ? number.toPlainString()
-                                    : row.get(place))
-                    .toList());
-        }
-        database.insert(name, rows);
-        // With an index, a database takes other roads to the same rows.
-        for (String column : database.name().equals("trino") ? List.<String>of() : List.of("s", "m", "ts")) {
-            database.execute("CREATE INDEX " + name + "_" + column + " ON " + name + " (" + column + ")");
-        }
-        if (database.name().equals("postgresql")) {
-            // Taking the table for a large one, PostgreSQL would spend most of its time compiling queries.
-            database.execute("ANALYZE " + name);
-        }
-    }
-
-    /** MySQL's BOOLEAN is only a name for a small integer, and all of SQLite's integers have 64 bits. */
-    private static boolean mustBeDeclared(TestDatabase database, Sample.Field field) {
-        return isHeldAsText(database, field)
-                || (field.type().equals(Type.INTEGER) && database.name().equals("sqlite"))
-                || (field.type().equals(Type.BOOLEAN)
-                        && Set.of("mysql", "mariadb").contains(database.name()));
-    }
-
-    /** In a numeric column, SQLite would keep 15 of the 38 digits. */
-    private static boolean isHeldAsText(TestDatabase database, Sample.Field field) {
-        return database.name().equals("sqlite") && field.declaration().startsWith("DECIMAL(38");
     }
 }

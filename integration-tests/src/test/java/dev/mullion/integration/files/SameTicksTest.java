@@ -124,7 +124,7 @@ class SameTicksTest {
                 .hasSize(TICKS)
                 .isEqualTo(direct("""
                         SELECT id, ticker, to_char(t, 'YYYY-MM-DD HH24:MI:SS.US'), price,
-                               round(sum(price::numeric(60, 30)) OVER w / count(price) OVER w, 10)
+                               round(sum(price::numeric(60, 30)) OVER w / count(price) OVER w, 16)
                         FROM ticks WINDOW w AS (PARTITION BY ticker ORDER BY t ROWS 6 PRECEDING) ORDER BY id"""));
     }
 

@@ -7,6 +7,7 @@ import dev.mullion.connectors.document.Census;
 import dev.mullion.connectors.document.Observed;
 import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
+import java.math.BigDecimal;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -21,17 +22,20 @@ class CensusTest {
         assertThat(field.type()).isEqualTo(Types.decimal(18, 2));
         field.addDecimal(10, 18, 1);
         assertThat(field.type()).isEqualTo(Types.decimal(38, 18));
-        field.addInteger(11, 1);
+        field.addInteger(21, 1);
         assertThat(field.type()).isEqualTo(Types.DOUBLE);
     }
 
     @Test
-    void aNestedFractionIsExactUpToFifteenDigits() {
+    void aNestedNumberIsNeverRounded() {
         Census field = new Census().field("o").field("x");
         field.addDecimal(13, 2, 1);
         assertThat(field.type()).isEqualTo(Types.decimal(18, 2));
-        field.addDecimal(14, 2, 1);
-        assertThat(field.type()).isEqualTo(Types.DOUBLE);
+        field.addDecimal(20, 2, 1);
+        field.note(new BigDecimal("12345678901234567890.12"));
+        assertThat(field.type()).isEqualTo(Types.decimal(38, 2));
+        field.add(Observed.DOUBLE);
+        assertThat(field.type()).isEqualTo(Types.JSON);
     }
 
     @Test

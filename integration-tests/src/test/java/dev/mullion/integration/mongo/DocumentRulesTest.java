@@ -128,8 +128,8 @@ class DocumentRulesTest {
             SELECT SUM(o.n) FROM d.strays => MISFIT: field o.n of d.strays holds 'two', which is not BIGINT; on_misfit: as_null reads such values as NULL
             SELECT SUM(p.q) FROM d.strays => MISFIT: field p.q of d.strays lies in 'flat', which is not an object; on_misfit: as_null reads such values as NULL
             SELECT SUM(x) FROM d.strays, UNNEST(a) x => MISFIT: field a of d.strays holds 'four', which is not BIGINT; on_misfit: as_null reads such values as NULL
-            SELECT items.k FROM d.orders => TYPE_MISMATCH: items is an array, so it has no field k; UNNEST it, or take one element with ->
-            SELECT id.k FROM d.orders => TYPE_MISMATCH: id is BIGINT, so it has no field k
+            SELECT items.k FROM d.orders => TYPE_MISMATCH: items is an array, so it has no field k; UNNEST it, or take one element with [1]
+            SELECT id.k FROM d.orders => TYPE_MISMATCH: id is BIGINT, so it has no field k; if it holds objects too, declare it as JSON under columns
             SELECT note FROM (SELECT id FROM d.orders) => UNKNOWN_COLUMN: unknown column note; the columns are id
             SELECT 1 FROM d.orders LEFT JOIN UNNEST(items) i ON i.n > 2 => UNSUPPORTED: UNNEST can follow a comma, CROSS JOIN, JOIN ... ON, or LEFT JOIN ... ON TRUE
             """)

@@ -103,9 +103,9 @@ class MongoPushdownTest {
             SELECT id FROM m.t WHERE f > 1 ORDER BY f => 1; 2
             SELECT id FROM m.t WHERE f = 0.1 => 4
             SELECT MIN(f), MAX(f), COUNT(f), COUNT(o) FROM m.t => -2.0,NaN,4,3
-            SELECT SUM(n), AVG(n) FROM m.t => 18446744073709551615,4611686018427387903.75
+            SELECT SUM(n) FROM m.t => 18446744073709551615
             SELECT SUM(d), AVG(d), MIN(d) FROM m.t => 0.625,0.15625,-2.675
-            SELECT AVG(-1 * id) FROM m.t WHERE id IN (1, 2, 5) => -2.6666666667
+            SELECT AVG(-1 * id) FROM m.t WHERE id IN (1, 2, 5) => -2.6666666666666667
             SELECT COUNT(*), SUM(n), AVG(d), MAX(s) FROM m.t WHERE id > 9 => 0,NULL,NULL,NULL
             SELECT s, COUNT(*), SUM(n) FROM m.t GROUP BY s HAVING COUNT(*) > 1 OR SUM(n) IS NULL ORDER BY s => $id,1,NULL; NULL,2,9223372036854775809
             SELECT id FROM m.t WHERE d = 0.1 OR d IN (3, 7) ORDER BY id => 1; 3

@@ -234,12 +234,13 @@ class MongoSourceTest {
         postgres.execute(
                 "CREATE TABLE ticks (ticker text, t timestamptz, price numeric(10, 2))",
                 "INSERT INTO ticks VALUES " + String.join(",", rows));
-        try (Desk desk = new Desk(MongoServer.config("m", database, Map.of()), postgres.config("pg"))) {
+        try (Desk desk =
+                new Desk(MongoServer.config("m", database, Map.of("numeric_scale", 2)), postgres.config("pg"))) {
             String rolling =
                     "query { π ticker, t, price, a (τ t (ROLLING AVG(price) OVER 3 ROWS SORT t PER ticker AS a (%s.ticks))) }";
             assertThat(desk.answer(rolling.formatted("m")))
                     .isEqualTo(desk.answer(rolling.formatted("pg")))
-                    .contains("A,2026-01-01 10:04:00.125000,5.48,3.1966666667");
+                    .contains("A,2026-01-01 10:04:00.125000,5.48,3.1966666666666667");
             assertThat(desk.answer("SELECT COUNT(*) FROM m.ticks a JOIN pg.ticks b ON a.t = b.t AND a.price = b.price"))
                     .isEqualTo("34");
         }

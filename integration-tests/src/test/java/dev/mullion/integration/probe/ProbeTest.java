@@ -152,6 +152,13 @@ class ProbeTest {
     void anUnverifiedSourceIsProbedOnFirstUseAndWhatFailsStaysInTheEngine() {
         TestDatabase h2 = TestDatabases.create("h2");
         h2.createTable("t", "n INTEGER", "(1), (2)");
+        h2.execute("CREATE SCHEMA syscat");
+        h2.createTable(
+                "syscat.columns", "colname TEXT, typeschema TEXT, typename TEXT, tabschema TEXT, tabname TEXT", "");
+        h2.createTable(
+                "syscat.datatypes",
+                "typeschema TEXT, typename TEXT, sourcename TEXT, metatype TEXT, length INT, scale INT",
+                "");
         // H2 takes only some of Db2's SQL.
         try (Engine own = new Engine(
                 List.of(Sources.open(h2.config("db", Map.of("dialect", "db2")))),
@@ -160,7 +167,7 @@ class ProbeTest {
             String claims =
                     "SELECT DISTINCT verification FROM system.capabilities WHERE support <> 'engine' AND verification <> 'not run'";
             assertThat(column(own, claims)).containsExactly(Capabilities.UNVERIFIED);
-            assertThat(column(own, "SELECT AVG(n) FROM db.t")).containsExactly("1.5000000000");
+            assertThat(column(own, "SELECT AVG(n) FROM db.t")).containsExactly("1.5000000000000000");
             assertThat(column(own, claims)).isSubsetOf("verified");
             assertThat(column(own, "SELECT DISTINCT support FROM system.capabilities WHERE verification = 'failed'"))
                     .containsExactly("engine");

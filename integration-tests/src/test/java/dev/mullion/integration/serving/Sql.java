@@ -14,14 +14,14 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 
 /** What these tests do as clients. */
-final class Sql {
+public final class Sql {
     /** Only so that a fault ends a test rather than hangs it. */
     private static final Duration PATIENCE = Duration.ofMinutes(1);
 
     private Sql() {}
 
     /** Each row as its values between spaces; none for a statement that gives no rows. */
-    static List<String> rows(Connection connection, String sql) throws SQLException {
+    public static List<String> rows(Connection connection, String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             return statement.execute(sql) ? rows(statement.getResultSet()) : List.of();
         }

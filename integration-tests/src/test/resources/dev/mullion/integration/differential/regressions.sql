@@ -146,3 +146,7 @@ FROM db.others WHERE id IN (1, 3, 6)) w
 SELECT COUNT(*) OVER (ORDER BY d RANGE INTERVAL '1 month' PRECEDING), COUNT(*) OVER (ORDER BY d RANGE INTERVAL '30 days' PRECEDING)
 FROM db.others WHERE id IN (1, 6)
 => 1, 1; 1, 2
+
+-- a limit over a comparison with rows written in the query
+SELECT id FROM db.others WHERE id < ANY (SELECT * FROM (VALUES (1), (2))) LIMIT 5
+=> 1

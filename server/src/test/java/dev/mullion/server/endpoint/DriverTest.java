@@ -77,9 +77,9 @@ class DriverTest {
             String query = "λ 3 (τ ticker, t (ROLLING AVG(price) OVER 3 ROWS SORT t PER ticker AS avg3 (%s.ticks)))";
             assertThat(lines(statement.executeQuery(query.formatted(source)), "id", "t", "avg3"))
                     .containsExactly(
-                            "1 2026-01-05 09:30:00.000 98.0000000000",
-                            "4 2026-01-05 09:31:00.000 98.7500000000",
-                            "6 2026-01-05 09:32:00.000 100.5000000000");
+                            "1 2026-01-05 09:30:00.000 98.0000000000000000",
+                            "4 2026-01-05 09:31:00.000 98.7500000000000000",
+                            "6 2026-01-05 09:32:00.000 100.5000000000000000");
         }
     }
 

@@ -70,12 +70,12 @@ class MonitorFiguresTest {
             π m (ROLLING MIN(x) OVER 3 ROWS FULL SORT t AS m (D)) ==> 1 1 1 1 2 2
             π m (ROLLING MAX(x) OVER 3 ROWS FULL SORT t AS m (D)) ==> 4 4 5 9 9 9
             π m (ROLLING RANGE(x) OVER 3 ROWS FULL SORT t AS m (D)) ==> 3 3 4 8 7 7
-            π m (ROLLING AVG(x) OVER 3 ROWS FULL SORT t AS m (D)) ==> 2.6666666667 2 3.3333333333 5 5.3333333333 5.6666666667
+            π m (ROLLING AVG(x) OVER 3 ROWS FULL SORT t AS m (D)) ==> 2.6666666666666667 2 3.3333333333333333 5 5.3333333333333333 5.6666666666666667
             π m (ROLLING AVG(x) OVER 9 ROWS FULL SORT t AS m (D)) ==> ~~
             π m (ROLLING EWMA(x, 0.5) OVER ALL ROWS SORT t AS m (D)) ==> 3 2 3 2 3.5 6.25 4.125 5.0625
             π m (ROLLING EWMVAR(x, 0.5) OVER ALL ROWS SORT t AS m (D)) ==> 0 1 1.5 1.75 3.125 9.125 9.078125 5.41796875
             SELECT EWMA(x, 0.5) OVER (ORDER BY t) FROM D ORDER BY t ==> 3 2 3 2 3.5 6.25 4.125 5.0625
-            SUMMARY x OVER 3 ROWS SORT t (D) ==> 3 5.6666666667 8.222222222222221 2.8674417556808756 2 9
+            SUMMARY x OVER 3 ROWS SORT t (D) ==> 3 5.6666666666666667 8.222222222222221 2.8674417556808756 2 9
             π s (λ 5 (ROLLING SUM(n) OVER 3 ROWS SORT n AS s (NATURALS()))) ==> 0 1 3 6 9
             """)
     void printsAndReturnsTheSameFigures(String query, String figures) throws SQLException {
@@ -132,7 +132,7 @@ class MonitorFiguresTest {
                  ──────────  ─────  ──────────────
                  2026-03-26    200             200
                  2026-03-27    150             175
-                 2026-03-30    180  176.6666666667
+                 2026-03-30    180  176.6666666666666667
                  2026-03-31      0           132.5
                  2026-04-01    240             154
                  2026-04-02    130             140

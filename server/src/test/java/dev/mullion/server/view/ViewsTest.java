@@ -239,8 +239,11 @@ class ViewsTest {
         run(ADMIN, "CREATE VIEW cards AS SELECT id, card, missing FROM papers.dossiers");
         assertThat(lastScope.warnings()).singleElement().asString().contains("dossiers");
         run(ADMIN, "PUBLISH VIEW cards TO ben");
-        assertThat(run(BEN, "SELECT card.city, card.other FROM views.cards")).containsExactly("Oslo null");
+        assertThat(run(BEN, "SELECT card.city FROM views.cards")).containsExactly("Oslo");
         assertThat(lastScope.warnings()).isEmpty();
+        fails(BEN, "SELECT card.other FROM views.cards")
+                .hasMessageContaining("[UNKNOWN_COLUMN]")
+                .hasMessageNotContaining("dossiers");
         fails(BEN, "SELECT hidden FROM views.cards").hasMessageContaining("[UNKNOWN_COLUMN]");
     }
 

@@ -21,7 +21,7 @@ import org.postgresql.PGConnection;
 final class PostgreSqlTypes extends Metadata {
     private static final String COLUMNS = """
         SELECT attname, atttypid, atttypmod, attndims FROM pg_catalog.pg_attribute
-        WHERE attrelid = CAST(CAST(? AS text) AS regclass) AND attnum > 0 AND NOT attisdropped ORDER BY attnum""";
+        WHERE attrelid = pg_catalog.regclassin(pg_catalog.textout(?)) AND attnum > 0 AND NOT attisdropped ORDER BY attnum""";
     private static final String TYPE = """
         SELECT typname, typtype, typbasetype, typtypmod, typndims, CASE typcategory WHEN 'A' THEN typelem ELSE 0 END,
           typrelid, ARRAY(SELECT enumlabel::text FROM pg_catalog.pg_enum WHERE enumtypid = t.oid ORDER BY enumsortorder)

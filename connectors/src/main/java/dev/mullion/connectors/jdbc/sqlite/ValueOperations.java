@@ -2,8 +2,11 @@ package dev.mullion.connectors.jdbc.sqlite;
 
 import dev.mullion.dialects.capability.Fault;
 import dev.mullion.dialects.type.Kind;
+import dev.mullion.dialects.type.TypeNames;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.dialects.vendor.Sqlite;
+import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.value.ValueOrder;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -31,6 +34,17 @@ final class ValueOperations {
                     call -> StoredValues.read(call.text(0), Types.of(kind), false)
                             .orElseThrow());
         }
+        Map<String, RelDataType> types = new HashMap<>();
+        operations.put("KEY", call -> {
+            try {
+                return ValueOrder.sortKey(
+                        call.text(0),
+                        types.computeIfAbsent(
+                                call.text(1), name -> TypeNames.parse(name).orElseThrow()));
+            } catch (MullionException unreadable) {
+                throw ValueFault.invalid(unreadable.detail());
+            }
+        });
         operations.put("GREATEST", call -> extreme(call, 1));
         operations.put("LEAST", call -> extreme(call, -1));
         return operations;

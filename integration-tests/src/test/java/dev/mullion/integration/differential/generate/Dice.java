@@ -1,5 +1,6 @@
 package dev.mullion.integration.differential.generate;
 
+import dev.mullion.integration.differential.model.Sample;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -8,11 +9,20 @@ import java.util.function.Supplier;
 
 /** The choices and the fresh names of one query. */
 public final class Dice {
+    /** The queries of seeds from here on, and from its negative down, are about the types of {@link Sample#TYPED}. */
+    public static final long FIRST_TYPED = 1_000_000;
+
     private final SplittableRandom random;
+    private final boolean typed;
     private int names;
 
     public Dice(long seed) {
         this.random = new SplittableRandom(seed);
+        this.typed = Math.abs(seed) >= FIRST_TYPED;
+    }
+
+    boolean isTyped() {
+        return typed;
     }
 
     public boolean chance(int percent) {

@@ -70,6 +70,7 @@ import dev.mullion.integration.differential.model.Expression.Literal;
 import dev.mullion.integration.differential.model.Operation;
 import dev.mullion.integration.differential.model.Type;
 import java.util.List;
+import java.util.Optional;
 
 /** Makes well-typed expressions over some columns. A depth is how many operations may still nest. */
 final class Formulas {
@@ -132,6 +133,13 @@ final class Formulas {
         if (dice.chance(18)) {
             return choice(like(type, depth - 1), depth - 1);
         }
+        boolean rich = RichFormulas.TYPES.contains(type);
+        Optional<Expression> typed = dice.isTyped() && (rich || dice.chance(30))
+                ? new RichFormulas(dice, this).of(type, depth - 1)
+                : Optional.empty();
+        if (typed.isPresent() || rich) {
+            return typed.orElseGet(() -> leaf(type));
+        }
         return switch (type.family()) {
             case INTEGER, BIGINT, DECIMAL ->
                 dice.chance(60) ? arithmetic(like(type, depth - 1), depth - 1) : toExact(depth - 1);
@@ -143,7 +151,7 @@ final class Formulas {
             case BOOLEAN -> condition(depth - 1);
             case DATE -> date(depth - 1);
             case TIMESTAMP -> timestamp(depth - 1);
-            case ESTIMATE, INTERVAL -> throw new IllegalArgumentException("nothing builds on " + type);
+            default -> throw new IllegalArgumentException("nothing builds on " + type);
         };
     }
 
@@ -230,10 +238,14 @@ final class Formulas {
         if (!common.isExact() || (common.isInteger() && operation != SAFE_DIVIDE)) {
             return Call.of(operation, common, left, right);
         }
-        int limit = Math.max(10, common.scale());
+        // How far a product of quotients is rounded is open.
+        boolean fine = operation == MULTIPLY
+                ? type.scale() + right.type().scale() > 28 && !(isStored(left) && isStored(right))
+                : common.scale() > 20;
+        operation = fine ? ADD : operation;
         int scale = switch (operation) {
-            case MULTIPLY -> Math.min(limit, type.scale() + right.type().scale());
-            case DIVIDE, SAFE_DIVIDE -> limit;
+            case MULTIPLY -> type.scale() + right.type().scale();
+            case DIVIDE, SAFE_DIVIDE -> 20;
             default -> common.scale();
         };
         return Call.of(operation, Type.decimal(scale), left, right);
@@ -294,11 +306,22 @@ final class Formulas {
                         : Call.of(LPAD, Type.TEXT, text, Literal.of(dice.between(0, 5)));
             default ->
                 new Cast(
-                        like(dice.of(Type.BIGINT, EXACT, Type.BOOLEAN, Type.DATE, Type.TIMESTAMP), depth),
+                        ofKnownScale(like(dice.of(Type.BIGINT, EXACT, Type.BOOLEAN, Type.DATE, Type.TIMESTAMP), depth)),
                         Type.TEXT,
                         0,
                         false);
         };
+    }
+
+    /** The zeros at the end of a computed decimal are open. */
+    private static Expression ofKnownScale(Expression value) {
+        return value.type().family() == Type.Family.DECIMAL && !isStored(value)
+                ? new Cast(value, Type.decimal(Math.min(6, value.type().scale())), 38, false)
+                : value;
+    }
+
+    private static boolean isStored(Expression value) {
+        return value instanceof Column column && column.name().contains("_");
     }
 
     private Expression part() {

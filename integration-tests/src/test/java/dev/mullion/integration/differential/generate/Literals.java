@@ -9,6 +9,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -22,10 +23,11 @@ record Literals(Dice dice) {
         return switch (type.family()) {
             case INTEGER -> dice.chance(85) ? Literal.of(dice.between(-2, 7)) : stored(type);
             case BIGINT -> dice.chance(70) ? Literal.of(dice.between(-1, 5)) : stored(type);
-            case DECIMAL -> dice.chance(50) ? decimal() : stored(Type.decimal(dice.of(2, 2, 10)));
+            case DECIMAL -> dice.chance(50) ? decimal() : stored(Type.decimal(dice.of(2, 2, dice.isTyped() ? 18 : 10)));
             case TEXT ->
                 dice.chance(80) ? stored(type) : text(dice.of("B", "b", " ", "\\", "'", "\"", "?", "ß", "\uFFFD"));
-            case DOUBLE, BOOLEAN, DATE, TIMESTAMP -> stored(type);
+            case DOUBLE, BOOLEAN, DATE, TIMESTAMP, INSTANT, UUID, INET, ENUM, CITEXT, PERIOD, JSON, ARRAY ->
+                stored(type);
             case ESTIMATE, INTERVAL -> throw new IllegalArgumentException("no constant is near " + type);
         };
     }
@@ -65,7 +67,9 @@ record Literals(Dice dice) {
     }
 
     private Literal stored(Type type) {
-        Sample table = dice.of(Sample.FACTS, Sample.FACTS, Sample.OTHERS);
+        boolean typed = dice.isTyped()
+                && Sample.TYPED.fields().stream().anyMatch(field -> field.type().equals(type));
+        Sample table = typed ? Sample.TYPED : dice.of(Sample.FACTS, Sample.FACTS, Sample.OTHERS);
         List<Object> values = IntStream.range(0, table.fields().size())
                 .filter(place -> table.fields().get(place).type().equals(type))
                 .boxed()

@@ -68,7 +68,10 @@ final class Measures {
         Measure call = switch (dice.between(0, 19)) {
             case 0, 1 -> Measure.of(COUNT_ROWS);
             case 2, 3 -> Measure.of(COUNT, formulas.any(depth));
-            case 4, 5, 6, 7 -> Measure.of(SUM, formulas.number(depth));
+            case 4, 5, 6, 7 ->
+                Measure.of(
+                        SUM,
+                        dice.isTyped() && dice.chance(15) ? formulas.like(Type.PERIOD, depth) : formulas.number(depth));
             case 8, 9, 10 -> Measure.of(AVG, formulas.number(depth));
             case 11, 12, 13, 14, 15 -> Measure.of(dice.of(MIN, MAX), formulas.any(depth));
             case 16 -> Measure.of(dice.of(BOOL_AND, BOOL_OR), formulas.like(Type.BOOLEAN, depth));
@@ -81,7 +84,10 @@ final class Measures {
         // Exact values that differ may be one double, and it is open whether DISTINCT sees them before or after.
         boolean rounds = call.type().equals(Type.ESTIMATE)
                 && !call.arguments().get(0).type().equals(Type.DOUBLE);
-        boolean distinct = call.name() != COUNT_ROWS && !rounds && dice.chance(inWindow ? 8 : 20);
+        boolean distinct = call.name() != COUNT_ROWS
+                && !rounds
+                && !call.type().equals(Type.PERIOD)
+                && dice.chance(inWindow ? 8 : 20);
         return new Measure(call.name(), call.arguments(), distinct, dice.maybe(12, () -> formulas.condition(1)), false);
     }
 

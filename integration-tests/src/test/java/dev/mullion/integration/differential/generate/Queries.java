@@ -119,7 +119,10 @@ public final class Queries {
 
     private Relation table() {
         return new Relation.Stored(
-                dice.chance(4) ? Sample.VACANT : dice.chance(68) ? Sample.FACTS : Sample.OTHERS, dice.name("t"));
+                dice.isTyped() && dice.chance(90)
+                        ? Sample.TYPED
+                        : dice.chance(4) ? Sample.VACANT : dice.chance(68) ? Sample.FACTS : Sample.OTHERS,
+                dice.name("t"));
     }
 
     private Relation join(Relation left, Relation right) {

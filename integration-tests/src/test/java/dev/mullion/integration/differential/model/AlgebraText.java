@@ -46,7 +46,10 @@ final class AlgebraText {
         boolean truncates = part instanceof Expression.Call call
                 && call.operation() == Operation.DIVIDE
                 && call.type().isInteger();
+        // The algebra has another use for the arrow.
         return truncates
+                || part == Operation.MEMBER
+                || part == Operation.MEMBER_TEXT
                 || part instanceof Expression.Exists
                 || part instanceof Expression.Quantified
                 || part instanceof Expression.Single;

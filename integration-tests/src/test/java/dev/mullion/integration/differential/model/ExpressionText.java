@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -17,21 +18,30 @@ import java.util.stream.Collectors;
  * @param columns the text of each column in scope, by its name
  * @param subqueries writes a relation that may read those columns
  */
-record ExpressionText(Map<String, String> columns, Function<Relation, String> subqueries) {
+record ExpressionText(Map<String, String> columns, Function<Relation, String> subqueries, boolean forPostgreSql) {
     private static final DateTimeFormatter TIMESTAMP = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS");
+
+    ExpressionText(Map<String, String> columns, Function<Relation, String> subqueries) {
+        this(columns, subqueries, false);
+    }
 
     String of(Expression expression) {
         if (expression instanceof Column column) {
             return Objects.requireNonNull(columns.get(column.name()), column.name());
         }
         if (expression instanceof Expression.Literal literal) {
-            return literal(literal.value(), literal.type());
+            String text = literal(literal.value(), literal.type());
+            return forPostgreSql ? PostgreSqlWording.literal(text, literal.type()) : text;
         }
         if (expression instanceof Expression.Call call) {
-            return call.operation().sql(call.operands().stream().map(this::of).toList());
+            List<String> operands = call.operands().stream().map(this::of).toList();
+            return forPostgreSql
+                    ? PostgreSqlWording.call(call, operands)
+                    : call.operation().sql(operands);
         }
         if (expression instanceof Expression.Cast cast) {
-            return (cast.orNull() ? "TRY_CAST(" : "CAST(") + of(cast.operand()) + " AS "
+            String operand = forPostgreSql ? PostgreSqlWording.operand(cast, of(cast.operand())) : of(cast.operand());
+            return (cast.orNull() ? "TRY_CAST(" : "CAST(") + operand + " AS "
                     + cast.type().sql(cast.precision()) + ")";
         }
         if (expression instanceof Expression.Exists exists) {
@@ -50,14 +60,22 @@ record ExpressionText(Map<String, String> columns, Function<Relation, String> su
     }
 
     String of(Measure measure) {
-        String call = measure.name() == Measure.Name.COUNT_ROWS
-                ? "COUNT(*)"
-                : measure.name() + (measure.distinct() ? "(DISTINCT " : "(") + list(measure.arguments()) + ")";
-        return call
+        return of(measure, "");
+    }
+
+    String of(Measure measure, String over) {
+        String arguments = forPostgreSql
+                ? PostgreSqlWording.arguments(measure, list(measure.arguments()))
+                : list(measure.arguments());
+        String call = (measure.name() == Measure.Name.COUNT_ROWS
+                        ? "COUNT(*)"
+                        : measure.name() + (measure.distinct() ? "(DISTINCT " : "(") + arguments + ")")
                 + (measure.ignoreNulls() ? " IGNORE NULLS" : "")
                 + measure.filter()
                         .map(filter -> " FILTER (WHERE " + of(filter) + ")")
-                        .orElse("");
+                        .orElse("")
+                + over;
+        return forPostgreSql ? PostgreSqlWording.result(measure, call) : call;
     }
 
     String list(List<? extends Expression> expressions) {
@@ -78,12 +96,17 @@ record ExpressionText(Map<String, String> columns, Function<Relation, String> su
         }
         return switch (type.family()) {
             case INTEGER, BIGINT, DECIMAL -> exact((BigDecimal) value, type);
-            case DOUBLE, ESTIMATE -> signed(value + (value.toString().contains("E") ? "" : "E0"));
+            case DOUBLE, ESTIMATE ->
+                !Double.isFinite((Double) value)
+                        ? "CAST('" + value + "' AS DOUBLE PRECISION)"
+                        : signed(value + (value.toString().contains("E") ? "" : "E0"));
             case TEXT -> "'" + value.toString().replace("'", "''") + "'";
             case BOOLEAN -> value.toString().toUpperCase(Locale.ROOT);
             case DATE -> "DATE '" + value + "'";
             case TIMESTAMP -> "TIMESTAMP '" + TIMESTAMP.format((LocalDateTime) value) + "'";
             case INTERVAL -> ((Span) value).sql();
+            case INSTANT, UUID, INET, ENUM, CITEXT, PERIOD, JSON, ARRAY ->
+                "CAST('" + value + "' AS " + type.sql(0) + ")";
         };
     }
 

@@ -48,10 +48,12 @@ public record Measure(
         return switch (name) {
             case COUNT_ROWS, COUNT, ROW_NUMBER, RANK, DENSE_RANK, NTILE -> Type.BIGINT;
             case SUM ->
-                argument.equals(Type.INTEGER)
-                        ? Type.BIGINT
-                        : argument.isExact() ? Type.decimal(argument.scale()) : Type.ESTIMATE;
-            case AVG -> argument.isExact() ? Type.decimal(Math.max(argument.scale(), 10)) : Type.ESTIMATE;
+                argument.isRich()
+                        ? argument
+                        : argument.equals(Type.INTEGER)
+                                ? Type.BIGINT
+                                : argument.isExact() ? Type.decimal(argument.scale()) : Type.ESTIMATE;
+            case AVG -> argument.isExact() ? Type.decimal(argument.scale() <= 6 ? 16 : 20) : Type.ESTIMATE;
             case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP, MEDIAN, PERCENT_RANK, CUME_DIST -> Type.ESTIMATE;
             case EWMA, EWMVAR -> Type.ESTIMATE;
             case RANGE -> argument.isInteger() ? Type.BIGINT : argument;

@@ -73,7 +73,22 @@ public enum Operation {
     ADD_DAYS("(%s + %s)"),
     DAYS_BETWEEN("(%s - %s)"),
     ADD_INTERVAL("(%s + %s)"),
-    SUBTRACT_INTERVAL("(%s - %s)");
+    SUBTRACT_INTERVAL("(%s - %s)"),
+    AT_ZONE("(%s AT TIME ZONE %s)"),
+    REGEXP_LIKE("REGEXP_LIKE(%s, %s)"),
+    REGEXP_REPLACE("REGEXP_REPLACE(%s, %s, '-')"),
+    ADD_PERIODS("(%s + %s)"),
+    SUBTRACT_PERIODS("(%s - %s)"),
+    ADD_PERIOD("(%s + %s)"),
+    IN_NETWORK("(%s <<= %s)"),
+    MEMBER("(%s -> 'a')"),
+    MEMBER_TEXT("(%s ->> 'a')"),
+    CONTAINS("(%s @> %s)"),
+    OVERLAPS("(%s && %s)"),
+    HAS_ELEMENT("(%2$s = ANY(%1$s))"),
+    ELEMENT("(%s)[%s]"),
+    CARDINALITY("CARDINALITY(%s)"),
+    PAIR("ARRAY[%s, %s]");
 
     public static final List<Operation> COMPARISONS = List.of(EQUAL, UNEQUAL, LESS, AT_MOST, GREATER, AT_LEAST);
 

@@ -6,7 +6,7 @@ import java.util.Optional;
 public record Query(Relation relation, boolean algebra) {
     public String text(String source) {
         return (algebra ? AlgebraText.of(relation, source) : Optional.<String>empty())
-                .orElseGet(() -> new SqlText(source).query(relation));
+                .orElseGet(() -> new SqlText(source, false).query(relation));
     }
 
     /** Whether the order of its rows is part of its answer. */

@@ -3,11 +3,14 @@ package dev.mullion.integration.differential.model;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The tables. They are small, so that a query is cheap, and nearly every value is there to upset some database. */
 public enum Sample {
@@ -36,7 +39,18 @@ public enum Sample {
             6 | 2    | 2    | -1   | -0.50 | 3    | 1.5  | 😀a  | y  | ab   |      | true  | 2024-03-01 | 2024-03-01 00:00:00
             7 | 0    | 1    | 1    | 1.00  | 1    | 1    | ~bee | X  | e    | -0.5 | null  | 2020-12-31 | 2038-01-19 03:14:08
             """),
-    VACANT("");
+    VACANT(""),
+    TYPED("""
+        1 | 1    | 0a1b2c3d-0000-4000-8000-00000000abcd | 10.0.0.9    | low  | Ana  | 2 days            | {"a":9,"b":[1,2]} | [9]      | 2024-03-31 00:30:00        | 0.000000000000000001 | 999999999999999999999999.99 | 0.5  | ab1
+        2 | 1    | 80000000-0000-4000-8000-000000000001 | 10.0.0.10   | high | ANA  | 10 days           | {"b":[1,2],"a":9} | [10]     | 2024-03-31 01:30:00        | 0.00000000004321     | 900000000000000             | -2.5 | a.b
+        3 | 2    | 7fffffff-ffff-4fff-bfff-ffffffffffff | 10.0.0.0/8  | Mid  | bo   | 09:00:00          | {"a":10}          | [9,10,1] | 2024-10-27 00:30:00        | -0.00000321          | 1                           | null | AB
+        4 | 2    | null                                 | 2001:db8::1 | TOP  | Zed  | 1 mon             | 10                | []       | 2024-10-27 01:30:00.000001 | 0.333333333333333333 | -123456789012345678901.5    | 3    | null
+        5 | null | 0a1b2c3d-0000-4000-8000-00000000abcd | null        | null | null | null              | null              | null     | null                       | null                 | null                        | 0.1  | é😀
+        6 | 1    | ffffffff-0000-4000-8000-000000000000 | 9.255.0.1   | low  | É    | 1 day             | 10.0              | [9,null] | 1999-12-31 23:59:59.5      | 0                    | 0.03                        | 0.5  | a12
+        7 | 3    | 00000000-0000-0000-0000-000000000000 | 10.0.0.9    | Mid  | é    | 24:00:00          | "a"               | [1,9]    | 2024-03-31 00:30:00        | 7.5                  | 3                           | 1e15 | b
+        8 | 3    | 80000000-0000-4000-8000-000000000001 | 10.0.0.0/24 | high | a_   | 31 days -00:00:01 | [1,{"a":"x"}]     | [9]      | 2030-01-01 00:00:00        | 0.000000000000000003 | 1050000                     | 0    |
+        9 | 2    | null                                 | ::1         | low  | bo   | -1 years          | 9.5               | [10]     | 2024-10-27 00:30:00        | 0.5                  | -1                          | 3    | a
+        """);
 
     private static final List<Field> FIELDS = List.of(
             new Field("id", Type.INTEGER, "INTEGER NOT NULL PRIMARY KEY"),
@@ -54,10 +68,30 @@ public enum Sample {
             new Field("d", Type.DATE, "DATE"),
             new Field("ts", Type.TIMESTAMP, "TIMESTAMP(6)"));
 
+    private static final List<Field> TYPED_FIELDS = Stream.concat(
+                    FIELDS.stream().limit(2),
+                    Stream.of(
+                            Field.of("u", Type.UUID),
+                            Field.of("ip", Type.INET),
+                            Field.of("grade", Type.ENUM),
+                            Field.of("mail", Type.CITEXT),
+                            Field.of("delay", Type.PERIOD),
+                            Field.of("doc", Type.JSON),
+                            Field.of("list", Type.ARRAY),
+                            new Field("tz", Type.INSTANT, "TIMESTAMP(6) WITH TIME ZONE"),
+                            new Field("tiny", Type.decimal(18), "DECIMAL(20, 18)"),
+                            new Field("huge", Type.decimal(2), "DECIMAL(26, 2)"),
+                            Field.of("f", Type.DOUBLE),
+                            new Field("s", Type.TEXT, "VARCHAR(20)")))
+            .toList();
     private static final Map<Sample, List<List<Object>>> ROWS = new ConcurrentHashMap<>();
 
     /** A column, with its declaration in standard SQL. */
-    public record Field(String name, Type type, String declaration) {}
+    public record Field(String name, Type type, String declaration) {
+        static Field of(String name, Type type) {
+            return new Field(name, type, type.sql(0));
+        }
+    }
 
     /** A row a line, with {@code ~} for a space that counts. */
     private final String text;
@@ -71,17 +105,18 @@ public enum Sample {
     }
 
     public List<Field> fields() {
-        return FIELDS;
+        return this == TYPED ? TYPED_FIELDS : FIELDS;
     }
 
     public List<List<Object>> rows() {
-        return ROWS.computeIfAbsent(this, table -> text.lines().map(Sample::row).toList());
+        return ROWS.computeIfAbsent(this, table -> text.lines().map(this::row).toList());
     }
 
-    private static List<Object> row(String line) {
+    private List<Object> row(String line) {
         String[] cells = line.split("\\|", -1);
-        return IntStream.range(0, FIELDS.size())
-                .mapToObj(place -> value(cells[place].strip(), FIELDS.get(place).type()))
+        return IntStream.range(0, fields().size())
+                .mapToObj(
+                        place -> value(cells[place].strip(), fields().get(place).type()))
                 .toList();
     }
 
@@ -96,6 +131,8 @@ public enum Sample {
             case BOOLEAN -> Boolean.valueOf(cell);
             case DATE -> LocalDate.parse(cell);
             case TIMESTAMP -> LocalDateTime.parse(cell.replace(' ', 'T'));
+            case INSTANT -> LocalDateTime.parse(cell.replace(' ', 'T')).toInstant(ZoneOffset.UTC);
+            case UUID, INET, ENUM, CITEXT, PERIOD, JSON, ARRAY -> new Rich(type, cell);
             case ESTIMATE, INTERVAL -> throw new IllegalArgumentException("not a stored type: " + type);
         };
     }

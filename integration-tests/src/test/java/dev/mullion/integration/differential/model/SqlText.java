@@ -1,5 +1,6 @@
 package dev.mullion.integration.differential.model;
 
+import com.google.common.collect.Iterables;
 import dev.mullion.integration.differential.model.Expression.Column;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,6 +20,7 @@ final class SqlText {
     private static final Pattern NUMBER = Pattern.compile("\\(?-?[\\d.E-]+\\)?");
 
     private final String source;
+    private final boolean forPostgreSql;
     private int derivedTables;
 
     /** One SELECT, which takes steps until one needs a clause that SQL runs earlier than those it has. */
@@ -45,7 +47,7 @@ final class SqlText {
         }
 
         ExpressionText writer() {
-            return new ExpressionText(texts, rows -> block(rows, texts).sql());
+            return new ExpressionText(texts, rows -> block(rows, texts).sql(), forPostgreSql);
         }
 
         boolean isClosed() {
@@ -106,8 +108,9 @@ final class SqlText {
         }
     }
 
-    SqlText(String source) {
+    SqlText(String source, boolean forPostgreSql) {
         this.source = source;
+        this.forPostgreSql = forPostgreSql;
     }
 
     private String sourceOf(Relation.Stored table) {
@@ -139,6 +142,22 @@ final class SqlText {
             String operator = " " + combined.combination() + (combined.all() ? " ALL " : " ");
             return derived(left + operator + right, combined.columns(), outer);
         }
+        if (forPostgreSql && relation instanceof Relation.Top top) {
+            Relation numbered = new Relation.Windowed(
+                    top.input(),
+                    "place" + ++derivedTables,
+                    Measure.of(Measure.Name.ROW_NUMBER),
+                    top.partition(),
+                    top.order(),
+                    Optional.empty(),
+                    false);
+            Expression early = Expression.Call.of(
+                    Operation.AT_MOST,
+                    Type.BOOLEAN,
+                    Iterables.getLast(numbered.columns()),
+                    Expression.Literal.of(top.count()));
+            return block(new Relation.Chosen(new Relation.Where(numbered, early), top.columns(), false), outer);
+        }
         Relation.Step step = (Relation.Step) relation;
         Block block = step(step, block(step.input(), outer));
         block.columns = step.columns();
@@ -147,7 +166,7 @@ final class SqlText {
 
     private Block step(Relation.Step step, Block input) {
         if (step instanceof Relation.Where where) {
-            Block block = input.derivedUnless(input.takes(where.condition()));
+            Block block = input.derivedUnless(input.takes(where.condition()) && !(forPostgreSql && input.hasWindows()));
             (block.hasWindows() ? block.qualify : block.grouping.isPresent() ? block.having : block.where)
                     .add(block.writer().of(where.condition()));
             return block;
@@ -192,7 +211,7 @@ final class SqlText {
             block.windows.add("over_" + step.name() + " AS " + window);
             window = "over_" + step.name();
         }
-        block.texts.put(step.name(), block.writer().of(step.measure()) + " OVER " + window);
+        block.texts.put(step.name(), block.writer().of(step.measure(), " OVER " + window));
         block.windowed.add(step.name());
         return block;
     }
@@ -234,7 +253,8 @@ final class SqlText {
         Block right = block(joined.right(), outer).derivedUnless(joined.right() instanceof Relation.Stored);
         Map<String, String> texts = new HashMap<>(left.texts);
         texts.putAll(right.texts);
-        String condition = new ExpressionText(texts, rows -> block(rows, texts).sql()).of(joined.condition());
+        String condition =
+                new ExpressionText(texts, rows -> block(rows, texts).sql(), forPostgreSql).of(joined.condition());
         boolean cross = joined.pairing() == Relation.Pairing.CROSS;
         String from = left.from + " " + joined.pairing() + " JOIN " + right.from + (cross ? "" : " ON " + condition);
         Block block = new Block(from, joined.columns(), outer);

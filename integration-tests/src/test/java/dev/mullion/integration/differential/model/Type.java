@@ -1,6 +1,9 @@
 package dev.mullion.integration.differential.model;
 
-/** The type of a value. A decimal has only a scale: what is computed may take up to 38 digits. */
+import java.util.List;
+import java.util.UUID;
+
+/** The type of a value. A decimal has only its usual scale: what is computed may take up to 38 digits. */
 public record Type(Family family, int scale) {
     public static final Type INTEGER = new Type(Family.INTEGER, 0);
     public static final Type BIGINT = new Type(Family.BIGINT, 0);
@@ -11,6 +14,17 @@ public record Type(Family family, int scale) {
     public static final Type DATE = new Type(Family.DATE, 0);
     public static final Type TIMESTAMP = new Type(Family.TIMESTAMP, 0);
     public static final Type INTERVAL = new Type(Family.INTERVAL, 0);
+    public static final Type INSTANT = new Type(Family.INSTANT, 0);
+    public static final Type UUID = new Type(Family.UUID, 0);
+    public static final Type INET = new Type(Family.INET, 0);
+    public static final Type ENUM = new Type(Family.ENUM, 0);
+    public static final Type CITEXT = new Type(Family.CITEXT, 0);
+    public static final Type PERIOD = new Type(Family.PERIOD, 0);
+    public static final Type JSON = new Type(Family.JSON, 0);
+    public static final Type ARRAY = new Type(Family.ARRAY, 0);
+
+    /** The one enum's, in their order. */
+    public static final List<String> LABELS = List.of("low", "Mid", "high", "TOP");
 
     /** All exact numbers are held as BigDecimal. */
     public enum Family {
@@ -24,7 +38,19 @@ public record Type(Family family, int scale) {
         BOOLEAN,
         DATE,
         TIMESTAMP,
-        INTERVAL
+        /** A constant {@link Span}. */
+        INTERVAL,
+        INSTANT,
+        /** From here on, values are {@link Rich}. */
+        UUID,
+        INET,
+        ENUM,
+        CITEXT,
+        /** An interval as a stored and computed value. */
+        PERIOD,
+        JSON,
+        /** Of integers. */
+        ARRAY
     }
 
     public static Type decimal(int scale) {
@@ -41,6 +67,10 @@ public record Type(Family family, int scale) {
 
     public boolean isNumber() {
         return isExact() || family == Family.DOUBLE;
+    }
+
+    public boolean isRich() {
+        return family.compareTo(Family.UUID) >= 0;
     }
 
     public boolean isTime() {
@@ -66,10 +96,17 @@ public record Type(Family family, int scale) {
         return isInteger() && other.isInteger() ? BIGINT : decimal(Math.max(scale, other.scale));
     }
 
-    String sql(int precision) {
-        if (family == Family.DECIMAL) {
-            return "DECIMAL(" + precision + ", " + scale + ")";
-        }
-        return family == Family.TEXT ? "VARCHAR" : (family == Family.ESTIMATE ? DOUBLE : this).family.name();
+    public String sql(int precision) {
+        return switch (family) {
+            case DECIMAL -> "DECIMAL(" + precision + ", " + scale + ")";
+            case TEXT -> "VARCHAR";
+            case DOUBLE, ESTIMATE -> "DOUBLE PRECISION";
+            case INSTANT -> "TIMESTAMP WITH TIME ZONE";
+            case ENUM -> "ENUM('" + String.join("', '", LABELS) + "')";
+            case PERIOD -> "INTERVAL";
+            case JSON -> "JSONB";
+            case ARRAY -> "INTEGER[]";
+            case INTEGER, BIGINT, BOOLEAN, DATE, TIMESTAMP, INTERVAL, UUID, INET, CITEXT -> family.name();
+        };
     }
 }

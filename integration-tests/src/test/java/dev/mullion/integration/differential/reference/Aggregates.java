@@ -4,9 +4,9 @@ import dev.mullion.integration.differential.model.Measure;
 import dev.mullion.integration.differential.model.Type;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
@@ -14,6 +14,8 @@ import java.util.stream.Collectors;
 final class Aggregates {
     /** Well above the relative error of one floating-point step, and far below a wrong method's. */
     private static final double ROUNDING = 1e-14;
+
+    private static final Set<Measure.Name> ORDERING = Set.of(Measure.Name.COUNT, Measure.Name.MIN, Measure.Name.MAX);
 
     private Aggregates() {}
 
@@ -36,6 +38,10 @@ final class Aggregates {
         if (fault != null) {
             // Counting needs only to know which values are NULL.
             return measure.name() == Measure.Name.COUNT ? Fault.AVOIDABLE : fault;
+        }
+        if (values.stream().anyMatch(value -> value instanceof Double number && !Double.isFinite(number))
+                && !ORDERING.contains(measure.name())) {
+            return notFinite(values, measure.name());
         }
         if (measure.name() == Measure.Name.EWMA || measure.name() == Measure.Name.EWMVAR) {
             Object alpha = scalars.value(measure.arguments().get(1), Row.EMPTY);
@@ -60,7 +66,7 @@ final class Aggregates {
         return switch (measure.name()) {
             case MIN, BOOL_AND -> sorted.get(0);
             case MAX, BOOL_OR -> sorted.get(count - 1);
-            case SUM -> mean(sorted, 1, measure.type(), scalars);
+            case SUM -> measure.type().isRich() ? RichValues.sum(sorted) : mean(sorted, 1, measure.type(), scalars);
             case AVG -> mean(sorted, count, measure.type(), scalars);
             case RANGE ->
                 sorted.get(0) instanceof Double least
@@ -76,6 +82,19 @@ final class Aggregates {
         };
     }
 
+    private static Object notFinite(List<Object> values, Measure.Name name) {
+        return switch (name) {
+            case SUM, AVG ->
+                new Estimate(values.stream().map(Double.class::cast).reduce(0.0, Double::sum), 0);
+            case VAR_POP, STDDEV_POP -> new Estimate(Double.NaN, 0);
+            case VAR_SAMP, STDDEV_SAMP ->
+                values.size() == 1
+                        ? null
+                        : values.stream().distinct().count() == 1 ? Fault.AVOIDABLE : new Estimate(Double.NaN, 0);
+            default -> Fault.AVOIDABLE;
+        };
+    }
+
     private static Object mean(List<Object> sorted, int divisor, Type type, Scalars scalars) {
         BigDecimal sum = sum(sorted);
         if (!type.isExact()) {
@@ -84,7 +103,9 @@ final class Aggregates {
         // In some order of the rows, a sum on the way may pass 38 digits although the result does not.
         BigDecimal reach = sorted.stream().map(value -> exact(value).abs()).reduce(BigDecimal.ZERO, BigDecimal::add);
         scalars.noted(Numbers.fit(reach, Type.decimal(sum.scale())));
-        return Numbers.fit(sum.divide(BigDecimal.valueOf(divisor), type.scale(), RoundingMode.HALF_UP), type);
+        return type.scale() == sum.scale() && divisor == 1
+                ? Numbers.fit(sum, type)
+                : Numbers.quotient(sum, BigDecimal.valueOf(divisor), type);
     }
 
     private static Estimate spread(List<Object> sorted, int divisor, boolean root) {

@@ -8,6 +8,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.regex.Pattern;
 
 /** CAST, and the widening that needs none. */
@@ -17,7 +18,7 @@ final class Conversions {
     private Conversions() {}
 
     static Object widen(Object value, Type type) {
-        return cast(value, type, 38);
+        return value instanceof BigDecimal number && type.isExact() ? Numbers.fit(number, type) : cast(value, type, 38);
     }
 
     static Object cast(Object value, Type type, int precision) {
@@ -33,7 +34,7 @@ final class Conversions {
             case BOOLEAN -> value instanceof BigDecimal number ? number.signum() != 0 : value;
             case DATE -> Times.timestamp(value).toLocalDate();
             case TIMESTAMP -> Times.timestamp(value);
-            case INTERVAL -> value;
+            case INTERVAL, INSTANT, UUID, INET, ENUM, CITEXT, PERIOD, JSON, ARRAY -> value;
         };
     }
 
@@ -43,6 +44,9 @@ final class Conversions {
         }
         if (value instanceof Boolean truth) {
             return Optional.of(truth ? BigDecimal.ONE : BigDecimal.ZERO);
+        }
+        if (value instanceof Double number && !Double.isFinite(number)) {
+            return Optional.empty();
         }
         return Optional.of(value instanceof Double number ? shortest(number) : (BigDecimal) value);
     }

@@ -7,7 +7,8 @@ package dev.mullion.integration.differential.reference;
  */
 public record Estimate(double value, double slack) {
     public boolean admits(double other) {
-        return Math.abs(other - value) <= 1e-9 * Math.abs(value) + slack;
+        return Double.compare(other, value) == 0
+                || (Double.isFinite(value) && Math.abs(other - value) <= 1e-9 * Math.abs(value) + slack);
     }
 
     @Override

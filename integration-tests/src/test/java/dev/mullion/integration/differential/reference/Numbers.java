@@ -12,11 +12,19 @@ final class Numbers {
 
     private Numbers() {}
 
-    /** The number rounded half away from zero to an exact type, or an overflow. */
+    /** The number as a computed value of an exact type. A decimal that passes 38 digits may fit at another scale than its usual one. */
     static Object fit(BigDecimal number, Type type) {
-        return fit(number, type, MAX_DIGITS);
+        Object fitted = type.scale() > MAX_DIGITS ? Fault.OVERFLOW : fit(number, type, MAX_DIGITS);
+        return fitted instanceof Fault && !type.isInteger() ? Fault.AVOIDABLE : fitted;
     }
 
+    /** Which digits are given for a quotient that its usual scale leaves fewer than 12 is open. */
+    static Object quotient(BigDecimal dividend, BigDecimal divisor, Type type) {
+        BigDecimal quotient = dividend.divide(divisor, type.scale(), RoundingMode.HALF_UP);
+        return dividend.signum() != 0 && quotient.precision() < 12 ? Fault.AVOIDABLE : fit(quotient, type);
+    }
+
+    /** The number rounded half away from zero to an exact type, or an overflow. */
     static Object fit(BigDecimal number, Type type, int precision) {
         BigDecimal rounded = number.setScale(type.scale(), RoundingMode.HALF_UP);
         boolean fits = type.isInteger()
@@ -32,6 +40,13 @@ final class Numbers {
         if (right.doubleValue() == 0 && (divides || operation == Operation.SAFE_DIVIDE)) {
             return divides ? Fault.INVALID : null;
         }
+        if (type.family() == Type.Family.DECIMAL
+                && (operation == Operation.DIVIDE || operation == Operation.SAFE_DIVIDE)) {
+            return quotient((BigDecimal) left, (BigDecimal) right, type);
+        }
+        if (!Double.isFinite(left.doubleValue()) && (operation == Operation.ROUND || operation == Operation.TRUNC)) {
+            return left;
+        }
         if (operation == Operation.SIGN) {
             return BigDecimal.valueOf((long) Math.signum(left.doubleValue()));
         }
@@ -45,8 +60,7 @@ final class Numbers {
             case ADD -> left.add(right);
             case SUBTRACT -> left.subtract(right);
             case MULTIPLY -> left.multiply(right);
-            case DIVIDE, SAFE_DIVIDE ->
-                left.divide(right, type.scale(), type.isInteger() ? RoundingMode.DOWN : RoundingMode.HALF_UP);
+            case DIVIDE -> left.divide(right, 0, RoundingMode.DOWN);
             case REMAINDER -> left.remainder(right);
             case NEGATE -> left.negate();
             case ABS -> left.abs();

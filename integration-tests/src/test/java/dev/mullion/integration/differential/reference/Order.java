@@ -2,7 +2,9 @@ package dev.mullion.integration.differential.reference;
 
 import dev.mullion.integration.differential.model.Expression.Column;
 import dev.mullion.integration.differential.model.Key;
+import dev.mullion.integration.differential.model.Rich;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -24,6 +26,12 @@ final class Order {
         if (left instanceof String first) {
             return Arrays.compare(
                     first.codePoints().toArray(), ((String) right).codePoints().toArray());
+        }
+        if (left instanceof Rich first) {
+            return RichValues.compare(first, (Rich) right);
+        }
+        if (left instanceof Instant first) {
+            return first.compareTo((Instant) right);
         }
         if (left instanceof Boolean first) {
             return first.compareTo((Boolean) right);

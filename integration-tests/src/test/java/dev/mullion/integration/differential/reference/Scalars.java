@@ -5,8 +5,10 @@ import dev.mullion.integration.differential.model.Operation;
 import dev.mullion.integration.differential.model.Relation;
 import dev.mullion.integration.differential.model.Type;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -153,7 +155,9 @@ final class Scalars {
                     LPAD,
                     LIKE,
                     LIKE_ESCAPED,
-                    ILIKE -> strict(operands, () -> Texts.apply(operation, operands));
+                    ILIKE,
+                    REGEXP_LIKE,
+                    REGEXP_REPLACE -> strict(operands, () -> Texts.apply(operation, operands));
             case YEAR,
                     QUARTER,
                     MONTH,
@@ -168,6 +172,20 @@ final class Scalars {
                     DAYS_BETWEEN,
                     ADD_INTERVAL,
                     SUBTRACT_INTERVAL -> strict(operands, () -> Times.apply(operation, operands));
+            case AT_ZONE -> strict(operands, () -> LocalDateTime.ofInstant((Instant) first, ZoneId.of((String) last)));
+            case ADD_PERIODS,
+                    SUBTRACT_PERIODS,
+                    ADD_PERIOD,
+                    IN_NETWORK,
+                    MEMBER,
+                    MEMBER_TEXT,
+                    CONTAINS,
+                    OVERLAPS,
+                    ELEMENT,
+                    CARDINALITY -> strict(operands, () -> RichValues.apply(operation, operands));
+            case HAS_ELEMENT ->
+                fault != null ? Fault.AVOIDABLE : first == null ? null : RichValues.hasElement(first, last);
+            case PAIR -> fault != null ? Fault.AVOIDABLE : RichValues.pair(first, last);
             case CASE -> throw new IllegalArgumentException("CASE takes its operands unevaluated");
         };
     }

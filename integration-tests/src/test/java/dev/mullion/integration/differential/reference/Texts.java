@@ -3,6 +3,7 @@ package dev.mullion.integration.differential.reference;
 import dev.mullion.integration.differential.model.Operation;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -37,6 +38,8 @@ final class Texts {
             case LPAD -> slice("*é".repeat((int) number), 0, number - length) + slice(text, 0, number);
             case LIKE -> like(text, other, -1);
             case LIKE_ESCAPED -> like(text, other, '!');
+            case REGEXP_LIKE -> Pattern.compile(other).matcher(text).find();
+            case REGEXP_REPLACE -> text.replaceAll(other, "-");
             case ILIKE -> like(lower(text), lower(other), -1);
             default -> throw new IllegalArgumentException("not a function of text: " + operation);
         };
