@@ -120,6 +120,16 @@ public interface Dialect extends Capable {
         return false;
     }
 
+    /** Whether a value is among those of a query that reads outer columns. */
+    default String correlatedIn(String value, String query) {
+        return value + " IN (" + query + ")";
+    }
+
+    /** Whether one SELECT may have several windows; if not, each reads a derived table. */
+    default boolean takesSeveralWindows() {
+        return true;
+    }
+
     /** Whether the value may be a window's key, or an ordered DISTINCT argument, as it is; if not, a derived table names it. */
     default boolean takesRepeatedKey(Sql key) {
         return true;

@@ -130,10 +130,14 @@ public final class Digits {
         if (function.isPresent()) {
             return function.get() == Scalar.FITTED
                     || function.get() == Scalar.UNROUNDED
+                    || (function.get() == Scalar.MOD
+                            && Kind.of(node.getType()) == Kind.DECIMAL
+                            && mayClash(operands.get(0), operands.get(1)))
                     || mayOverflow(node.getType())
                     || mayFade(function.get(), node.getType(), operands);
         }
-        return Expressions.form(node).flatMap(Form::comparison).isPresent()
+        return (Expressions.is(node, Form.NOT_DISTINCT)
+                        || Expressions.form(node).flatMap(Form::comparison).isPresent())
                 && Kind.of(operands.get(0)) == Kind.DECIMAL
                 && mayClash(operands.get(0), operands.get(1));
     }

@@ -249,15 +249,22 @@ final class ExpressionWriter {
             case EXISTS -> predicate("EXISTS (" + select.named(speller) + ")", operands);
             case VALUE -> Term.computed("(" + select.named(speller) + ")", type, false, operands);
             // MySQL refuses a LIMIT directly inside IN.
-            case IN -> membership(operands, select.isCut() ? inside.wrap(select) : select);
+            case IN ->
+                membership(
+                        operands,
+                        select.isCut() ? inside.wrap(select) : select,
+                        !subquery.outerValues(operands).isEmpty());
         };
         return term.with(Term.Trait.SUBQUERY);
     }
 
-    private Term membership(List<Term> operands, Select candidates) {
+    private Term membership(List<Term> operands, Select candidates, boolean correlated) {
         List<String> keys =
                 speller.matchKeys(speller.compared(operands.get(0)), speller.compared(candidates.items.get(0)));
-        return predicate(keys.get(0) + " IN (" + candidates.text(speller, keys.subList(1, 2), false) + ")", operands);
+        String query = candidates.text(speller, keys.subList(1, 2), false);
+        return predicate(
+                correlated ? speller.dialect().correlatedIn(keys.get(0), query) : keys.get(0) + " IN (" + query + ")",
+                operands);
     }
 
     private String spell(Feature feature, List<Term> operands, RelDataType type) {

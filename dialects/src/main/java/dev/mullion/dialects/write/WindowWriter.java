@@ -50,6 +50,7 @@ final class WindowWriter {
 
         Select input = plans.write(windowing.getInput());
         boolean wrap = input.grouped
+                || (input.windowed && !speller.dialect().takesSeveralWindows())
                 || input.isCut()
                 || input.any(call.keys(), Term::isFixed)
                 || input.any(

@@ -1,7 +1,5 @@
 package dev.mullion.engine.execute;
 
-import dev.mullion.dialects.plan.Expressions;
-import dev.mullion.dialects.plan.Ordering;
 import dev.mullion.dialects.plan.Plans;
 import dev.mullion.dialects.plan.Subquery;
 import dev.mullion.dialects.type.Values;
@@ -244,26 +242,13 @@ final class Inputs {
 
     private String with() {
         // A subquery's text may be written more than once, and each copy would scan the feed.
-        // Under a limit, DuckDB may also copy the rows for which a subquery is asked.
-        boolean cut = Plans.operators(plan).stream()
-                .anyMatch(operator -> operator instanceof Ordering ordering && ordering.cuts());
         Set<Remote> inSubqueries = Plans.operators(plan).stream()
-                .flatMap(operator -> Subquery.within(operator).stream()
-                        .flatMap(subquery ->
-                                Remote.within(cut && isCorrelated(operator) ? operator : subquery.plan()).stream()))
+                .flatMap(operator -> Subquery.within(operator).stream())
+                .flatMap(subquery -> Remote.within(subquery.plan()).stream())
                 .collect(Collectors.toSet());
         StringJoiner with = new StringJoiner(", ", "WITH ", " ").setEmptyValue("");
         queries.forEach((remote, query) -> with.add(remote.relation() + " " + columnList(remote)
                 + (inSubqueries.contains(remote) ? " AS MATERIALIZED (" : " AS (") + query + ")"));
         return with.toString();
-    }
-
-    private static boolean isCorrelated(RelNode operator) {
-        return Plans.expressions(operator).stream()
-                .flatMap(expression -> Expressions.parts(expression).stream())
-                .anyMatch(part -> Subquery.of(part)
-                        .filter(subquery -> !subquery.outerValues(Expressions.operands(part))
-                                .isEmpty())
-                        .isPresent());
     }
 }

@@ -56,9 +56,19 @@ record Comparisons(Coercion coercion) {
         List<RexNode> alike = inOneKind(nodes);
         return coercion.fitting()
                 .order(alike.get(0), alike.get(1))
-                .filter(_order -> form != Form.NOT_DISTINCT)
-                .map(order -> Expressions.test(form, order, Nodes.number(0, order.getType())))
+                .map(order -> form == Form.NOT_DISTINCT
+                        ? notDistinct(order, alike)
+                        : Expressions.test(form, order, Nodes.number(0, order.getType())))
                 .orElseGet(() -> Expressions.call(form, Types.BOOLEAN, alike));
+    }
+
+    private static RexNode notDistinct(RexNode order, List<RexNode> both) {
+        RexNode bothNull = Expressions.and(
+                both.stream().map(node -> Expressions.test(Form.IS_NULL, node)).toList());
+        return Expressions.call(
+                Form.COALESCE,
+                Types.BOOLEAN,
+                List.of(Expressions.test(Form.EQUALS, order, Nodes.number(0, order.getType())), bothNull));
     }
 
     /** Whether the first operand equals any of the others. */

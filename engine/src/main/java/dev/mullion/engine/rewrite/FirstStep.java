@@ -127,7 +127,9 @@ final class FirstStep {
     }
 
     private Optional<RelNode> belowFilter(Filter filter, List<RexNode> carried, List<GroupCall> calls) {
-        SourceConditions parted = SourceConditions.of(filter);
+        SourceConditions parted = crossesSources(filter.getInput())
+                ? new SourceConditions(filter.getInput(), Expressions.conjuncts(filter.getCondition()))
+                : SourceConditions.of(filter);
         RexNode condition = Expressions.and(parted.foreign());
         Side side = new Side(parted.input(), 0, false, carried, condition);
         return side.reduced(calls).map(input -> {

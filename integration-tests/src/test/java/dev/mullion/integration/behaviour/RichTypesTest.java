@@ -36,9 +36,9 @@ class RichTypesTest {
                 "CREATE TABLE t (id int, ts timestamp, u uuid, ip inet, v level, g graded, mail citext, d interval, ns int[], grid int[][], xs numeric[], l item, ls item[], j jsonb, p point)",
                 """
         INSERT INTO t VALUES
-        (1, '2026-01-01', '%s', '10.0.0.9', 'high', 'high', 'Ana', '1 mon', '{9,10}', '{{1,2},{3,4}}', '{0.000000000000000001}',
+        (1, '2020-01-01', '%s', '10.0.0.9', 'high', 'high', 'Ana', '1 mon', '{9,10}', '{{1,2},{3,4}}', '{0.000000000000000001}',
           (9, 1.5, 'high'), ARRAY[(9, 1.5, 'low')::item, (10, 2, 'medium')::item], '9', '(1,2)'),
-        (2, '2026-01-01', NULL, '10.0.0.10', 'medium', 'low', 'ANA', '2 days', '{100}', NULL, '{5}', (10, 2, 'low'), '{}', '10', '(1,2)')""".formatted(KEY));
+        (2, '2020-01-01', NULL, '10.0.0.10', 'medium', 'low', 'ANA', '2 days', '{100}', NULL, '{5}', (10, 2, 'low'), '{}', '10', '(1,2)')""".formatted(KEY));
         return database;
     }
 
@@ -57,7 +57,7 @@ class RichTypesTest {
             federation.answers("SELECT SUM(e.qty * e.unitPrice), MAX(e.at) FROM db.t, UNNEST(ls) x (e)", "33.5 medium");
             federation.answers(
                     "SELECT grid[2][1], 4 = ANY(grid), ns -> 0, ns[1:1], ts + d, l FROM db.t WHERE id = 1",
-                    "3 true 9 [9] 2026-02-01 00:00:00 {\"qty\":9,\"unitPrice\":1.50,\"at\":\"high\"}");
+                    "3 true 9 [9] 2020-02-01 00:00:00 {\"qty\":9,\"unitPrice\":1.50,\"at\":\"high\"}");
             federation.answers(
                     "SELECT p, COUNT(*), MAX(CAST(p AS VARCHAR)) FROM db.t WHERE p = '(1,2)' GROUP BY p",
                     "(1,2) 2 (1,2)");
@@ -117,6 +117,30 @@ class RichTypesTest {
             assertThat(Sql.rows(client, "SELECT MAX(v) FROM db.t")).containsExactly("top");
             client.createStatement().execute("REFRESH ROLLUP daily");
             assertThat(Sql.rows(client, "SELECT MAX(v) FROM rollups.daily")).containsExactly("top");
+        }
+    }
+
+    @Test
+    void whatWasStoredAsTextTakesItsTypeAndKeepsItsFrozenBuckets(@TempDir Path folder) throws Exception {
+        TestDatabase database = postgres();
+        database.execute(
+                "CREATE VIEW w AS SELECT id, ts, v::text, ip::text, l::text, d::text, to_json(ns) AS ns FROM t");
+        String config = "data_dir: '" + folder.resolve("data") + "'\nsources: {db: {url: '" + database.url() + "'}}";
+        try (Served server = new Served(folder, config);
+                Connection client = server.connect()) {
+            Sql.rows(
+                    client,
+                    "CREATE ROLLUP old WITH (freeze_after = '1 day') AS SELECT date_trunc('day', ts) AS day, v, ip, l, d, ns, COUNT(*) AS n FROM db.w GROUP BY 1, 2, 3, 4, 5, 6");
+        }
+        database.execute("DROP VIEW w", "CREATE VIEW w AS SELECT id, ts, v, ip, l, d, ns FROM t", "DELETE FROM t");
+        try (Served server = new Served(folder, config);
+                Connection client = server.connect()) {
+            assertThat(Sql.rows(client, "SELECT MAX(v), MAX(ip) FROM rollups.old"))
+                    .containsExactly("medium 10.0.0.9/32");
+            String typed = "SELECT MAX(v), MAX(ip), MAX(l.qty), MAX(d), MAX(ns[1]) FROM rollups.old";
+            assertThat(Sql.rows(client, "SELECT MAX(v) FROM rollups.old_live")).containsExactly("high");
+            Sql.rows(client, "REFRESH ROLLUP old");
+            assertThat(Sql.rows(client, typed)).containsExactly("high 10.0.0.10 10 1 mon 100");
         }
     }
 

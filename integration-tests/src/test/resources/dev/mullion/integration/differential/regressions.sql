@@ -150,3 +150,31 @@ FROM db.others WHERE id IN (1, 6)
 -- a limit over a comparison with rows written in the query
 SELECT id FROM db.others WHERE id < ANY (SELECT * FROM (VALUES (1), (2))) LIMIT 5
 => 1
+
+-- a limit over a difference by keys
+SELECT COUNT(*) FROM (SELECT mail FROM db.typed EXCEPT SELECT mail FROM db.typed WHERE id > 2) q LIMIT 1
+=> 1
+
+-- two orders beside a window with no keys
+SELECT COUNT(g) OVER (), RANK() OVER (PARTITION BY tag ORDER BY digits), ROW_NUMBER() OVER (ORDER BY id) FROM db.facts WHERE id IN (1, 3)
+=> 2, 2, 1; 2, 1, 2
+
+-- a remainder of decimals that have no type in common
+SELECT huge % tiny FROM db.typed WHERE id = 1
+=> 0.000000000000000000
+
+-- zoned times on both sides of a comparison
+SELECT COUNT(*) FROM (SELECT tz FROM db.typed UNION SELECT tz FROM db.typed) q WHERE tz IS NULL
+=> 1
+
+-- NOT IN over a correlated subquery that has a guard, and a NULL for one outer row only
+SELECT id FROM db.typed o WHERE id IN (2, 4) AND f NOT IN (SELECT f FROM db.typed i WHERE CASE WHEN i.id < 0 THEN 3.0 / huge ELSE tiny END < 3 AND i.id = o.id + 1)
+=> 4
+
+-- a grouping above a filter above a join with no rows on one side
+SELECT SUM(a.n) FROM (SELECT * FROM db.facts WHERE FALSE) a FULL JOIN db.others b ON a.g = b.g WHERE a.s IS NULL GROUP BY a.g
+=> null
+
+-- a NULL replacement for what is not there
+SELECT REPLACE(code, s, digits) FROM db.facts WHERE id = 10
+=> null

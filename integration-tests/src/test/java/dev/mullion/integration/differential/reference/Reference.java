@@ -2,12 +2,15 @@ package dev.mullion.integration.differential.reference;
 
 import dev.mullion.integration.differential.model.Expression.Column;
 import dev.mullion.integration.differential.model.Key;
+import dev.mullion.integration.differential.model.Measure;
+import dev.mullion.integration.differential.model.Parts;
 import dev.mullion.integration.differential.model.Query;
 import dev.mullion.integration.differential.model.Relation;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -38,7 +41,16 @@ public final class Reference {
 
     /** Whether a value is faulty in any row, even one that is discarded, so that a run may fail. */
     public static boolean mayFail(Query query) {
-        return new Discards().meetFault(query.relation());
+        return new Discards().meetFault(query.relation()) || monitorsNotFinite(query);
+    }
+
+    /** The monitors refuse NaN and the infinities. */
+    private static boolean monitorsNotFinite(Query query) {
+        return Parts.within(query).anyMatch(part -> part instanceof Double number && !Double.isFinite(number))
+                && (query.algebra()
+                        || Parts.within(query)
+                                .anyMatch(
+                                        Set.of(Measure.Name.RANGE, Measure.Name.EWMA, Measure.Name.EWMVAR)::contains));
     }
 
     Scalars scalars() {
