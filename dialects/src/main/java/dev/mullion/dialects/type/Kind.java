@@ -89,7 +89,7 @@ public enum Kind {
 
     /** Whether its values are carried as text, but mean more than that. */
     public boolean isRich() {
-        return ordinal() > INSTANT.ordinal();
+        return compareTo(INSTANT) > 0;
     }
 
     public boolean isNested() {

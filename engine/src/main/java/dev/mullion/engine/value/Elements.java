@@ -91,7 +91,7 @@ public final class Elements {
     /** As the executor's list aggregates write it. */
     static Json write(@Nullable Object value, RelDataType type) {
         if (value == null) {
-            return Json.NULL;
+            return Json.Leaf.NULL;
         }
         if (Types.holdsJson(type)) {
             return JsonText.parse((String) value);

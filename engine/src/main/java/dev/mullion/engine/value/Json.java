@@ -6,10 +6,10 @@ import java.util.Map;
 
 /** A JSON value whose numbers keep their spelling. */
 sealed interface Json {
-    Leaf NULL = new Leaf(JsonToken.VALUE_NULL, "null");
-
     /** A string without its quotes, or any other scalar as it is written. */
     record Leaf(JsonToken token, String text) implements Json {
+        static final Leaf NULL = new Leaf(JsonToken.VALUE_NULL, "null");
+
         static Leaf string(String text) {
             return new Leaf(JsonToken.VALUE_STRING, text);
         }
@@ -25,7 +25,7 @@ sealed interface Json {
     record Members(Map<String, Json> members) implements Json {}
 
     default boolean isNull() {
-        return equals(NULL);
+        return equals(Leaf.NULL);
     }
 
     /** With no spaces. */

@@ -74,7 +74,7 @@ final class Keys {
         Streams.forEachPair(
                 Types.names(type).stream(),
                 Types.parts(type).stream(),
-                (name, field) -> typed(Objects.requireNonNullElse(others.remove(name), Json.NULL), field));
+                (name, field) -> typed(Objects.requireNonNullElse(others.remove(name), Json.Leaf.NULL), field));
         others.values().removeIf(Json::isNull);
         return json(new Json.Members(others));
     }

@@ -79,7 +79,7 @@ record NestedCasts(ZoneId zone) {
                 to,
                 IntStream.range(0, names.size())
                         .mapToObj(field -> convert(
-                                object.members().getOrDefault(names.get(field), Json.NULL),
+                                object.members().getOrDefault(names.get(field), Json.Leaf.NULL),
                                 byPlace ? source.apply(field) : Types.JSON,
                                 Types.parts(to).get(field)))
                         .toList());
@@ -94,7 +94,7 @@ record NestedCasts(ZoneId zone) {
     /** A part from its text. That of bytes is their hex. */
     Json part(@Nullable String text, RelDataType type) {
         if (text == null) {
-            return Json.NULL;
+            return Json.Leaf.NULL;
         }
         return Elements.write(
                 Kind.of(type) == Kind.BINARY

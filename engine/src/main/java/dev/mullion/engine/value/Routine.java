@@ -168,7 +168,7 @@ public final class Routine {
         String text = text(operands, 0);
         String place = text(operands, 1);
         if (operands.size() > 2 && text.stripLeading().startsWith("{")) {
-            return Elements.read(JsonText.find(text, List.of(text(operands, 2))).orElse(Json.NULL), type, place);
+            return Elements.read(JsonText.find(text, List.of(text(operands, 2))).orElse(Json.Leaf.NULL), type, place);
         }
         Json whole = JsonText.parse(text);
         if (operands.size() > 2 && !whole.isNull() && !place.isEmpty()) {
@@ -204,7 +204,7 @@ public final class Routine {
         if (Kind.of(types.get(0)) == Kind.ARRAY) {
             List<Json> items = json(operands, 0).items();
             int index = whole(operands, 1);
-            return index >= 1 && index <= items.size() ? items.get(index - 1) : Json.NULL;
+            return index >= 1 && index <= items.size() ? items.get(index - 1) : Json.Leaf.NULL;
         }
         RelDataType keyType = types.get(1);
         String wanted = Keys.of(Elements.write(operands.get(1), keyType), keyType);
@@ -213,7 +213,7 @@ public final class Routine {
                         Keys.of(CASTS.part(entry.getKey(), keyType), keyType).equals(wanted))
                 .map(Map.Entry::getValue)
                 .findFirst()
-                .orElse(Json.NULL);
+                .orElse(Json.Leaf.NULL);
     }
 
     private static Map<String, Json> entries(List<@Nullable Object> operands) {

@@ -65,7 +65,7 @@ public record Scales(Care care, Map<String, DigitSpan> spans) {
         if (care == Care.LOOSE || detail.contains(WideArithmetic.BEYOND)) {
             return Optional.empty();
         }
-        Care next = Care.values()[care.ordinal() + 1];
+        Care next = care == Care.QUICK ? Care.CAREFUL : care == Care.CAREFUL ? Care.TIGHT : Care.LOOSE;
         return Optional.of(new Scales(next, next == Care.LOOSE ? Map.of() : spans));
     }
 }

@@ -49,6 +49,21 @@ class ExportTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"postgresql", "mysql", "sqlite", "duckdb", "h2"})
+    void writesTheTypesThatAreCarriedAsText(String database) {
+        db.execute(
+                "CREATE TYPE level AS ENUM ('low', 'high')",
+                "CREATE TABLE typed AS SELECT timestamp '2026-03-01' AS t, '10.0.0.9'::inet AS ip, 'high'::level AS v, interval '1 mon' AS d, ARRAY['it''s'] AS a, md5('')::uuid AS u");
+        try (Lab lab = create(TestDatabases.create(database).config("copy", Lab.WRITABLE))) {
+            lab.run(
+                    "CREATE ROLLUP typed AS SELECT date_trunc('day', t) AS day, ip, v, d, a, u, COUNT(*) AS n FROM db.typed GROUP BY 1, 2, 3, 4, 5, 6");
+            lab.run("EXPORT ROLLUP typed TO copy.typed");
+            assertThat(lab.run("SELECT ip, v, d, a, u FROM copy.typed"))
+                    .isEqualTo("10.0.0.9 high 1 mon [\"it's\"] d41d8cd9-8f00-b204-e980-0998ecf8427e");
+        }
+    }
+
     @Test
     void writesOnlyChangedBucketsAndCatchesUpAfterAFailure() {
         TestDatabase target = TestDatabases.create("postgresql");

@@ -51,9 +51,11 @@ record Cells(Writable database) {
             if (asText && Values.isInfinite(value)) {
                 throw new Refusal("SQLite has no infinite times");
             }
-            // A column of any type that is written as text takes a bare constant.
-            if (Kind.of(type).isRich()) {
-                return text((String) value);
+            // A constant with no cast is taken by a column of any type that is written as text.
+            if (value instanceof String written) {
+                return database.dialect()
+                        .literal(written, Types.TEXT, database.version())
+                        .replaceFirst("(?<=')::text$", "");
             }
             return asText ? text(Values.text(value)) : database.dialect().literal(value, type, database.version());
         } catch (Refusal refusal) {

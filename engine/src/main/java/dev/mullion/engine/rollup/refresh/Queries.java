@@ -20,6 +20,7 @@ import dev.mullion.engine.range.Ranges;
 import dev.mullion.engine.range.Ticks;
 import dev.mullion.engine.rollup.shape.Bucketed;
 import dev.mullion.engine.rollup.state.Definition;
+import dev.mullion.engine.rollup.state.Export;
 import dev.mullion.engine.rollup.state.Registry;
 import dev.mullion.engine.rollup.state.Rollup;
 import dev.mullion.engine.session.Caller;
@@ -115,7 +116,11 @@ public record Queries(Engine engine, Registry registry) {
                 ? rollup
                 : registry.update(rollup, (now, transaction) -> {
                     StoredTypes.alter(transaction, wider.storage(), stored, wider.storedTypes());
-                    return now.with(now.definition().withTypes(wider.storedTypes()));
+                    // A value may be spelled anew in its new type.
+                    return now.with(now.definition().withTypes(wider.storedTypes()))
+                            .withExports(now.exports().stream()
+                                    .map(export -> new Export(export.target(), Ranges.ALL, export.version()))
+                                    .toList());
                 });
     }
 

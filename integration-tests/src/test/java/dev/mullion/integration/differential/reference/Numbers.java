@@ -51,11 +51,11 @@ final class Numbers {
             return BigDecimal.valueOf((long) Math.signum(left.doubleValue()));
         }
         return type.isExact()
-                ? fit(exact(operation, (BigDecimal) left, (BigDecimal) right, type), type)
+                ? fit(exact(operation, (BigDecimal) left, (BigDecimal) right), type)
                 : floating(operation, left.doubleValue(), right.doubleValue());
     }
 
-    private static BigDecimal exact(Operation operation, BigDecimal left, BigDecimal right, Type type) {
+    private static BigDecimal exact(Operation operation, BigDecimal left, BigDecimal right) {
         return switch (operation) {
             case ADD -> left.add(right);
             case SUBTRACT -> left.subtract(right);

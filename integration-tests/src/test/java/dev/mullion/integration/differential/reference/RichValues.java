@@ -136,7 +136,7 @@ public final class RichValues {
         if (elements.isEmpty() || (value != null && holds(array, (BigDecimal) value))) {
             return !elements.isEmpty();
         }
-        return value == null || elements.contains(null) ? null : false;
+        return (value == null || elements.contains(null)) ? null : false;
     }
 
     static Object apply(Operation operation, List<Object> operands) {
