@@ -136,9 +136,12 @@ public final class Digits {
                     || mayOverflow(node.getType())
                     || mayFade(function.get(), node.getType(), operands);
         }
-        return (Expressions.is(node, Form.NOT_DISTINCT)
-                        || Expressions.form(node).flatMap(Form::comparison).isPresent())
+        return Expressions.form(node)
+                        .filter(form -> form == Form.NOT_DISTINCT
+                                || form == Form.IN
+                                || form.comparison().isPresent())
+                        .isPresent()
                 && Kind.of(operands.get(0)) == Kind.DECIMAL
-                && mayClash(operands.get(0), operands.get(1));
+                && operands.stream().skip(1).anyMatch(other -> mayClash(operands.get(0), other));
     }
 }

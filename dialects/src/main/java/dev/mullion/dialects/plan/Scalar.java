@@ -160,6 +160,9 @@ public enum Scalar {
 
     /** (INTEGER months, INTEGER days, BIGINT microseconds). */
     MAKE_INTERVAL(Kind.INTERVAL),
+    /** Part by part. */
+    INTERVAL_PLUS(Kind.INTERVAL),
+    INTERVAL_NEGATED(Kind.INTERVAL),
     /** (interval, constant "months", "days" or "micros"): BIGINT. */
     INTERVAL_PART(Kind.INTERVAL),
     /** (interval, DECIMAL factor, DECIMAL divisor). What is left of a month goes to the days as 30, and of a day as 24 hours. */

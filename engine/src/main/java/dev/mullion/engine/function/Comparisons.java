@@ -79,7 +79,17 @@ record Comparisons(Coercion coercion) {
                 .filter(candidate -> RichOperands.hasTwoReadings(operands.get(0), candidate))
                 .map(RichOperands::asJsonString)
                 .forEach(all::add);
-        return Expressions.call(Form.IN, Types.BOOLEAN, comparable(all, false, "IN"));
+        List<RexNode> nodes = comparable(all, false, "IN");
+        if (nodes.stream()
+                .skip(1)
+                .anyMatch(candidate ->
+                        coercion.fitting().order(nodes.get(0), candidate).isPresent())) {
+            return Expressions.or(all.stream()
+                    .skip(1)
+                    .map(candidate -> compare(Form.EQUALS, all.get(0), candidate, "IN"))
+                    .toList());
+        }
+        return Expressions.call(Form.IN, Types.BOOLEAN, nodes);
     }
 
     List<RexNode> comparable(List<Operand> operands, boolean orders, String place) {

@@ -54,12 +54,16 @@ final class Intervals {
 
     /** The interval as a value that keeps its three parts. */
     static RexNode value(Operand.Interval interval) {
-        RexNode micros = interval.micros();
-        boolean stored = Expressions.scalar(micros).equals(Optional.of(Scalar.INTERVAL_PART))
-                && of(Expressions.operands(micros).get(0)).equals(interval);
-        return stored
-                ? Expressions.operands(micros).get(0)
-                : Nodes.call(Scalar.MAKE_INTERVAL, Types.INTERVAL, interval.months(), interval.days(), micros);
+        return isStored(interval)
+                ? Expressions.operands(interval.micros()).get(0)
+                : Nodes.call(
+                        Scalar.MAKE_INTERVAL, Types.INTERVAL, interval.months(), interval.days(), interval.micros());
+    }
+
+    /** Whether its parts are those of one value. Arithmetic keeps that whole, so that a key of GROUP BY is still found in it. */
+    private static boolean isStored(Operand.Interval interval) {
+        return Expressions.scalar(interval.micros()).equals(Optional.of(Scalar.INTERVAL_PART))
+                && of(Expressions.operands(interval.micros()).get(0)).equals(interval);
     }
 
     /** The interval as the duration that it compares as, in which a month is 30 days and a day 24 hours. */
@@ -78,6 +82,9 @@ final class Intervals {
     }
 
     static Operand.Interval negated(Operand.Interval interval) {
+        if (isStored(interval)) {
+            return of(Nodes.like(Scalar.INTERVAL_NEGATED, value(interval)));
+        }
         return new Operand.Interval(
                 Nodes.like(Scalar.NEGATE, interval.months()),
                 Nodes.like(Scalar.NEGATE, interval.days()),
@@ -85,6 +92,9 @@ final class Intervals {
     }
 
     static Operand.Interval sum(Operand.Interval left, Operand.Interval right) {
+        if (isStored(left) || isStored(right)) {
+            return of(Nodes.like(Scalar.INTERVAL_PLUS, value(left), value(right)));
+        }
         return new Operand.Interval(
                 Nodes.sum(left.months(), right.months()),
                 Nodes.sum(left.days(), right.days()),
@@ -94,7 +104,7 @@ final class Intervals {
     /** The interval times or divided by a number, as {@link Scalar#INTERVAL_SCALED}. Other functions say the same where more sources have them. */
     static Operand.Interval scaled(Operand.Interval interval, Scalar function, RexNode number, Fitting fitting) {
         boolean whole = Nodes.kind(number).isExactNumber() && Types.scale(number.getType()) == 0;
-        if (whole && function == Scalar.TIMES) {
+        if (whole && function == Scalar.TIMES && !isStored(interval)) {
             UnaryOperator<RexNode> times = part -> {
                 if (Nodes.is(part, 0)) {
                     return part;

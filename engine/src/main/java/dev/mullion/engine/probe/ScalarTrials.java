@@ -145,7 +145,8 @@ final class ScalarTrials {
                                 : call(function, same, counts));
             case ELEMENT -> List.of(call(function, Types.INTEGER, value, kind == Kind.MAP ? parts : counts));
             case SLICE -> List.of(call(function, same, value, counts, counts));
-            case ARRAY_CONCAT -> List.of(call(function, same, value, value));
+            case INTERVAL_NEGATED -> alone.apply(same);
+            case ARRAY_CONCAT, INTERVAL_PLUS -> List.of(call(function, same, value, value));
             case MAP_PARTS -> List.of(call(function, Types.array(Types.TEXT), value, Constant.of(0)));
             case ANY_ELEMENT -> List.of(call(function, Types.BOOLEAN, value, Samples.integers(9, 2), Constant.of("=")));
             case CONTAINS, OVERLAPS -> List.of(call(function, Types.BOOLEAN, value, value));

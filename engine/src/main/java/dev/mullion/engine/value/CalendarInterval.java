@@ -20,6 +20,17 @@ public record CalendarInterval(int months, int days, long micros) {
                 .add(BigDecimal.valueOf(micros));
     }
 
+    CalendarInterval plus(CalendarInterval other) {
+        try {
+            return new CalendarInterval(
+                    Math.addExact(months, other.months),
+                    Math.addExact(days, other.days),
+                    Math.addExact(micros, other.micros));
+        } catch (ArithmeticException tooLong) {
+            throw Decimals.overflow("the result", Types.INTERVAL);
+        }
+    }
+
     /** What is left of a month goes to the days, and what is left of a day to the time. */
     CalendarInterval scaled(BigDecimal factor, BigDecimal divisor) {
         if (divisor.signum() == 0) {

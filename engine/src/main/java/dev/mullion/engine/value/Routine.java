@@ -83,6 +83,14 @@ public final class Routine {
                                 whole(operands, 1),
                                 number(operands, 2).longValueExact())
                         .text();
+            case "INTERVAL_PLUS" ->
+                operands -> IntervalText.parse(text(operands, 0))
+                        .plus(IntervalText.parse(text(operands, 1)))
+                        .text();
+            case "INTERVAL_NEGATED" ->
+                operands -> IntervalText.parse(text(operands, 0))
+                        .scaled(BigDecimal.ONE.negate(), BigDecimal.ONE)
+                        .text();
             case "INTERVAL_PART" -> operands -> part(IntervalText.parse(text(operands, 0)), text(operands, 1));
             case "INTERVAL_SCALED" ->
                 operands -> IntervalText.parse(text(operands, 0))

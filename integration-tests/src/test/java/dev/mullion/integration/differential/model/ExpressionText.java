@@ -92,7 +92,7 @@ record ExpressionText(Map<String, String> columns, Function<Relation, String> su
 
     private static String literal(Object value, Type type) {
         if (value == null) {
-            return "CAST(NULL AS " + type.sql(20) + ")";
+            return "CAST(NULL AS " + type.sql(Math.max(20, type.scale())) + ")";
         }
         return switch (type.family()) {
             case INTEGER, BIGINT, DECIMAL -> exact((BigDecimal) value, type);
