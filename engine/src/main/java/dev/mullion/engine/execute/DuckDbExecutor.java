@@ -106,8 +106,8 @@ final class DuckDbExecutor implements Executor {
                         : Map.of("memory_limit", memory, "temp_directory", spillDirectory.toString()),
                 List.of(
                         "SET GLOBAL max_temp_directory_size = '" + spill.bytes() + "B'",
-                        // This optimizer scans a window's input twice, and a feed can be read only once.
-                        "SET GLOBAL disabled_optimizers = 'window_self_join'"));
+                        // The second scans a window's input twice, and a feed can be read only once.
+                        "SET GLOBAL disabled_optimizers = 'common_subplan,window_self_join'"));
         feeds.register(opened);
         instances.put(singleTask, opened);
         return opened;

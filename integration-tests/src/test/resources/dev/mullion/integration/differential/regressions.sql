@@ -178,3 +178,7 @@ SELECT SUM(a.n) FROM (SELECT * FROM db.facts WHERE FALSE) a FULL JOIN db.others 
 -- a NULL replacement for what is not there
 SELECT REPLACE(code, s, digits) FROM db.facts WHERE id = 10
 => null
+
+-- one subquery in the select list and in a filter above a window
+SELECT id >= ANY (SELECT id FROM db.others), COUNT(m) OVER () FROM db.others QUALIFY id >= ANY (SELECT id FROM db.others) AND m >= COUNT(m) OVER ()
+=> true, 6
