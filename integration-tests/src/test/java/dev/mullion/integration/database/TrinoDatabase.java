@@ -27,6 +27,9 @@ record TrinoDatabase(String url) implements TestDatabase {
 
     @Override
     public void insertValues(String table, List<String> lists) {
+        if (lists.isEmpty()) {
+            return;
+        }
         List<String> types = types(table);
         List<String> names =
                 IntStream.range(0, types.size()).mapToObj(index -> "c" + index).toList();

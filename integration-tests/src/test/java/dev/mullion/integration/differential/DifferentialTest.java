@@ -102,8 +102,10 @@ class DifferentialTest {
         // A few queries, run to look at one failure, say nothing about shares.
         if (COUNT >= 100) {
             assertThat(comparison.pushedShare()).isGreaterThan(0.25);
+            // Few databases can order by most of the further types.
+            double least = SEED != null && Math.abs(SEED) >= Dice.FIRST_TYPED ? 0.15 : 0.25;
             assertThat(comparison.windowShare())
-                    .isBetween(target.pushesWindows() ? 0.25 : 0, target.pushesWindows() ? 1.0 : 0);
+                    .isBetween(target.pushesWindows() ? least : 0, target.pushesWindows() ? 1.0 : 0);
         }
     }
 }

@@ -26,7 +26,9 @@ final class SampleTables {
             "mysql",
             Set.of(Type.ENUM, Type.JSON),
             "mariadb",
-            Set.of(Type.ENUM));
+            Set.of(Type.ENUM),
+            "trino",
+            Set.of(Type.UUID));
 
     private SampleTables() {}
 
