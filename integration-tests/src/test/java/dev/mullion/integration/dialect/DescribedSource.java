@@ -61,6 +61,10 @@ record DescribedSource(Dialect dialect, SqlTable table) implements Source {
 
     /** The query as the dialect writes it; throws {@link Refusal} if some of it would stay in the engine. */
     WrittenQuery write(String query) {
+        return write(query, Version.LATEST);
+    }
+
+    WrittenQuery write(String query, Version version) {
         BindContext context = new BindContext(
                 new Catalog(List.of(this)),
                 List.of(),
@@ -71,7 +75,8 @@ record DescribedSource(Dialect dialect, SqlTable table) implements Source {
                 Scales.UNTRIED);
         RelNode plan = Binder.bind((Statement.Query) Script.parse(query).get(0), context, Optional.empty())
                 .plan();
-        return new SqlWriter(dialect, Profile.of(dialect), true).write(plan);
+        return new SqlWriter(dialect, new Profile(dialect, version, Optional.empty(), false, Map.of()), true)
+                .write(plan);
     }
 
     @Override

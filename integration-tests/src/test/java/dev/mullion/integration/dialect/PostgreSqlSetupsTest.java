@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mullion.connectors.config.Options;
 import dev.mullion.connectors.config.SourceConfig;
+import dev.mullion.dialects.capability.Version;
+import dev.mullion.dialects.vendor.Dialects;
 import dev.mullion.integration.database.LocalProcess;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
@@ -17,17 +19,50 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
-/** PostgreSQL as it is often run: behind a pooler, over foreign tables, in another encoding. */
+/** PostgreSQL as it is often run: behind a pooler, over foreign tables, in another encoding, unpatched. */
 class PostgreSqlSetupsTest {
     private final TestDatabase db = TestDatabases.create("postgresql");
     private final URI server = URI.create(db.url().substring("jdbc:".length()));
 
     @TempDir
     Path folder;
+
+    /** The older of each pair of versions gives 00:00 for DATE_BIN of the first time. */
+    @ParameterizedTest
+    @CsvSource({
+        "14, 11, true",
+        "14, 12, false",
+        "15, 6, true",
+        "15, 7, false",
+        "16, 2, true",
+        "16, 3, false",
+        "17, 0, false"
+    })
+    void aBucketsEdgeBeforeTheOriginIsMendedWhereTheVersionMisplacesIt(int major, int minor, boolean mended)
+            throws SQLException {
+        db.execute(
+                "CREATE SCHEMA \"PUBLIC\"",
+                "CREATE TABLE \"PUBLIC\".\"T\" AS SELECT unnest('{1960-01-01 00:15, 1960-01-01 00:29, 2020-01-01 00:15}'::timestamp[]) AS ts");
+        String sql = DescribedSource.of(Dialects.named("postgresql").orElseThrow(), "ts timestamp(6)")
+                .write("SELECT time_bucket('15 minutes', ts) FROM db.t ORDER BY 1", new Version(major, minor))
+                .text();
+        assertThat(sql.contains("CASE")).as(sql).isEqualTo(mended);
+        List<String> buckets = new ArrayList<>();
+        try (Connection connection = db.connect();
+                ResultSet rows = connection.createStatement().executeQuery(sql)) {
+            while (rows.next()) {
+                buckets.add(rows.getString(1));
+            }
+        }
+        assertThat(buckets).containsExactly("1960-01-01 00:15:00", "1960-01-01 00:15:00", "2020-01-01 00:15:00");
+    }
 
     @Test
     void behindPgBouncerOurSettingsHoldForUsAlone() throws Exception {
