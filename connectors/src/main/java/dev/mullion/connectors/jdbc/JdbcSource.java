@@ -151,6 +151,11 @@ public final class JdbcSource
     }
 
     @Override
+    public boolean binsFaster() {
+        return RowHashes.binsFaster(database().dialect(), database().profile());
+    }
+
+    @Override
     public Pushdown pushdown() {
         return config.pushdown();
     }

@@ -1,10 +1,14 @@
 package dev.mullion.connectors.jdbc;
 
 import dev.mullion.dialects.capability.Dialect;
+import dev.mullion.dialects.capability.Feature;
 import dev.mullion.dialects.capability.NativeColumn;
+import dev.mullion.dialects.capability.Profile;
 import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.dialects.capability.StoredColumn;
+import dev.mullion.dialects.plan.Scalar;
 import dev.mullion.dialects.plan.Table;
+import dev.mullion.dialects.type.Kind;
 import dev.mullion.dialects.type.Types;
 import dev.mullion.dialects.vendor.MySql;
 import dev.mullion.engine.source.Fingerprints;
@@ -44,6 +48,13 @@ final class RowHashes {
                                 dialect,
                                 "SELECT " + dialect.quote(time.origin().name()) + ", " + hash + " AS " + name + " FROM "
                                         + from)));
+    }
+
+    /** See {@link Fingerprints#binsFaster}. PostgreSQL's DATE_TRUNC reads the unit's name anew for each row. */
+    static boolean binsFaster(Dialect dialect, Profile profile) {
+        return dialect.name().equals("postgresql")
+                && profile.support(new Feature.OfScalar(Scalar.BUCKET, Kind.TIMESTAMP))
+                        .isPushed();
     }
 
     /** PostgreSQL expects as many buckets as times, and sorts the rows on one core, unless a union hides the statistics. */

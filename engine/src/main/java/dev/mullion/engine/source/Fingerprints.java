@@ -12,4 +12,7 @@ public interface Fingerprints extends Source {
      * @param kept an index of {@link Table#columns}, as each of the hashed is
      */
     Optional<Table> hashed(Table table, int kept, List<Integer> hashed);
+
+    /** Whether it is sent a timestamp's bucket of a fixed width, and finds that faster than the start of a unit. */
+    boolean binsFaster();
 }

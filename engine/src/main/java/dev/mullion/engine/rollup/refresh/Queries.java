@@ -182,7 +182,9 @@ public record Queries(Engine engine, Registry registry) {
             List<RexNode> arguments,
             List<Aggregation> functions,
             QueryScope scope) {
-        List<RexNode> values = new ArrayList<>(List.of(shape.bucketOf(Expressions.column(rows, time))));
+        RexNode bucket = shape.bucketOf(Expressions.column(rows, time));
+        boolean bins = requireSource(TableName.of(shape.raw())) instanceof Fingerprints source && source.binsFaster();
+        List<RexNode> values = new ArrayList<>(List.of(bins ? Bins.of(bucket) : bucket));
         values.addAll(arguments);
         RelNode input = Plans.project(rows, values, Collections.nCopies(values.size(), "value"));
         List<GroupCall> calls =
