@@ -118,7 +118,11 @@ class BrowsingTest {
     @AfterParameterizedClassInvocation
     static void stop() {
         TimeZone.setDefault(OWN_ZONE);
-        served.close();
+        // JUnit shows this kind of teardown to no extension, so SkippedTeardown cannot excuse it.
+        if (served != null) {
+            served.close();
+            served = null;
+        }
     }
 
     @Test
