@@ -23,9 +23,9 @@ class SqllineIT {
     private static final List<String> SOURCES = List.of("duck", "h2", "lite");
     private static final List<String> MODES = List.of("auto", "always", "never");
     private static final String LAST_AVERAGES = """
-            '11','104.5000000000'
-            '10','20.0000000000'
-            '12','310.5000000000'
+            '11','104.5000000000000000'
+            '10','20.0000000000000000'
+            '12','310.5000000000000000'
             """;
 
     @TempDir

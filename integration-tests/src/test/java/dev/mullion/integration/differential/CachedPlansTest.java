@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
  * for a longer run.
  */
 class CachedPlansTest {
-    private static final int COUNT = Integer.getInteger("cached.count", 15);
+    private static final int COUNT = Integer.getInteger("cached.count", 40);
     private static final int VARIANTS = 5;
     private static final Pattern LIFTED = Pattern.compile("\"lifted\":[1-9]");
 
