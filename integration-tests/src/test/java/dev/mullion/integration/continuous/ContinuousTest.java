@@ -59,7 +59,7 @@ class ContinuousTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"local", "out"})
-    void recomputingReplacesWindowsWithinTheLookback(String sink) {
+    void recomputingReplacesWindowsWithinTheLookbackAndBeforeIt(String sink) {
         create(
                 ", on_late = 'recompute', lookback = '20 minutes'",
                 sink + ".q",
@@ -73,8 +73,12 @@ class ContinuousTest {
         assertThat(bay.run(totals)).isEqualTo("5 1, 10 19, 15 22");
         add("12:51", 32);
         add("12:02", 64);
-        assertThat(bay.run(totals)).isEqualTo("5 1, 10 19, 15 22, 20 12, 25 8");
-        assertThat(bay.status("q", "late_rows")).isEqualTo("1");
+        // Only one poll in ten looks before the lookback.
+        for (int polls = 0; polls < 10; polls++) {
+            bay.settle("q");
+        }
+        assertThat(bay.run(totals)).isEqualTo("5 65, 10 83, 15 22, 20 12, 25 8");
+        assertThat(bay.status("q", "late_rows")).isEqualTo("2");
     }
 
     @Test
