@@ -1,11 +1,11 @@
 package dev.mullion.connectors;
 
-import dev.mullion.connectors.config.Medium;
+import dev.mullion.connectors.config.LocationKind;
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.connectors.file.FileSource;
 import dev.mullion.connectors.http.HttpSource;
 import dev.mullion.connectors.jdbc.JdbcSource;
-import dev.mullion.connectors.jdbc.driver.Drivers;
+import dev.mullion.connectors.jdbc.Vendors;
 import dev.mullion.connectors.mongo.MongoSource;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
@@ -20,13 +20,13 @@ public final class Sources {
         if (SourceConfig.isMongoDb(config.location())) {
             return new MongoSource(config);
         }
-        if (Drivers.isDatabase(config.location())) {
+        if (Vendors.isDatabase(config.location())) {
             return new JdbcSource(config);
         }
-        if (Medium.of(config.location()) == Medium.HTTP) {
+        if (LocationKind.of(config.location()) == LocationKind.HTTP) {
             return new HttpSource(config);
         }
-        if (Medium.of(config.location()) == Medium.FILES) {
+        if (LocationKind.of(config.location()) == LocationKind.FILES) {
             return new FileSource(config);
         }
         // The location may hold a password, so it is not repeated.

@@ -2,7 +2,7 @@ package dev.mullion.connectors.config;
 
 import dev.mullion.engine.error.Suggestions;
 import dev.mullion.engine.source.Cluster;
-import dev.mullion.engine.source.Name;
+import dev.mullion.engine.value.Name;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -24,8 +24,8 @@ public record ClusterConfig(SourceConfig connection, Map<String, String> catalog
     private static final Pattern READABLE = Pattern.compile("(?s)jdbc:(postgresql|mysql|mariadb|trino):.*");
 
     /** Empty if the root has no such section. */
-    public static Optional<ClusterConfig> read(Options root, List<SourceConfig> sources, Path baseDirectory) {
-        Options options = root.section("cluster");
+    public static Optional<ClusterConfig> read(OptionMap root, List<SourceConfig> sources, Path baseDirectory) {
+        OptionMap options = root.section("cluster");
         if (!root.keys().contains("cluster")) {
             return Optional.empty();
         }
@@ -47,10 +47,10 @@ public record ClusterConfig(SourceConfig connection, Map<String, String> catalog
                     "cluster", "needs catalogs, such as {pg: pg_catalog}: its catalog for each source that it reads");
         }
         return Optional.of(new ClusterConfig(
-                SourceConfig.read(Cluster.NAME, url.get(), baseDirectory, Options.of(login)), catalogs, minRows));
+                SourceConfig.read(Cluster.NAME, url.get(), baseDirectory, OptionMap.of(login)), catalogs, minRows));
     }
 
-    private static long rows(String text, Options options) {
+    private static long rows(String text, OptionMap options) {
         String digits = text.replace("_", "");
         if (!digits.matches("\\d{1,18}")) {
             throw options.error("min_rows", "must be a whole number of rows, such as 10000000");
@@ -58,7 +58,7 @@ public record ClusterConfig(SourceConfig connection, Map<String, String> catalog
         return Long.parseLong(digits);
     }
 
-    private static Map<String, String> catalogs(Options listed, List<SourceConfig> sources) {
+    private static Map<String, String> catalogs(OptionMap listed, List<SourceConfig> sources) {
         List<String> names = sources.stream().map(SourceConfig::name).toList();
         Map<String, String> catalogs = new HashMap<>();
         for (String key : listed.keys()) {

@@ -60,7 +60,7 @@ public record FileConfig(
         }
     }
 
-    static FileConfig read(Options options, FileConfig inherited) {
+    static FileConfig read(OptionMap options, FileConfig inherited) {
         return new FileConfig(
                 options.choice(
                                 "format",
@@ -87,7 +87,7 @@ public record FileConfig(
                 options.number("century_start", 1, 9900).or(inherited::centuryStart));
     }
 
-    private static Charset charset(String name, Options options) {
+    private static Charset charset(String name, OptionMap options) {
         try {
             return Charset.forName(name);
         } catch (IllegalArgumentException unknown) {
@@ -95,7 +95,7 @@ public record FileConfig(
         }
     }
 
-    private static char delimiter(String text, Options options) {
+    private static char delimiter(String text, OptionMap options) {
         if (text.equalsIgnoreCase("tab") || text.equals("\\t")) {
             return '\t';
         }
@@ -105,7 +105,7 @@ public record FileConfig(
         return text.charAt(0);
     }
 
-    private static String quote(String text, Options options) {
+    private static String quote(String text, OptionMap options) {
         if (!text.matches("(?i)none|\\p{Punct}")) {
             throw options.error("quote", "must be none, or one ASCII sign");
         }

@@ -48,7 +48,7 @@ public record HttpConfig(
         record Counted(String parameter, int start, boolean byPage) implements Paging {}
     }
 
-    static HttpConfig read(Options options, HttpConfig inherited) {
+    static HttpConfig read(OptionMap options, HttpConfig inherited) {
         return new HttpConfig(
                 headers(options, inherited.headers),
                 paging(options).orElse(inherited.paging),
@@ -65,10 +65,10 @@ public record HttpConfig(
         return "HTTP options";
     }
 
-    private static Map<String, String> headers(Options options, Map<String, String> inherited) {
+    private static Map<String, String> headers(OptionMap options, Map<String, String> inherited) {
         Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         headers.putAll(inherited);
-        Options listed = options.section("headers");
+        OptionMap listed = options.section("headers");
         for (String name : listed.keys()) {
             headers.put(name, checked(name, listed.text(name).orElse("").strip(), listed, name));
         }
@@ -79,7 +79,7 @@ public record HttpConfig(
     }
 
     /** The client's own complaint would repeat the value. */
-    private static String checked(String name, String value, Options options, String key) {
+    private static String checked(String name, String value, OptionMap options, String key) {
         try {
             HttpRequest.newBuilder().header(name, value);
             return value;
@@ -90,8 +90,8 @@ public record HttpConfig(
         }
     }
 
-    private static Optional<Paging> paging(Options options) {
-        Options paging = options.section("paging");
+    private static Optional<Paging> paging(OptionMap options) {
+        OptionMap paging = options.section("paging");
         Optional<String> type =
                 paging.choice("type", List.of("link", "next", "cursor", "key", "offset", "page", "none"));
         if (type.isEmpty() && !paging.keys().isEmpty()) {

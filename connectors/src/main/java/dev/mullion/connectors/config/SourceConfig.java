@@ -1,15 +1,15 @@
 package dev.mullion.connectors.config;
 
-import dev.mullion.dialects.capability.Capable;
+import dev.mullion.dialects.Dialects;
 import dev.mullion.dialects.capability.Feature;
 import dev.mullion.dialects.capability.Profile;
+import dev.mullion.dialects.capability.SourceKind;
 import dev.mullion.dialects.capability.Version;
-import dev.mullion.dialects.vendor.Dialects;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Suggestions;
-import dev.mullion.engine.source.Name;
 import dev.mullion.engine.source.Pushdown;
+import dev.mullion.engine.value.Name;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -56,15 +56,15 @@ public record SourceConfig(
 
     /** A source with no options, as {@code --source} gives. */
     public static SourceConfig of(String name, String location) {
-        return read(name, location, Path.of("").toAbsolutePath(), Options.of(Map.of()));
+        return read(name, location, Path.of("").toAbsolutePath(), OptionMap.of(Map.of()));
     }
 
     /** Reads every key of a source but {@code url} and {@code path}. */
-    public static SourceConfig read(String name, String location, Path baseDirectory, Options options) {
-        Medium medium = Medium.of(location);
+    public static SourceConfig read(String name, String location, Path baseDirectory, OptionMap options) {
+        LocationKind medium = LocationKind.of(location);
         TableConfig defaults = TableConfig.read(options, TableConfig.DEFAULTS, medium);
         Map<String, TableConfig> tables = new LinkedHashMap<>();
-        Options listed = options.section("tables");
+        OptionMap listed = options.section("tables");
         listed.keys()
                 .forEach(table -> tables.put(table, TableConfig.readTable(listed.section(table), defaults, medium)));
         return new SourceConfig(
@@ -121,7 +121,7 @@ public record SourceConfig(
     }
 
     /** What the source can take, given what it turned out to be. */
-    public Profile profile(Capable found, Version version) {
+    public Profile profile(SourceKind found, Version version) {
         Map<String, String> off = new HashMap<>();
         disable.forEach(entry -> off.put(entry, "the source has disable: [" + entry + "]"));
         return new Profile(found, version, windows, filterAboveWindow, off);
@@ -133,7 +133,7 @@ public record SourceConfig(
         return "source " + name;
     }
 
-    static List<String> features(Options options) {
+    static List<String> features(OptionMap options) {
         List<String> entries = options.texts("disable");
         for (String entry : entries) {
             if (Feature.all().stream().noneMatch(feature -> Profile.covers(entry, feature))) {

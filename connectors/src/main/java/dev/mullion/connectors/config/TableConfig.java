@@ -1,9 +1,9 @@
 package dev.mullion.connectors.config;
 
 import dev.mullion.dialects.capability.ReadOptions;
-import dev.mullion.dialects.type.TypeNames;
-import dev.mullion.dialects.type.Types;
-import dev.mullion.engine.source.Name;
+import dev.mullion.engine.value.Name;
+import dev.mullion.plan.type.TypeNames;
+import dev.mullion.plan.type.Types;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +38,7 @@ public record TableConfig(
             HttpConfig.DEFAULTS);
 
     /** Reads the keys that a source and a table share. */
-    static TableConfig read(Options options, TableConfig inherited, Medium medium) {
+    static TableConfig read(OptionMap options, TableConfig inherited, LocationKind medium) {
         return new TableConfig(
                 options.choice("on_misfit", List.of("error", "as_null"))
                         .map("as_null"::equals)
@@ -48,21 +48,21 @@ public record TableConfig(
                 Map.of(),
                 Optional.empty(),
                 Optional.empty(),
-                medium == Medium.OTHER ? inherited.file : FileConfig.read(options, inherited.file),
-                medium == Medium.HTTP ? HttpConfig.read(options, inherited.http) : inherited.http);
+                medium == LocationKind.OTHER ? inherited.file : FileConfig.read(options, inherited.file),
+                medium == LocationKind.HTTP ? HttpConfig.read(options, inherited.http) : inherited.http);
     }
 
     /** Reads an entry of {@code tables}. */
-    static TableConfig readTable(Options options, TableConfig inherited, Medium medium) {
+    static TableConfig readTable(OptionMap options, TableConfig inherited, LocationKind medium) {
         TableConfig shared = read(options, inherited, medium);
-        Options declared = options.section("columns");
+        OptionMap declared = options.section("columns");
         Map<String, RelDataType> columns = new LinkedHashMap<>();
         for (String column : declared.keys()) {
             String name = declared.text(column).orElse("");
             columns.put(
                     column, TypeNames.parse(name).orElseThrow(() -> declared.error(column, TypeNames.unknown(name))));
         }
-        Optional<String> sql = medium == Medium.OTHER ? options.text("sql") : Optional.empty();
+        Optional<String> sql = medium == LocationKind.OTHER ? options.text("sql") : Optional.empty();
         Optional<String> location = switch (medium) {
             case FILES -> options.text("path");
             case HTTP -> options.text("url");

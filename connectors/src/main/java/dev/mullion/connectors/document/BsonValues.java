@@ -1,8 +1,8 @@
 package dev.mullion.connectors.document;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.value.Decimals;
+import dev.mullion.plan.type.Types;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.HexFormat;
@@ -19,15 +19,15 @@ public final class BsonValues {
     private BsonValues() {}
 
     /** Counts a value, and all that it holds. */
-    public static void count(BsonValue value, Census place) {
+    public static void count(BsonValue value, TypeCensus place) {
         if (isNull(value)) {
             return;
         }
-        Observed type = observed(value);
-        BigDecimal exact = type == Observed.INTEGER || type == Observed.DECIMAL ? exact(value) : null;
+        ObservedType type = observed(value);
+        BigDecimal exact = type == ObservedType.INTEGER || type == ObservedType.DECIMAL ? exact(value) : null;
         if (exact == null) {
             place.add(type);
-        } else if (type == Observed.INTEGER) {
+        } else if (type == ObservedType.INTEGER) {
             place.addInteger(exact.precision(), 1);
         } else {
             place.addDecimal(
@@ -51,19 +51,20 @@ public final class BsonValues {
         return value.isNull() || value.getBsonType() == BsonType.UNDEFINED;
     }
 
-    public static Observed observed(BsonValue value) {
+    public static ObservedType observed(BsonValue value) {
         return switch (value.getBsonType()) {
-            case INT32, INT64 -> Observed.INTEGER;
-            case DOUBLE -> Observed.DOUBLE;
-            case DECIMAL128 -> Observed.DECIMAL;
-            case STRING, OBJECT_ID -> Observed.TEXT;
-            case BOOLEAN -> Observed.BOOLEAN;
-            case DATE_TIME -> Observed.INSTANT;
-            case BINARY -> isUuid(value) ? Observed.UUID : Observed.BINARY;
-            case DOCUMENT -> Observed.OBJECT;
-            case ARRAY -> Observed.ARRAY;
-            case REGULAR_EXPRESSION, DB_POINTER, JAVASCRIPT, JAVASCRIPT_WITH_SCOPE, SYMBOL, TIMESTAMP -> Observed.OTHER;
-            case MIN_KEY, MAX_KEY, NULL, UNDEFINED, END_OF_DOCUMENT -> Observed.OTHER;
+            case INT32, INT64 -> ObservedType.INTEGER;
+            case DOUBLE -> ObservedType.DOUBLE;
+            case DECIMAL128 -> ObservedType.DECIMAL;
+            case STRING, OBJECT_ID -> ObservedType.TEXT;
+            case BOOLEAN -> ObservedType.BOOLEAN;
+            case DATE_TIME -> ObservedType.INSTANT;
+            case BINARY -> isUuid(value) ? ObservedType.UUID : ObservedType.BINARY;
+            case DOCUMENT -> ObservedType.OBJECT;
+            case ARRAY -> ObservedType.ARRAY;
+            case REGULAR_EXPRESSION, DB_POINTER, JAVASCRIPT, JAVASCRIPT_WITH_SCOPE, SYMBOL, TIMESTAMP ->
+                ObservedType.OTHER;
+            case MIN_KEY, MAX_KEY, NULL, UNDEFINED, END_OF_DOCUMENT -> ObservedType.OTHER;
         };
     }
 

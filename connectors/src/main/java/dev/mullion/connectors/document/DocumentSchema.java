@@ -2,10 +2,10 @@ package dev.mullion.connectors.document;
 
 import com.google.common.collect.Streams;
 import dev.mullion.connectors.config.TableConfig;
-import dev.mullion.dialects.plan.Column;
-import dev.mullion.dialects.type.Kind;
-import dev.mullion.dialects.type.Types;
-import dev.mullion.engine.source.Name;
+import dev.mullion.engine.value.Name;
+import dev.mullion.plan.Column;
+import dev.mullion.plan.type.Kind;
+import dev.mullion.plan.type.Types;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -26,14 +26,15 @@ public record DocumentSchema(List<Column> columns, Map<String, RelDataType> type
      *
      * @param typing gives the type of a top-level field that has none declared
      */
-    public static DocumentSchema of(Census documents, TableConfig config, Function<Census, RelDataType> typing) {
+    public static DocumentSchema of(
+            TypeCensus documents, TableConfig config, Function<TypeCensus, RelDataType> typing) {
         Map<String, RelDataType> types = new LinkedHashMap<>();
         documents.fields().forEach((name, field) -> types.put(name, typing.apply(field)));
         Map<String, RelDataType> seen = Map.copyOf(types);
         config.columns().forEach((name, type) -> declare(types, name, type));
         List<Column> columns = new ArrayList<>();
         types.forEach((name, type) -> {
-            Census field = documents.fields().get(name);
+            TypeCensus field = documents.fields().get(name);
             boolean mixed = type.equals(seen.get(name)) && !Types.holdsJson(type);
             columns.add(new Column(name, type, true, field != null && mixed ? note(field) : ""));
         });
@@ -49,7 +50,7 @@ public record DocumentSchema(List<Column> columns, Map<String, RelDataType> type
         return type;
     }
 
-    private static String note(Census field) {
+    private static String note(TypeCensus field) {
         return field.strays() == 0
                 ? ""
                 : field.strays() + " of the " + field.total() + " values seen are of another type, and are misfits";

@@ -4,18 +4,18 @@ import dev.mullion.connectors.config.FileConfig.Format;
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.connectors.config.TableConfig;
 import dev.mullion.connectors.file.format.KeyFolders;
-import dev.mullion.connectors.file.format.Records;
-import dev.mullion.connectors.file.table.Part;
+import dev.mullion.connectors.file.format.RecordReader;
 import dev.mullion.connectors.file.table.RecordTable;
 import dev.mullion.connectors.file.table.ScanSource;
 import dev.mullion.connectors.file.table.ScanTable;
 import dev.mullion.connectors.file.table.StoredFile;
-import dev.mullion.dialects.plan.Table;
+import dev.mullion.connectors.file.table.TablePart;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Sink;
 import dev.mullion.engine.source.SourceDescription;
+import dev.mullion.plan.SourceTable;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -48,7 +48,7 @@ public final class FileSource extends ScanSource implements Sink.Folders {
     }
 
     @Override
-    public Table table(String schema, String name, QueryScope scope) {
+    public SourceTable table(String schema, String name, QueryScope scope) {
         TableConfig options = config.table(schema, name);
         List<Location> locations = listing().getOrDefault(name, List.of());
         String origin = locations.stream().map(Location::toString).collect(Collectors.joining(", "));
@@ -68,7 +68,7 @@ public final class FileSource extends ScanSource implements Sink.Folders {
                             ? known
                             : ParquetTable.load(name(), name, origin, files, options));
         }
-        List<Part> parts = files.parallelStream()
+        List<TablePart> parts = files.parallelStream()
                 .map(file -> surveys.of(file, options.file(), scope))
                 .toList();
         return RecordTable.of(name(), name, origin, parts, options);
@@ -106,7 +106,7 @@ public final class FileSource extends ScanSource implements Sink.Folders {
     private Map<String, List<Location>> listing() {
         Location location = Location.of(config.baseDirectory(), config.location());
         if (!Files.exists(location.root())) {
-            throw Records.unreadable(location.label(), new NoSuchFileException(location.label()));
+            throw RecordReader.unreadable(location.label(), new NoSuchFileException(location.label()));
         }
         Map<String, List<Location>> tables = new TreeMap<>();
         if (location.isFolder()) {

@@ -1,6 +1,6 @@
 package dev.mullion.connectors.file;
 
-import dev.mullion.connectors.file.format.Records;
+import dev.mullion.connectors.file.format.RecordReader;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import java.io.IOException;
@@ -65,7 +65,7 @@ record Location(Path root, String label, String glob) {
         try (Stream<Path> entries = Files.list(root)) {
             return entries.filter(entry -> !isHidden(entry)).sorted().toList();
         } catch (IOException failure) {
-            throw Records.unreadable(label, failure);
+            throw RecordReader.unreadable(label, failure);
         }
     }
 
@@ -95,7 +95,7 @@ record Location(Path root, String label, String glob) {
                 }
             });
         } catch (IOException failure) {
-            throw Records.unreadable(toString(), failure);
+            throw RecordReader.unreadable(toString(), failure);
         }
         return found.stream().sorted().toList();
     }

@@ -7,11 +7,11 @@ import dev.mullion.dialects.capability.NativeColumn;
 import dev.mullion.dialects.capability.ReadOptions;
 import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.dialects.capability.Version;
-import dev.mullion.dialects.plan.Column;
-import dev.mullion.dialects.type.Kind;
-import dev.mullion.dialects.type.Types;
-import dev.mullion.dialects.type.Widest;
-import dev.mullion.dialects.vendor.DuckDb;
+import dev.mullion.dialects.duckdb.DuckDb;
+import dev.mullion.plan.Column;
+import dev.mullion.plan.type.Kind;
+import dev.mullion.plan.type.Types;
+import dev.mullion.plan.type.WidestType;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -58,7 +58,7 @@ record ParquetColumn(Column column, TableConfig config, Optional<String> doubt) 
                 .distinct()
                 .toList();
         Optional<RelDataType> declared = config.declared(name);
-        Optional<RelDataType> widest = declared.or(() -> Widest.of(types));
+        Optional<RelDataType> widest = declared.or(() -> WidestType.of(types));
         String lead = "column " + name + " of " + versions.get(0).table();
         Optional<String> doubt = Optional.empty();
         if (widest.isEmpty()) {

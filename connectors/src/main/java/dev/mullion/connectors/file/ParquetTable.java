@@ -4,13 +4,13 @@ import dev.mullion.connectors.config.TableConfig;
 import dev.mullion.connectors.file.table.DuckDbSql;
 import dev.mullion.connectors.file.table.ScanTable;
 import dev.mullion.connectors.file.table.StoredFile;
-import dev.mullion.dialects.plan.Column;
-import dev.mullion.dialects.plan.Table;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Fragment;
 import dev.mullion.engine.source.PartedTable;
-import dev.mullion.engine.source.QueryScope;
+import dev.mullion.plan.Column;
+import dev.mullion.plan.SourceTable;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -79,7 +79,7 @@ record ParquetTable(
 
     /** The columns keep the types that all the files give them. */
     @Override
-    public Table only(Set<String> names) {
+    public SourceTable only(Set<String> names) {
         List<ParquetGroup> named = groups.stream()
                 .map(group -> new ParquetGroup(
                         group.files().stream()

@@ -4,16 +4,16 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.mullion.connectors.config.FileConfig;
 import dev.mullion.connectors.config.FileConfig.Format;
-import dev.mullion.connectors.file.format.Findings;
-import dev.mullion.connectors.file.format.Input;
 import dev.mullion.connectors.file.format.KeyFolders;
-import dev.mullion.connectors.file.format.Records;
+import dev.mullion.connectors.file.format.ReadFindings;
+import dev.mullion.connectors.file.format.RecordInput;
+import dev.mullion.connectors.file.format.RecordReader;
 import dev.mullion.connectors.file.format.Row;
-import dev.mullion.connectors.file.table.Part;
 import dev.mullion.connectors.file.table.StoredFile;
+import dev.mullion.connectors.file.table.TablePart;
 import dev.mullion.connectors.file.value.Survey;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.scope.QueryScope;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -34,12 +34,12 @@ final class Surveys {
     /** Two writes this close together may leave the same modification time. */
     private static final Duration CLOCK_TICK = Duration.ofMillis(50);
 
-    private final Cache<Key, Part> known =
+    private final Cache<Key, TablePart> known =
             Caffeine.newBuilder().maximumSize(KEPT).build();
 
     private record Key(Path path, FileConfig config) {}
 
-    private record Slice(StoredFile file, long from, long to) implements Input {
+    private record Slice(StoredFile file, long from, long to) implements RecordInput {
         @Override
         public String label() {
             return file.label();
@@ -61,14 +61,14 @@ final class Surveys {
         }
     }
 
-    Part of(StoredFile file, FileConfig config, QueryScope scope) {
+    TablePart of(StoredFile file, FileConfig config, QueryScope scope) {
         Key key = new Key(file.path(), config);
-        Part part = known.getIfPresent(key);
+        TablePart part = known.getIfPresent(key);
         if (part != null && part.input().equals(file)) {
             return part;
         }
         boolean settled = !file.isFresh(CLOCK_TICK);
-        part = new Part(file, inSlices(file, config, scope).orElseGet(() -> Survey.of(file, config, scope)));
+        part = new TablePart(file, inSlices(file, config, scope).orElseGet(() -> Survey.of(file, config, scope)));
         if (settled) {
             known.put(key, part);
         }
@@ -123,13 +123,13 @@ final class Surveys {
     }
 
     private static boolean startsAsPlainLines(StoredFile file, FileConfig config) {
-        try (Records records = new Records(file, config)) {
+        try (RecordReader records = new RecordReader(file, config)) {
             return records.next(new Row()) && isPlainLines(records.findings());
         }
     }
 
-    private static boolean isPlainLines(Findings findings) {
-        return findings.layout().equals(new Findings.Layout.Json(true))
+    private static boolean isPlainLines(ReadFindings findings) {
+        return findings.layout().equals(new ReadFindings.Layout.Json(true))
                 && findings.obstacle().isEmpty()
                 && !findings.isCompressed();
     }

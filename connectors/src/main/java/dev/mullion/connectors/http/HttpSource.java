@@ -6,11 +6,11 @@ import dev.mullion.connectors.config.TableConfig;
 import dev.mullion.connectors.file.FileName;
 import dev.mullion.connectors.file.table.RecordTable;
 import dev.mullion.connectors.file.table.ScanSource;
-import dev.mullion.dialects.plan.Table;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.SourceDescription;
+import dev.mullion.plan.SourceTable;
 import java.net.http.HttpClient;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -60,19 +60,19 @@ public final class HttpSource extends ScanSource {
     }
 
     @Override
-    public Table table(String schema, String name, QueryScope scope) {
+    public SourceTable table(String schema, String name, QueryScope scope) {
         TableConfig options = config.table(schema, name);
         Fetched known = fetched.get(name);
         if (known != null && known.serves(options.http().cache())) {
             return known.table();
         }
         fetched.remove(name);
-        Address address = address(name, options);
+        HttpAddress address = address(name, options);
         RecordTable table = RecordTable.of(
                 name(),
                 name,
                 address.toString(),
-                Pages.fetch(fetcher(options, scope), address, options, scope),
+                PageWalk.fetch(fetcher(options, scope), address, options, scope),
                 options);
         Fetched fresh = new Fetched(table, System.nanoTime());
         fetched.put(name, fresh);
@@ -103,17 +103,17 @@ public final class HttpSource extends ScanSource {
         fetched.clear();
     }
 
-    private Address home() {
-        return Address.parse(config.location()).orElseThrow(() -> invalid("source " + name()));
+    private HttpAddress home() {
+        return HttpAddress.parse(config.location()).orElseThrow(() -> invalid("source " + name()));
     }
 
-    private Address address(String table, TableConfig options) {
+    private HttpAddress address(String table, TableConfig options) {
         return options.location()
                 .map(path -> home().below(path).orElseThrow(() -> invalid("table " + name() + "." + table)))
                 .orElseGet(this::home);
     }
 
-    private Fetcher fetcher(TableConfig options, QueryScope scope) {
+    private PageFetcher fetcher(TableConfig options, QueryScope scope) {
         Map<String, String> credentials = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         config.user()
                 .map(user -> user + ":" + config.password().orElse(""))
@@ -121,7 +121,7 @@ public final class HttpSource extends ScanSource {
                 .map(login -> Base64.getEncoder().encodeToString(login.getBytes(StandardCharsets.UTF_8)))
                 .ifPresent(login -> credentials.put("Authorization", "Basic " + login));
         credentials.putAll(options.http().headers());
-        return new Fetcher(client.get(), home(), credentials, options, scope);
+        return new PageFetcher(client.get(), home(), credentials, options, scope);
     }
 
     /** The URL may hold a secret, so it is not repeated. */

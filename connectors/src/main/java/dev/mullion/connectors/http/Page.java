@@ -6,8 +6,8 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.google.common.io.ByteStreams;
 import dev.mullion.connectors.config.FileConfig.Format;
 import dev.mullion.connectors.file.FileName;
-import dev.mullion.connectors.file.format.Findings;
-import dev.mullion.connectors.file.format.Input;
+import dev.mullion.connectors.file.format.ReadFindings;
+import dev.mullion.connectors.file.format.RecordInput;
 import dev.mullion.connectors.file.format.Utf8Text;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,8 +26,9 @@ import java.util.zip.GZIPInputStream;
  *
  * @param address where it came from, after any redirects
  */
-record Page(Address address, HttpHeaders headers, Body body, Optional<Format> declared, Optional<Charset> encoding)
-        implements Input {
+record Page(
+        HttpAddress address, HttpHeaders headers, PageBody body, Optional<Format> declared, Optional<Charset> encoding)
+        implements RecordInput {
     private static final JsonFactory JSON = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .build();
@@ -63,7 +64,7 @@ record Page(Address address, HttpHeaders headers, Body body, Optional<Format> de
         try {
             return named.find() ? Optional.of(Charset.forName(named.group(1))) : Optional.empty();
         } catch (IllegalArgumentException unknown) {
-            throw Fetcher.failed(
+            throw PageFetcher.failed(
                     address, "is in the character set " + named.group(1) + ", which is unknown; set encoding");
         }
     }
@@ -102,16 +103,16 @@ record Page(Address address, HttpHeaders headers, Body body, Optional<Format> de
     }
 
     /** What stands beside the records of a JSON document. The page has been found to be well formed. */
-    Envelope envelope() {
+    PageEnvelope envelope() {
         if (format() != Format.JSON) {
-            return Envelope.NONE;
+            return PageEnvelope.NONE;
         }
         try (JsonParser parser = JSON.createParser(new InputStreamReader(
-                Utf8Text.of(open(), encoding.or(this::charset), new Findings()), StandardCharsets.UTF_8))) {
-            Envelope found = Envelope.read(parser);
-            return parser.nextToken() == null ? found : Envelope.NONE;
+                Utf8Text.of(open(), encoding.or(this::charset), new ReadFindings()), StandardCharsets.UTF_8))) {
+            PageEnvelope found = PageEnvelope.read(parser);
+            return parser.nextToken() == null ? found : PageEnvelope.NONE;
         } catch (IOException skipped) {
-            return Envelope.NONE;
+            return PageEnvelope.NONE;
         }
     }
 

@@ -30,7 +30,7 @@ final class SignsOfMore {
     }
 
     /** The sign in words, with the paging that it suggests. It quotes no token, as that may be a secret. */
-    Optional<String> in(Envelope envelope, HttpHeaders headers) {
+    Optional<String> in(PageEnvelope envelope, HttpHeaders headers) {
         Map<String, String> fields = envelope.longestArray() < 0 ? Map.of() : envelope.fields();
         boolean ended =
                 fields.entrySet().stream().anyMatch(field -> says(MORE, field, "false") || says(LAST, field, "true"));

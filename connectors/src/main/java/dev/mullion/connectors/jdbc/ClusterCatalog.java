@@ -1,17 +1,17 @@
 package dev.mullion.connectors.jdbc;
 
+import dev.mullion.dialects.capability.ClusterRelay;
 import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.Profile;
 import dev.mullion.dialects.capability.Refusal;
-import dev.mullion.dialects.capability.Relay;
 import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.dialects.capability.Version;
-import dev.mullion.dialects.plan.Plans;
-import dev.mullion.dialects.plan.Scan;
-import dev.mullion.dialects.type.Types;
-import dev.mullion.dialects.vendor.Trino;
+import dev.mullion.dialects.trino.Trino;
 import dev.mullion.dialects.write.SqlWriter;
 import dev.mullion.engine.source.Source;
+import dev.mullion.plan.Plans;
+import dev.mullion.plan.Scan;
+import dev.mullion.plan.type.Types;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -30,15 +30,15 @@ import org.apache.calcite.rel.type.RelDataType;
  * @param own what the source can take
  * @param unmet what the catalog's sessions were found to lack
  */
-record ClusterCatalog(String name, Profile own, Version clusterVersion, List<Relay.Need> unmet) {
+record ClusterCatalog(String name, Profile own, Version clusterVersion, List<ClusterRelay.Need> unmet) {
     private static final Trino TRINO = new Trino();
 
     /** Asks the cluster what the catalog is, and what its sessions are like. */
     static ClusterCatalog ask(Database cluster, String name, Source source) {
         Profile own = source.describe().profile();
-        Optional<Relay> relay = own.dialect() instanceof Dialect dialect ? dialect.relay() : Optional.empty();
+        Optional<ClusterRelay> relay = own.dialect() instanceof Dialect dialect ? dialect.relay() : Optional.empty();
         Optional<String> connector = cluster.call(connection -> connector(connection, name));
-        List<Relay.Need> unmet;
+        List<ClusterRelay.Need> unmet;
         if (connector.isEmpty()) {
             unmet = everythingLacks("does not exist");
         } else if (own.dialect() instanceof Trino) {
@@ -47,7 +47,7 @@ record ClusterCatalog(String name, Profile own, Version clusterVersion, List<Rel
             unmet = everythingLacks("has the connector " + connector.get() + ", and " + source.name() + " is "
                     + own.dialect().title());
         } else {
-            List<Relay.Need> needs =
+            List<ClusterRelay.Need> needs =
                     relay.get().needs(source instanceof JdbcSource jdbc ? jdbc.databaseName() : Optional.empty());
             unmet = cluster.call(connection -> unmet(connection, name, needs));
         }
@@ -61,7 +61,7 @@ record ClusterCatalog(String name, Profile own, Version clusterVersion, List<Rel
     /** The FROM item that gives a fragment's rows on the cluster; throws {@link Refusal} if none gives them exactly. */
     String relation(RelNode fragment) {
         List<RelNode> operators = Plans.operators(fragment);
-        for (Relay.Need need : unmet) {
+        for (ClusterRelay.Need need : unmet) {
             if (operators.stream().anyMatch(need.concerns())) {
                 throw new Refusal(words(need));
             }
@@ -80,7 +80,7 @@ record ClusterCatalog(String name, Profile own, Version clusterVersion, List<Rel
                 .orElseGet(() -> "(" + written(TRINO.in(name), clusterVersion, fragment) + ")");
     }
 
-    private String passedThrough(Relay relay, RelNode fragment) {
+    private String passedThrough(ClusterRelay relay, RelNode fragment) {
         List<RelDataType> types = Plans.columnTypes(fragment);
         List<String> sent = new ArrayList<>();
         List<String> received = new ArrayList<>();
@@ -101,12 +101,12 @@ record ClusterCatalog(String name, Profile own, Version clusterVersion, List<Rel
         return new SqlWriter(dialect, profile, false).writeNamed(fragment);
     }
 
-    private String words(Relay.Need need) {
+    private String words(ClusterRelay.Need need) {
         return "the cluster's catalog " + name + " " + need.lack();
     }
 
-    private static List<Relay.Need> everythingLacks(String lack) {
-        return List.of(new Relay.Need("1 = 0", _operator -> true, lack));
+    private static List<ClusterRelay.Need> everythingLacks(String lack) {
+        return List.of(new ClusterRelay.Need("1 = 0", _operator -> true, lack));
     }
 
     private static Optional<String> connector(Connection connection, String name) throws SQLException {
@@ -123,7 +123,7 @@ record ClusterCatalog(String name, Profile own, Version clusterVersion, List<Rel
         }
     }
 
-    private static List<Relay.Need> unmet(Connection connection, String name, List<Relay.Need> needs)
+    private static List<ClusterRelay.Need> unmet(Connection connection, String name, List<ClusterRelay.Need> needs)
             throws SQLException {
         String tests = IntStream.range(0, needs.size())
                 .mapToObj(index ->
@@ -132,7 +132,7 @@ record ClusterCatalog(String name, Profile own, Version clusterVersion, List<Rel
         try (Statement statement = connection.createStatement();
                 ResultSet rows = statement.executeQuery("SELECT * FROM " + TRINO.passThrough(name, tests))) {
             boolean answered = rows.next();
-            List<Relay.Need> unmet = new ArrayList<>();
+            List<ClusterRelay.Need> unmet = new ArrayList<>();
             for (int index = 0; index < needs.size(); index++) {
                 if (!answered || rows.getInt(index + 1) != 1) {
                     unmet.add(needs.get(index));

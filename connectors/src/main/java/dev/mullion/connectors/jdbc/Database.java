@@ -2,21 +2,21 @@ package dev.mullion.connectors.jdbc;
 
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.connectors.jdbc.driver.Driver;
-import dev.mullion.connectors.jdbc.driver.Drivers;
-import dev.mullion.connectors.jdbc.write.Loan;
-import dev.mullion.connectors.jdbc.write.Writable;
+import dev.mullion.connectors.jdbc.write.WriteConnection;
+import dev.mullion.connectors.jdbc.write.Writing;
+import dev.mullion.dialects.Dialects;
 import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.Profile;
 import dev.mullion.dialects.capability.Version;
-import dev.mullion.dialects.vendor.Dialects;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.source.Planning;
-import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.scope.Planning;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.SourceDescription;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,7 +39,7 @@ record Database(
         Pool pool,
         LazyPool keepers,
         LazyPool writers,
-        Failures failures) {
+        JdbcFailures failures) {
     /** Admission bounds them; one that waited for another could wait for ever. */
     private static final int MOST_KEEPERS = 1000;
 
@@ -53,10 +53,10 @@ record Database(
 
     /** Makes one attempt to connect. */
     static Database reach(SourceConfig config, Optional<Dialect> given) {
-        Failures failures = new Failures(config);
+        JdbcFailures failures = new JdbcFailures(config);
         Connection connection = null;
         try {
-            Driver driver = Drivers.of(config);
+            Driver driver = Vendors.of(config);
             connection = driver.connect();
             DatabaseMetaData server = connection.getMetaData();
             String product = server.getDatabaseProductName();
@@ -68,6 +68,8 @@ record Database(
                     product + " " + (number.find() ? number.group() : server.getDatabaseMajorVersion()), profile);
             String schema = driver.metadata().defaultSchema(connection);
             List<String> settings = dialect.sessionSetup(version);
+            List<String> writerSettings = new ArrayList<>(settings);
+            Vendors.writing(dialect).map(Writing::sessionSetup).ifPresent(writerSettings::addAll);
             String name = config.name();
             int size = config.poolSize() + 1;
             Pools pools = new Pools(name, driver, failures);
@@ -78,7 +80,7 @@ record Database(
                     schema,
                     pools.start(size, connection, settings, false),
                     new LazyPool(name, () -> pools.start(MOST_KEEPERS, settings, false)),
-                    new LazyPool(name, () -> pools.start(size, Writable.setup(dialect, version), true)),
+                    new LazyPool(name, () -> pools.start(size, writerSettings, true)),
                     failures);
         } catch (SQLException | RuntimeException failure) {
             throw Pools.abandon(connection, failures, failure);
@@ -93,10 +95,10 @@ record Database(
     }
 
     /** Lends a connection that may write, in a transaction. */
-    Loan lend(QueryScope scope) {
+    WriteConnection lend(QueryScope scope) {
         Pool writing = writers.get();
         Lease lease = writing.lease(scope);
-        return new Loan(
+        return new WriteConnection(
                 lease.connection(), writing.setup(), scope, failure -> failures.failed(dialect, failure), sound -> {
                     if (sound) {
                         lease.giveBack();

@@ -3,13 +3,13 @@ package dev.mullion.connectors.jdbc;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.mullion.connectors.config.ClusterConfig;
-import dev.mullion.dialects.plan.Plans;
-import dev.mullion.dialects.write.Imported;
+import dev.mullion.dialects.write.NamedRelation;
 import dev.mullion.engine.source.Cluster;
-import dev.mullion.engine.source.Decision;
 import dev.mullion.engine.source.Pushdown;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceDescription;
+import dev.mullion.engine.source.Translation;
+import dev.mullion.plan.Plans;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -47,7 +47,7 @@ public final class JdbcCluster implements Cluster {
     }
 
     @Override
-    public Decision offer(RelNode plan, Pushdown pushdown) {
+    public Translation offer(RelNode plan, Pushdown pushdown) {
         return JdbcFragment.offer(connection.database(), config.connection(), plan, () -> importing(plan), pushdown);
     }
 
@@ -92,7 +92,7 @@ public final class JdbcCluster implements Cluster {
     }
 
     /** A source's part of a plan, as the cluster reads it. */
-    private static final class Relayed extends AbstractRelNode implements Imported {
+    private static final class Relayed extends AbstractRelNode implements NamedRelation {
         private final String relation;
 
         Relayed(RelNode input, String relation) {

@@ -1,20 +1,20 @@
 package dev.mullion.connectors.jdbc;
 
 import dev.mullion.connectors.config.SourceConfig;
-import dev.mullion.connectors.jdbc.driver.Output;
+import dev.mullion.connectors.jdbc.driver.ResultOutput;
 import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.capability.Sql;
 import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.dialects.capability.StoredColumn;
-import dev.mullion.dialects.plan.Scan;
 import dev.mullion.dialects.write.SqlWriter;
 import dev.mullion.dialects.write.WrittenQuery;
-import dev.mullion.engine.source.BatchStream;
-import dev.mullion.engine.source.Decision;
+import dev.mullion.engine.batch.BatchStream;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Fragment;
 import dev.mullion.engine.source.ParallelReads;
 import dev.mullion.engine.source.Pushdown;
-import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.source.Translation;
+import dev.mullion.plan.Scan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -32,7 +32,7 @@ record JdbcFragment(
         SourceConfig config,
         RelNode plan,
         String text,
-        List<Output> outputs,
+        List<ResultOutput> outputs,
         ResultSize size,
         boolean shared)
         implements Fragment.Streamed {
@@ -41,26 +41,26 @@ record JdbcFragment(
      *
      * @param written the plan as the database is to read it, which differs only in a cluster's leaves
      */
-    static Decision offer(
+    static Translation offer(
             Database database, SourceConfig config, RelNode plan, Supplier<RelNode> written, Pushdown pushdown) {
         try {
             SqlWriter writer = new SqlWriter(database.dialect(), database.profile(), pushdown != Pushdown.ALWAYS);
-            return new Decision.Pushed(of(database, config, plan, writer.write(written.get())));
+            return new Translation.Pushed(of(database, config, plan, writer.write(written.get())));
         } catch (Refusal refusal) {
-            return new Decision.Kept(refusal.reason());
+            return new Translation.Kept(refusal.reason());
         }
     }
 
     static JdbcFragment of(Database database, SourceConfig config, RelNode plan, WrittenQuery query) {
-        List<Output> outputs = new ArrayList<>();
+        List<ResultOutput> outputs = new ArrayList<>();
         for (Sql value : query.outputs()) {
             outputs.add(
                     value.origin() instanceof Sql.Stored stored
-                            ? new Output(
+                            ? new ResultOutput(
                                     value.type(),
                                     Optional.of(stored.column()),
                                     isLenient(config, plan, stored.column()))
-                            : new Output(value.type(), Optional.empty(), false));
+                            : new ResultOutput(value.type(), Optional.empty(), false));
         }
         return new JdbcFragment(database, config, plan, query.text(), outputs, ResultSize.of(plan), false);
     }

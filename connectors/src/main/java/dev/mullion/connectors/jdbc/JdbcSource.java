@@ -1,25 +1,25 @@
 package dev.mullion.connectors.jdbc;
 
-import dev.mullion.connectors.catalog.CatalogCache;
 import dev.mullion.connectors.config.SourceConfig;
-import dev.mullion.connectors.jdbc.write.Writable;
+import dev.mullion.connectors.jdbc.write.WritableDatabase;
+import dev.mullion.dialects.Dialects;
 import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.SqlTable;
-import dev.mullion.dialects.plan.Column;
-import dev.mullion.dialects.plan.Table;
-import dev.mullion.dialects.type.Kind;
-import dev.mullion.dialects.vendor.Dialects;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.source.CatalogCache;
 import dev.mullion.engine.source.ChangeLog;
-import dev.mullion.engine.source.Decision;
 import dev.mullion.engine.source.Fingerprints;
 import dev.mullion.engine.source.OpenTransactions;
 import dev.mullion.engine.source.Pushdown;
-import dev.mullion.engine.source.Sharing;
 import dev.mullion.engine.source.Sink;
+import dev.mullion.engine.source.SnapshotSharing;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceDescription;
+import dev.mullion.engine.source.Translation;
+import dev.mullion.plan.Column;
+import dev.mullion.plan.SourceTable;
+import dev.mullion.plan.type.Kind;
 import java.sql.ResultSet;
 import java.sql.Statement;
 import java.util.HashMap;
@@ -85,7 +85,7 @@ public final class JdbcSource
     }
 
     @Override
-    public Table table(String schema, String name) {
+    public SourceTable table(String schema, String name) {
         return catalog.table(schema, name, () -> loader().table(schema, name));
     }
 
@@ -95,7 +95,7 @@ public final class JdbcSource
     }
 
     @Override
-    public Optional<MullionException> learn(Table table, MullionException misfit) {
+    public Optional<MullionException> learn(SourceTable table, MullionException misfit) {
         Optional<MullionException> outcome = scales.learn((SqlTable) table, misfit);
         if (outcome.isPresent()) {
             catalog.clear();
@@ -113,13 +113,16 @@ public final class JdbcSource
     }
 
     @Override
-    public Decision offer(RelNode plan, Pushdown pushdown) {
+    public Translation offer(RelNode plan, Pushdown pushdown) {
         return JdbcFragment.offer(database(), config, plan, () -> plan, pushdown);
     }
 
     @Override
     public Sink sink() {
-        return writable().sink();
+        return writable()
+                .map(WritableDatabase::sink)
+                .orElseThrow(
+                        () -> unsupported("tables are written in PostgreSQL, MySQL, MariaDB, SQLite, DuckDB and H2"));
     }
 
     @Override
@@ -142,17 +145,22 @@ public final class JdbcSource
 
     @Override
     public ChangeLog changeLog() {
-        return writable().changeLog();
+        return writable()
+                .flatMap(WritableDatabase::changeLog)
+                .orElseThrow(() -> unsupported("triggers are installed in PostgreSQL, MySQL, MariaDB and SQLite"));
     }
 
     @Override
-    public Optional<Table> hashed(Table table, int kept, List<Integer> hashed) {
-        return RowHashes.of(database().dialect(), (SqlTable) table, kept, hashed);
+    public Optional<SourceTable> hashed(SourceTable table, int kept, List<Integer> hashed) {
+        Dialect dialect = database().dialect();
+        return Vendors.hashing(dialect).map(hashing -> hashing.hashed(dialect, (SqlTable) table, kept, hashed));
     }
 
     @Override
     public boolean binsFaster() {
-        return RowHashes.binsFaster(database().dialect(), database().profile());
+        return Vendors.hashing(database().dialect())
+                .filter(hashing -> hashing.binsFaster(database().profile()))
+                .isPresent();
     }
 
     @Override
@@ -166,7 +174,7 @@ public final class JdbcSource
     }
 
     @Override
-    public Sharing sharing() {
+    public SnapshotSharing sharing() {
         return database().driver().sharing();
     }
 
@@ -202,10 +210,18 @@ public final class JdbcSource
         }
     }
 
-    private Writable writable() {
+    private Optional<WritableDatabase> writable() {
         config.requireWritable();
         Database database = database();
-        return new Writable(this, database.dialect(), database.profile().version(), database::lend);
+        return Vendors.writing(database.dialect())
+                .map(writing -> new WritableDatabase(
+                        this, database.dialect(), database.profile().version(), writing, database::lend));
+    }
+
+    private MullionException unsupported(String where) {
+        return new MullionException(
+                ErrorCode.UNSUPPORTED,
+                "source " + name() + " is " + database().dialect().title() + ", and " + where);
     }
 
     private TableLoader loader() {

@@ -6,12 +6,12 @@ import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.dialects.write.SqlWriter;
 import dev.mullion.dialects.write.WrittenQuery;
-import dev.mullion.engine.source.BatchStream;
+import dev.mullion.engine.batch.BatchStream;
+import dev.mullion.engine.batch.MergedParts;
+import dev.mullion.engine.batch.ParallelParts;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Fragment;
-import dev.mullion.engine.source.MergedParts;
 import dev.mullion.engine.source.ParallelReads;
-import dev.mullion.engine.source.Parts;
-import dev.mullion.engine.source.QueryScope;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -46,7 +46,7 @@ final class JdbcSplit implements Fragment.Split {
 
     private final JdbcFragment whole;
     private final Snapshots snapshots;
-    private final Division division;
+    private final PlanDivision division;
     private final int most;
 
     /** Stands for a share's condition in the text of {@code part}. No query's own text can hold it. */
@@ -54,7 +54,7 @@ final class JdbcSplit implements Fragment.Split {
 
     private final JdbcFragment part;
 
-    private JdbcSplit(JdbcFragment whole, Snapshots snapshots, Division division, int most) {
+    private JdbcSplit(JdbcFragment whole, Snapshots snapshots, PlanDivision division, int most) {
         this.whole = whole;
         this.snapshots = snapshots;
         this.division = division;
@@ -72,7 +72,7 @@ final class JdbcSplit implements Fragment.Split {
         if (when == ParallelReads.NEVER || snapshots.isEmpty()) {
             return Optional.empty();
         }
-        return Division.of(whole.plan(), estimates)
+        return PlanDivision.of(whole.plan(), estimates)
                 .filter(division -> division.table().definition().isEmpty())
                 .filter(division -> division.key().isPresent()
                         || snapshots.get().sharesByPlace(database.profile().version()))
@@ -120,7 +120,7 @@ final class JdbcSplit implements Fragment.Split {
             Lease lease = leases.get(openers.size());
             openers.add(within -> JdbcStream.open(fragment, within, lease));
         }
-        Parts parts = Parts.start(openers, scope);
+        ParallelParts parts = ParallelParts.start(openers, scope);
         return new Opened(
                 division.ordering()
                         .<BatchStream>map(sort -> new MergedParts(parts, sort, division.columns()))
@@ -147,7 +147,7 @@ final class JdbcSplit implements Fragment.Split {
         return shares.size() < 2 ? List.of() : shares;
     }
 
-    private static int gainful(Division division) {
+    private static int gainful(PlanDivision division) {
         double tableRows = (double) division.table().rowEstimate().orElse(0);
         double rows = Math.min(division.rows(), tableRows);
         if (division.key().isPresent()) {

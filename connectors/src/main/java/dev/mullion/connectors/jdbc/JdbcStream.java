@@ -1,12 +1,12 @@
 package dev.mullion.connectors.jdbc;
 
-import dev.mullion.connectors.jdbc.driver.Cursor;
 import dev.mullion.connectors.jdbc.driver.Driver;
+import dev.mullion.connectors.jdbc.driver.RowCursor;
+import dev.mullion.engine.batch.Batch;
+import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.source.Batch;
-import dev.mullion.engine.source.BatchStream;
-import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.scope.QueryScope;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Optional;
@@ -25,7 +25,7 @@ final class JdbcStream implements BatchStream {
     private final Statement statement;
     private final QueryScope.Registration onCancel;
 
-    private @Nullable Cursor rows;
+    private @Nullable RowCursor rows;
     private @Nullable MullionException failure;
     private boolean whole;
     private boolean released;
@@ -75,7 +75,7 @@ final class JdbcStream implements BatchStream {
         if (whole) {
             return null;
         }
-        Cursor open = rows;
+        RowCursor open = rows;
         if (open == null) {
             throw new IllegalStateException("the stream was closed before its end");
         }
@@ -110,7 +110,7 @@ final class JdbcStream implements BatchStream {
         busy = true;
         try {
             scope.check();
-            Optional<Cursor> small = fragment.size() == ResultSize.LIKELY_FEW
+            Optional<RowCursor> small = fragment.size() == ResultSize.LIKELY_FEW
                     ? driver.lookUp(statement, fragment.text(), fragment.outputs())
                     : Optional.empty();
             scope.check();
@@ -160,7 +160,7 @@ final class JdbcStream implements BatchStream {
     }
 
     private boolean closeStatement() {
-        Cursor open = rows;
+        RowCursor open = rows;
         rows = null;
         try (statement) {
             if (open != null) {

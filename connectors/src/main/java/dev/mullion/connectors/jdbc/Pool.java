@@ -2,10 +2,10 @@ package dev.mullion.connectors.jdbc;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import dev.mullion.connectors.jdbc.driver.Setup;
+import dev.mullion.connectors.jdbc.driver.SessionSetup;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.scope.QueryScope;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -36,7 +36,7 @@ final class Pool implements AutoCloseable {
     private static final int TEST_SECONDS = 2;
 
     private final String source;
-    private final Setup setup;
+    private final SessionSetup setup;
     private final HikariDataSource connections;
     private final AtomicReference<@Nullable Connection> first;
     private final AtomicReference<@Nullable MullionException> lastFailure = new AtomicReference<>();
@@ -48,7 +48,8 @@ final class Pool implements AutoCloseable {
      * @param opened a connection to begin with, whose settings are those of all
      * @param opener opens another, or throws an error that is fit to show
      */
-    Pool(String source, int size, Connection opened, Supplier<Connection> opener, Setup setup) throws SQLException {
+    Pool(String source, int size, Connection opened, Supplier<Connection> opener, SessionSetup setup)
+            throws SQLException {
         this.source = source;
         this.setup = setup;
         first = new AtomicReference<>(opened);
@@ -110,7 +111,7 @@ final class Pool implements AutoCloseable {
         }
     }
 
-    Setup setup() {
+    SessionSetup setup() {
         return setup;
     }
 

@@ -1,8 +1,7 @@
 package dev.mullion.connectors.jdbc;
 
 import dev.mullion.connectors.jdbc.driver.Driver;
-import dev.mullion.connectors.jdbc.driver.Drivers;
-import dev.mullion.connectors.jdbc.driver.Setup;
+import dev.mullion.connectors.jdbc.driver.SessionSetup;
 import dev.mullion.engine.error.MullionException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -10,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Starts pools on one database, whose connections have the given settings. */
-record Pools(String source, Driver driver, Failures failures) {
+record Pools(String source, Driver driver, JdbcFailures failures) {
     Pool start(int size, List<String> settings, boolean toWrite) {
         Connection first = null;
         try {
@@ -22,19 +21,19 @@ record Pools(String source, Driver driver, Failures failures) {
     }
 
     Pool start(int size, Connection first, List<String> settings, boolean toWrite) throws SQLException {
-        Setup setup = driver.setup(first, settings);
+        SessionSetup setup = driver.setup(first, settings);
         prepare(first, setup, toWrite);
         return new Pool(source, size, first, () -> another(setup, toWrite), setup);
     }
 
-    static MullionException abandon(@Nullable Connection connection, Failures failures, Exception failure) {
+    static MullionException abandon(@Nullable Connection connection, JdbcFailures failures, Exception failure) {
         if (connection != null) {
             Pool.closeQuietly(connection);
         }
         return failures.unreachable(failure);
     }
 
-    private Connection another(Setup setup, boolean toWrite) {
+    private Connection another(SessionSetup setup, boolean toWrite) {
         Connection connection = null;
         try {
             connection = connect(toWrite);
@@ -46,10 +45,10 @@ record Pools(String source, Driver driver, Failures failures) {
     }
 
     private Connection connect(boolean toWrite) throws SQLException {
-        return toWrite ? Drivers.connectToWrite(driver) : driver.connect();
+        return toWrite ? driver.connectToWrite() : driver.connect();
     }
 
-    private static void prepare(Connection connection, Setup setup, boolean toWrite) throws SQLException {
+    private static void prepare(Connection connection, SessionSetup setup, boolean toWrite) throws SQLException {
         setup.beginSession(connection);
         if (toWrite) {
             connection.setAutoCommit(false);

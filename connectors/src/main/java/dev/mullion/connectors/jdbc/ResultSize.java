@@ -1,14 +1,14 @@
 package dev.mullion.connectors.jdbc;
 
-import dev.mullion.dialects.plan.Constant;
-import dev.mullion.dialects.plan.Expressions;
-import dev.mullion.dialects.plan.Form;
-import dev.mullion.dialects.plan.Grouping;
-import dev.mullion.dialects.plan.Ordering;
-import dev.mullion.dialects.plan.Scan;
-import dev.mullion.dialects.plan.Subquery;
-import dev.mullion.dialects.plan.Windowing;
-import dev.mullion.engine.source.Batch;
+import dev.mullion.engine.batch.Batch;
+import dev.mullion.plan.Constant;
+import dev.mullion.plan.Expressions;
+import dev.mullion.plan.Form;
+import dev.mullion.plan.Grouping;
+import dev.mullion.plan.Ordering;
+import dev.mullion.plan.Scan;
+import dev.mullion.plan.Subquery;
+import dev.mullion.plan.Windowing;
 import java.util.List;
 import java.util.OptionalLong;
 import org.apache.calcite.rel.RelNode;

@@ -1,13 +1,13 @@
 package dev.mullion.connectors.jdbc;
 
 import dev.mullion.connectors.jdbc.driver.Driver;
-import dev.mullion.connectors.jdbc.driver.Setup;
+import dev.mullion.connectors.jdbc.driver.SessionSetup;
+import dev.mullion.engine.batch.Batch;
+import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.source.Batch;
-import dev.mullion.engine.source.BatchStream;
-import dev.mullion.engine.source.Moment;
-import dev.mullion.engine.source.QueryScope;
-import dev.mullion.engine.source.Sharing;
+import dev.mullion.engine.scope.QueryScope;
+import dev.mullion.engine.scope.SharedSnapshots;
+import dev.mullion.engine.source.SnapshotSharing;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -17,10 +17,10 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The transaction that keeps a {@link Moment}'s snapshot of one database. Reads adopt it on connections of their own
+ * The transaction that keeps a {@link SharedSnapshots}'s snapshot of one database. Reads adopt it on connections of their own
  * where the database allows, and otherwise take turns on its connection. Thread-safe.
  */
-final class SharedSnapshot implements Moment.Snapshot {
+final class SharedSnapshot implements SharedSnapshots.Snapshot {
     private static final long CHECK_MILLIS = 50;
 
     private final Database database;
@@ -42,16 +42,16 @@ final class SharedSnapshot implements Moment.Snapshot {
 
     /** The snapshot that reads of the source under this scope share, if they do. */
     static Optional<SharedSnapshot> of(Database database, String source, QueryScope scope) {
-        Sharing sharing = database.driver().sharing();
+        SnapshotSharing sharing = database.driver().sharing();
         return scope.moment()
-                .filter(moment ->
-                        moment.covers(source) && (sharing == Sharing.EXPORTED || sharing == Sharing.ONE_CONNECTION))
+                .filter(moment -> moment.covers(source)
+                        && (sharing == SnapshotSharing.EXPORTED || sharing == SnapshotSharing.ONE_CONNECTION))
                 .map(moment -> moment.snapshot(
                         database.pool(), SharedSnapshot.class, () -> new SharedSnapshot(database, moment.lifetime())));
     }
 
     BatchStream read(JdbcFragment fragment, QueryScope scope) {
-        if (database.driver().sharing() == Sharing.EXPORTED) {
+        if (database.driver().sharing() == SnapshotSharing.EXPORTED) {
             return JdbcStream.open(fragment, scope, adopt(scope));
         }
         Lease lease = borrow(scope);
@@ -100,7 +100,7 @@ final class SharedSnapshot implements Moment.Snapshot {
     private static boolean rollsBack(Connection connection) {
         try {
             // Giving a connection back ends a transaction that the driver knows of.
-            Setup.run(connection, connection.getAutoCommit() ? List.of("ROLLBACK") : List.of());
+            SessionSetup.run(connection, connection.getAutoCommit() ? List.of("ROLLBACK") : List.of());
             return true;
         } catch (SQLException failure) {
             return false;
@@ -155,8 +155,8 @@ final class SharedSnapshot implements Moment.Snapshot {
         Driver driver = database.driver();
         Lease lease = database.keepers().get().lease(lifetime);
         name = database.on(lease, lifetime, connection -> {
-            Setup.run(connection, driver.beginSnapshot());
-            return driver.sharing() == Sharing.EXPORTED
+            SessionSetup.run(connection, driver.beginSnapshot());
+            return driver.sharing() == SnapshotSharing.EXPORTED
                     ? driver.snapshots().orElseThrow().name(connection)
                     : "";
         });

@@ -2,7 +2,7 @@ package dev.mullion.connectors.jdbc;
 
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Doubles;
-import dev.mullion.dialects.plan.Statistics;
+import dev.mullion.plan.Statistics;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeParseException;

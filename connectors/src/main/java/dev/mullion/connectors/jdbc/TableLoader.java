@@ -2,19 +2,19 @@ package dev.mullion.connectors.jdbc;
 
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.connectors.config.TableConfig;
-import dev.mullion.connectors.jdbc.driver.Metadata;
-import dev.mullion.connectors.jdbc.write.Writable;
+import dev.mullion.connectors.jdbc.driver.JdbcCatalog;
+import dev.mullion.connectors.jdbc.write.WritableDatabase;
 import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.NativeColumn;
 import dev.mullion.dialects.capability.ReadOptions;
 import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.dialects.capability.StoredColumn;
-import dev.mullion.dialects.plan.Column;
-import dev.mullion.dialects.plan.Statistics;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Suggestions;
+import dev.mullion.plan.Column;
+import dev.mullion.plan.Statistics;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -45,7 +45,7 @@ record TableLoader(SourceConfig config, Database database, ColumnScales scales) 
         Set<String> names = new TreeSet<>(defined);
         if (!schema.isEmpty()) {
             database.call(connection -> metadata().tables(connection, schema)).stream()
-                    .filter(name -> config.shows(schema, name) && !Writable.isBookkeeping(name))
+                    .filter(name -> config.shows(schema, name) && !WritableDatabase.isBookkeeping(name))
                     .filter(name -> defined.stream().noneMatch(name::equalsIgnoreCase))
                     .forEach(names::add);
         }
@@ -103,7 +103,7 @@ record TableLoader(SourceConfig config, Database database, ColumnScales scales) 
             throw new MullionException(
                     ErrorCode.UNKNOWN_TABLE, "table " + label + " is gone, or has no column to read");
         }
-        Metadata.Measured measured = measured(schema, name);
+        JdbcCatalog.Measured measured = measured(schema, name);
         OptionalLong rows = measured.rows();
         Map<String, Statistics> statistics = new HashMap<>();
         if (rows.isPresent()) {
@@ -116,7 +116,7 @@ record TableLoader(SourceConfig config, Database database, ColumnScales scales) 
         return config.name() + "." + (schema.equals(database.defaultSchema()) ? "" : schema + ".") + table;
     }
 
-    private Metadata metadata() {
+    private JdbcCatalog metadata() {
         return database.driver().metadata();
     }
 
@@ -185,12 +185,12 @@ record TableLoader(SourceConfig config, Database database, ColumnScales scales) 
                 .toList();
     }
 
-    private Metadata.Measured measured(String schema, String table) {
+    private JdbcCatalog.Measured measured(String schema, String table) {
         Dialect dialect = database.dialect();
         if (dialect.rowEstimateQuery().isEmpty()) {
             return statistics(connection -> metadata().measured(connection, dialect.tableName(schema, table)))
                     .flatMap(measured -> measured)
-                    .orElse(new Metadata.Measured(OptionalLong.empty(), List.of()));
+                    .orElse(new JdbcCatalog.Measured(OptionalLong.empty(), List.of()));
         }
         OptionalLong rows = statistics(dialect.rowEstimateQuery(), schema, table, 1).stream()
                 .map(row -> row.get(0))
@@ -198,7 +198,7 @@ record TableLoader(SourceConfig config, Database database, ColumnScales scales) 
                 .mapToLong(count -> (long) Double.parseDouble(count))
                 .filter(count -> count >= 0)
                 .findFirst();
-        return new Metadata.Measured(
+        return new JdbcCatalog.Measured(
                 rows,
                 rows.isEmpty() ? List.of() : statistics(dialect.statisticsQuery(), schema, table, StatisticsRow.WIDTH));
     }

@@ -10,12 +10,12 @@ import com.mongodb.MongoTimeoutException;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import dev.mullion.connectors.config.SourceConfig;
-import dev.mullion.connectors.mongo.pipeline.Raised;
+import dev.mullion.connectors.mongo.pipeline.RaisedErrors;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.source.Faults;
-import dev.mullion.engine.source.Planning;
-import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.scope.Planning;
+import dev.mullion.engine.scope.QueryScope;
+import dev.mullion.engine.value.Faults;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -111,11 +111,11 @@ final class Deployment implements AutoCloseable {
             return error(ErrorCode.SOURCE_UNREACHABLE, "cannot be reached: " + causes);
         }
         if (failure instanceof MongoCommandException refusal) {
-            return Raised.in(refusal.getErrorMessage())
+            return RaisedErrors.in(refusal.getErrorMessage())
                     .map(Faults::of)
                     .orElseGet(() -> error(ErrorCode.SOURCE_FAILED, "failed: " + refusal.getErrorMessage()));
         }
-        return Raised.in(String.valueOf(failure.getMessage()))
+        return RaisedErrors.in(String.valueOf(failure.getMessage()))
                 .map(Faults::of)
                 .orElseGet(() -> error(ErrorCode.SOURCE_FAILED, "failed: " + rootMessage(failure)));
     }

@@ -1,25 +1,25 @@
 package dev.mullion.connectors.mongo;
 
 import com.mongodb.ReadPreference;
-import dev.mullion.connectors.catalog.CatalogCache;
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.connectors.mongo.pipeline.MongoTable;
 import dev.mullion.connectors.mongo.pipeline.Pipeline;
 import dev.mullion.connectors.mongo.pipeline.PipelineWriter;
 import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.capability.Version;
-import dev.mullion.dialects.plan.Table;
-import dev.mullion.dialects.type.Kind;
-import dev.mullion.dialects.vendor.MongoDb;
+import dev.mullion.dialects.mongodb.MongoDb;
+import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.source.BatchStream;
-import dev.mullion.engine.source.Decision;
+import dev.mullion.engine.scope.QueryScope;
+import dev.mullion.engine.source.CatalogCache;
 import dev.mullion.engine.source.Fragment;
 import dev.mullion.engine.source.Pushdown;
-import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceDescription;
+import dev.mullion.engine.source.Translation;
+import dev.mullion.plan.SourceTable;
+import dev.mullion.plan.type.Kind;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class MongoSource implements Source {
     private final SourceConfig config;
     private final CatalogCache catalog = new CatalogCache();
-    private final Lessons lessons = new Lessons(catalog);
+    private final SampleLessons lessons = new SampleLessons(catalog);
 
     // Both guarded by this.
     private @Nullable Deployment deployment;
@@ -42,7 +42,8 @@ public final class MongoSource implements Source {
 
     private volatile @Nullable SourceDescription description;
 
-    private record Aggregate(Deployment deployment, Lessons lessons, Pipeline pipeline) implements Fragment.Streamed {
+    private record Aggregate(Deployment deployment, SampleLessons lessons, Pipeline pipeline)
+            implements Fragment.Streamed {
         @Override
         public String text() {
             return pipeline.json();
@@ -79,7 +80,7 @@ public final class MongoSource implements Source {
     }
 
     @Override
-    public Table table(String schema, String name) {
+    public SourceTable table(String schema, String name) {
         return catalog.table(schema, name, () -> sampler().table(schema, name));
     }
 
@@ -90,7 +91,7 @@ public final class MongoSource implements Source {
 
     /** The engine reads the parts of nested values, of which the stream has learned by then. */
     @Override
-    public Optional<MullionException> learn(Table table, MullionException misfit) {
+    public Optional<MullionException> learn(SourceTable table, MullionException misfit) {
         Map<String, RelDataType> now =
                 ((MongoTable) table(table.schema(), table.name())).fields().types();
         return table.columns().stream()
@@ -98,16 +99,16 @@ public final class MongoSource implements Source {
                         && lessons.hasLearnedOf(table, column.name())
                         && !column.type().equals(now.get(column.name())))
                 .findFirst()
-                .map(column -> Lessons.missed((MongoTable) table, "a type inside " + column.name()));
+                .map(column -> SampleLessons.missed((MongoTable) table, "a type inside " + column.name()));
     }
 
     @Override
-    public Decision offer(RelNode plan, Pushdown pushdown) {
+    public Translation offer(RelNode plan, Pushdown pushdown) {
         try {
-            return new Decision.Pushed(new Aggregate(
+            return new Translation.Pushed(new Aggregate(
                     deployment(), lessons, PipelineWriter.write(plan, describe().profile())));
         } catch (Refusal refusal) {
-            return new Decision.Kept(refusal.reason());
+            return new Translation.Kept(refusal.reason());
         }
     }
 

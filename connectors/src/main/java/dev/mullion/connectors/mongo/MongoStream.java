@@ -8,17 +8,17 @@ import com.mongodb.client.MongoCursor;
 import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.Collation;
 import dev.mullion.connectors.document.BsonValues;
-import dev.mullion.connectors.document.Census;
+import dev.mullion.connectors.document.TypeCensus;
+import dev.mullion.connectors.mongo.pipeline.FieldReading;
 import dev.mullion.connectors.mongo.pipeline.MongoTable;
 import dev.mullion.connectors.mongo.pipeline.Pipeline;
-import dev.mullion.connectors.mongo.pipeline.Raised;
-import dev.mullion.connectors.mongo.pipeline.Reading;
-import dev.mullion.dialects.type.Kind;
+import dev.mullion.connectors.mongo.pipeline.RaisedErrors;
+import dev.mullion.engine.batch.Batch;
+import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.source.Batch;
-import dev.mullion.engine.source.BatchStream;
-import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.scope.QueryScope;
+import dev.mullion.plan.type.Kind;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -58,7 +58,7 @@ final class MongoStream implements BatchStream {
     });
 
     private final Deployment deployment;
-    private final Lessons lessons;
+    private final SampleLessons lessons;
     private final Pipeline pipeline;
     private final QueryScope scope;
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -69,14 +69,14 @@ final class MongoStream implements BatchStream {
     private volatile @Nullable MongoTable widened;
     private volatile CompletableFuture<?> lastCall = CompletableFuture.completedFuture(true);
 
-    private MongoStream(Deployment deployment, Lessons lessons, Pipeline pipeline, QueryScope scope) {
+    private MongoStream(Deployment deployment, SampleLessons lessons, Pipeline pipeline, QueryScope scope) {
         this.deployment = deployment;
         this.lessons = lessons;
         this.pipeline = pipeline;
         this.scope = scope;
     }
 
-    static MongoStream open(Deployment deployment, Lessons lessons, Pipeline pipeline, QueryScope scope) {
+    static MongoStream open(Deployment deployment, SampleLessons lessons, Pipeline pipeline, QueryScope scope) {
         MongoStream stream = new MongoStream(deployment, lessons, pipeline, scope);
         try {
             stream.await(stream::start);
@@ -159,7 +159,7 @@ final class MongoStream implements BatchStream {
         return batch;
     }
 
-    private @Nullable Object read(Reading reading, BsonValue value) {
+    private @Nullable Object read(FieldReading reading, BsonValue value) {
         try {
             if (Kind.of(reading.type()).isNested()) {
                 watchParts(reading, value);
@@ -167,7 +167,7 @@ final class MongoStream implements BatchStream {
             return reading.read(value);
         } catch (MullionException misfit) {
             throw pipeline.table()
-                    .filter(_table -> reading.mode() != Reading.Mode.COMPUTED && !misfit.isPassing())
+                    .filter(_table -> reading.mode() != FieldReading.Mode.COMPUTED && !misfit.isPassing())
                     .map(table -> lessons.misfit(table, reading.path(), value, misfit))
                     .orElse(misfit);
         }
@@ -177,12 +177,12 @@ final class MongoStream implements BatchStream {
      * A nested number that outgrows its type fails the query only if it is used, and the lesson is then ready. A part that would be read as
      * NULL, or as its text, fails it at once.
      */
-    private void watchParts(Reading reading, BsonValue value) {
+    private void watchParts(FieldReading reading, BsonValue value) {
         MongoTable table = widened == null ? pipeline.table().orElseThrow() : widened;
         if (table.isOutgrownBy(reading.path(), value, _kind -> true)) {
             widened = lessons.widen(table, reading.path(), value);
             if (table.misfitAsNull() || table.isOutgrownBy(reading.path(), value, Kind.TEXT::equals)) {
-                throw Lessons.missed(table, "a type inside " + String.join(".", reading.path()));
+                throw SampleLessons.missed(table, "a type inside " + String.join(".", reading.path()));
             }
         }
     }
@@ -192,7 +192,7 @@ final class MongoStream implements BatchStream {
             return call.get();
         } catch (MongoException failure) {
             throw pipeline.table()
-                    .flatMap(table -> Raised.misfitIn(String.valueOf(failure.getMessage()))
+                    .flatMap(table -> RaisedErrors.misfitIn(String.valueOf(failure.getMessage()))
                             .<RuntimeException>map(misfit ->
                                     lessons.misfit(table, misfit.path(), misfit.value(), deployment.explain(failure))))
                     .orElse(failure);
@@ -204,7 +204,7 @@ final class MongoStream implements BatchStream {
         if (table.fields().types().keySet().containsAll(others(document).keySet())) {
             return;
         }
-        Census found = new Census();
+        TypeCensus found = new TypeCensus();
         Iterators.concat(Iterators.singletonIterator(document), Iterators.limit(rest, SEARCHED))
                 .forEachRemaining(each -> others(each).forEach((name, value) -> {
                     if (!table.fields().types().containsKey(name)) {

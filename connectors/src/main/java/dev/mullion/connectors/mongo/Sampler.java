@@ -6,13 +6,13 @@ import com.mongodb.client.MongoCollection;
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.connectors.config.TableConfig;
 import dev.mullion.connectors.document.BsonValues;
-import dev.mullion.connectors.document.Census;
-import dev.mullion.connectors.document.Observed;
+import dev.mullion.connectors.document.ObservedType;
+import dev.mullion.connectors.document.TypeCensus;
 import dev.mullion.connectors.mongo.pipeline.FieldSearch;
 import dev.mullion.connectors.mongo.pipeline.MongoTable;
-import dev.mullion.dialects.plan.DocumentTable;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.plan.DocumentTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,7 @@ import org.bson.BsonString;
 import org.bson.BsonValue;
 
 /** Finds what a deployment holds. A sample is the documents at both ends, so that it is the same each time. */
-record Sampler(SourceConfig config, Deployment deployment, Lessons lessons) {
+record Sampler(SourceConfig config, Deployment deployment, SampleLessons lessons) {
     private static final Set<String> INTERNAL_DATABASES = Set.of("admin", "config", "local");
     private static final int UNAUTHORIZED = 13;
     private static final int SEARCH_SECONDS = 60;
@@ -77,7 +77,7 @@ record Sampler(SourceConfig config, Deployment deployment, Lessons lessons) {
             boolean collated =
                     view && listing.getDocument("options", new BsonDocument()).containsKey("collation");
             MongoCollection<BsonDocument> collection = collection(database, name);
-            Census census = new Census();
+            TypeCensus census = new TypeCensus();
             collection.find().limit(config.sampleSize()).forEach(document -> BsonValues.count(document, census));
             OptionalLong rows = OptionalLong.of(census.total());
             if (census.total() == 0) {
@@ -101,7 +101,7 @@ record Sampler(SourceConfig config, Deployment deployment, Lessons lessons) {
         });
     }
 
-    private void sampleNewest(MongoCollection<BsonDocument> collection, long unseen, Census census) {
+    private void sampleNewest(MongoCollection<BsonDocument> collection, long unseen, TypeCensus census) {
         if (unseen > 0) {
             collection
                     .find()
@@ -133,7 +133,7 @@ record Sampler(SourceConfig config, Deployment deployment, Lessons lessons) {
     private Optional<DocumentTable> search(MongoTable table, List<String> parents, String name, boolean exactCase) {
         List<BsonDocument> stages = FieldSearch.stages(parents, name, exactCase, config.sampleSize());
         List<String> path = Stream.concat(parents.stream(), Stream.of(name)).toList();
-        Census wider = new Census();
+        TypeCensus wider = new TypeCensus();
         wider.merge(table.census());
         AtomicBoolean found = new AtomicBoolean();
         deployment.ask(() -> {
@@ -154,7 +154,7 @@ record Sampler(SourceConfig config, Deployment deployment, Lessons lessons) {
         return found.get() ? Optional.of(table.seenAs(wider)) : Optional.empty();
     }
 
-    private static boolean learn(BsonValue value, Census place, List<String> path, boolean exactCase) {
+    private static boolean learn(BsonValue value, TypeCensus place, List<String> path, boolean exactCase) {
         boolean found = false;
         if (value.isArray()) {
             for (BsonValue element : value.asArray()) {
@@ -162,13 +162,13 @@ record Sampler(SourceConfig config, Deployment deployment, Lessons lessons) {
             }
         } else if (value.isDocument()) {
             // Where only nulls were seen, this makes the place one of objects.
-            place.add(Observed.OBJECT, place.total() == 0 ? 1 : 0);
+            place.add(ObservedType.OBJECT, place.total() == 0 ? 1 : 0);
             for (Map.Entry<String, BsonValue> member : value.asDocument().entrySet()) {
                 String name = member.getKey();
                 if (path.size() > 1 && name.equals(path.get(0))) {
-                    Census inner = place.field(name);
+                    TypeCensus inner = place.field(name);
                     inner.add(
-                            Observed.ARRAY,
+                            ObservedType.ARRAY,
                             inner.total() == 0 && member.getValue().isArray() ? 1 : 0);
                     found |= learn(member.getValue(), inner, path.subList(1, path.size()), exactCase);
                 } else if (path.size() == 1

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mullion.connectors.file.Queries.Answer;
-import dev.mullion.connectors.file.format.Records;
+import dev.mullion.connectors.file.format.RecordReader;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -98,7 +98,7 @@ class CsvTest extends InFolder {
 
     @Test
     void readsAllColumnsOfTheWidestTable() {
-        List<String> numbers = IntStream.range(0, Records.MAX_FIELDS)
+        List<String> numbers = IntStream.range(0, RecordReader.MAX_FIELDS)
                 .mapToObj(Integer::toString)
                 .toList();
         String row = String.join(",", numbers) + "\n";

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mullion.connectors.file.Queries.Answer;
-import dev.mullion.connectors.file.format.Records;
+import dev.mullion.connectors.file.format.RecordReader;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -151,16 +151,16 @@ class JsonTest extends InFolder {
     void refusesWhatIsPastALimit(String layout) {
         Function<Integer, String> nested =
                 depth -> String.format(layout, "{\"a\":".repeat(depth) + 1 + "}".repeat(depth));
-        assertThat(read("t.jsonl", nested.apply(Records.MAX_DEPTH)).rows()).hasSize(1);
-        for (int depth : List.of(Records.MAX_DEPTH + 1, 100_000)) {
+        assertThat(read("t.jsonl", nested.apply(RecordReader.MAX_DEPTH)).rows()).hasSize(1);
+        for (int depth : List.of(RecordReader.MAX_DEPTH + 1, 100_000)) {
             assertThatThrownBy(() -> read("t.jsonl", nested.apply(depth)))
                     .hasMessageContainingAll("[LIMIT_EXCEEDED]", "nested more than 100");
         }
         assertThatThrownBy(() -> read(
                         "t.jsonl",
-                        String.format(layout, "{\"a\":\"" + "x".repeat(Records.MAX_RECORD_BYTES + 9) + "\"}")))
+                        String.format(layout, "{\"a\":\"" + "x".repeat(RecordReader.MAX_RECORD_BYTES + 9) + "\"}")))
                 .hasMessageContaining("line 1: a record is longer than 16 MB");
-        String keys = IntStream.range(0, Records.MAX_FIELDS + 1)
+        String keys = IntStream.range(0, RecordReader.MAX_FIELDS + 1)
                 .mapToObj(key -> "\"k" + key + "\":1")
                 .collect(Collectors.joining(",", "{", "}"));
         assertThatThrownBy(() -> read("t.jsonl", String.format(layout, keys)))

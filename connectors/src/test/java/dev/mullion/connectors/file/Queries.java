@@ -1,17 +1,17 @@
 package dev.mullion.connectors.file;
 
 import dev.mullion.connectors.Sources;
-import dev.mullion.connectors.config.Options;
+import dev.mullion.connectors.config.OptionMap;
 import dev.mullion.connectors.config.SourceConfig;
-import dev.mullion.dialects.type.Types;
-import dev.mullion.dialects.type.Values;
+import dev.mullion.engine.batch.Batch;
+import dev.mullion.engine.batch.BatchStream;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Limits;
 import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.Settings;
-import dev.mullion.engine.source.Batch;
-import dev.mullion.engine.source.BatchStream;
-import dev.mullion.engine.source.QueryScope;
+import dev.mullion.plan.type.Types;
+import dev.mullion.plan.type.Values;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,7 +34,7 @@ public final class Queries implements AutoCloseable {
     }
 
     public Queries(Path base, String location, Map<String, ?> options, Limits limits) {
-        Options keys = Options.of(options);
+        OptionMap keys = OptionMap.of(options);
         SourceConfig config = SourceConfig.read("s", location, base, keys);
         keys.rejectUnknownKeys();
         engine = new Engine(List.of(Sources.open(config)), limits, Settings.DEFAULTS);

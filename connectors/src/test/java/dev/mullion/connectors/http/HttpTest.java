@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mullion.connectors.file.Queries;
 import dev.mullion.connectors.file.Queries.Answer;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.session.Limits;
-import dev.mullion.engine.source.QueryScope;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

@@ -1,9 +1,9 @@
 package dev.mullion.dialects.capability;
 
-import dev.mullion.dialects.plan.Aggregation;
-import dev.mullion.dialects.plan.Form;
-import dev.mullion.dialects.plan.Scalar;
-import dev.mullion.dialects.type.Kind;
+import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Form;
+import dev.mullion.plan.Scalar;
+import dev.mullion.plan.type.Kind;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -178,7 +178,7 @@ public final class CapabilityTable {
             return new Rows(kinds.stream().map(feature).toList());
         }
 
-        /** Some features that are about to get the same row. Templates are those of {@link Call#fill}. */
+        /** Some features that are about to get the same row. Templates are those of {@link FeatureCall#fill}. */
         public final class Rows {
             private final List<Feature> features;
             private Version since = Version.ANY;

@@ -1,7 +1,7 @@
 package dev.mullion.dialects.capability;
 
-import dev.mullion.dialects.plan.Form;
-import dev.mullion.dialects.plan.Frame;
+import dev.mullion.plan.Form;
+import dev.mullion.plan.Frame;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -10,7 +10,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 
 /** One SQL database's spelling and types, beside its {@link CapabilityTable}. Holds no state and does no I/O. */
-public interface Dialect extends Capable {
+public interface Dialect extends SourceKind {
     /** How NULLs can be placed in an ordering. */
     enum NullOrder {
         /** By NULLS FIRST and NULLS LAST. */
@@ -183,7 +183,7 @@ public interface Dialect extends Capable {
     }
 
     /** How a cluster passes our SQL through to this database; empty if it cannot. */
-    default Optional<Relay> relay() {
+    default Optional<ClusterRelay> relay() {
         return Optional.empty();
     }
 

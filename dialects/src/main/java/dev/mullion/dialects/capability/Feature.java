@@ -1,9 +1,9 @@
 package dev.mullion.dialects.capability;
 
-import dev.mullion.dialects.plan.Aggregation;
-import dev.mullion.dialects.plan.Form;
-import dev.mullion.dialects.plan.Scalar;
-import dev.mullion.dialects.type.Kind;
+import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Form;
+import dev.mullion.plan.Scalar;
+import dev.mullion.plan.type.Kind;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;

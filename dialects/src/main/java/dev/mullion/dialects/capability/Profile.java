@@ -11,7 +11,7 @@ import java.util.Optional;
  * @param disabled feature ids, or their leading parts such as {@code window.avg}, each with the reason it is off
  */
 public record Profile(
-        Capable dialect,
+        SourceKind dialect,
         Version version,
         Optional<Boolean> windows,
         boolean filterAboveWindow,
@@ -21,7 +21,7 @@ public record Profile(
     }
 
     /** The newest server of a dialect, with no options. */
-    public static Profile of(Capable dialect) {
+    public static Profile of(SourceKind dialect) {
         return new Profile(dialect, Version.LATEST, Optional.empty(), false, Map.of());
     }
 

@@ -1,6 +1,6 @@
 package dev.mullion.dialects.capability;
 
-import dev.mullion.dialects.type.Types;
+import dev.mullion.plan.type.Types;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 

@@ -1,6 +1,6 @@
 package dev.mullion.dialects.capability;
 
-import dev.mullion.dialects.type.Kind;
+import dev.mullion.plan.type.Kind;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package dev.mullion.dialects.capability;
 
-import dev.mullion.dialects.plan.Column;
-import dev.mullion.dialects.plan.Statistics;
-import dev.mullion.dialects.plan.Table;
-import dev.mullion.dialects.type.Kind;
+import dev.mullion.plan.Column;
+import dev.mullion.plan.SourceTable;
+import dev.mullion.plan.Statistics;
+import dev.mullion.plan.type.Kind;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -21,7 +21,7 @@ public record SqlTable(
         OptionalLong rowEstimate,
         Map<String, Statistics> columnStatistics,
         String definition)
-        implements Table {
+        implements SourceTable {
     @Override
     public Statistics statistics(int column) {
         return columnStatistics.getOrDefault(stored.get(column).column().name(), Statistics.UNKNOWN);

@@ -1,7 +1,7 @@
 package dev.mullion.dialects.capability;
 
-import dev.mullion.dialects.plan.Column;
-import dev.mullion.dialects.type.Kind;
+import dev.mullion.plan.Column;
+import dev.mullion.plan.type.Kind;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.type.RelDataType;
 

@@ -1,11 +1,11 @@
 package dev.mullion.dialects.write;
 
 import dev.mullion.dialects.capability.Feature;
-import dev.mullion.dialects.plan.Aggregation;
-import dev.mullion.dialects.plan.Averages;
-import dev.mullion.dialects.plan.Digits;
-import dev.mullion.dialects.type.Kind;
-import dev.mullion.dialects.type.Types;
+import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Averages;
+import dev.mullion.plan.Digits;
+import dev.mullion.plan.type.Kind;
+import dev.mullion.plan.type.Types;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Function;

@@ -1,22 +1,22 @@
 package dev.mullion.dialects.write;
 
-import dev.mullion.dialects.capability.Call;
 import dev.mullion.dialects.capability.Clause;
 import dev.mullion.dialects.capability.Feature;
+import dev.mullion.dialects.capability.FeatureCall;
 import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.capability.Sql;
-import dev.mullion.dialects.plan.Cardinality;
-import dev.mullion.dialects.plan.Constant;
-import dev.mullion.dialects.plan.Digits;
-import dev.mullion.dialects.plan.Expressions;
-import dev.mullion.dialects.plan.Form;
-import dev.mullion.dialects.plan.OuterValue;
-import dev.mullion.dialects.plan.Scalar;
-import dev.mullion.dialects.plan.Subquery;
-import dev.mullion.dialects.type.Kind;
-import dev.mullion.dialects.type.Types;
-import dev.mullion.dialects.type.Values;
-import dev.mullion.dialects.type.Widest;
+import dev.mullion.plan.Cardinality;
+import dev.mullion.plan.Constant;
+import dev.mullion.plan.Digits;
+import dev.mullion.plan.Expressions;
+import dev.mullion.plan.Form;
+import dev.mullion.plan.OuterValue;
+import dev.mullion.plan.Scalar;
+import dev.mullion.plan.Subquery;
+import dev.mullion.plan.type.Kind;
+import dev.mullion.plan.type.Types;
+import dev.mullion.plan.type.Values;
+import dev.mullion.plan.type.WidestType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -202,7 +202,8 @@ final class ExpressionWriter {
         Sql left = speller.compared(operands.get(0));
         Sql right = speller.compared(operands.get(1));
         List<String> keys = speller.matchKeys(left, right);
-        Call call = speller.call(List.of(left.withText(keys.get(0)), right.withText(keys.get(1))), Types.BOOLEAN);
+        FeatureCall call =
+                speller.call(List.of(left.withText(keys.get(0)), right.withText(keys.get(1))), Types.BOOLEAN);
         String text = speller.require(Clause.NOT_DISTINCT)
                 .spelling()
                 .map(spelling -> spelling.write(call))
@@ -227,7 +228,7 @@ final class ExpressionWriter {
         Kind from = operand.sql().kind();
         if (from == Kind.of(type)
                 && from != Kind.DECIMAL
-                && (!from.isNested() || Widest.reads(type, operand.sql().type()))) {
+                && (!from.isNested() || WidestType.reads(type, operand.sql().type()))) {
             return operand.typed(type);
         }
         List<Term> operands = List.of(operand);

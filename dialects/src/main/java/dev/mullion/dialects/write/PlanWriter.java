@@ -6,23 +6,23 @@ import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.capability.Sql;
 import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.dialects.capability.StoredColumn;
-import dev.mullion.dialects.plan.Column;
-import dev.mullion.dialects.plan.Expressions;
-import dev.mullion.dialects.plan.Form;
-import dev.mullion.dialects.plan.Grouping;
-import dev.mullion.dialects.plan.InlineRows;
-import dev.mullion.dialects.plan.Ordering;
-import dev.mullion.dialects.plan.OuterValue;
-import dev.mullion.dialects.plan.Plans;
-import dev.mullion.dialects.plan.Repetition;
-import dev.mullion.dialects.plan.Scan;
-import dev.mullion.dialects.plan.Series;
-import dev.mullion.dialects.plan.SharedRows;
-import dev.mullion.dialects.plan.SortKey;
-import dev.mullion.dialects.plan.Subquery;
-import dev.mullion.dialects.plan.Unnesting;
-import dev.mullion.dialects.plan.Windowing;
-import dev.mullion.dialects.type.Types;
+import dev.mullion.plan.Column;
+import dev.mullion.plan.Expressions;
+import dev.mullion.plan.Form;
+import dev.mullion.plan.Grouping;
+import dev.mullion.plan.InlineRows;
+import dev.mullion.plan.Ordering;
+import dev.mullion.plan.OuterValue;
+import dev.mullion.plan.Plans;
+import dev.mullion.plan.Repetition;
+import dev.mullion.plan.Scan;
+import dev.mullion.plan.Series;
+import dev.mullion.plan.SharedRows;
+import dev.mullion.plan.SortKey;
+import dev.mullion.plan.Subquery;
+import dev.mullion.plan.Unnesting;
+import dev.mullion.plan.Windowing;
+import dev.mullion.plan.type.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -88,7 +88,7 @@ final class PlanWriter {
         speller.dialect().objectionTo(node).ifPresent(reason -> {
             throw new Refusal(reason);
         });
-        if (node instanceof Imported imported) {
+        if (node instanceof NamedRelation imported) {
             return relation(imported.relation(), node);
         }
         if (node instanceof Scan scan) {

@@ -1,10 +1,10 @@
 package dev.mullion.dialects.write;
 
-import dev.mullion.dialects.capability.Call;
+import dev.mullion.dialects.capability.FeatureCall;
 import dev.mullion.dialects.capability.Sql;
 import dev.mullion.dialects.capability.Version;
-import dev.mullion.dialects.plan.Frame;
-import dev.mullion.dialects.type.Types;
+import dev.mullion.plan.Frame;
+import dev.mullion.plan.type.Types;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 import org.apache.calcite.rel.type.RelDataType;
 
 /**
- * A {@link Call} for one source.
+ * A {@link FeatureCall} for one source.
  *
  * @param parts the text of the placeholders that only aggregates and windows have
  */
@@ -26,7 +26,7 @@ record SpelledCall(
         Optional<Frame> frame,
         boolean distinct,
         Map<String, String> parts)
-        implements Call {
+        implements FeatureCall {
     private static final Pattern PLACEHOLDER =
             Pattern.compile("\\{(?:([=<]?)(\\d|\\*)|(type|p|s|distinct|nulls|order|over))}");
 

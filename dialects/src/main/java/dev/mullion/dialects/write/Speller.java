@@ -7,7 +7,7 @@ import dev.mullion.dialects.capability.Profile;
 import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.capability.Sql;
 import dev.mullion.dialects.capability.Support;
-import dev.mullion.dialects.plan.SortKey;
+import dev.mullion.plan.SortKey;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.mullion.engine.session;
 
-import dev.mullion.dialects.type.Types;
-import dev.mullion.engine.parse.BackupCommand;
-import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.language.parse.BackupCommand;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.store.Store;
+import dev.mullion.plan.type.Types;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneOffset;

@@ -1,12 +1,12 @@
 package dev.mullion.engine.session;
 
-import dev.mullion.engine.bind.BoundQuery;
-import dev.mullion.engine.bind.Lifting;
-import dev.mullion.engine.cache.PlanCache;
-import dev.mullion.engine.parse.Script;
-import dev.mullion.engine.parse.Statement;
-import dev.mullion.engine.source.QueryScope;
-import dev.mullion.engine.value.Scales;
+import dev.mullion.engine.language.bind.BoundQuery;
+import dev.mullion.engine.language.bind.LiteralLifting;
+import dev.mullion.engine.language.parse.Script;
+import dev.mullion.engine.language.parse.Statement;
+import dev.mullion.engine.plan.cache.PlanCache;
+import dev.mullion.engine.scope.QueryScope;
+import dev.mullion.engine.value.DecimalScales;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +39,7 @@ record CachingPlanner(QueryPlanner planner, PlanCache cache) {
     private Optional<PlanCache.Request> request(String script, List<@Nullable Object> parameters, QueryScope scope) {
         Settings settings = planner.settings();
         if (settings.get(Settings.PLAN_CACHE) == PlanCache.Use.OFF
-                || !planner.scales().of(script, scope).equals(Scales.UNTRIED)) {
+                || !planner.scales().of(script, scope).equals(DecimalScales.UNTRIED)) {
             return Optional.empty();
         }
         List<String> definitions =
@@ -51,7 +51,7 @@ record CachingPlanner(QueryPlanner planner, PlanCache cache) {
     }
 
     private Result.Rows plan(Statement.Query query, PlanCache.Request request, QueryScope scope) {
-        Lifting lifting = new Lifting(query.body(), request.inputs());
+        LiteralLifting lifting = new LiteralLifting(query.body(), request.inputs());
         BoundQuery bound = planner.bind(query, Optional.of(request.inputs().parameters()), Optional.of(lifting), scope);
         return PlanCache.takes(bound) && !planner.isSubjectToRules(bound.plan())
                 ? planner.runRewritten(request.keep(bound.withPlan(planner.rewrite(bound.plan())), lifting), scope)

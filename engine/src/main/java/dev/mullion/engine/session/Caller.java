@@ -1,8 +1,8 @@
 package dev.mullion.engine.session;
 
-import dev.mullion.engine.parse.Statement;
-import dev.mullion.engine.source.Catalog;
-import dev.mullion.engine.source.User;
+import dev.mullion.engine.access.User;
+import dev.mullion.engine.catalog.Catalog;
+import dev.mullion.engine.language.parse.Statement;
 import java.util.List;
 
 /**

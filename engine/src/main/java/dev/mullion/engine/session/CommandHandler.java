@@ -1,7 +1,7 @@
 package dev.mullion.engine.session;
 
-import dev.mullion.engine.parse.Statement;
-import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.language.parse.Statement;
+import dev.mullion.engine.scope.QueryScope;
 import java.util.List;
 
 /** Runs one family of commands. It decides for itself what the caller may do. Called from many threads. */

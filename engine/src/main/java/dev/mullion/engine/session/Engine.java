@@ -1,26 +1,26 @@
 package dev.mullion.engine.session;
 
 import dev.mullion.dialects.capability.Feature;
-import dev.mullion.engine.cache.PlanCache;
-import dev.mullion.engine.control.QueriesTable;
-import dev.mullion.engine.control.QueryRecord;
-import dev.mullion.engine.control.QueryRegistry;
+import dev.mullion.engine.access.User;
+import dev.mullion.engine.admin.control.QueriesTable;
+import dev.mullion.engine.admin.control.QueryRecord;
+import dev.mullion.engine.admin.control.QueryRegistry;
+import dev.mullion.engine.admin.probe.FirstUseProbe;
+import dev.mullion.engine.admin.probe.Prober;
+import dev.mullion.engine.admin.probe.Verdict;
+import dev.mullion.engine.admin.report.SourceTables;
+import dev.mullion.engine.admin.report.SystemSource;
+import dev.mullion.engine.admin.report.SystemTable;
+import dev.mullion.engine.admin.schedule.Scheduler;
+import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.execute.QueryRunner;
-import dev.mullion.engine.parse.BackupCommand;
-import dev.mullion.engine.parse.ControlCommand;
-import dev.mullion.engine.parse.Statement;
-import dev.mullion.engine.probe.FirstUseProbe;
-import dev.mullion.engine.probe.Prober;
-import dev.mullion.engine.probe.Verdict;
-import dev.mullion.engine.report.SourceTables;
-import dev.mullion.engine.report.SystemSource;
-import dev.mullion.engine.report.SystemTable;
-import dev.mullion.engine.schedule.Scheduler;
-import dev.mullion.engine.source.Catalog;
+import dev.mullion.engine.language.parse.BackupCommand;
+import dev.mullion.engine.language.parse.ControlCommand;
+import dev.mullion.engine.language.parse.Statement;
+import dev.mullion.engine.plan.cache.PlanCache;
+import dev.mullion.engine.run.QueryRunner;
 import dev.mullion.engine.source.Cluster;
 import dev.mullion.engine.source.Source;
-import dev.mullion.engine.source.User;
 import dev.mullion.engine.store.Store;
 import java.util.Collection;
 import java.util.Deque;
@@ -37,14 +37,14 @@ import org.slf4j.LoggerFactory;
 public final class Engine implements AutoCloseable {
     private final QueryRunner runner;
     private final Prober prober;
-    private final Retirement retirement;
+    private final RetiredSources retirement;
     private final Store store;
     private final FirstUseProbe firstUse;
     private final SystemSource system = new SystemSource();
     private final QueryRegistry queries = new QueryRegistry();
     private final PlanCache plans = new PlanCache();
     private final ScaleLessons scales = new ScaleLessons();
-    private final Handlers handlers = new Handlers();
+    private final CommandHandlers handlers = new CommandHandlers();
     private final Deque<AutoCloseable> owned = new ConcurrentLinkedDeque<>();
     private final List<PlanRule> rules = new CopyOnWriteArrayList<>();
     private final SinkOwners sinkOwners = new SinkOwners();
@@ -65,7 +65,7 @@ public final class Engine implements AutoCloseable {
         this.store = store;
         this.runner = new QueryRunner(
                 limits.memoryBytes(), limits.spill(), limits.turns(), limits.queryTimeout(), limits.maxWork());
-        this.retirement = new Retirement(queries, runner);
+        this.retirement = new RetiredSources(queries, runner);
         queries.listen(this::suspectTables);
         this.prober = new Prober(runner);
         this.firstUse = new FirstUseProbe(prober);
@@ -222,7 +222,7 @@ public final class Engine implements AutoCloseable {
         return plans;
     }
 
-    Handlers handlers() {
+    CommandHandlers handlers() {
         return handlers;
     }
 

@@ -1,7 +1,7 @@
 package dev.mullion.engine.session;
 
-import dev.mullion.engine.execute.SpillSpace;
-import dev.mullion.engine.execute.Turns;
+import dev.mullion.engine.run.QueueLimits;
+import dev.mullion.engine.run.SpillSpace;
 import java.nio.file.Path;
 import java.time.Duration;
 
@@ -11,7 +11,7 @@ import java.time.Duration;
  * @param memoryBytes the executor's memory, shared by all queries; past it, work spills to disk
  * @param maxWork the most steps that a query may be estimated to take
  */
-public record Limits(long memoryBytes, Duration queryTimeout, Turns turns, SpillSpace spill, double maxWork) {
+public record Limits(long memoryBytes, Duration queryTimeout, QueueLimits turns, SpillSpace spill, double maxWork) {
     /** Hours of one core, and some thirty times a sort of a billion rows. */
     private static final double USUAL_MAX_WORK = 1e12;
 
@@ -20,7 +20,7 @@ public record Limits(long memoryBytes, Duration queryTimeout, Turns turns, Spill
         this(
                 memoryBytes,
                 queryTimeout,
-                new Turns(concurrentQueries, 128, Duration.ofMinutes(1)),
+                new QueueLimits(concurrentQueries, 128, Duration.ofMinutes(1)),
                 new SpillSpace(spillDirectory, 20L << 30),
                 USUAL_MAX_WORK);
     }

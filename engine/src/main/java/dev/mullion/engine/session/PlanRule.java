@@ -1,7 +1,7 @@
 package dev.mullion.engine.session;
 
-import dev.mullion.engine.rewrite.Rewrite;
-import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.plan.rule.RuleRecord;
+import dev.mullion.engine.scope.QueryScope;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
@@ -13,7 +13,7 @@ public interface PlanRule {
      *
      * @param remarks for EXPLAIN: what was done, or why it was not
      */
-    record Outcome(RelNode plan, List<Rewrite> rewrites, List<String> remarks) {
+    record Outcome(RelNode plan, List<RuleRecord> rewrites, List<String> remarks) {
         Outcome then(Outcome next) {
             return new Outcome(
                     next.plan,

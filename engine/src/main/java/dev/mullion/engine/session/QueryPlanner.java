@@ -1,34 +1,34 @@
 package dev.mullion.engine.session;
 
 import com.google.common.base.Suppliers;
-import dev.mullion.dialects.plan.Plans;
-import dev.mullion.dialects.type.Types;
-import dev.mullion.engine.bind.BindContext;
-import dev.mullion.engine.bind.Binder;
-import dev.mullion.engine.bind.BoundQuery;
-import dev.mullion.engine.bind.Lifting;
+import dev.mullion.engine.access.User;
+import dev.mullion.engine.admin.probe.FirstUseProbe;
+import dev.mullion.engine.batch.Batch;
+import dev.mullion.engine.batch.BatchStream;
+import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.execute.Measurements;
-import dev.mullion.engine.execute.QueryRunner;
-import dev.mullion.engine.explain.Explanation;
-import dev.mullion.engine.parse.Statement;
-import dev.mullion.engine.place.ClusterPlacer;
-import dev.mullion.engine.place.ExecutorChoice;
-import dev.mullion.engine.place.Placement;
-import dev.mullion.engine.place.Placer;
-import dev.mullion.engine.probe.FirstUseProbe;
-import dev.mullion.engine.rewrite.Reduction;
-import dev.mullion.engine.rewrite.Rewrite;
-import dev.mullion.engine.rewrite.Rewriter;
-import dev.mullion.engine.source.Batch;
-import dev.mullion.engine.source.BatchStream;
-import dev.mullion.engine.source.Catalog;
+import dev.mullion.engine.language.bind.BindContext;
+import dev.mullion.engine.language.bind.Binder;
+import dev.mullion.engine.language.bind.BoundQuery;
+import dev.mullion.engine.language.bind.LiteralLifting;
+import dev.mullion.engine.language.parse.Statement;
+import dev.mullion.engine.plan.explain.Explanation;
+import dev.mullion.engine.plan.explain.Measurements;
+import dev.mullion.engine.plan.physical.Boundedness;
+import dev.mullion.engine.plan.place.ClusterPlacer;
+import dev.mullion.engine.plan.place.ExecutorChoice;
+import dev.mullion.engine.plan.place.Placement;
+import dev.mullion.engine.plan.place.Placer;
+import dev.mullion.engine.plan.rewrite.JoinReduction;
+import dev.mullion.engine.plan.rewrite.Rewriter;
+import dev.mullion.engine.plan.rule.RuleRecord;
+import dev.mullion.engine.run.QueryRunner;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Cluster;
 import dev.mullion.engine.source.Pushdown;
-import dev.mullion.engine.source.QueryScope;
-import dev.mullion.engine.source.User;
-import dev.mullion.engine.stream.Boundedness;
+import dev.mullion.plan.Plans;
+import dev.mullion.plan.type.Types;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -74,7 +74,7 @@ public record QueryPlanner(
     BoundQuery bind(
             Statement.Query query,
             Optional<List<@Nullable Object>> parameters,
-            Optional<Lifting> lifting,
+            Optional<LiteralLifting> lifting,
             QueryScope scope) {
         return bind(query, parameters, lifting, settings.now(), scope);
     }
@@ -82,7 +82,7 @@ public record QueryPlanner(
     private BoundQuery bind(
             Statement.Query query,
             Optional<List<@Nullable Object>> parameters,
-            Optional<Lifting> lifting,
+            Optional<LiteralLifting> lifting,
             Instant now,
             QueryScope scope) {
         if (parameters.isPresent() && parameters.get().size() != query.parameters()) {
@@ -161,12 +161,12 @@ public record QueryPlanner(
     private BatchStream start(RelNode rewritten, QueryScope scope) {
         Placement placement = place(rewritten, settings.get(Settings.EXECUTOR), scope);
         scope.progress().reads(Plans.sources(rewritten));
-        Guesses.note(rewritten, scope);
+        GuessedPlans.note(rewritten, scope);
         return watched(rewritten, scope, () -> runner.run(placement.plan(), scope));
     }
 
     private BatchStream watched(RelNode plan, QueryScope scope, Supplier<BatchStream> start) {
-        return Guesses.watched(plan, catalog.as(User.OPERATOR), scales, scope, start);
+        return GuessedPlans.watched(plan, catalog.as(User.OPERATOR), scales, scope, start);
     }
 
     Result.Rows explain(
@@ -179,10 +179,10 @@ public record QueryPlanner(
         Rewriter rewriter = new Rewriter(reduction());
         PlanRule.Outcome ruled = applyRules(bound.plan(), scope);
         Placement placement = place(rewriter.rewrite(ruled.plan()), settings.get(Settings.EXECUTOR), scope);
-        List<Rewrite> rewrites = Stream.concat(ruled.rewrites().stream(), rewriter.records().stream())
+        List<RuleRecord> rewrites = Stream.concat(ruled.rewrites().stream(), rewriter.records().stream())
                 .toList();
         if (explain.analyze()) {
-            Guesses.note(ruled.plan(), scope);
+            GuessedPlans.note(ruled.plan(), scope);
         }
         Supplier<BatchStream> lines = () -> {
             Optional<Measurements> measured =
@@ -206,8 +206,8 @@ public record QueryPlanner(
                 .reading(reduction(), settings.get(Settings.PARALLEL_READS));
     }
 
-    private Reduction reduction() {
-        return settings.pushdown() == Pushdown.NEVER ? Reduction.NEVER : settings.get(Settings.JOIN_REDUCTION);
+    private JoinReduction reduction() {
+        return settings.pushdown() == Pushdown.NEVER ? JoinReduction.NEVER : settings.get(Settings.JOIN_REDUCTION);
     }
 
     private static BatchStream lines(Statement.Explain explain, Explanation explanation) {

@@ -1,6 +1,6 @@
 package dev.mullion.engine.session;
 
-import dev.mullion.engine.source.BatchStream;
+import dev.mullion.engine.batch.BatchStream;
 import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.mullion.engine.session;
 
-import dev.mullion.dialects.plan.Column;
-import dev.mullion.dialects.type.Types;
+import dev.mullion.plan.Column;
+import dev.mullion.plan.type.Types;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 

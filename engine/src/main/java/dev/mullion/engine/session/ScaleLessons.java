@@ -6,29 +6,29 @@ import com.google.common.base.CharMatcher;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Position;
-import dev.mullion.engine.source.Progress;
-import dev.mullion.engine.source.QueryScope;
-import dev.mullion.engine.value.Scales;
+import dev.mullion.engine.scope.Progress;
+import dev.mullion.engine.scope.QueryScope;
+import dev.mullion.engine.value.DecimalScales;
 import java.util.Map;
 import java.util.Optional;
 
-/** What the runs of each query have shown of its {@link Scales}, so that the next run starts from there. Thread-safe. */
+/** What the runs of each query have shown of its {@link DecimalScales}, so that the next run starts from there. Thread-safe. */
 public final class ScaleLessons {
     private static final int MOST_CHARACTERS = 4 << 20;
 
-    private final Cache<String, Scales> learned = Caffeine.newBuilder()
+    private final Cache<String, DecimalScales> learned = Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumWeight(MOST_CHARACTERS)
-            .<String, Scales>weigher((text, _scales) -> text.length())
+            .<String, DecimalScales>weigher((text, _scales) -> text.length())
             .build();
 
     /** The scales for the statement that the scope runs, which is known by the first query that it binds. */
-    public Scales of(String query, QueryScope scope) {
+    public DecimalScales of(String query, QueryScope scope) {
         return scope.progress()
                 .scaling(() -> {
-                    Scales known = learned.getIfPresent(key(query));
+                    DecimalScales known = learned.getIfPresent(key(query));
                     return new Progress.Scaling(
-                            key(query), known == null ? Scales.UNTRIED : known, known != null, Map.of());
+                            key(query), known == null ? DecimalScales.UNTRIED : known, known != null, Map.of());
                 })
                 .scales();
     }
@@ -39,22 +39,22 @@ public final class ScaleLessons {
         if (tried == null) {
             return overflow;
         }
-        Optional<Scales> next = tried.scales().after(overflow.detail());
+        Optional<DecimalScales> next = tried.scales().after(overflow.detail());
         next.ifPresentOrElse(scales -> learned.put(tried.query(), scales), () -> learned.invalidate(tried.query()));
-        Optional<Position> position = Scales.siteIn(overflow.detail()).map(tried.sites()::get);
+        Optional<Position> position = DecimalScales.siteIn(overflow.detail()).map(tried.sites()::get);
         MullionException failure;
         if (next.isPresent() || tried.inherited()) {
             // What an earlier run met in other rows must not make these too wide.
             scope.progress()
                     .rescale(new Progress.Scaling(
                             tried.query(),
-                            next.orElse(Scales.UNTRIED),
+                            next.orElse(DecimalScales.UNTRIED),
                             tried.inherited() && next.isPresent(),
                             tried.sites()));
             failure = MullionException.passing(
                     ErrorCode.OVERFLOW,
                     "a decimal needs another scale than the first rows did; a server has that on the next run, and a CAST of the operands to DOUBLE settles it for good");
-        } else if (Scales.siteIn(overflow.detail()).isPresent()) {
+        } else if (DecimalScales.siteIn(overflow.detail()).isPresent()) {
             failure = new MullionException(
                     ErrorCode.OVERFLOW,
                     "the values of this expression span more than 38 digits; CAST an operand to DOUBLE, or to a DECIMAL of fewer decimals");

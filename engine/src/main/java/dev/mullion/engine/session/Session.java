@@ -1,16 +1,16 @@
 package dev.mullion.engine.session;
 
-import dev.mullion.engine.bind.BoundQuery;
-import dev.mullion.engine.control.TrackedQuery;
+import dev.mullion.engine.access.User;
+import dev.mullion.engine.admin.control.TrackedQuery;
+import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.error.Attempts;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.parse.Script;
-import dev.mullion.engine.parse.Statement;
-import dev.mullion.engine.source.Catalog;
-import dev.mullion.engine.source.Planning;
-import dev.mullion.engine.source.QueryScope;
-import dev.mullion.engine.source.User;
+import dev.mullion.engine.language.bind.BoundQuery;
+import dev.mullion.engine.language.parse.Script;
+import dev.mullion.engine.language.parse.Statement;
+import dev.mullion.engine.scope.Planning;
+import dev.mullion.engine.scope.QueryScope;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -121,7 +121,7 @@ public final class Session {
         QueryScope own = user.queryTimeout().map(scope::withTimeout).orElse(scope);
         TrackedQuery query = engine.queries().begin(user, text, own);
         try {
-            Result result = guarded(() -> Attempts.of(() -> Guesses.proven(work.apply(own), own)));
+            Result result = guarded(() -> Attempts.of(() -> GuessedPlans.proven(work.apply(own), own)));
             if (result instanceof Result.Rows rows) {
                 List<ResultColumn> columns = settings().get(Settings.TIMESTAMPS).mark(rows.columns());
                 return new Result.Rows(columns, query.watch(rows.stream()), rows.zone(), rows.plan());

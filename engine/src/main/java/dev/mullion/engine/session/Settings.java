@@ -1,14 +1,14 @@
 package dev.mullion.engine.session;
 
-import dev.mullion.engine.cache.PlanCache;
+import dev.mullion.engine.catalog.DefaultSchema;
 import dev.mullion.engine.error.Suggestions;
-import dev.mullion.engine.place.ExecutorChoice;
-import dev.mullion.engine.range.Durations;
-import dev.mullion.engine.rewrite.Reduction;
-import dev.mullion.engine.source.Home;
-import dev.mullion.engine.source.Name;
+import dev.mullion.engine.language.function.Durations;
+import dev.mullion.engine.plan.cache.PlanCache;
+import dev.mullion.engine.plan.place.ExecutorChoice;
+import dev.mullion.engine.plan.rewrite.JoinReduction;
 import dev.mullion.engine.source.ParallelReads;
 import dev.mullion.engine.source.Pushdown;
+import dev.mullion.engine.value.Name;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,7 +29,7 @@ public record Settings(Map<String, Object> changed) {
     public static final Setting<ZoneId> TIME_ZONE =
             new Setting<>("time_zone", ZoneId.class, ZoneId.of("UTC"), Settings::zone);
     public static final Setting<ParallelReads> PARALLEL_READS = Setting.choice("parallel_reads", ParallelReads.AUTO);
-    public static final Setting<Reduction> JOIN_REDUCTION = Setting.choice("join_reduction", Reduction.AUTO);
+    public static final Setting<JoinReduction> JOIN_REDUCTION = Setting.choice("join_reduction", JoinReduction.AUTO);
     public static final Setting<ExecutorChoice> EXECUTOR = Setting.choice("executor", ExecutorChoice.AUTO);
     public static final Setting<Timestamps> TIMESTAMPS = Setting.choice("timestamps", Timestamps.NATIVE);
     public static final Setting<String> CATALOG = new Setting<>("catalog", String.class, "", name -> name);
@@ -109,8 +109,8 @@ public record Settings(Map<String, Object> changed) {
         return get(TIME_ZONE);
     }
 
-    public Home home() {
-        return new Home(get(CATALOG), get(SCHEMA));
+    public DefaultSchema home() {
+        return new DefaultSchema(get(CATALOG), get(SCHEMA));
     }
 
     /** The time for {@code now()}: no finer than the client can be sent. */

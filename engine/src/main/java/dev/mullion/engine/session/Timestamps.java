@@ -1,6 +1,6 @@
 package dev.mullion.engine.session;
 
-import dev.mullion.dialects.type.Kind;
+import dev.mullion.plan.type.Kind;
 import java.util.EnumSet;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;

@@ -1,7 +1,7 @@
 package dev.mullion.engine.source;
 
-import dev.mullion.dialects.plan.StandIn;
-import dev.mullion.dialects.plan.Table;
+import dev.mullion.plan.SourceTable;
+import dev.mullion.plan.StandIn;
 import java.util.List;
 
 /**
@@ -52,7 +52,7 @@ public interface Cluster extends Source {
     }
 
     @Override
-    default Table table(String schema, String name) {
+    default SourceTable table(String schema, String name) {
         throw new IllegalArgumentException("the cluster has no tables");
     }
 }

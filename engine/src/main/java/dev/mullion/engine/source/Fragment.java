@@ -1,6 +1,8 @@
 package dev.mullion.engine.source;
 
+import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.scope.QueryScope;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import org.apache.calcite.rel.RelNode;

@@ -1,8 +1,10 @@
 package dev.mullion.engine.source;
 
-import dev.mullion.dialects.plan.Column;
+import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.scope.QueryScope;
+import dev.mullion.plan.Column;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

@@ -1,8 +1,10 @@
 package dev.mullion.engine.source;
 
-import dev.mullion.dialects.plan.Column;
-import dev.mullion.dialects.plan.Table;
+import dev.mullion.engine.access.User;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.scope.QueryScope;
+import dev.mullion.plan.Column;
+import dev.mullion.plan.SourceTable;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -78,19 +80,19 @@ public interface Source extends AutoCloseable {
     }
 
     /** One of {@link #tables}, spelled exactly as there. */
-    Table table(String schema, String name);
+    SourceTable table(String schema, String name);
 
     /** The same for a statement that may be cancelled, which matters where finding the columns takes long. */
-    default Table table(String schema, String name, QueryScope scope) {
+    default SourceTable table(String schema, String name, QueryScope scope) {
         return table(schema, name);
     }
 
     /**
-     * Looks for a lesson in a misfit, or a value that cannot be read, that a query has met while it read a table with {@linkplain Table#isGuessed guessed} columns.
+     * Looks for a lesson in a misfit, or a value that cannot be read, that a query has met while it read a table with {@linkplain SourceTable#isGuessed guessed} columns.
      *
      * @return the failure to give in its place, which is a passing one if the table now has a type that may hold the value
      */
-    default Optional<MullionException> learn(Table table, MullionException misfit) {
+    default Optional<MullionException> learn(SourceTable table, MullionException misfit) {
         return Optional.empty();
     }
 
@@ -105,7 +107,7 @@ public interface Source extends AutoCloseable {
      *
      * @param pushdown AUTO or ALWAYS, or NEVER when the plan is a lone scan
      */
-    Decision offer(RelNode plan, Pushdown pushdown);
+    Translation offer(RelNode plan, Pushdown pushdown);
 
     /** The source's own {@code pushdown} option. */
     Pushdown pushdown();
@@ -113,8 +115,8 @@ public interface Source extends AutoCloseable {
     /** How many of its fragments may be open at once. */
     int connectionLimit();
 
-    default Sharing sharing() {
-        return Sharing.NONE;
+    default SnapshotSharing sharing() {
+        return SnapshotSharing.NONE;
     }
 
     /** What it is and what it can take. Connects if it has not yet. */

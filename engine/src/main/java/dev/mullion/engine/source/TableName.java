@@ -1,13 +1,13 @@
 package dev.mullion.engine.source;
 
-import dev.mullion.dialects.plan.Scans;
-import dev.mullion.dialects.plan.Table;
+import dev.mullion.plan.Scans;
+import dev.mullion.plan.SourceTable;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 
 /** A table, spelled exactly. */
 public record TableName(String source, String schema, String table) {
-    public static TableName of(Table table) {
+    public static TableName of(SourceTable table) {
         return new TableName(table.source(), table.schema(), table.name());
     }
 

@@ -17,10 +17,10 @@ final class Backup {
         String own = transaction
                 .query("SELECT current_database()", row -> row.getString(1))
                 .get(0);
-        transaction.update("ATTACH " + Rows.text(draft.toString()) + " AS backup");
+        transaction.update("ATTACH " + StoreRows.text(draft.toString()) + " AS backup");
         transaction.commit();
         try {
-            transaction.update("COPY FROM DATABASE " + Rows.quote(own) + " TO backup");
+            transaction.update("COPY FROM DATABASE " + StoreRows.quote(own) + " TO backup");
             transaction.commit();
             transaction.update("CHECKPOINT backup");
         } finally {

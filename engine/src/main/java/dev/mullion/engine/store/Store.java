@@ -1,10 +1,10 @@
 package dev.mullion.engine.store;
 
 import dev.mullion.dialects.capability.Fault;
+import dev.mullion.engine.duckdb.EmbeddedDuckDb;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.source.EmbeddedDuckDb;
-import dev.mullion.engine.source.Faults;
+import dev.mullion.engine.value.Faults;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -33,8 +33,8 @@ public final class Store implements AutoCloseable {
     public static final String FILE_NAME = "store.duckdb";
 
     /** The table of formats has its own first, so that a later version can change even that. */
-    private static final Layout FORMATS =
-            new Layout("store", "CREATE TABLE formats (feature VARCHAR PRIMARY KEY, version INTEGER NOT NULL)");
+    private static final StoreLayout FORMATS =
+            new StoreLayout("store", "CREATE TABLE formats (feature VARCHAR PRIMARY KEY, version INTEGER NOT NULL)");
 
     private final Optional<Path> folder;
     private final Object backups = new Object();
@@ -65,7 +65,7 @@ public final class Store implements AutoCloseable {
     }
 
     /** What the work finds in one snapshot; empty, with nothing created, if the feature never stored anything. */
-    public <T> Optional<T> read(Layout layout, Function<Transaction, T> work) {
+    public <T> Optional<T> read(StoreLayout layout, Function<Transaction, T> work) {
         if (!holds(layout)) {
             return Optional.empty();
         }
@@ -75,7 +75,7 @@ public final class Store implements AutoCloseable {
     }
 
     /** Does all of the work or none of it. */
-    public void write(Layout layout, Consumer<Transaction> work) {
+    public void write(StoreLayout layout, Consumer<Transaction> work) {
         try (Transaction transaction = begin(layout)) {
             work.accept(transaction);
             transaction.commit();
@@ -83,7 +83,7 @@ public final class Store implements AutoCloseable {
     }
 
     /** A transaction for the caller to close. Makes the store and the feature's tables if they are missing. */
-    public synchronized Transaction begin(Layout layout) {
+    public synchronized Transaction begin(StoreLayout layout) {
         open();
         upgrade(layout);
         return begin();
@@ -116,7 +116,7 @@ public final class Store implements AutoCloseable {
         unlock();
     }
 
-    private synchronized boolean holds(Layout layout) {
+    private synchronized boolean holds(StoreLayout layout) {
         if (!exists()) {
             return false;
         }
@@ -196,7 +196,7 @@ public final class Store implements AutoCloseable {
         return EmbeddedDuckDb.open(path, Map.of("memory_limit", "512MB", "jdbc_instance_cache", "false"), List.of());
     }
 
-    private void upgrade(Layout layout) {
+    private void upgrade(StoreLayout layout) {
         int stored = versions.getOrDefault(layout.feature(), 0);
         int known = layout.steps().size();
         if (stored > known) {
@@ -218,7 +218,7 @@ public final class Store implements AutoCloseable {
 
     /** DuckDB refuses all work after a fatal error, such as a full disk in a checkpoint, until it is opened again. */
     private synchronized MullionException failed(DuckDBConnection owner, SQLException cause) {
-        Optional<Fault.Found> inValue = Rows.DIALECT.fault("", 0, String.valueOf(cause.getMessage()));
+        Optional<Fault.Found> inValue = StoreRows.DIALECT.fault("", 0, String.valueOf(cause.getMessage()));
         if (inValue.isPresent()) {
             return Faults.of(inValue.get());
         }

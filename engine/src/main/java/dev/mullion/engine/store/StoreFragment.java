@@ -1,9 +1,9 @@
 package dev.mullion.engine.store;
 
-import dev.mullion.engine.source.Batch;
-import dev.mullion.engine.source.BatchStream;
+import dev.mullion.engine.batch.Batch;
+import dev.mullion.engine.batch.BatchStream;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Fragment;
-import dev.mullion.engine.source.QueryScope;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param inputs the tables, by the names under which the text reads them
  */
-record StoreFragment(Store store, Layout layout, String text, Map<String, StoreTable> inputs, List<RelDataType> types)
+record StoreFragment(
+        Store store, StoreLayout layout, String text, Map<String, StoreTable> inputs, List<RelDataType> types)
         implements Fragment.Streamed {
     @Override
     public BatchStream open(QueryScope scope) {
@@ -37,10 +38,10 @@ record StoreFragment(Store store, Layout layout, String text, Map<String, StoreT
             releases.push(transaction.stoppedBy(scope)::close);
             StringJoiner with = new StringJoiner(", ", "WITH ", " SELECT * FROM (" + text + ")");
             readings.forEach((name, reading) -> with.add(name + " ("
-                    + Rows.names(
+                    + StoreRows.names(
                             Objects.requireNonNull(inputs.get(name)).columns().size())
                     + ") AS NOT MATERIALIZED (" + reading.query(transaction, scope) + ")"));
-            BatchStream rows = Rows.read(transaction, with.toString(), types);
+            BatchStream rows = StoreRows.read(transaction, with.toString(), types);
             releases.push(rows::close);
             return new BatchStream() {
                 @Override

@@ -6,15 +6,15 @@ import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.dialects.capability.Version;
-import dev.mullion.dialects.plan.Column;
-import dev.mullion.dialects.plan.Plans;
-import dev.mullion.dialects.plan.Scan;
-import dev.mullion.dialects.plan.Scans;
 import dev.mullion.dialects.write.SqlWriter;
-import dev.mullion.engine.source.Decision;
 import dev.mullion.engine.source.Pushdown;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceDescription;
+import dev.mullion.engine.source.Translation;
+import dev.mullion.plan.Column;
+import dev.mullion.plan.Plans;
+import dev.mullion.plan.Scan;
+import dev.mullion.plan.Scans;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,13 +24,14 @@ import org.apache.calcite.rel.RelNode;
 
 /** A source of {@link StoreTable}s. The store computes whatever DuckDB can. */
 public abstract class StoreSource implements Source.BuiltIn {
-    private static final Profile PROFILE = new Profile(Rows.DIALECT, Version.LATEST, Optional.of(true), true, Map.of());
+    private static final Profile PROFILE =
+            new Profile(StoreRows.DIALECT, Version.LATEST, Optional.of(true), true, Map.of());
 
     private final String name;
     private final Store store;
-    private final Layout layout;
+    private final StoreLayout layout;
 
-    protected StoreSource(String name, Store store, Layout layout) {
+    protected StoreSource(String name, Store store, StoreLayout layout) {
         this.name = name;
         this.store = store;
         this.layout = layout;
@@ -42,16 +43,17 @@ public abstract class StoreSource implements Source.BuiltIn {
     }
 
     @Override
-    public Decision offer(RelNode plan, Pushdown pushdown) {
+    public Translation offer(RelNode plan, Pushdown pushdown) {
         Map<String, StoreTable> inputs = new LinkedHashMap<>();
         RelNode written = Scans.replace(
                 plan, scan -> new Scan(scan.getCluster(), asSql((StoreTable) scan.table(), inputs), scan.indexes()));
         try {
-            String text =
-                    new SqlWriter(Rows.DIALECT, PROFILE, false).write(written).text();
-            return new Decision.Pushed(new StoreFragment(store, layout, text, inputs, Plans.columnTypes(plan)));
+            String text = new SqlWriter(StoreRows.DIALECT, PROFILE, false)
+                    .write(written)
+                    .text();
+            return new Translation.Pushed(new StoreFragment(store, layout, text, inputs, Plans.columnTypes(plan)));
         } catch (Refusal refusal) {
-            return new Decision.Kept(refusal.reason());
+            return new Translation.Kept(refusal.reason());
         }
     }
 
@@ -65,15 +67,15 @@ public abstract class StoreSource implements Source.BuiltIn {
                 .filter(input -> input.getValue().equals(table))
                 .map(Map.Entry::getKey)
                 .findFirst()
-                .orElse(Rows.DIALECT.quote(table.name() + "_" + (inputs.size() + 1)));
+                .orElse(StoreRows.DIALECT.quote(table.name() + "_" + (inputs.size() + 1)));
         inputs.put(relation, table);
         List<StoredColumn> stored = new ArrayList<>();
         for (Column column : table.columns()) {
             NativeColumn origin = new NativeColumn(
                     table.source() + "." + table.name(),
-                    Rows.name(stored.size()),
+                    StoreRows.name(stored.size()),
                     java.sql.Types.OTHER,
-                    Rows.typeName(column.type()),
+                    StoreRows.typeName(column.type()),
                     0,
                     0,
                     true,

@@ -1,10 +1,10 @@
 package dev.mullion.engine.store;
 
-import dev.mullion.dialects.plan.Table;
-import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.scope.QueryScope;
+import dev.mullion.plan.SourceTable;
 
 /** A table whose rows come from the store. A {@link StoreSource} runs the plans over it. */
-public interface StoreTable extends Table {
+public interface StoreTable extends SourceTable {
     /** One query's use of the table. */
     interface Reading {
         /** A query that gives the columns in order. May first fill temporary tables of the transaction. */

@@ -1,10 +1,10 @@
 package dev.mullion.engine.store;
 
-import dev.mullion.dialects.type.Carrier;
-import dev.mullion.dialects.type.Kind;
-import dev.mullion.dialects.type.Types;
-import dev.mullion.dialects.type.Widest;
-import dev.mullion.dialects.vendor.DuckDb;
+import dev.mullion.dialects.duckdb.DuckDb;
+import dev.mullion.plan.type.Carrier;
+import dev.mullion.plan.type.Kind;
+import dev.mullion.plan.type.Types;
+import dev.mullion.plan.type.WidestType;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -32,16 +32,16 @@ public final class StoredTypes {
                 && (old == Kind.TEXT || now == Kind.TEXT || (old == Kind.JSON && now.isNested()))) {
             return Optional.of(written);
         }
-        return old.holdsJson() || Types.isNumber(stored) ? Widest.of(List.of(stored, written)) : Optional.empty();
+        return old.holdsJson() || Types.isNumber(stored) ? WidestType.of(List.of(stored, written)) : Optional.empty();
     }
 
     /** Gives a table's columns other types. */
     public static void alter(Transaction transaction, String table, List<RelDataType> from, List<RelDataType> to) {
         for (int column = 0; column < to.size(); column++) {
-            String name = Rows.name(column);
+            String name = StoreRows.name(column);
             RelDataType type = to.get(column);
-            if (!Rows.typeName(type).equals(Rows.typeName(from.get(column)))) {
-                transaction.update("ALTER TABLE " + table + " ALTER " + name + " TYPE " + Rows.typeName(type));
+            if (!StoreRows.typeName(type).equals(StoreRows.typeName(from.get(column)))) {
+                transaction.update("ALTER TABLE " + table + " ALTER " + name + " TYPE " + StoreRows.typeName(type));
             } else if (Kind.of(from.get(column)) == Kind.TEXT && Kind.of(type).isRich()) {
                 transaction.update("UPDATE " + table + " SET " + name + " = " + DuckDb.parsed(name, type));
             }

@@ -1,8 +1,8 @@
 package dev.mullion.engine.store;
 
+import dev.mullion.engine.duckdb.DuckDbInternals;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.source.DuckDbInternals;
-import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.scope.QueryScope;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

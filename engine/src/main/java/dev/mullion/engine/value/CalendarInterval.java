@@ -1,8 +1,8 @@
 package dev.mullion.engine.value;
 
-import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.plan.type.Types;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package dev.mullion.engine.value;
 
-import dev.mullion.dialects.plan.Scalar;
-import dev.mullion.dialects.type.Kind;
-import dev.mullion.dialects.type.Types;
-import dev.mullion.dialects.type.Values;
+import dev.mullion.plan.Scalar;
+import dev.mullion.plan.type.Kind;
+import dev.mullion.plan.type.Types;
+import dev.mullion.plan.type.Values;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -19,7 +19,7 @@ final class Containment {
     /** As {@link Scalar#CONTAINS}. */
     static boolean contains(String whole, String part, RelDataType type) {
         if (Kind.of(type) == Kind.INET) {
-            return Network.parse(whole).contains(Network.parse(part));
+            return InetValue.parse(whole).contains(InetValue.parse(part));
         }
         Json outer = JsonText.parse(whole);
         Json inner = JsonText.parse(part);
@@ -29,23 +29,24 @@ final class Containment {
                     outer,
                     outer instanceof Json.Items && inner instanceof Json.Leaf ? new Json.Items(List.of(inner)) : inner);
         }
-        return Elements.leaves(inner, leaf(type)).allMatch(among(outer, leaf(type)));
+        return NestedElements.leaves(inner, leaf(type)).allMatch(among(outer, leaf(type)));
     }
 
     static boolean overlaps(String left, String right, RelDataType type) {
-        return Elements.leaves(JsonText.parse(right), leaf(type)).anyMatch(among(JsonText.parse(left), leaf(type)));
+        return NestedElements.leaves(JsonText.parse(right), leaf(type))
+                .anyMatch(among(JsonText.parse(left), leaf(type)));
     }
 
     /** As {@link Scalar#ANY_ELEMENT}. */
     static @Nullable Boolean any(String array, @Nullable Object value, RelDataType type, String symbol) {
-        String key = Keys.of(Elements.write(value, type), type);
+        String key = SortKeys.of(NestedElements.write(value, type), type);
         Boolean found = false;
-        for (Json element : Elements.leaves(JsonText.parse(array), type).toList()) {
+        for (Json element : NestedElements.leaves(JsonText.parse(array), type).toList()) {
             if (value == null || element.isNull()) {
                 found = null;
                 continue;
             }
-            int order = Values.compare(key, Keys.of(element, type));
+            int order = Values.compare(key, SortKeys.of(element, type));
             if (symbol.contains(order < 0 ? "<" : order > 0 ? ">" : "=")) {
                 return true;
             }
@@ -66,15 +67,15 @@ final class Containment {
         }
         return inner instanceof Json.Leaf
                 && outer instanceof Json.Leaf
-                && Keys.of(outer, Types.JSON).equals(Keys.of(inner, Types.JSON));
+                && SortKeys.of(outer, Types.JSON).equals(SortKeys.of(inner, Types.JSON));
     }
 
     /** NULL is among nothing. */
     private static Predicate<Json> among(Json array, RelDataType leaf) {
-        Set<String> keys = Elements.leaves(array, leaf)
-                .map(element -> Keys.of(element, leaf))
+        Set<String> keys = NestedElements.leaves(array, leaf)
+                .map(element -> SortKeys.of(element, leaf))
                 .collect(Collectors.toSet());
-        return element -> !element.isNull() && keys.contains(Keys.of(element, leaf));
+        return element -> !element.isNull() && keys.contains(SortKeys.of(element, leaf));
     }
 
     private static RelDataType leaf(RelDataType type) {

@@ -1,9 +1,9 @@
 package dev.mullion.engine.value;
 
-import dev.mullion.dialects.type.Kind;
-import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.plan.type.Kind;
+import dev.mullion.plan.type.Types;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;

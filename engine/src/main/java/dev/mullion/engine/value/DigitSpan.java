@@ -1,7 +1,7 @@
 package dev.mullion.engine.value;
 
-import dev.mullion.dialects.plan.Digits;
-import dev.mullion.dialects.type.Types;
+import dev.mullion.plan.Digits;
+import dev.mullion.plan.type.Types;
 import java.math.BigDecimal;
 import java.util.Optional;
 import java.util.stream.Stream;

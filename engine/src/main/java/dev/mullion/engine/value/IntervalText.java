@@ -1,8 +1,8 @@
 package dev.mullion.engine.value;
 
-import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.plan.type.Types;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
@@ -19,8 +19,8 @@ public final class IntervalText {
             + "(?::([0-5]?\\d(?:\\.\\d{1,19})?))?|(" + NUMBER + ")\\s*([a-zA-Z]+))");
     private static final Pattern ISO = Pattern.compile("P([\\d.YMWD]*)(?:T([\\d.HMS]+))?");
     private static final Pattern STANDARD = Pattern.compile("(?i)INTERVAL '([^']*)' (\\w+)(?: TO (\\w+))?");
-    private static final List<Unit> FIELDS =
-            List.of(Unit.YEAR, Unit.MONTH, Unit.DAY, Unit.HOUR, Unit.MINUTE, Unit.SECOND);
+    private static final List<TimeUnits> FIELDS =
+            List.of(TimeUnits.YEAR, TimeUnits.MONTH, TimeUnits.DAY, TimeUnits.HOUR, TimeUnits.MINUTE, TimeUnits.SECOND);
 
     private final String text;
     private BigDecimal months = BigDecimal.ZERO;
@@ -38,10 +38,10 @@ public final class IntervalText {
         Matcher standard = STANDARD.matcher(rest);
         if (standard.matches()) {
             String last = Objects.requireNonNullElse(standard.group(3), standard.group(2));
-            return parse(standard.group(1), Unit.named(standard.group(2)), Unit.named(last));
+            return parse(standard.group(1), TimeUnits.named(standard.group(2)), TimeUnits.named(last));
         }
         if (rest.matches("[+-]?\\d+-\\d+")) {
-            return parse(rest, Unit.YEAR, Unit.MONTH);
+            return parse(rest, TimeUnits.YEAR, TimeUnits.MONTH);
         }
         rest = rest.replaceFirst("^([+-]?\\d+) (?=[+-]?\\d+:)", "$1 days ");
         Matcher iso = ISO.matcher(rest);
@@ -55,12 +55,13 @@ public final class IntervalText {
         while (part.find()) {
             end = part.end();
             if (part.group(5) != null) {
-                interval.add(new BigDecimal(part.group(5)), Unit.named(part.group(6)));
+                interval.add(new BigDecimal(part.group(5)), TimeUnits.named(part.group(6)));
                 continue;
             }
-            interval.add(new BigDecimal(part.group(1) + part.group(2)), Unit.HOUR);
-            interval.add(new BigDecimal(part.group(1) + part.group(3)), Unit.MINUTE);
-            interval.add(new BigDecimal(part.group(1) + Objects.requireNonNullElse(part.group(4), "0")), Unit.SECOND);
+            interval.add(new BigDecimal(part.group(1) + part.group(2)), TimeUnits.HOUR);
+            interval.add(new BigDecimal(part.group(1) + part.group(3)), TimeUnits.MINUTE);
+            interval.add(
+                    new BigDecimal(part.group(1) + Objects.requireNonNullElse(part.group(4), "0")), TimeUnits.SECOND);
         }
         if (end == 0 || end < rest.length()) {
             throw interval.unreadable("write it like '1 day 2 hours'");
@@ -69,14 +70,14 @@ public final class IntervalText {
     }
 
     /** The standard's form, with a number for each field from the first unit to the last. */
-    public static CalendarInterval parse(String text, Unit first, Unit last) {
+    public static CalendarInterval parse(String text, TimeUnits first, TimeUnits last) {
         IntervalText interval = new IntervalText(text);
         int from = FIELDS.indexOf(first);
         int to = FIELDS.indexOf(last);
         if (first != last && (from < 0 || to < from || (first.months() > 0) != (last.months() > 0))) {
             throw interval.unreadable(first + " TO " + last + " is not a range of fields");
         }
-        List<Unit> units = first == last ? List.of(first) : FIELDS.subList(from, to + 1);
+        List<TimeUnits> units = first == last ? List.of(first) : FIELDS.subList(from, to + 1);
         String signed = text.strip();
         String[] numbers = signed.replaceFirst("^[+-]", "").split("[-: ]", -1);
         if (numbers.length != units.size() || !Stream.of(numbers).allMatch(number -> number.matches(NUMBER))) {
@@ -88,7 +89,7 @@ public final class IntervalText {
         return interval.finish(signed.startsWith("-"));
     }
 
-    private void add(BigDecimal count, Unit unit) {
+    private void add(BigDecimal count, TimeUnits unit) {
         if (unit.months() > 0) {
             months = months.add(count.multiply(BigDecimal.valueOf(unit.months())));
         } else if (unit.days() > 0) {

@@ -1,7 +1,7 @@
 package dev.mullion.engine.value;
 
-import dev.mullion.dialects.plan.Scalar;
-import dev.mullion.dialects.type.Values;
+import dev.mullion.plan.Scalar;
+import dev.mullion.plan.type.Values;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -1,8 +1,8 @@
 package dev.mullion.engine.value;
 
 import com.google.common.collect.Streams;
-import dev.mullion.dialects.type.Kind;
-import dev.mullion.dialects.type.Types;
+import dev.mullion.plan.type.Kind;
+import dev.mullion.plan.type.Types;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -96,9 +96,9 @@ record NestedCasts(ZoneId zone) {
         if (text == null) {
             return Json.Leaf.NULL;
         }
-        return Elements.write(
+        return NestedElements.write(
                 Kind.of(type) == Kind.BINARY
-                        ? Elements.fitting(Json.Leaf.string(text), type)
+                        ? NestedElements.fitting(Json.Leaf.string(text), type)
                                 .orElseThrow(() -> TextValues.unreadable(text, type))
                         : TextValues.parse(text, type, zone),
                 type);

@@ -2,15 +2,15 @@ package dev.mullion.engine.value;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.Streams;
-import dev.mullion.dialects.plan.Fit;
-import dev.mullion.dialects.plan.Form;
-import dev.mullion.dialects.plan.JsonPath;
-import dev.mullion.dialects.plan.Scalar;
-import dev.mullion.dialects.type.Kind;
-import dev.mullion.dialects.type.Types;
-import dev.mullion.dialects.type.Widest;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.plan.DecimalFit;
+import dev.mullion.plan.Form;
+import dev.mullion.plan.JsonPath;
+import dev.mullion.plan.Scalar;
+import dev.mullion.plan.type.Kind;
+import dev.mullion.plan.type.Types;
+import dev.mullion.plan.type.WidestType;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
@@ -42,7 +42,7 @@ public final class Routine {
 
     // A path or a fit is a constant, so it is read once.
     private @Nullable List<Object> steps;
-    private @Nullable Fit fit;
+    private @Nullable DecimalFit fit;
 
     private interface Body {
         @Nullable
@@ -66,7 +66,7 @@ public final class Routine {
 
     private Body body() {
         return switch (name) {
-            case "KEY" -> operands -> Keys.of(text(operands, 0), types.get(0));
+            case "KEY" -> operands -> SortKeys.of(text(operands, 0), types.get(0));
             case "CAST" -> operands -> cast(text(operands, 0));
             case "TRY_CAST" -> operands -> tryCast(text(operands, 0));
             case "UNHEX" ->
@@ -117,14 +117,14 @@ public final class Routine {
                 operands -> Strings.emptyToNull(
                         json(operands, 0).items().stream().map(Json::compact).collect(Collectors.joining("\n")));
             case "CONSTRUCT" -> this::constructed;
-            case "ELEMENT" -> operands -> Elements.read(element(operands), type, "an element");
+            case "ELEMENT" -> operands -> NestedElements.read(element(operands), type, "an element");
             case "SLICE" -> operands -> slice(json(operands, 0).items(), whole(operands, 1), whole(operands, 2));
             case "ARRAY_CONCAT" ->
                 operands -> operands.stream().allMatch(Objects::isNull)
                         ? null
                         : array(IntStream.range(0, 2)
                                 .boxed()
-                                .flatMap(side -> Elements.write(operands.get(side), type).items().stream()));
+                                .flatMap(side -> NestedElements.write(operands.get(side), type).items().stream()));
             case "MAP_PARTS" ->
                 operands -> array(entries(operands).entrySet().stream()
                         .map(entry -> whole(operands, 1) == 0
@@ -145,7 +145,7 @@ public final class Routine {
         if (!Types.holdsJson(from) || !Kind.of(type).isNested()) {
             return TextValues.parse(value, type, ZoneOffset.UTC);
         }
-        return Widest.reads(type, from)
+        return WidestType.reads(type, from)
                 ? value
                 : CASTS.convert(JsonText.parse(value), from, type).compact();
     }
@@ -159,7 +159,7 @@ public final class Routine {
     }
 
     private Object fitted(List<@Nullable Object> operands) {
-        fit = fit == null ? Fit.parse(text(operands, 0)) : fit;
+        fit = fit == null ? DecimalFit.parse(text(operands, 0)) : fit;
         return WideArithmetic.fitted(fit, number(operands, 1), number(operands, operands.size() - 1), type);
     }
 
@@ -176,18 +176,19 @@ public final class Routine {
         String text = text(operands, 0);
         String place = text(operands, 1);
         if (operands.size() > 2 && text.stripLeading().startsWith("{")) {
-            return Elements.read(JsonText.find(text, List.of(text(operands, 2))).orElse(Json.Leaf.NULL), type, place);
+            return NestedElements.read(
+                    JsonText.find(text, List.of(text(operands, 2))).orElse(Json.Leaf.NULL), type, place);
         }
         Json whole = JsonText.parse(text);
         if (operands.size() > 2 && !whole.isNull() && !place.isEmpty()) {
-            throw Elements.misfit(place + " lies in", whole, "an object");
+            throw NestedElements.misfit(place + " lies in", whole, "an object");
         }
-        return operands.size() > 2 ? null : Elements.read(whole, type, place);
+        return operands.size() > 2 ? null : NestedElements.read(whole, type, place);
     }
 
     private @Nullable String constructed(List<@Nullable Object> operands) {
         List<Json> parts = IntStream.range(0, operands.size())
-                .mapToObj(index -> Elements.write(operands.get(index), types.get(index)))
+                .mapToObj(index -> NestedElements.write(operands.get(index), types.get(index)))
                 .toList();
         if (Kind.of(type) != Kind.MAP) {
             return Kind.of(type) == Kind.ROW ? NestedCasts.row(type, parts).compact() : array(parts.stream());
@@ -215,10 +216,10 @@ public final class Routine {
             return index >= 1 && index <= items.size() ? items.get(index - 1) : Json.Leaf.NULL;
         }
         RelDataType keyType = types.get(1);
-        String wanted = Keys.of(Elements.write(operands.get(1), keyType), keyType);
+        String wanted = SortKeys.of(NestedElements.write(operands.get(1), keyType), keyType);
         return entries(operands).entrySet().stream()
-                .filter(entry ->
-                        Keys.of(CASTS.part(entry.getKey(), keyType), keyType).equals(wanted))
+                .filter(entry -> SortKeys.of(CASTS.part(entry.getKey(), keyType), keyType)
+                        .equals(wanted))
                 .map(Map.Entry::getValue)
                 .findFirst()
                 .orElse(Json.Leaf.NULL);
@@ -229,7 +230,7 @@ public final class Routine {
         if (map instanceof Json.Members object) {
             return object.members();
         }
-        throw Elements.misfit("a map holds", map, "an object");
+        throw NestedElements.misfit("a map holds", map, "an object");
     }
 
     private static String slice(List<Json> items, int first, int last) {

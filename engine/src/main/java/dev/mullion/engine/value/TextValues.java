@@ -1,10 +1,10 @@
 package dev.mullion.engine.value;
 
-import dev.mullion.dialects.type.Kind;
-import dev.mullion.dialects.type.TextSyntax;
-import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.plan.type.Kind;
+import dev.mullion.plan.type.TextSyntax;
+import dev.mullion.plan.type.Types;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -51,7 +51,7 @@ public final class TextValues {
         return switch (Kind.of(type)) {
             case TEXT, CITEXT, OTHER, JSON -> text;
             case UUID -> uuid(text);
-            case INET -> Network.parse(text).text();
+            case INET -> InetValue.parse(text).text();
             case ENUM -> Types.names(type).get(place(text, type));
             case INTERVAL -> IntervalText.parse(text).text();
             case ARRAY, ROW, MAP -> new NestedCasts(zone).parse(text, type).compact();

@@ -1,7 +1,7 @@
 package dev.mullion.engine.value;
 
-import dev.mullion.dialects.type.Kind;
-import dev.mullion.dialects.type.Values;
+import dev.mullion.plan.type.Kind;
+import dev.mullion.plan.type.Values;
 import java.nio.ByteBuffer;
 import org.apache.calcite.rel.type.RelDataType;
 
@@ -11,7 +11,7 @@ public final class ValueOrder {
 
     /** What {@link Values#compare} orders as the type orders the value. */
     public static Object sortKey(Object value, RelDataType type) {
-        return Kind.of(type).sortsAsCarried() ? value : Keys.of((String) value, type);
+        return Kind.of(type).sortsAsCarried() ? value : SortKeys.of((String) value, type);
     }
 
     /** Equal for the values that SQL holds equal, as it does the two zeros. */

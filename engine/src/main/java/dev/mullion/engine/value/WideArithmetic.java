@@ -1,16 +1,16 @@
 package dev.mullion.engine.value;
 
-import dev.mullion.dialects.plan.Digits;
-import dev.mullion.dialects.plan.Fit;
-import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.plan.DecimalFit;
+import dev.mullion.plan.Digits;
+import dev.mullion.plan.type.Types;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import org.apache.calcite.rel.type.RelDataType;
 
-/** Decimal arithmetic with all digits. A result's digits depend on its value and on its {@link Fit}, never on the scale that holds it. */
+/** Decimal arithmetic with all digits. A result's digits depend on its value and on its {@link DecimalFit}, never on the scale that holds it. */
 public final class WideArithmetic {
     /** In the words of an overflow that no scale mends. */
     static final String BEYOND = " fits no DECIMAL; CAST an operand to DOUBLE";
@@ -24,11 +24,12 @@ public final class WideArithmetic {
     private WideArithmetic() {}
 
     /** The result, with the decimals that it needs. */
-    public static BigDecimal value(Fit fit, BigDecimal left, BigDecimal right) {
-        if (right.signum() == 0 && (fit.operation() == Fit.Operation.DIVIDE || fit.operation() == Fit.Operation.MOD)) {
+    public static BigDecimal value(DecimalFit fit, BigDecimal left, BigDecimal right) {
+        if (right.signum() == 0
+                && (fit.operation() == DecimalFit.Operation.DIVIDE || fit.operation() == DecimalFit.Operation.MOD)) {
             throw divisionByZero();
         }
-        if (fit.operation() == Fit.Operation.DIVIDE) {
+        if (fit.operation() == DecimalFit.Operation.DIVIDE) {
             return endless(fit, left, right);
         }
         BigDecimal exact = exact(fit.operation(), left, right);
@@ -43,15 +44,16 @@ public final class WideArithmetic {
     }
 
     /** The result as a value of the type, or an overflow that says what it needs. */
-    public static BigDecimal fitted(Fit fit, BigDecimal left, BigDecimal right, RelDataType type) {
+    public static BigDecimal fitted(DecimalFit fit, BigDecimal left, BigDecimal right, RelDataType type) {
         BigDecimal value = value(fit, left, right);
         if (holds(type, value)) {
             return value.setScale(type.getScale(), RoundingMode.UNNECESSARY);
         }
-        BigDecimal loose = value(new Fit(fit.operation(), fit.site(), fit.scale(), true), left, right);
+        BigDecimal loose = value(new DecimalFit(fit.operation(), fit.site(), fit.scale(), true), left, right);
         int whole = Math.max(0, Decimals.magnitude(value));
         throw new MullionException(
-                ErrorCode.OVERFLOW, Scales.need(fit.site(), whole, Decimals.decimals(value), Decimals.decimals(loose)));
+                ErrorCode.OVERFLOW,
+                DecimalScales.need(fit.site(), whole, Decimals.decimals(value), Decimals.decimals(loose)));
     }
 
     public static boolean holds(RelDataType type, BigDecimal value) {
@@ -66,7 +68,7 @@ public final class WideArithmetic {
         return Decimals.fit(left.divide(right, type.getScale(), RoundingMode.HALF_UP), type);
     }
 
-    private static BigDecimal exact(Fit.Operation operation, BigDecimal left, BigDecimal right) {
+    private static BigDecimal exact(DecimalFit.Operation operation, BigDecimal left, BigDecimal right) {
         return switch (operation) {
             case PLUS -> left.add(right);
             case MINUS -> left.subtract(right);
@@ -78,7 +80,7 @@ public final class WideArithmetic {
         };
     }
 
-    private static BigDecimal endless(Fit fit, BigDecimal dividend, BigDecimal divisor) {
+    private static BigDecimal endless(DecimalFit fit, BigDecimal dividend, BigDecimal divisor) {
         if (dividend.signum() == 0) {
             return BigDecimal.ZERO;
         }

@@ -12,9 +12,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class StoreTest {
-    private static final Layout NOTES = new Layout("notes", "CREATE TABLE notes (body VARCHAR)");
-    private static final Layout LATER_NOTES =
-            new Layout("notes", NOTES.steps().get(0), "ALTER TABLE notes ADD COLUMN author VARCHAR");
+    private static final StoreLayout NOTES = new StoreLayout("notes", "CREATE TABLE notes (body VARCHAR)");
+    private static final StoreLayout LATER_NOTES =
+            new StoreLayout("notes", NOTES.steps().get(0), "ALTER TABLE notes ADD COLUMN author VARCHAR");
 
     @TempDir
     Path folder;
@@ -82,7 +82,7 @@ class StoreTest {
         store.write(NOTES, transaction -> transaction.update("INSERT INTO notes (body) VALUES (?)", body));
     }
 
-    private static Optional<List<String>> notes(Store store, Layout layout) {
+    private static Optional<List<String>> notes(Store store, StoreLayout layout) {
         return store.read(layout, transaction -> transaction.query("SELECT body FROM notes", row -> row.getString(1)));
     }
 }

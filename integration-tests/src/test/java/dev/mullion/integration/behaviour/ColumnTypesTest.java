@@ -3,12 +3,12 @@ package dev.mullion.integration.behaviour;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertAll;
 
-import dev.mullion.dialects.plan.Column;
-import dev.mullion.dialects.type.Kind;
-import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
+import dev.mullion.plan.Column;
+import dev.mullion.plan.type.Kind;
+import dev.mullion.plan.type.Types;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

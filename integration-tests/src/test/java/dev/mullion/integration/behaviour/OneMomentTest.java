@@ -3,12 +3,12 @@ package dev.mullion.integration.behaviour;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.mullion.engine.access.User;
+import dev.mullion.engine.batch.BatchStream;
+import dev.mullion.engine.scope.QueryScope;
+import dev.mullion.engine.scope.SharedSnapshots;
 import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.Session;
-import dev.mullion.engine.source.BatchStream;
-import dev.mullion.engine.source.Moment;
-import dev.mullion.engine.source.QueryScope;
-import dev.mullion.engine.source.User;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
 import dev.mullion.integration.rollup.Lab;
@@ -82,7 +82,7 @@ class OneMomentTest {
     void aTableThatIsLoadedAnewBetweenTwoReadsIsNotTakenForEmpty() {
         TestDatabase db = accounts("postgresql");
         try (Lab lab = new Lab(folder, db.config("db"));
-                Moment moment = new Moment(new QueryScope(), source -> true)) {
+                SharedSnapshots moment = new SharedSnapshots(new QueryScope(), source -> true)) {
             QueryScope scope = new QueryScope().at(moment);
             Session session = lab.engine.openSession(User.OPERATOR);
             db.execute("CREATE TABLE other AS SELECT 1 AS n");

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mullion.connectors.config.SourceConfig;
-import dev.mullion.engine.source.BatchStream;
-import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.batch.BatchStream;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
 import java.sql.Connection;

@@ -7,17 +7,17 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.mullion.connectors.Sources;
 import dev.mullion.connectors.config.SourceConfig;
+import dev.mullion.engine.access.Grant;
+import dev.mullion.engine.access.User;
+import dev.mullion.engine.batch.Batch;
+import dev.mullion.engine.batch.BatchStream;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Limits;
 import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.Session;
 import dev.mullion.engine.session.Settings;
-import dev.mullion.engine.source.Batch;
-import dev.mullion.engine.source.BatchStream;
-import dev.mullion.engine.source.Grant;
-import dev.mullion.engine.source.QueryScope;
-import dev.mullion.engine.source.User;
-import dev.mullion.engine.view.Views;
+import dev.mullion.engine.stored.view.ViewStatements;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
 import java.io.IOException;
@@ -58,7 +58,7 @@ class PlanCacheTest {
                 List.of(Sources.open(database.config("db")), Sources.open(SourceConfig.of("files", file.toString()))),
                 Limits.defaults(),
                 Settings.DEFAULTS);
-        Views.addTo(engine);
+        ViewStatements.addTo(engine);
     }
 
     @AfterAll

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.google.common.base.Throwables;
 import dev.mullion.connectors.Sources;
-import dev.mullion.connectors.config.Options;
+import dev.mullion.connectors.config.OptionMap;
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.source.Source;
@@ -178,6 +178,6 @@ class SourceOptionsTest {
     }
 
     private SourceConfig config(String location) {
-        return SourceConfig.read("db", location, folder, Options.of(Map.of()));
+        return SourceConfig.read("db", location, folder, OptionMap.of(Map.of()));
     }
 }

@@ -3,10 +3,10 @@ package dev.mullion.integration.behaviour;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.mullion.engine.batch.Batch;
+import dev.mullion.engine.batch.BatchStream;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.session.Limits;
-import dev.mullion.engine.source.Batch;
-import dev.mullion.engine.source.BatchStream;
-import dev.mullion.engine.source.QueryScope;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
 import java.sql.Connection;

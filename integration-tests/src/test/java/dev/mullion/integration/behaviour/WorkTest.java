@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
 import java.util.List;

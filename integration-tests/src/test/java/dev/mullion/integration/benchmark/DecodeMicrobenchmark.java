@@ -1,9 +1,9 @@
 package dev.mullion.integration.benchmark;
 
-import dev.mullion.connectors.jdbc.driver.CopyDecoder;
-import dev.mullion.connectors.jdbc.driver.Output;
-import dev.mullion.dialects.type.Types;
-import dev.mullion.engine.source.Batch;
+import dev.mullion.connectors.jdbc.driver.ResultOutput;
+import dev.mullion.connectors.jdbc.postgresql.CopyDecoder;
+import dev.mullion.engine.batch.Batch;
+import dev.mullion.plan.type.Types;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -42,7 +42,7 @@ public class DecodeMicrobenchmark {
 
     private final CopyDecoder decoder = CopyDecoder.of(
                     TYPES.stream()
-                            .map(type -> new Output(type, Optional.empty(), false))
+                            .map(type -> new ResultOutput(type, Optional.empty(), false))
                             .toList(),
                     List.of(Oid.INT8, Oid.VARCHAR, Oid.TIMESTAMP, Oid.NUMERIC, Oid.INT4))
             .orElseThrow();

@@ -3,16 +3,16 @@ package dev.mullion.integration.benchmark;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.mullion.connectors.Sources;
-import dev.mullion.connectors.config.Options;
+import dev.mullion.connectors.config.OptionMap;
 import dev.mullion.connectors.config.SourceConfig;
-import dev.mullion.dialects.type.Values;
+import dev.mullion.engine.batch.Batch;
+import dev.mullion.engine.batch.BatchStream;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Limits;
 import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.Settings;
-import dev.mullion.engine.source.Batch;
-import dev.mullion.engine.source.BatchStream;
-import dev.mullion.engine.source.QueryScope;
+import dev.mullion.plan.type.Values;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
@@ -69,7 +69,7 @@ public final class JsonLinesBenchmark {
 
     /** Takes the file's size, such as {@code 200MB}; 2GB if absent. */
     public static void main(String[] arguments) throws IOException, SQLException {
-        long size = Options.of(Map.of("size", arguments.length > 0 ? arguments[0] : "2GB"))
+        long size = OptionMap.of(Map.of("size", arguments.length > 0 ? arguments[0] : "2GB"))
                 .size("size")
                 .orElseThrow();
         Path folder = Files.createTempDirectory("mullion-benchmark-");

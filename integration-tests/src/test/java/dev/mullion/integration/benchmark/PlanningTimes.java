@@ -2,12 +2,12 @@ package dev.mullion.integration.benchmark;
 
 import com.google.common.math.Quantiles;
 import dev.mullion.connectors.Sources;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Limits;
 import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.Session;
 import dev.mullion.engine.session.Settings;
-import dev.mullion.engine.source.QueryScope;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Collections;

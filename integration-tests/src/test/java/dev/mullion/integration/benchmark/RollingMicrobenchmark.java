@@ -1,11 +1,11 @@
 package dev.mullion.integration.benchmark;
 
-import dev.mullion.dialects.plan.Aggregation;
-import dev.mullion.dialects.plan.Frame;
-import dev.mullion.dialects.plan.WindowCall;
-import dev.mullion.dialects.type.Types;
-import dev.mullion.engine.source.Batch;
-import dev.mullion.engine.stream.RollingOperator;
+import dev.mullion.engine.batch.Batch;
+import dev.mullion.engine.run.window.RollingOperator;
+import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Frame;
+import dev.mullion.plan.WindowCall;
+import dev.mullion.plan.type.Types;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;

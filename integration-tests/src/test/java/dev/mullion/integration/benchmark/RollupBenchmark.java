@@ -1,8 +1,8 @@
 package dev.mullion.integration.benchmark;
 
-import dev.mullion.dialects.type.Values;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
+import dev.mullion.plan.type.Values;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

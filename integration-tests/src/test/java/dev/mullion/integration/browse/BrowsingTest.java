@@ -3,10 +3,10 @@ package dev.mullion.integration.browse;
 import static dev.mullion.integration.browse.Served.read;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.mullion.dialects.plan.Column;
 import dev.mullion.engine.source.Source;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
+import dev.mullion.plan.Column;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;

@@ -3,12 +3,12 @@ package dev.mullion.integration.console;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.mullion.dialects.plan.Column;
-import dev.mullion.dialects.type.Types;
-import dev.mullion.engine.report.SystemTable;
+import dev.mullion.engine.access.User;
+import dev.mullion.engine.admin.report.SystemTable;
 import dev.mullion.engine.session.Engine;
-import dev.mullion.engine.source.User;
 import dev.mullion.integration.serving.Served;
+import dev.mullion.plan.Column;
+import dev.mullion.plan.type.Types;
 import dev.mullion.server.demo.DemoSources;
 import java.io.IOException;
 import java.net.InetAddress;

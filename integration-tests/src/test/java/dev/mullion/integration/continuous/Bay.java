@@ -3,7 +3,7 @@ package dev.mullion.integration.continuous;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mullion.connectors.config.SourceConfig;
-import dev.mullion.engine.source.User;
+import dev.mullion.engine.access.User;
 import dev.mullion.integration.rollup.Lab;
 import java.nio.file.Path;
 import java.time.Instant;

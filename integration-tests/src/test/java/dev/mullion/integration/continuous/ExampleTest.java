@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.mongodb.client.MongoDatabase;
 import dev.mullion.connectors.config.SourceConfig;
-import dev.mullion.dialects.type.Values;
 import dev.mullion.integration.database.MongoServer;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
 import dev.mullion.integration.rollup.Lab;
+import dev.mullion.plan.type.Values;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -2,10 +2,10 @@ package dev.mullion.integration.continuous;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.mullion.dialects.type.Values;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
+import dev.mullion.plan.type.Values;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;

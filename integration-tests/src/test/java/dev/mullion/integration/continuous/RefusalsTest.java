@@ -3,10 +3,10 @@ package dev.mullion.integration.continuous;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.mullion.engine.access.Grant;
+import dev.mullion.engine.access.User;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.source.Grant;
-import dev.mullion.engine.source.Name;
-import dev.mullion.engine.source.User;
+import dev.mullion.engine.value.Name;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
 import dev.mullion.integration.rollup.Lab;

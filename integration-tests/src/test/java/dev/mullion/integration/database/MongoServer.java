@@ -5,7 +5,7 @@ import com.mongodb.MongoException;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import com.mongodb.client.MongoDatabase;
-import dev.mullion.connectors.config.Options;
+import dev.mullion.connectors.config.OptionMap;
 import dev.mullion.connectors.config.SourceConfig;
 import java.nio.file.Path;
 import java.util.Map;
@@ -41,7 +41,7 @@ public final class MongoServer {
     }
 
     public static SourceConfig config(String source, MongoDatabase database, Map<String, ?> options) {
-        return SourceConfig.read(source, url(database.getName()), Path.of("").toAbsolutePath(), Options.of(options));
+        return SourceConfig.read(source, url(database.getName()), Path.of("").toAbsolutePath(), OptionMap.of(options));
     }
 
     private static String url(String database) {

@@ -1,7 +1,7 @@
 package dev.mullion.integration.database;
 
 import com.google.common.collect.Lists;
-import dev.mullion.dialects.type.Values;
+import dev.mullion.plan.type.Values;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;

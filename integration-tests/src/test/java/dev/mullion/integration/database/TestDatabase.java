@@ -1,6 +1,6 @@
 package dev.mullion.integration.database;
 
-import dev.mullion.connectors.config.Options;
+import dev.mullion.connectors.config.OptionMap;
 import dev.mullion.connectors.config.SourceConfig;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -28,7 +28,7 @@ public interface TestDatabase {
 
     /** A source on this database, with options as a config gives them. */
     default SourceConfig config(String source, Map<String, ?> options) {
-        return SourceConfig.read(source, url(), Path.of("").toAbsolutePath(), Options.of(options));
+        return SourceConfig.read(source, url(), Path.of("").toAbsolutePath(), OptionMap.of(options));
     }
 
     default SourceConfig config(String source) {

@@ -10,16 +10,16 @@ import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.dialects.capability.Version;
 import dev.mullion.dialects.write.SqlWriter;
 import dev.mullion.dialects.write.WrittenQuery;
-import dev.mullion.engine.bind.BindContext;
-import dev.mullion.engine.bind.Binder;
-import dev.mullion.engine.parse.Script;
-import dev.mullion.engine.parse.Statement;
-import dev.mullion.engine.source.Catalog;
-import dev.mullion.engine.source.Decision;
+import dev.mullion.engine.catalog.Catalog;
+import dev.mullion.engine.language.bind.BindContext;
+import dev.mullion.engine.language.bind.Binder;
+import dev.mullion.engine.language.parse.Script;
+import dev.mullion.engine.language.parse.Statement;
 import dev.mullion.engine.source.Pushdown;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceDescription;
-import dev.mullion.engine.value.Scales;
+import dev.mullion.engine.source.Translation;
+import dev.mullion.engine.value.DecimalScales;
 import java.sql.Types;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -72,7 +72,7 @@ record DescribedSource(Dialect dialect, SqlTable table) implements Source {
                 ZoneId.of("UTC"),
                 Instant.EPOCH,
                 false,
-                Scales.UNTRIED);
+                DecimalScales.UNTRIED);
         RelNode plan = Binder.bind((Statement.Query) Script.parse(query).get(0), context, Optional.empty())
                 .plan();
         return new SqlWriter(dialect, new Profile(dialect, version, Optional.empty(), false, Map.of()), true)
@@ -105,7 +105,7 @@ record DescribedSource(Dialect dialect, SqlTable table) implements Source {
     }
 
     @Override
-    public Decision offer(RelNode plan, Pushdown pushdown) {
+    public Translation offer(RelNode plan, Pushdown pushdown) {
         throw new UnsupportedOperationException("there is no server");
     }
 

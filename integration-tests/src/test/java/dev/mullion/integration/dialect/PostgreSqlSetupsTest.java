@@ -2,10 +2,10 @@ package dev.mullion.integration.dialect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.mullion.connectors.config.Options;
+import dev.mullion.connectors.config.OptionMap;
 import dev.mullion.connectors.config.SourceConfig;
+import dev.mullion.dialects.Dialects;
 import dev.mullion.dialects.capability.Version;
-import dev.mullion.dialects.vendor.Dialects;
 import dev.mullion.integration.database.LocalProcess;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
@@ -71,7 +71,7 @@ class PostgreSqlSetupsTest {
                 "CREATE TABLE t AS SELECT n AS id, timestamptz '2026-03-01 02:00+00' AS at, 0.1::float8 + 0.2 AS x FROM generate_series(1, 5000) n");
         LocalProcess pooler = new LocalProcess("pgbouncer");
         String url = startPooler(pooler);
-        try (Lab lab = new Lab(folder, SourceConfig.read("db", url, folder, Options.of(Lab.WRITABLE)));
+        try (Lab lab = new Lab(folder, SourceConfig.read("db", url, folder, OptionMap.of(Lab.WRITABLE)));
                 Connection stranger = DriverManager.getConnection(url + "&prepareThreshold=0")) {
             lab.run(
                     "CREATE ROLLUP r WITH (detect = 'triggers') AS SELECT date_trunc('day', \"at\") AS day, count(*) AS n FROM db.t GROUP BY 1");

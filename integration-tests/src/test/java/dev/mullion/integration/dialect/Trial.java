@@ -6,18 +6,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.mullion.connectors.Sources;
-import dev.mullion.connectors.config.Options;
+import dev.mullion.connectors.config.OptionMap;
 import dev.mullion.connectors.config.SourceConfig;
-import dev.mullion.dialects.type.Values;
+import dev.mullion.engine.batch.Batch;
+import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Limits;
 import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.Settings;
-import dev.mullion.engine.source.Batch;
-import dev.mullion.engine.source.BatchStream;
-import dev.mullion.engine.source.QueryScope;
+import dev.mullion.plan.type.Values;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -38,7 +38,7 @@ final class Trial implements AutoCloseable {
     private final Engine engine;
 
     private Trial(String url, Map<String, ?> options) {
-        SourceConfig config = SourceConfig.read("db", url, Path.of(""), Options.of(options));
+        SourceConfig config = SourceConfig.read("db", url, Path.of(""), OptionMap.of(options));
         engine = new Engine(List.of(Sources.open(config)), Limits.defaults(), Settings.DEFAULTS);
     }
 

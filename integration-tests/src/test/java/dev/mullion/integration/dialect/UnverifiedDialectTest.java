@@ -2,9 +2,9 @@ package dev.mullion.integration.dialect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mullion.dialects.Dialects;
 import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.capability.Sql;
-import dev.mullion.dialects.vendor.Dialects;
 import dev.mullion.dialects.write.WrittenQuery;
 import java.io.IOException;
 import java.math.BigDecimal;

@@ -3,26 +3,26 @@ package dev.mullion.integration.differential;
 import com.google.common.collect.Streams;
 import com.google.common.reflect.Reflection;
 import dev.mullion.dialects.capability.Feature;
-import dev.mullion.dialects.plan.Plans;
-import dev.mullion.dialects.plan.StandIn;
-import dev.mullion.dialects.type.Types;
+import dev.mullion.engine.batch.Batch;
+import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Limits;
 import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.Session;
 import dev.mullion.engine.session.Settings;
-import dev.mullion.engine.source.Batch;
-import dev.mullion.engine.source.BatchStream;
 import dev.mullion.engine.source.Cluster;
-import dev.mullion.engine.source.Decision;
 import dev.mullion.engine.source.Fragment;
 import dev.mullion.engine.source.ParallelReads;
 import dev.mullion.engine.source.Pushdown;
-import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.Source;
+import dev.mullion.engine.source.Translation;
 import dev.mullion.engine.value.CalendarInterval;
 import dev.mullion.integration.differential.generate.Dice;
+import dev.mullion.plan.Plans;
+import dev.mullion.plan.StandIn;
+import dev.mullion.plan.type.Types;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.math.BigDecimal;
@@ -167,11 +167,11 @@ final class Bench implements AutoCloseable {
     /** A source is offered many plans, so only a fragment that is opened counts as sent. */
     private <S extends Source> S watched(Class<S> type, S source) {
         return altered(type, source, (offer, result) -> {
-            if (!(result instanceof Decision.Pushed pushed
+            if (!(result instanceof Translation.Pushed pushed
                     && pushed.fragment() instanceof Fragment.Streamed fragment)) {
                 return result;
             }
-            return new Decision.Pushed(altered(Fragment.Streamed.class, fragment, (arguments, given) -> {
+            return new Translation.Pushed(altered(Fragment.Streamed.class, fragment, (arguments, given) -> {
                 if (given instanceof BatchStream) {
                     sent.add((RelNode) offer[0]);
                 }

@@ -3,7 +3,7 @@ package dev.mullion.integration.differential;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.HashMultiset;
-import dev.mullion.engine.parse.QueryShape;
+import dev.mullion.engine.language.parse.QueryShape;
 import dev.mullion.integration.differential.generate.Dice;
 import dev.mullion.integration.differential.reference.Answer;
 import java.util.List;

@@ -1,13 +1,13 @@
 package dev.mullion.integration.differential;
 
-import dev.mullion.dialects.plan.Scan;
-import dev.mullion.dialects.plan.Windowing;
 import dev.mullion.engine.source.Pushdown;
 import dev.mullion.integration.differential.Bench.Setting;
 import dev.mullion.integration.differential.generate.Shrinker;
 import dev.mullion.integration.differential.model.Query;
 import dev.mullion.integration.differential.reference.Answer;
 import dev.mullion.integration.differential.reference.Reference;
+import dev.mullion.plan.Scan;
+import dev.mullion.plan.Windowing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

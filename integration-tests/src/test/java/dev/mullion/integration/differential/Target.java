@@ -3,7 +3,7 @@ package dev.mullion.integration.differential;
 import com.google.common.collect.Maps;
 import dev.mullion.connectors.Sources;
 import dev.mullion.connectors.config.ClusterConfig;
-import dev.mullion.connectors.config.Options;
+import dev.mullion.connectors.config.OptionMap;
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.connectors.jdbc.JdbcCluster;
 import dev.mullion.engine.source.Cluster;
@@ -102,7 +102,10 @@ record Target(String name, boolean pushesWindows, Supplier<Opener> load) {
             @Override
             public Optional<Cluster> cluster(Set<String> sources) {
                 SourceConfig connection = SourceConfig.read(
-                        Cluster.NAME, TrinoServer.url(), Path.of(""), Options.of(Map.of("filter_above_window", true)));
+                        Cluster.NAME,
+                        TrinoServer.url(),
+                        Path.of(""),
+                        OptionMap.of(Map.of("filter_above_window", true)));
                 return Optional.of(
                         new JdbcCluster(new ClusterConfig(connection, Maps.toMap(sources, _source -> catalog), 0)));
             }

@@ -4,18 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.mullion.connectors.Sources;
-import dev.mullion.connectors.config.Options;
+import dev.mullion.connectors.config.OptionMap;
 import dev.mullion.connectors.config.SourceConfig;
-import dev.mullion.dialects.type.Values;
+import dev.mullion.engine.batch.Batch;
+import dev.mullion.engine.batch.BatchStream;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Limits;
 import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.Settings;
-import dev.mullion.engine.source.Batch;
-import dev.mullion.engine.source.BatchStream;
-import dev.mullion.engine.source.QueryScope;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
+import dev.mullion.plan.type.Values;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.InetAddress;
@@ -97,7 +97,7 @@ class SameTicksTest {
                 "api",
                 "http://localhost:" + service.getAddress().getPort() + "/ticks",
                 folder,
-                Options.of(Map.of("records", "data", "paging", Map.of("type", "offset"))));
+                OptionMap.of(Map.of("records", "data", "paging", Map.of("type", "offset"))));
         engine = new Engine(
                 Stream.of(postgres.config("pg"), SourceConfig.of("f", folder.toString()), api)
                         .map(Sources::open)

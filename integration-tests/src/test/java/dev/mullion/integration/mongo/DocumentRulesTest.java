@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.mongodb.client.MongoDatabase;
-import dev.mullion.connectors.config.Options;
+import dev.mullion.connectors.config.OptionMap;
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.integration.database.MongoServer;
 import java.io.IOException;
@@ -61,7 +61,7 @@ class DocumentRulesTest {
             tables.forEach(DocumentRulesTest::write);
             return new Desk(
                     SourceConfig.of("d", folder.toString()),
-                    SourceConfig.read("lax", folder.toString(), folder, Options.of(lax)));
+                    SourceConfig.read("lax", folder.toString(), folder, OptionMap.of(lax)));
         });
     }
 

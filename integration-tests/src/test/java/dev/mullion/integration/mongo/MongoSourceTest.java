@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import com.mongodb.client.MongoDatabase;
-import dev.mullion.connectors.config.Options;
+import dev.mullion.connectors.config.OptionMap;
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.dialects.capability.Feature;
-import dev.mullion.engine.probe.Verdict;
+import dev.mullion.engine.admin.probe.Verdict;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Pushdown;
-import dev.mullion.engine.source.QueryScope;
 import dev.mullion.integration.database.LocalProcess;
 import dev.mullion.integration.database.MongoServer;
 import dev.mullion.integration.database.TestDatabase;
@@ -44,7 +44,7 @@ class MongoSourceTest {
     }
 
     private static Desk at(String url, Map<String, ?> options) {
-        return new Desk(SourceConfig.read("m", url, Path.of(""), Options.of(options)));
+        return new Desk(SourceConfig.read("m", url, Path.of(""), OptionMap.of(options)));
     }
 
     @Test

@@ -1,6 +1,6 @@
 package dev.mullion.integration.mutation;
 
-import dev.mullion.engine.function.Functions;
+import dev.mullion.engine.language.function.Functions;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

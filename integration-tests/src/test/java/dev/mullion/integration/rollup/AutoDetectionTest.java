@@ -2,7 +2,7 @@ package dev.mullion.integration.rollup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.mullion.engine.rollup.state.Registry;
+import dev.mullion.engine.stored.rollup.state.RollupRegistry;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
 import java.io.IOException;
@@ -112,7 +112,7 @@ class AutoDetectionTest {
             lab.engine
                     .store()
                     .write(
-                            Registry.LAYOUT,
+                            RollupRegistry.LAYOUT,
                             store -> store.update("UPDATE "
                                     + store.query("SELECT 'rollup_' || id FROM rollups", row -> row.getString(1))
                                             .get(0) + " SET c1 = -1"));

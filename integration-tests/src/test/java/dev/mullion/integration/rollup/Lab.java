@@ -3,22 +3,22 @@ package dev.mullion.integration.rollup;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mullion.connectors.Sources;
-import dev.mullion.connectors.config.Options;
+import dev.mullion.connectors.config.OptionMap;
 import dev.mullion.connectors.config.SourceConfig;
-import dev.mullion.dialects.type.Values;
-import dev.mullion.engine.continuous.ContinuousQueries;
+import dev.mullion.engine.access.User;
+import dev.mullion.engine.batch.Batch;
+import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.rollup.Rollups;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Limits;
 import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.Settings;
-import dev.mullion.engine.source.Batch;
-import dev.mullion.engine.source.BatchStream;
-import dev.mullion.engine.source.QueryScope;
-import dev.mullion.engine.source.User;
 import dev.mullion.engine.store.Store;
-import dev.mullion.engine.view.Views;
+import dev.mullion.engine.stored.continuous.ContinuousQueries;
+import dev.mullion.engine.stored.rollup.Rollups;
+import dev.mullion.engine.stored.view.ViewStatements;
+import dev.mullion.plan.type.Values;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -38,13 +38,13 @@ public final class Lab implements AutoCloseable {
     public Lab(Path folder, SourceConfig... configs) {
         engine = new Engine(
                 Stream.of(configs).map(Sources::open).toList(), Limits.defaults(), Settings.DEFAULTS, Store.in(folder));
-        Views.addTo(engine);
+        ViewStatements.addTo(engine);
         Rollups.addTo(engine);
         ContinuousQueries.addTo(engine);
     }
 
     public static SourceConfig files(String name, Path folder, Map<String, ?> options) {
-        return SourceConfig.read(name, folder.toString(), folder, Options.of(options));
+        return SourceConfig.read(name, folder.toString(), folder, OptionMap.of(options));
     }
 
     public String run(String script) {

@@ -2,9 +2,9 @@ package dev.mullion.integration.rollup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.mullion.dialects.type.Values;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
+import dev.mullion.plan.type.Values;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.util.List;

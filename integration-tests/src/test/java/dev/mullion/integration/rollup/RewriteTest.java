@@ -2,7 +2,7 @@ package dev.mullion.integration.rollup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.mullion.engine.source.User;
+import dev.mullion.engine.access.User;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
 import java.nio.file.Path;

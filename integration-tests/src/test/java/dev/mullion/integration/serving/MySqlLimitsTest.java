@@ -3,8 +3,8 @@ package dev.mullion.integration.serving;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mullion.connectors.config.SourceConfig;
+import dev.mullion.connectors.jdbc.Vendors;
 import dev.mullion.connectors.jdbc.driver.Driver;
-import dev.mullion.connectors.jdbc.driver.Drivers;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
@@ -29,7 +29,7 @@ class MySqlLimitsTest {
         TestDatabase other = TestDatabases.create("mysql");
         try (Relay balancer = new Relay(ours.url());
                 Connection watcher = other.connect()) {
-            Driver driver = Drivers.of(
+            Driver driver = Vendors.of(
                     SourceConfig.of("db", balancer.url().replaceFirst("/\\w+\\?", "/?allowPublicKeyRetrieval=true&")));
             Connection running = driver.connect();
             String kills = "SHOW GLOBAL STATUS LIKE 'Com_kill'";

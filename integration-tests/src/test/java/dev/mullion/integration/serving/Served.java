@@ -1,6 +1,6 @@
 package dev.mullion.integration.serving;
 
-import dev.mullion.engine.parse.ControlCommand;
+import dev.mullion.engine.language.parse.ControlCommand;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.integration.database.LocalProcess;
 import dev.mullion.server.access.PasswordHash;

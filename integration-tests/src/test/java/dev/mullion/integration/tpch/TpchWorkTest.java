@@ -3,12 +3,12 @@ package dev.mullion.integration.tpch;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.mullion.connectors.Sources;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Limits;
 import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.Session;
 import dev.mullion.engine.session.Settings;
-import dev.mullion.engine.source.QueryScope;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
 import io.trino.tpch.TpchTable;

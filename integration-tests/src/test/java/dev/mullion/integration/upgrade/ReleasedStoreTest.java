@@ -3,9 +3,9 @@ package dev.mullion.integration.upgrade;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.mullion.connectors.config.Options;
+import dev.mullion.connectors.config.OptionMap;
 import dev.mullion.connectors.config.SourceConfig;
-import dev.mullion.engine.source.User;
+import dev.mullion.engine.access.User;
 import dev.mullion.integration.rollup.Lab;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,7 +43,7 @@ class ReleasedStoreTest {
         }
         lab = new Lab(
                 folder,
-                SourceConfig.read("db", url(), folder, Options.of(Map.of("writable", "true", "change_time", "t"))));
+                SourceConfig.read("db", url(), folder, OptionMap.of(Map.of("writable", "true", "change_time", "t"))));
     }
 
     @AfterEach

@@ -1,8 +1,8 @@
 package dev.mullion.server.cli;
 
 import dev.mullion.connectors.config.SourceConfig;
+import dev.mullion.engine.admin.report.Capabilities;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.report.Capabilities;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.source.Source;
 import dev.mullion.server.config.Config;

@@ -1,15 +1,15 @@
 package dev.mullion.server.cli;
 
 import dev.mullion.connectors.config.SourceConfig;
+import dev.mullion.engine.access.Grant;
+import dev.mullion.engine.access.User;
+import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Suggestions;
 import dev.mullion.engine.session.Engine;
-import dev.mullion.engine.source.Catalog;
 import dev.mullion.engine.source.Cluster;
-import dev.mullion.engine.source.Grant;
 import dev.mullion.engine.source.Source;
-import dev.mullion.engine.source.User;
 import dev.mullion.server.config.Config;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -38,7 +38,7 @@ final class CheckCommand implements Callable<Integer> {
         }
         Config config = options.load(terminal);
         // A server starts all the same.
-        Folders.problems(config).forEach(problem -> terminal.tell("warning: " + problem));
+        FolderCheck.problems(config).forEach(problem -> terminal.tell("warning: " + problem));
         int status = Main.OK;
         try (Engine engine = config.openEngine()) {
             for (SourceConfig source : config.sources()) {

@@ -1,9 +1,9 @@
 package dev.mullion.server.cli;
 
-import dev.mullion.engine.parse.Script;
-import dev.mullion.engine.parse.Statement;
+import dev.mullion.engine.language.parse.Script;
+import dev.mullion.engine.language.parse.Statement;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.session.Engine;
-import dev.mullion.engine.source.QueryScope;
 import dev.mullion.server.config.Config;
 import dev.mullion.server.console.Operations;
 import dev.mullion.server.demo.DemoSources;
@@ -58,7 +58,7 @@ final class DemoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, ExecutionException, InterruptedException {
-        try (Resources resources = new Resources()) {
+        try (OpenResources resources = new OpenResources()) {
             // A start is mostly the loading of classes, and the drivers, the planner and the endpoint share few.
             DemoSources sources = resources.add(DemoSources.empty());
             SideTask filling = resources.add(SideTask.start("mullion-demo-data", sources::fill));

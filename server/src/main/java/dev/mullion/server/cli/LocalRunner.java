@@ -1,17 +1,17 @@
 package dev.mullion.server.cli;
 
-import dev.mullion.dialects.type.Types;
-import dev.mullion.engine.parse.ContinuousCommand;
-import dev.mullion.engine.parse.Statement;
+import dev.mullion.engine.batch.Batch;
+import dev.mullion.engine.batch.BatchStream;
+import dev.mullion.engine.language.parse.ContinuousCommand;
+import dev.mullion.engine.language.parse.Statement;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.ResultColumn;
 import dev.mullion.engine.session.Session;
 import dev.mullion.engine.session.Settings;
-import dev.mullion.engine.source.Batch;
-import dev.mullion.engine.source.BatchStream;
-import dev.mullion.engine.source.QueryScope;
-import dev.mullion.server.endpoint.Wire;
+import dev.mullion.plan.type.Types;
+import dev.mullion.server.avatica.Serialization;
 import dev.mullion.server.output.Destination;
 import dev.mullion.server.output.Heading;
 import dev.mullion.server.output.Printer;
@@ -74,7 +74,7 @@ final class LocalRunner implements Runner {
         List<@Nullable String> texts = new ArrayList<>(batch.width());
         for (ResultColumn column : rows.columns()) {
             Object value = batch.get(row, texts.size());
-            texts.add(value == null ? null : Wire.text(value, column.type(), rows.zone()));
+            texts.add(value == null ? null : Serialization.text(value, column.type(), rows.zone()));
         }
         return texts;
     }

@@ -81,7 +81,7 @@ public final class Main {
             failure.getCommandLine().usage(terminal.err());
             return MISUSED;
         }
-        terminal.tell(Misuse.describe(failure, List.of(arguments)));
+        terminal.tell(UsageErrors.describe(failure, List.of(arguments)));
         return MISUSED;
     }
 

@@ -2,9 +2,9 @@ package dev.mullion.server.cli;
 
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.parse.Script;
-import dev.mullion.engine.parse.Statement;
-import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.language.parse.Script;
+import dev.mullion.engine.language.parse.Statement;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.server.config.Config;
 import dev.mullion.server.output.Format;
 import dev.mullion.server.shell.ScriptFile;
@@ -55,7 +55,7 @@ final class RunCommand implements Callable<Integer> {
         Config config = options.load(terminal);
         String script = script();
         Results results = new Results(format, terminal);
-        try (Resources resources = new Resources()) {
+        try (OpenResources resources = new OpenResources()) {
             Runner runner = resources.add(options.open(config, terminal));
             for (Statement statement : Script.parse(script)) {
                 runner.run(explain || optimize ? explained(statement) : statement, results, new QueryScope());

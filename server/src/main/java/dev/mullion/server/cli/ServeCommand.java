@@ -2,7 +2,7 @@ package dev.mullion.server.cli;
 
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.parse.ControlCommand;
+import dev.mullion.engine.language.parse.ControlCommand;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.server.config.Config;
 import dev.mullion.server.console.Operations;
@@ -44,8 +44,8 @@ final class ServeCommand implements Callable<Integer> {
                     "serve needs --config FILE or --source NAME=URL_OR_PATH; demo has sample sources");
         }
         Config config = options.load(terminal);
-        Folders.problems(config).forEach(problem -> terminal.tell("warning: " + problem));
-        try (Resources resources = new Resources()) {
+        FolderCheck.problems(config).forEach(problem -> terminal.tell("warning: " + problem));
+        try (OpenResources resources = new OpenResources()) {
             Engine engine = resources.add(config.openEngine());
             config.server().queryLog().ifPresent(log -> engine.queries().listen(engine.own(QueryLog.open(log))));
             Endpoint endpoint = resources.add(

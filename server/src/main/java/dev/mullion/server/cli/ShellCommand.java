@@ -46,7 +46,7 @@ final class ShellCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Config config = options.load(terminal);
-        try (Resources resources = new Resources()) {
+        try (OpenResources resources = new OpenResources()) {
             Shell shell = resources.add(new Shell(resources.add(options.open(config, terminal)), format, TAB_PATIENCE));
             Optional<org.jline.terminal.Terminal> screen = screen();
             if (screen.isEmpty()) {

@@ -1,13 +1,13 @@
 package dev.mullion.server.cli;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.mullion.engine.parse.Script;
-import dev.mullion.engine.parse.Statement;
+import dev.mullion.engine.access.User;
+import dev.mullion.engine.batch.BatchStream;
+import dev.mullion.engine.language.parse.Script;
+import dev.mullion.engine.language.parse.Statement;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.QueryPlanner;
-import dev.mullion.engine.source.BatchStream;
-import dev.mullion.engine.source.QueryScope;
-import dev.mullion.engine.source.User;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;

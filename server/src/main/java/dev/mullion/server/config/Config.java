@@ -2,21 +2,21 @@ package dev.mullion.server.config;
 
 import dev.mullion.connectors.Sources;
 import dev.mullion.connectors.config.ClusterConfig;
-import dev.mullion.connectors.config.Options;
+import dev.mullion.connectors.config.OptionMap;
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.connectors.jdbc.JdbcCluster;
-import dev.mullion.engine.browse.Show;
-import dev.mullion.engine.continuous.ContinuousQueries;
+import dev.mullion.engine.access.User;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.rollup.Rollups;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Limits;
 import dev.mullion.engine.session.Settings;
+import dev.mullion.engine.session.ShowStatements;
 import dev.mullion.engine.source.Source;
-import dev.mullion.engine.source.User;
 import dev.mullion.engine.store.Store;
-import dev.mullion.engine.view.Views;
+import dev.mullion.engine.stored.continuous.ContinuousQueries;
+import dev.mullion.engine.stored.rollup.Rollups;
+import dev.mullion.engine.stored.view.ViewStatements;
 import dev.mullion.server.access.Account;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -49,7 +49,7 @@ public record Config(
 
     /** The config when there is no file. */
     public static Config empty() {
-        return ConfigReader.read(Options.of(Map.of()), Path.of("").toAbsolutePath(), SourceOptions.NONE);
+        return ConfigReader.read(OptionMap.of(Map.of()), Path.of("").toAbsolutePath(), SourceOptions.NONE);
     }
 
     /** Reads a YAML file, taking each {@code ${NAME}} from the environment. */
@@ -60,7 +60,7 @@ public record Config(
     /** As {@link #load(Path, Map)}, with options that take the place of the file's. */
     public static Config load(Path file, Map<String, String> environment, SourceOptions given) {
         try {
-            Options options = new YamlReader(environment).read(file);
+            OptionMap options = new YamlReader(environment).read(file);
             Path folder = Objects.requireNonNull(file.toAbsolutePath().getParent());
             return ConfigReader.read(options, folder, given);
         } catch (MullionException failure) {
@@ -100,7 +100,7 @@ public record Config(
             throw new MullionException(ErrorCode.CONFIG, "--source NAME=URL_OR_PATH: " + problem.get());
         }
         try {
-            Options options = Options.of(Map.of());
+            OptionMap options = OptionMap.of(Map.of());
             given.applyTo(name, options);
             SourceConfig source = SourceConfig.read(
                     name, argument.substring(equals + 1), Path.of("").toAbsolutePath(), options);
@@ -134,8 +134,8 @@ public record Config(
             Engine engine = new Engine(opened, limits, defaults, Store.in(dataDirectory));
             engine.setCluster(cluster.map(JdbcCluster::new));
             engine.setUsers(users());
-            Show.addTo(engine);
-            Views.addTo(engine);
+            ShowStatements.addTo(engine);
+            ViewStatements.addTo(engine);
             Rollups.addTo(engine);
             ContinuousQueries.addTo(engine);
             return engine;

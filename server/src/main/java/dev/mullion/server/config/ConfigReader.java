@@ -1,17 +1,17 @@
 package dev.mullion.server.config;
 
 import dev.mullion.connectors.config.ClusterConfig;
-import dev.mullion.connectors.config.Options;
+import dev.mullion.connectors.config.OptionMap;
 import dev.mullion.connectors.config.SourceConfig;
+import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.execute.SpillSpace;
-import dev.mullion.engine.execute.Turns;
-import dev.mullion.engine.place.ExecutorChoice;
-import dev.mullion.engine.rollup.state.Definition;
+import dev.mullion.engine.plan.place.ExecutorChoice;
+import dev.mullion.engine.run.QueueLimits;
+import dev.mullion.engine.run.SpillSpace;
 import dev.mullion.engine.session.Limits;
 import dev.mullion.engine.session.Settings;
-import dev.mullion.engine.source.Catalog;
+import dev.mullion.engine.stored.rollup.state.RollupDefinition;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,11 +25,11 @@ final class ConfigReader {
 
     private ConfigReader() {}
 
-    static Config read(Options root, Path folder, SourceOptions given) {
-        Options server = root.section("server");
+    static Config read(OptionMap root, Path folder, SourceOptions given) {
+        OptionMap server = root.section("server");
         Path dataDirectory = folder(root, "data_dir", folder)
                 .orElse(folder.resolve("mullion-data").normalize());
-        Options limits = root.section("limits");
+        OptionMap limits = root.section("limits");
         Settings defaults = defaults(root.section("defaults"));
         List<SourceConfig> sources = sources(root.section("sources"), folder, given);
         Config config = new Config(
@@ -54,7 +54,7 @@ final class ConfigReader {
         if (name.equalsIgnoreCase(Catalog.SYSTEM)
                 || name.equalsIgnoreCase(Catalog.VIEWS)
                 || name.equalsIgnoreCase(Catalog.LOCAL)
-                || name.equalsIgnoreCase(Definition.SOURCE)) {
+                || name.equalsIgnoreCase(RollupDefinition.SOURCE)) {
             return Optional.of("the name " + name + " is reserved for Mullion's own tables");
         }
         return others.stream()
@@ -64,7 +64,7 @@ final class ConfigReader {
                 .map(taken -> "there is already a source named " + taken);
     }
 
-    private static Optional<Path> folder(Options options, String key, Path base) {
+    private static Optional<Path> folder(OptionMap options, String key, Path base) {
         try {
             return options.text(key).map(path -> base.resolve(path).normalize());
         } catch (java.nio.file.InvalidPathException malformed) {
@@ -72,7 +72,7 @@ final class ConfigReader {
         }
     }
 
-    private static Limits limits(Options options, Path folder) {
+    private static Limits limits(OptionMap options, Path folder) {
         Limits usual = Limits.defaults();
         long memory = options.size("memory").orElse(usual.memoryBytes());
         if (memory < LEAST_MEMORY) {
@@ -81,7 +81,7 @@ final class ConfigReader {
         return new Limits(
                 memory,
                 options.duration("query_timeout").orElse(usual.queryTimeout()),
-                new Turns(
+                new QueueLimits(
                         options.number("concurrent_queries", 1, 10_000)
                                 .orElse(usual.turns().running()),
                         options.number("queued_queries", 0, 10_000)
@@ -93,7 +93,7 @@ final class ConfigReader {
                 maxWork(options).orElse(usual.maxWork()));
     }
 
-    private static Optional<Double> maxWork(Options options) {
+    private static Optional<Double> maxWork(OptionMap options) {
         return options.text("max_work").map(text -> {
             double steps = text.matches("\\d{1,30}(\\.\\d{1,30})?([eE]\\+?\\d{1,2})?") ? Double.parseDouble(text) : 0;
             if (steps < 1) {
@@ -103,7 +103,7 @@ final class ConfigReader {
         });
     }
 
-    static Settings defaults(Options options) {
+    static Settings defaults(OptionMap options) {
         Settings settings = Settings.DEFAULTS;
         for (String key : options.keys()) {
             String value = options.text(key).orElseThrow();
@@ -116,7 +116,7 @@ final class ConfigReader {
         return settings;
     }
 
-    private static List<SourceConfig> sources(Options listed, Path folder, SourceOptions given) {
+    private static List<SourceConfig> sources(OptionMap listed, Path folder, SourceOptions given) {
         List<SourceConfig> sources = new ArrayList<>();
         for (String name : listed.keys()) {
             Optional<String> problem = nameProblem(name, sources);
@@ -126,7 +126,7 @@ final class ConfigReader {
                         problem.get(),
                         listed.error(name, "").position().orElse(null));
             }
-            Options options = listed.section(name);
+            OptionMap options = listed.section(name);
             given.applyTo(name, options);
             Optional<String> url = options.text("url");
             Optional<String> path = options.text("path");

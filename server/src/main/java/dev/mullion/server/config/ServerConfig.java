@@ -1,7 +1,7 @@
 package dev.mullion.server.config;
 
 import com.google.common.net.InetAddresses;
-import dev.mullion.connectors.config.Options;
+import dev.mullion.connectors.config.OptionMap;
 import dev.mullion.server.access.Account;
 import dev.mullion.server.observe.QueryLog;
 import java.nio.file.InvalidPathException;
@@ -35,11 +35,11 @@ public record ServerConfig(
         List<Account> accounts) {
     /** A server with no login and the usual limits. */
     public static ServerConfig at(String host, int port) {
-        Options none = Options.of(Map.of());
-        return read(Options.of(Map.of("host", host, "port", port)), none, List.of(), Path.of(""));
+        OptionMap none = OptionMap.of(Map.of());
+        return read(OptionMap.of(Map.of("host", host, "port", port)), none, List.of(), Path.of(""));
     }
 
-    static ServerConfig read(Options server, Options limits, List<Account> accounts, Path folder) {
+    static ServerConfig read(OptionMap server, OptionMap limits, List<Account> accounts, Path folder) {
         ServerConfig config = new ServerConfig(
                 server.text("host").orElse(Config.DEFAULT_HOST),
                 server.number("port", 0, 65_535).orElse(Config.DEFAULT_PORT),
@@ -70,11 +70,11 @@ public record ServerConfig(
         return config;
     }
 
-    private static Optional<QueryLog.Options> queryLog(Options server, Path folder) {
+    private static Optional<QueryLog.Options> queryLog(OptionMap server, Path folder) {
         if (!server.keys().contains("query_log")) {
             return Optional.empty();
         }
-        Options log = server.section("query_log");
+        OptionMap log = server.section("query_log");
         String path = log.text("path").orElseThrow(() -> server.error("query_log", "needs a path"));
         String text = log.choice("text", List.of("masked", "full", "none")).orElse("masked");
         try {

@@ -1,6 +1,6 @@
 package dev.mullion.server.config;
 
-import dev.mullion.connectors.config.Options;
+import dev.mullion.connectors.config.OptionMap;
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
@@ -52,7 +52,7 @@ public final class SourceOptions {
     }
 
     /** Writes a source's options over its entry. A key that is given several times holds a list. */
-    void applyTo(String source, Options entry) {
+    void applyTo(String source, OptionMap entry) {
         YamlReader reader = new YamlReader(environment);
         Map<List<String>, List<String>> values = new LinkedHashMap<>();
         assignments.stream()

@@ -1,6 +1,6 @@
 package dev.mullion.server.config;
 
-import dev.mullion.connectors.config.Options;
+import dev.mullion.connectors.config.OptionMap;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -31,8 +31,8 @@ public record Tls(SSLContext context) {
     private static final Map<String, String> SIGNATURES =
             Map.of("RSA", "SHA256withRSA", "EC", "SHA256withECDSA", "EdDSA", "EdDSA");
 
-    static Optional<Tls> read(Options server, Path folder) {
-        Options tls = server.section("tls");
+    static Optional<Tls> read(OptionMap server, Path folder) {
+        OptionMap tls = server.section("tls");
         if (!server.keys().contains("tls")) {
             return Optional.empty();
         }
@@ -65,7 +65,7 @@ public record Tls(SSLContext context) {
         }
     }
 
-    private static KeyStore keystore(Options tls, Path folder, char[] password) throws GeneralSecurityException {
+    private static KeyStore keystore(OptionMap tls, Path folder, char[] password) throws GeneralSecurityException {
         KeyStore store;
         try {
             store = KeyStore.getInstance(file(tls, "keystore", folder).toFile(), password);
@@ -80,7 +80,7 @@ public record Tls(SSLContext context) {
         throw tls.error("keystore", "holds no private key");
     }
 
-    private static KeyStore fromPem(Options tls, Path folder, char[] password)
+    private static KeyStore fromPem(OptionMap tls, Path folder, char[] password)
             throws GeneralSecurityException, IOException {
         List<Certificate> chain = certificates(file(tls, "certificate", folder));
         if (chain.isEmpty()) {
@@ -117,7 +117,7 @@ public record Tls(SSLContext context) {
         }
     }
 
-    private static Path file(Options tls, String key, Path folder) {
+    private static Path file(OptionMap tls, String key, Path folder) {
         try {
             Path file = folder.resolve(tls.text(key).orElseThrow());
             if (Files.isRegularFile(file) && Files.isReadable(file)) {

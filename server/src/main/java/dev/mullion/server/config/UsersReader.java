@@ -1,12 +1,12 @@
 package dev.mullion.server.config;
 
-import dev.mullion.connectors.config.Options;
+import dev.mullion.connectors.config.OptionMap;
 import dev.mullion.connectors.config.SourceConfig;
+import dev.mullion.engine.access.Grant;
+import dev.mullion.engine.access.User;
+import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Suggestions;
-import dev.mullion.engine.source.Catalog;
-import dev.mullion.engine.source.Grant;
-import dev.mullion.engine.source.User;
 import dev.mullion.server.access.Account;
 import dev.mullion.server.access.PasswordHash;
 import java.util.List;
@@ -21,8 +21,8 @@ final class UsersReader {
 
     private UsersReader() {}
 
-    static List<Account> read(Options root, List<SourceConfig> sources) {
-        Options listed = root.section("users");
+    static List<Account> read(OptionMap root, List<SourceConfig> sources) {
+        OptionMap listed = root.section("users");
         if (root.keys().contains("users") && listed.keys().isEmpty()) {
             throw root.error("users", "lists nobody; add a user, or remove the key to serve with no login");
         }
@@ -30,19 +30,19 @@ final class UsersReader {
         return listed.keys().stream().map(name -> account(name, listed, names)).toList();
     }
 
-    private static Account account(String name, Options listed, List<String> sources) {
+    private static Account account(String name, OptionMap listed, List<String> sources) {
         if (!NAME.matcher(name).matches()) {
             throw listed.error(name, "a user's name holds at most 100 letters, digits, _ . @ and -");
         }
         if (name.equalsIgnoreCase(User.OPERATOR.name())) {
             throw listed.error(name, "this name is reserved for work that needs no login");
         }
-        Options options = listed.section(name);
+        OptionMap options = listed.section(name);
         if (options.keys().contains("password")) {
             throw options.error("password", "give password_hash, which mullion hash-password makes");
         }
         Optional<String> hash = options.text("password_hash");
-        Options settings = options.section("defaults");
+        OptionMap settings = options.section("defaults");
         ConfigReader.defaults(settings);
         User user = new User(
                 name,
@@ -61,7 +61,7 @@ final class UsersReader {
         return new Account(user, password);
     }
 
-    private static Grant grant(String text, Options options, List<String> sources) {
+    private static Grant grant(String text, OptionMap options, List<String> sources) {
         Grant grant;
         try {
             grant = Grant.parse(text);

@@ -1,6 +1,6 @@
 package dev.mullion.server.config;
 
-import dev.mullion.connectors.config.Options;
+import dev.mullion.connectors.config.OptionMap;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Position;
@@ -34,7 +34,7 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
 import org.yaml.snakeyaml.resolver.Resolver;
 
 /**
- * Turns one YAML file into {@link Options}. Scalars stay as written, so a password of {@code 0123} or {@code no} keeps
+ * Turns one YAML file into {@link OptionMap}. Scalars stay as written, so a password of {@code 0123} or {@code no} keeps
  * its spelling. SnakeYAML's messages quote the input, so none of them is passed on.
  */
 final class YamlReader {
@@ -55,10 +55,10 @@ final class YamlReader {
         this.environment = environment;
     }
 
-    Options read(Path file) {
+    OptionMap read(Path file) {
         Node root = compose(file);
         if (root == null) {
-            return Options.of(Map.of());
+            return OptionMap.of(Map.of());
         }
         if (root instanceof MappingNode mapping) {
             return mapping(mapping, 0);
@@ -67,9 +67,9 @@ final class YamlReader {
     }
 
     /** A value of {@code --option}. It is YAML only in brackets or braces, and where a list or a mapping is wanted. */
-    Options.Argument argument(String written) {
+    OptionMap.Argument argument(String written) {
         String text = expand(written, null);
-        return new Options.Argument(text, () -> written.matches("(?s)\\[.*]|\\{.*}") ? flow(written) : text);
+        return new OptionMap.Argument(text, () -> written.matches("(?s)\\[.*]|\\{.*}") ? flow(written) : text);
     }
 
     private Object flow(String written) {
@@ -141,8 +141,8 @@ final class YamlReader {
                 : expand(((ScalarNode) node).getValue(), position(node.getStartMark()));
     }
 
-    private Options mapping(MappingNode mapping, int depth) {
-        Map<String, Options.Entry> entries = new LinkedHashMap<>();
+    private OptionMap mapping(MappingNode mapping, int depth) {
+        Map<String, OptionMap.Entry> entries = new LinkedHashMap<>();
         for (NodeTuple pair : mapping.getValue()) {
             if (!(pair.getKeyNode() instanceof ScalarNode key)) {
                 throw error(pair.getKeyNode(), "a key must be plain text; " + QUOTE_IT);
@@ -151,14 +151,14 @@ final class YamlReader {
             if (mapping.getFlowStyle() == FlowStyle.FLOW && isAbsent(pair.getValueNode())) {
                 throw error(key, "a key has no value; put a space after each colon, and " + QUOTE_IT);
             }
-            Options.Entry entry =
-                    new Options.Entry(value(pair.getValueNode(), depth + 1), position(key.getStartMark()));
-            Options.Entry first = entries.putIfAbsent(key.getValue(), entry);
+            OptionMap.Entry entry =
+                    new OptionMap.Entry(value(pair.getValueNode(), depth + 1), position(key.getStartMark()));
+            OptionMap.Entry first = entries.putIfAbsent(key.getValue(), entry);
             if (first != null) {
                 throw error(key, "duplicate key " + key.getValue() + "; it is also at " + first.position());
             }
         }
-        return new Options(entries);
+        return new OptionMap(entries);
     }
 
     private String expand(String text, @Nullable Position position) {

@@ -1,6 +1,6 @@
 package dev.mullion.server.console;
 
-import dev.mullion.server.endpoint.Reply;
+import dev.mullion.server.http.Reply;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

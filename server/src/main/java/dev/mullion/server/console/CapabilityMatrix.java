@@ -3,15 +3,15 @@ package dev.mullion.server.console;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mullion.dialects.capability.Feature;
+import dev.mullion.engine.access.User;
+import dev.mullion.engine.admin.probe.Verdict;
+import dev.mullion.engine.admin.report.Capabilities;
+import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.probe.Verdict;
-import dev.mullion.engine.report.Capabilities;
 import dev.mullion.engine.session.Engine;
-import dev.mullion.engine.source.Catalog;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceDescription;
-import dev.mullion.engine.source.User;
 import dev.mullion.server.observe.Health;
 import java.time.Instant;
 import java.util.List;
@@ -35,7 +35,7 @@ final class CapabilityMatrix {
     }
 
     ObjectNode of(User user) {
-        ObjectNode json = Json.object();
+        ObjectNode json = JsonAnswers.object();
         ArrayNode features = json.putArray("features");
         Feature.all()
                 .forEach(feature -> features.addObject().put("id", feature.id()).put("title", feature.title()));
@@ -48,7 +48,7 @@ final class CapabilityMatrix {
         for (Health.Report report : reports) {
             columns.add(report.description()
                     .map(found -> column(Overviews.source(catalog, report.source()), found))
-                    .orElseGet(() -> Json.object()
+                    .orElseGet(() -> JsonAnswers.object()
                             .put("name", report.source())
                             .put("silent", report.status() == Health.Status.SILENT)
                             .put("error", report.error().orElse(null))));
@@ -83,7 +83,7 @@ final class CapabilityMatrix {
     }
 
     private static ObjectNode column(Capabilities report) {
-        ObjectNode json = Json.object()
+        ObjectNode json = JsonAnswers.object()
                 .put("name", report.name())
                 .put("product", report.product())
                 .put("source", report.source().isPresent())

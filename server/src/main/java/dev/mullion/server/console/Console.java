@@ -6,14 +6,14 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Enums;
 import com.google.common.io.ByteStreams;
+import dev.mullion.engine.access.User;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.session.Engine;
-import dev.mullion.engine.source.QueryScope;
-import dev.mullion.engine.source.User;
 import dev.mullion.server.endpoint.Endpoint;
-import dev.mullion.server.endpoint.Reply;
-import dev.mullion.server.endpoint.Route;
+import dev.mullion.server.http.Reply;
+import dev.mullion.server.http.Route;
 import dev.mullion.server.observe.Health;
 import dev.mullion.server.observe.Tallies;
 import java.io.IOException;
@@ -74,7 +74,7 @@ final class Console implements Route, AutoCloseable {
                     failure.code() == ErrorCode.PERMISSION_DENIED
                             ? HttpStatus.FORBIDDEN_403
                             : HttpStatus.BAD_REQUEST_400,
-                    Json.object().set("error", Json.error(failure)));
+                    JsonAnswers.object().set("error", JsonAnswers.error(failure)));
         }
     }
 
@@ -100,11 +100,11 @@ final class Console implements Route, AutoCloseable {
             case "await" -> jobs.await(user, text(arguments, "job"));
             case "stop" -> {
                 jobs.stop(user, text(arguments, "job"));
-                yield Json.object();
+                yield JsonAnswers.object();
             }
             case "kill" -> {
                 engine.queries().kill(text(arguments, "id"), user);
-                yield Json.object();
+                yield JsonAnswers.object();
             }
             default -> throw malformed("the console has no such call");
         };

@@ -2,10 +2,10 @@ package dev.mullion.server.console;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.mullion.engine.access.User;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.source.QueryScope;
-import dev.mullion.engine.source.User;
+import dev.mullion.engine.scope.QueryScope;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
@@ -61,7 +61,7 @@ final class Jobs implements AutoCloseable {
                         CompletableFuture.supplyAsync(() -> work.apply(scope), workers),
                         new AtomicLong(System.nanoTime())));
         expireLater(id, patience);
-        return Json.object().put("job", id);
+        return JsonAnswers.object().put("job", id);
     }
 
     /** The answer, once; or after a moment, word that there is none yet. */
@@ -73,7 +73,7 @@ final class Jobs implements AutoCloseable {
             jobs.remove(id);
             return answer;
         } catch (TimeoutException running) {
-            return Json.object().put("pending", true);
+            return JsonAnswers.object().put("pending", true);
         } catch (ExecutionException failed) {
             jobs.remove(id);
             throw MullionException.of(Objects.requireNonNullElse(failed.getCause(), failed));

@@ -1,9 +1,9 @@
 package dev.mullion.server.console;
 
+import dev.mullion.engine.access.User;
 import dev.mullion.engine.session.Engine;
-import dev.mullion.engine.source.User;
 import dev.mullion.server.endpoint.Endpoint;
-import dev.mullion.server.endpoint.Reply;
+import dev.mullion.server.http.Reply;
 import dev.mullion.server.observe.Health;
 import dev.mullion.server.observe.Metrics;
 import dev.mullion.server.observe.Tallies;

@@ -2,15 +2,15 @@ package dev.mullion.server.console;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.mullion.engine.control.QueryRecord;
+import dev.mullion.engine.access.User;
+import dev.mullion.engine.admin.control.QueryRecord;
+import dev.mullion.engine.admin.report.SystemTable;
+import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.report.SystemTable;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.ResultColumn;
-import dev.mullion.engine.source.Catalog;
 import dev.mullion.engine.source.Source;
-import dev.mullion.engine.source.User;
 import dev.mullion.server.observe.Health;
 import dev.mullion.server.observe.Tallies;
 import java.lang.management.ManagementFactory;
@@ -38,7 +38,7 @@ final class Overviews {
     }
 
     ObjectNode server(User user) {
-        ObjectNode json = Json.object()
+        ObjectNode json = JsonAnswers.object()
                 .put("user", user.name())
                 .put("admin", user.admin())
                 .put("login", !user.equals(User.OPERATOR))
@@ -50,7 +50,7 @@ final class Overviews {
     }
 
     ObjectNode sources(User user) {
-        ObjectNode json = Json.object();
+        ObjectNode json = JsonAnswers.object();
         ArrayNode sources = json.putArray("sources");
         List<Health.Report> reports = health.of(user);
         List<QueryRecord> running = engine.queries().running();
@@ -69,7 +69,7 @@ final class Overviews {
             ObjectNode source = sources.addObject()
                     .put("name", report.source())
                     .put("status", report.status().word())
-                    .put("millis", Json.millis(report.took()))
+                    .put("millis", JsonAnswers.millis(report.took()))
                     .put("error", report.error().orElse(null))
                     .put(
                             "active",
@@ -78,7 +78,7 @@ final class Overviews {
                                     .count())
                     .put("queries", tally.queries())
                     .put("failed", tally.failed())
-                    .put("total_millis", Json.millis(tally.time()));
+                    .put("total_millis", JsonAnswers.millis(tally.time()));
             report.description()
                     .ifPresent(found -> source.put("product", found.product())
                             .put("dialect", found.profile().dialect().name())
@@ -90,7 +90,7 @@ final class Overviews {
     /** The tables of one source. */
     ObjectNode tables(User user, String name) {
         Source source = source(engine.catalog().as(user), name);
-        ObjectNode json = Json.object().put("default_schema", source.defaultSchema());
+        ObjectNode json = JsonAnswers.object().put("default_schema", source.defaultSchema());
         ArrayNode tables = json.putArray("tables");
         for (String schema : source.schemas()) {
             source.tables(schema).forEach(table -> tables.addArray().add(schema).add(table));
@@ -103,7 +103,7 @@ final class Overviews {
                 engine.catalog().as(user).sources().stream().map(Source::name).collect(Collectors.toSet());
         Map<Boolean, List<QueryRecord>> byEnded = engine.queries().list(user).stream()
                 .collect(Collectors.partitioningBy(query -> query.state().ended()));
-        ObjectNode json = Json.object();
+        ObjectNode json = JsonAnswers.object();
         ArrayNode running = json.putArray("running");
         ArrayNode recent = json.putArray("recent");
         byEnded.getOrDefault(false, List.of()).forEach(query -> running.add(query(query, known)));
@@ -118,7 +118,7 @@ final class Overviews {
                 .filter(each -> each.name().equals(name))
                 .findFirst()
                 .orElseThrow(() -> new MullionException(ErrorCode.UNKNOWN_TABLE, "there is no such page"));
-        Grid grid = new Grid(
+        ResultGrid grid = new ResultGrid(
                 table.columns().stream()
                         .map(column -> new ResultColumn(column.name(), column.type()))
                         .toList(),
@@ -142,15 +142,15 @@ final class Overviews {
 
     /** A published view reads sources that its reader may not know of. */
     private static ObjectNode query(QueryRecord query, Set<String> known) {
-        ObjectNode json = Json.object()
+        ObjectNode json = JsonAnswers.object()
                 .put("id", query.id())
                 .put("user", query.user())
                 .put("text", query.text())
                 .put("state", query.state().word())
                 .put("started", query.started().toEpochMilli())
-                .put("millis", Json.millis(query.elapsed()))
+                .put("millis", JsonAnswers.millis(query.elapsed()))
                 .put("rows", query.rows());
-        query.error().ifPresent(error -> json.set("error", Json.error(error)));
+        query.error().ifPresent(error -> json.set("error", JsonAnswers.error(error)));
         query.sources().stream().filter(known::contains).forEach(json.putArray("sources")::add);
         return json;
     }

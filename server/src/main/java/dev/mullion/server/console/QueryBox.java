@@ -4,15 +4,15 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mullion.engine.batch.Batch;
+import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.parse.Script;
-import dev.mullion.engine.parse.Statement;
+import dev.mullion.engine.language.parse.Script;
+import dev.mullion.engine.language.parse.Statement;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.Session;
-import dev.mullion.engine.source.Batch;
-import dev.mullion.engine.source.BatchStream;
-import dev.mullion.engine.source.QueryScope;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -31,7 +31,7 @@ final class QueryBox {
 
     private final Session session;
     private final QueryScope scope;
-    private final ObjectNode answer = Json.object();
+    private final ObjectNode answer = JsonAnswers.object();
     private final ArrayNode results = answer.putArray("results");
     private long characters;
 
@@ -52,10 +52,10 @@ final class QueryBox {
                 box.explain(statements, mode == Mode.ANALYZE);
             }
         } catch (MullionException failure) {
-            box.answer.set("error", Json.error(failure));
+            box.answer.set("error", JsonAnswers.error(failure));
         }
         scope.warnings().forEach(box.answer.putArray("warnings")::add);
-        return box.answer.put("millis", Json.millis(Duration.ofNanos(System.nanoTime() - start)));
+        return box.answer.put("millis", JsonAnswers.millis(Duration.ofNanos(System.nanoTime() - start)));
     }
 
     private void execute(Statement statement) {
@@ -65,7 +65,7 @@ final class QueryBox {
     }
 
     private ObjectNode read(Result.Rows rows) {
-        Grid grid = new Grid(rows.columns(), rows.zone());
+        ResultGrid grid = new ResultGrid(rows.columns(), rows.zone());
         try (BatchStream stream = rows.stream()) {
             for (Batch batch = stream.next(); batch != null; batch = stream.next()) {
                 for (int row = 0; row < batch.size(); row++) {

@@ -3,13 +3,17 @@ package dev.mullion.server.endpoint;
 import com.google.common.base.Throwables;
 import com.google.common.net.HostAndPort;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.mullion.engine.access.User;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.session.Engine;
-import dev.mullion.engine.source.User;
 import dev.mullion.server.access.Account;
 import dev.mullion.server.access.Logins;
+import dev.mullion.server.avatica.AvaticaService;
+import dev.mullion.server.avatica.DriverConnections;
+import dev.mullion.server.avatica.SlowCalls;
 import dev.mullion.server.config.ServerConfig;
+import dev.mullion.server.http.Route;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
@@ -37,7 +41,7 @@ public final class Endpoint implements AutoCloseable {
     public static final String TEXT_PATH = "/text";
 
     /** A connection under this path starts with {@code timestamps = 'millis'}. The driver sends no option of its URL. */
-    static final String MILLIS_PATH = "/millis";
+    public static final String MILLIS_PATH = "/millis";
 
     /** The table name in the metadata of a column that holds a plan's lines. */
     public static final String PLAN_TABLE = "EXPLAIN";
@@ -66,7 +70,7 @@ public final class Endpoint implements AutoCloseable {
     private final Optional<SslContextFactory.Server> tls;
     private final ExecutorService workers;
     private final Logins logins;
-    private final Connections connections;
+    private final DriverConnections connections;
     private final Routes routes;
     private final String host;
     private volatile ServerConfig config;
@@ -86,7 +90,7 @@ public final class Endpoint implements AutoCloseable {
                         .setDaemon(true)
                         .build());
         logins = new Logins(first.accounts());
-        connections = new Connections(engine, () -> config);
+        connections = new DriverConnections(engine, () -> config);
         QueuedThreadPool threads = new QueuedThreadPool(HTTP_THREADS, 4, IDLE_THREAD_MILLIS);
         threads.setMaxEvictCount(HTTP_THREADS);
         threads.setName("mullion-http");

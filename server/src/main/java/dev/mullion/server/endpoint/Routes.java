@@ -4,7 +4,17 @@ import com.google.common.io.ByteStreams;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.server.access.Logins;
+import dev.mullion.server.avatica.Codec;
+import dev.mullion.server.avatica.DriverConnections;
+import dev.mullion.server.avatica.JsonCodec;
+import dev.mullion.server.avatica.ProtobufCodec;
+import dev.mullion.server.avatica.Serialization;
+import dev.mullion.server.avatica.SlowCalls;
 import dev.mullion.server.config.ServerConfig;
+import dev.mullion.server.http.OriginCheck;
+import dev.mullion.server.http.Reply;
+import dev.mullion.server.http.Route;
+import dev.mullion.server.http.Visitor;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Map;
@@ -25,8 +35,8 @@ import org.eclipse.jetty.util.Callback;
 import org.slf4j.LoggerFactory;
 
 /** Sends each HTTP request to what answers it. Avatica's driver repeats a call that gets a 503 without a pause. */
-final class Routes extends Handler.Abstract {
-    static final int MAX_REQUEST_BYTES = 16 << 20;
+public final class Routes extends Handler.Abstract {
+    public static final int MAX_REQUEST_BYTES = 16 << 20;
 
     /** Enough to tell the serialization of a request that is too large to keep. */
     private static final int HEAD_BYTES = 64;
@@ -34,16 +44,16 @@ final class Routes extends Handler.Abstract {
     private final Map<String, Route> mounted = new ConcurrentHashMap<>();
     private final Supplier<ServerConfig> config;
     private final Logins logins;
-    private final Connections connections;
+    private final DriverConnections connections;
     private final SlowCalls calls;
-    private final BiFunction<Connections.Visit, Wire, Service> services;
+    private final BiFunction<DriverConnections.Visit, Serialization, Service> services;
 
     Routes(
             Supplier<ServerConfig> config,
             Logins logins,
-            Connections connections,
+            DriverConnections connections,
             SlowCalls calls,
-            BiFunction<Connections.Visit, Wire, Service> services) {
+            BiFunction<DriverConnections.Visit, Serialization, Service> services) {
         this.config = config;
         this.logins = logins;
         this.connections = connections;
@@ -58,7 +68,7 @@ final class Routes extends Handler.Abstract {
     @Override
     public boolean handle(Request request, Response response, Callback callback) throws IOException {
         String path = Request.getPathInContext(request);
-        Optional<String> objection = Origins.objection(request, config.get(), path.equals("/health"));
+        Optional<String> objection = OriginCheck.objection(request, config.get(), path.equals("/health"));
         if (objection.isPresent()) {
             send(Reply.text(HttpStatus.FORBIDDEN_403, objection.get()), response, callback);
         } else if (isAvatica(path) && request.getMethod().equals("POST")) {
@@ -146,11 +156,11 @@ final class Routes extends Handler.Abstract {
     }
 
     private Reply answer(Visitor visitor, byte[] body, String path, boolean tooLarge) {
-        Wire binary = path.equals(Endpoint.TEXT_PATH) ? Wire.TEXT : Wire.PROTOBUF;
-        try (Connections.Visit visit = connections.new Visit(visitor, path)) {
+        Serialization binary = path.equals(Endpoint.TEXT_PATH) ? Serialization.TEXT : Serialization.PROTOBUF;
+        try (DriverConnections.Visit visit = connections.new Visit(visitor, path)) {
             Codec codec = ProtobufCodec.recognizes(body)
                     ? new ProtobufCodec(services.apply(visit, binary))
-                    : new JsonCodec(services.apply(visit, Wire.JSON));
+                    : new JsonCodec(services.apply(visit, Serialization.JSON));
             if (tooLarge) {
                 return codec.refuse(new MullionException(
                         ErrorCode.LIMIT_EXCEEDED, "the request is larger than " + (MAX_REQUEST_BYTES >> 20) + " MB"));

@@ -1,13 +1,13 @@
 package dev.mullion.server.observe;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.mullion.engine.access.User;
+import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.session.Engine;
-import dev.mullion.engine.source.Catalog;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceDescription;
-import dev.mullion.engine.source.User;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;

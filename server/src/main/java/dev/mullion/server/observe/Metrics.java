@@ -1,9 +1,9 @@
 package dev.mullion.server.observe;
 
-import dev.mullion.engine.control.QueryRecord;
-import dev.mullion.engine.control.QueryRecord.State;
+import dev.mullion.engine.access.User;
+import dev.mullion.engine.admin.control.QueryRecord;
+import dev.mullion.engine.admin.control.QueryRecord.State;
 import dev.mullion.engine.session.Engine;
-import dev.mullion.engine.source.User;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;

@@ -2,10 +2,10 @@ package dev.mullion.server.observe;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.mullion.engine.control.QueryRecord;
+import dev.mullion.engine.admin.control.QueryRecord;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.parse.Outline;
+import dev.mullion.engine.language.parse.ScriptOutline;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
@@ -136,7 +136,7 @@ public final class QueryLog implements Consumer<QueryRecord>, AutoCloseable {
             case MASKED ->
                 query.error().filter(error -> error.code() == ErrorCode.SYNTAX).isPresent()
                         ? line
-                        : line.put("text", Outline.of(query.text()).masked());
+                        : line.put("text", ScriptOutline.of(query.text()).masked());
             case FULL -> {
                 query.error().ifPresent(error -> line.put("error", error.detail()));
                 yield line.put("text", query.text());

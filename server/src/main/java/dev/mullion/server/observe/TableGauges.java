@@ -1,10 +1,10 @@
 package dev.mullion.server.observe;
 
-import dev.mullion.dialects.plan.Column;
-import dev.mullion.dialects.type.Types;
+import dev.mullion.engine.access.User;
+import dev.mullion.engine.admin.report.SystemTable;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.report.SystemTable;
-import dev.mullion.engine.source.User;
+import dev.mullion.plan.Column;
+import dev.mullion.plan.type.Types;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;

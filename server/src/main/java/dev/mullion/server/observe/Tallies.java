@@ -1,7 +1,7 @@
 package dev.mullion.server.observe;
 
-import dev.mullion.engine.control.QueryRecord;
-import dev.mullion.engine.control.QueryRegistry;
+import dev.mullion.engine.admin.control.QueryRecord;
+import dev.mullion.engine.admin.control.QueryRegistry;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

@@ -3,7 +3,7 @@ package dev.mullion.server.report;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.html.HtmlEscapers;
-import dev.mullion.engine.report.Capabilities;
+import dev.mullion.engine.admin.report.Capabilities;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -29,14 +29,14 @@ public enum ReportFormat {
 
     public String print(List<Capabilities> columns) {
         return switch (this) {
-            case TABLE -> table(Matrix.of(columns));
-            case MARKDOWN -> markdown(Matrix.of(columns));
+            case TABLE -> table(ReportMatrix.of(columns));
+            case MARKDOWN -> markdown(ReportMatrix.of(columns));
             case JSON -> json(columns);
-            case HTML -> html(Matrix.of(columns));
+            case HTML -> html(ReportMatrix.of(columns));
         };
     }
 
-    private static String table(Matrix matrix) {
+    private static String table(ReportMatrix matrix) {
         List<List<String>> all = Stream.concat(Stream.of(matrix.heading()), matrix.rows().stream())
                 .toList();
         int[] widths = IntStream.range(0, matrix.heading().size())
@@ -61,7 +61,7 @@ public enum ReportFormat {
         return String.join("\n", lines);
     }
 
-    private static String markdown(Matrix matrix) {
+    private static String markdown(ReportMatrix matrix) {
         UnaryOperator<String> text =
                 plain -> plain.replaceAll("[\\\\`*<>|&]|\\](?=\\()", "\\\\$0").replaceAll("\\R", " ");
         Function<List<String>, String> row =
@@ -83,7 +83,7 @@ public enum ReportFormat {
         return String.join("\n", lines);
     }
 
-    private static String html(Matrix matrix) {
+    private static String html(ReportMatrix matrix) {
         BiFunction<String, List<String>, String> each = (tag, texts) -> texts.stream()
                 .map(text -> "<" + tag + ">" + HtmlEscapers.htmlEscaper().escape(text) + "</" + tag + ">")
                 .collect(Collectors.joining());

@@ -1,7 +1,8 @@
 package dev.mullion.server.shell;
 
-import dev.mullion.engine.parse.Statement;
-import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.language.parse.Statement;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.server.output.Destination;
 import java.io.IOException;
 

@@ -1,6 +1,6 @@
 package dev.mullion.server.shell;
 
-import dev.mullion.engine.parse.Outline;
+import dev.mullion.engine.language.parse.ScriptOutline;
 import org.jline.reader.LineReader;
 import org.jline.reader.impl.DefaultHighlighter;
 import org.jline.utils.AttributedString;
@@ -22,7 +22,7 @@ final class Colours extends DefaultHighlighter {
         }
         AttributedStringBuilder shown = new AttributedStringBuilder();
         int end = 0;
-        for (Outline.Piece piece : Outline.of(text).pieces()) {
+        for (ScriptOutline.Piece piece : ScriptOutline.of(text).pieces()) {
             shown.styled(AttributedStyle.DEFAULT.faint(), text.substring(end, piece.start()));
             shown.styled(style(piece), text.substring(piece.start(), piece.end()));
             end = piece.end();
@@ -31,9 +31,9 @@ final class Colours extends DefaultHighlighter {
                 .toAttributedString();
     }
 
-    private static AttributedStyle style(Outline.Piece piece) {
+    private static AttributedStyle style(ScriptOutline.Piece piece) {
         return switch (piece.sort()) {
-            case WORD -> Keywords.has(piece.value()) ? AttributedStyle.BOLD : AttributedStyle.DEFAULT;
+            case WORD -> ShellKeywords.has(piece.value()) ? AttributedStyle.BOLD : AttributedStyle.DEFAULT;
             case LITERAL, NUMBER -> AttributedStyle.DEFAULT.foreground(AttributedStyle.GREEN);
             case DOUBLE_QUOTED, BACKTICKED -> AttributedStyle.DEFAULT.foreground(AttributedStyle.CYAN);
             case UNCLOSED, UNREADABLE -> AttributedStyle.DEFAULT.foreground(AttributedStyle.YELLOW);

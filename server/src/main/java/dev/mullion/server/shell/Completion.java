@@ -1,9 +1,9 @@
 package dev.mullion.server.shell;
 
-import dev.mullion.engine.bind.Aggregates;
-import dev.mullion.engine.function.Functions;
-import dev.mullion.engine.parse.Outline;
-import dev.mullion.engine.parse.Outline.Piece;
+import dev.mullion.engine.language.bind.Aggregates;
+import dev.mullion.engine.language.function.Functions;
+import dev.mullion.engine.language.parse.ScriptOutline;
+import dev.mullion.engine.language.parse.ScriptOutline.Piece;
 import dev.mullion.engine.session.Settings;
 import dev.mullion.server.output.Format;
 import dev.mullion.server.output.TerminalText;
@@ -26,13 +26,13 @@ final class Completion implements Completer {
     private static final Set<String> BEFORE_TABLE = Set.of("FROM", "JOIN", "TABLES", "COLUMNS");
     private static final int MAX_TABLES = 8;
 
-    private final Names names;
+    private final VisibleNames names;
     private final Set<String> defined = ConcurrentHashMap.newKeySet();
 
     /** A table in the statement: as it was typed, and what its columns may be qualified with. */
     private record Mention(String path, List<String> qualifiers) {}
 
-    Completion(Names names) {
+    Completion(VisibleNames names) {
         this.names = names;
     }
 
@@ -43,10 +43,10 @@ final class Completion implements Completer {
 
     @Override
     public void complete(LineReader reader, ParsedLine line, List<Candidate> candidates) {
-        candidates.addAll(candidates(Input.at(line.line(), line.cursor())));
+        candidates.addAll(candidates(TypedInput.at(line.line(), line.cursor())));
     }
 
-    private List<Candidate> candidates(Input input) {
+    private List<Candidate> candidates(TypedInput input) {
         String word = input.word();
         String before = input.line().substring(0, input.wordStart());
         if (word.startsWith("\\")) {
@@ -55,7 +55,7 @@ final class Completion implements Completer {
         if (word.startsWith("'") || word.startsWith("/*") || word.startsWith("[")) {
             return List.of();
         }
-        List<Piece> pieces = Outline.of(before).pieces();
+        List<Piece> pieces = ScriptOutline.of(before).pieces();
         String rest = before + " " + input.line().substring(input.cursor());
         int last = pieces.size() - 1;
         if (last > 0 && pieces.get(last).isSymbol(".") && pieces.get(last - 1).isName()) {
@@ -82,7 +82,7 @@ final class Completion implements Completer {
         }
         mentions(rest).forEach(table -> found.addAll(offer(names.columns(table.path()), "columns", word, "")));
         if (!word.isEmpty() || pieces.isEmpty()) {
-            found.addAll(words(Keywords.ALL, "keywords", word, ""));
+            found.addAll(words(ShellKeywords.ALL, "keywords", word, ""));
         }
         if (!word.isEmpty()) {
             found.addAll(words(Functions.names(), "functions", word, "("));
@@ -115,7 +115,7 @@ final class Completion implements Completer {
     }
 
     private List<Mention> mentions(String text) {
-        List<Piece> pieces = Outline.of(text).pieces();
+        List<Piece> pieces = ScriptOutline.of(text).pieces();
         List<Mention> found = new ArrayList<>();
         int next = 0;
         while (next < pieces.size() && found.size() < MAX_TABLES) {
@@ -152,7 +152,7 @@ final class Completion implements Completer {
 
     private static List<Candidate> backslashed(String word, boolean startsLine) {
         List<Candidate> found = new ArrayList<>();
-        for (Spellings.Spelling spelling : Spellings.ALL) {
+        for (SymbolSpellings.Spelling spelling : SymbolSpellings.ALL) {
             String typed = "\\" + spelling.name();
             // Only a whole name becomes its symbol, so that the choices share what has been typed.
             found.add(new Candidate(
@@ -186,7 +186,7 @@ final class Completion implements Completer {
                 .filter(name -> startsWith(name, quoted ? word.substring(1) : word))
                 // The editor would write such a name to the terminal as it is.
                 .filter(name -> TerminalText.visible(name).equals(name))
-                .map(name -> !quoted && PLAIN.matcher(name).matches() && !Keywords.has(name)
+                .map(name -> !quoted && PLAIN.matcher(name).matches() && !ShellKeywords.has(name)
                         ? name
                         : quote + name.replace(quote, quote + quote) + quote)
                 .map(name -> new Candidate(name + suffix, name, group, null, null, null, false))
@@ -198,7 +198,7 @@ final class Completion implements Completer {
         boolean lower = !word.equals(word.toUpperCase(Locale.ROOT));
         return all.stream()
                 .filter(each -> PLAIN.matcher(each).matches() && startsWith(each, word))
-                .filter(each -> suffix.isEmpty() || !Keywords.has(each))
+                .filter(each -> suffix.isEmpty() || !ShellKeywords.has(each))
                 .map(each -> lower ? each.toLowerCase(Locale.ROOT) : each)
                 .map(each -> new Candidate(each + suffix, each, group, null, null, null, suffix.isEmpty()))
                 .toList();

@@ -57,7 +57,7 @@ enum Directive {
             return Optional.of(new Call(bare.name(), ""));
         }
         Matcher parts = BACKSLASHED.matcher(line);
-        return parts.matches() && Spellings.symbol(parts.group(1)).isEmpty()
+        return parts.matches() && SymbolSpellings.symbol(parts.group(1)).isEmpty()
                 ? Optional.of(new Call(parts.group(1), parts.group(2).strip()))
                 : Optional.empty();
     }

@@ -5,9 +5,9 @@ import com.google.common.base.Throwables;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Position;
-import dev.mullion.engine.parse.Script;
-import dev.mullion.engine.parse.Statement;
-import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.language.parse.Script;
+import dev.mullion.engine.language.parse.Statement;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.server.output.Format;
 import dev.mullion.server.output.TerminalText;
 import java.io.IOException;
@@ -48,7 +48,7 @@ final class Interpreter {
     private final Writer out;
     private final PrintWriter messages;
     private final IntSupplier columns;
-    private final Names names;
+    private final VisibleNames names;
     private final Completion completion;
     private final AtomicInteger interrupts = new AtomicInteger();
     private Format format;
@@ -58,7 +58,7 @@ final class Interpreter {
     Interpreter(
             Backend backend,
             Executor workers,
-            Names names,
+            VisibleNames names,
             Format format,
             Writer out,
             PrintWriter messages,
@@ -106,7 +106,7 @@ final class Interpreter {
                                 .collect(Collectors.joining("\n")));
             case SYMBOLS ->
                 say("Type the name, with Tab to see the symbol. The keyword does the same.\n"
-                        + Spellings.ALL.stream()
+                        + SymbolSpellings.ALL.stream()
                                 .map(each -> "  \\%-8s %s  %s".formatted(each.name(), each.symbol(), each.keyword()))
                                 .collect(Collectors.joining("\n")));
             case SOURCES -> script("SHOW SOURCES");
@@ -139,7 +139,7 @@ final class Interpreter {
     }
 
     private Outcome script(String typed) throws IOException {
-        String text = Spellings.expand(typed);
+        String text = SymbolSpellings.expand(typed);
         try {
             for (Statement statement : Script.parse(text)) {
                 run(statement);

@@ -24,7 +24,7 @@ public final class Shell implements AutoCloseable {
 
     private final Backend backend;
     private final Format format;
-    private final Names names;
+    private final VisibleNames names;
     private final ExecutorService workers = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
             .setNameFormat("mullion-shell-%d")
             .setDaemon(true)
@@ -32,7 +32,7 @@ public final class Shell implements AutoCloseable {
 
     /** {@code patience} is how long Tab waits for a list of names. */
     public Shell(Backend backend, Format format, Duration patience) {
-        names = new Names(backend, workers, patience);
+        names = new VisibleNames(backend, workers, patience);
         this.backend = backend;
         this.format = format;
     }
@@ -77,7 +77,7 @@ public final class Shell implements AutoCloseable {
             // Reading the whole entry at each of its lines would be quadratic.
             boolean mayEnd = entry.isEmpty() || line.contains(";") || line.contains("*/");
             entry.append(entry.isEmpty() ? "" : "\n").append(line);
-            if (mayEnd && Input.isFinished(entry.toString())) {
+            if (mayEnd && TypedInput.isFinished(entry.toString())) {
                 Interpreter.Outcome outcome = interpreter.enter(entry.toString());
                 if (outcome == Interpreter.Outcome.QUIT) {
                     return clean;
@@ -98,7 +98,7 @@ public final class Shell implements AutoCloseable {
         LineReaderBuilder builder = LineReaderBuilder.builder()
                 .appName("mullion")
                 .terminal(terminal)
-                .parser(new Input.Ends())
+                .parser(new TypedInput.Ends())
                 .completer(completion)
                 .completionMatcher(new AllMatch())
                 .highlighter(new Colours())

@@ -2,9 +2,9 @@ package dev.mullion.server.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.mullion.engine.control.QueryRecord;
+import dev.mullion.engine.access.User;
+import dev.mullion.engine.admin.control.QueryRecord;
 import dev.mullion.engine.session.Engine;
-import dev.mullion.engine.source.User;
 import dev.mullion.server.config.Config;
 import dev.mullion.server.endpoint.TestServer;
 import dev.mullion.server.output.Format;

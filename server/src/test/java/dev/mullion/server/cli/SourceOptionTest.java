@@ -3,9 +3,9 @@ package dev.mullion.server.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.mullion.connectors.config.Options;
+import dev.mullion.connectors.config.OptionMap;
 import dev.mullion.connectors.config.SourceConfig;
-import dev.mullion.dialects.type.Types;
+import dev.mullion.plan.type.Types;
 import dev.mullion.server.config.Config;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -74,7 +74,7 @@ class SourceOptionTest {
     void nestedKeysMeanWhatTheConfigsDo() {
         String url = "http://127.0.0.1:1/items";
         SourceConfig expected = SourceConfig.read(
-                "s", url, Path.of("").toAbsolutePath(), Options.of(Map.of("paging", Map.of("type", "offset"))));
+                "s", url, Path.of("").toAbsolutePath(), OptionMap.of(Map.of("paging", Map.of("type", "offset"))));
         assertThat(source(url, "s.paging.type=offset")).isEqualTo(expected).isNotEqualTo(source(url));
         assertThat(source(url, "s.paging={type: offset}")).isEqualTo(expected);
     }

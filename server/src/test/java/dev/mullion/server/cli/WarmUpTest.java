@@ -2,11 +2,11 @@ package dev.mullion.server.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mullion.engine.access.User;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Limits;
 import dev.mullion.engine.session.Settings;
-import dev.mullion.engine.source.QueryScope;
-import dev.mullion.engine.source.User;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.mullion.dialects.plan.Column;
-import dev.mullion.dialects.type.Types;
-import dev.mullion.engine.report.SystemTable;
+import dev.mullion.engine.access.User;
+import dev.mullion.engine.admin.report.SystemTable;
 import dev.mullion.engine.session.Engine;
-import dev.mullion.engine.source.User;
+import dev.mullion.plan.Column;
+import dev.mullion.plan.type.Types;
 import dev.mullion.server.access.PasswordHash;
 import dev.mullion.server.config.Config;
 import dev.mullion.server.demo.DemoSources;
@@ -207,7 +207,7 @@ class OperationsTest {
         try (Jobs jobs = new Jobs(Duration.ZERO)) {
             jobs.start(User.OPERATOR, scope -> {
                 scope.onCancel(cancelled::countDown);
-                return Json.object();
+                return JsonAnswers.object();
             });
             assertThat(cancelled.await(1, TimeUnit.MINUTES)).isTrue();
         }

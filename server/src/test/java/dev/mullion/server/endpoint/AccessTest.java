@@ -4,11 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.mullion.engine.parse.ControlCommand;
+import dev.mullion.engine.language.parse.ControlCommand;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Result;
 import dev.mullion.server.access.PasswordHash;
 import dev.mullion.server.config.Config;
+import dev.mullion.server.http.Reply;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;

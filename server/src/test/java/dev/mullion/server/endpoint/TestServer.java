@@ -22,7 +22,7 @@ import java.util.TreeMap;
  */
 public final class TestServer implements AutoCloseable {
     /** Runs until it is cancelled. */
-    static final String ENDLESS = "SELECT MAX(n) FROM big.endless";
+    public static final String ENDLESS = "SELECT MAX(n) FROM big.endless";
 
     private final DemoSources demo;
     private final Map<String, String> urls;
@@ -75,12 +75,12 @@ public final class TestServer implements AutoCloseable {
         return engine;
     }
 
-    Connection connect(String serialization) throws SQLException {
+    public Connection connect(String serialization) throws SQLException {
         return DriverManager.getConnection(endpoint.jdbcUrl().replace("protobuf", serialization));
     }
 
     /** Each row as its values' texts between spaces: those with these labels, or with none given, all. */
-    static List<String> lines(ResultSet rows, String... labels) throws SQLException {
+    public static List<String> lines(ResultSet rows, String... labels) throws SQLException {
         List<String> lines = new ArrayList<>();
         while (rows.next()) {
             StringJoiner line = new StringJoiner(" ");

@@ -3,12 +3,12 @@ package dev.mullion.server.observe;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.mullion.engine.access.User;
+import dev.mullion.engine.batch.BatchStream;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Result;
-import dev.mullion.engine.source.BatchStream;
-import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.SourceDescription;
-import dev.mullion.engine.source.User;
 import dev.mullion.server.config.Config;
 import java.io.IOException;
 import java.net.InetAddress;

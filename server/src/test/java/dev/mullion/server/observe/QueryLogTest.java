@@ -3,8 +3,8 @@ package dev.mullion.server.observe;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.mullion.engine.control.QueryRecord;
-import dev.mullion.engine.control.QueryRecord.State;
+import dev.mullion.engine.admin.control.QueryRecord;
+import dev.mullion.engine.admin.control.QueryRecord.State;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.server.config.Config;

@@ -1,8 +1,8 @@
 package dev.mullion.connectors.file.format;
 
 import dev.mullion.connectors.file.format.Cell.Token;
-import dev.mullion.dialects.plan.Column;
-import dev.mullion.dialects.type.Types;
+import dev.mullion.plan.Column;
+import dev.mullion.plan.type.Types;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A web server's log in the Common or the Combined Log Format. Fields after the agent are ignored. */
-public final class AccessLog implements Parser {
+public final class AccessLog implements RecordParser {
     public static final List<Column> COLUMNS = List.of(
             new Column("host", Types.TEXT, true),
             new Column("user", Types.TEXT, true),
@@ -47,10 +47,10 @@ public final class AccessLog implements Parser {
     private final boolean combined;
     private final Matcher parts = LINE.matcher("");
 
-    AccessLog(Lines lines, boolean combined, Findings findings) {
+    AccessLog(Lines lines, boolean combined, ReadFindings findings) {
         this.lines = lines;
         this.combined = combined;
-        findings.setLayout(new Findings.Layout.Log());
+        findings.setLayout(new ReadFindings.Layout.Log());
     }
 
     @Override
@@ -72,12 +72,12 @@ public final class AccessLog implements Parser {
 
     private void parse(Row row) {
         if (!parts.reset(lines.text()).matches()) {
-            throw Malformed.record(
+            throw MalformedInput.record(
                     row.line(),
                     "not a whole line of an access log, which starts host - user [time] \"request\" status bytes");
         }
         if (combined && parts.group(AGENT) == null) {
-            throw Malformed.record(row.line(), "the referer and agent of format: combined are missing");
+            throw MalformedInput.record(row.line(), "the referer and agent of format: combined are missing");
         }
         add(row, parts.group("host"));
         add(row, parts.group("user").equals("\"\"") ? null : parts.group("user"));
@@ -103,7 +103,7 @@ public final class AccessLog implements Parser {
                     Integer.parseInt(parts.group("day")));
             return date + "T" + parts.group("clock") + parts.group("offset");
         } catch (DateTimeException noSuchDay) {
-            throw Malformed.record(line, "there is no such date");
+            throw MalformedInput.record(line, "there is no such date");
         }
     }
 

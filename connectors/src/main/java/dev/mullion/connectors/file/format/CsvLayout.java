@@ -80,7 +80,7 @@ record CsvLayout(char delimiter, long linesAbove, boolean doubtful) {
         while (partial && length > 0 && head[length - 1] < 0) {
             length--;
         }
-        Findings ignored = new Findings();
+        ReadFindings ignored = new ReadFindings();
         Lines lines = new Lines(new ByteArrayInputStream(head, 0, length), ignored);
         CsvSplitter splitter = new CsvSplitter(lines, delimiter, true, config, ignored);
         List<Sampled> rows = new ArrayList<>();
@@ -95,7 +95,7 @@ record CsvLayout(char delimiter, long linesAbove, boolean doubtful) {
                 if (!splitter.isBlank()) {
                     rows.add(new Sampled(splitter.line(), splitter.texts()));
                 }
-            } catch (Malformed underThisDelimiter) {
+            } catch (MalformedInput underThisDelimiter) {
                 rows.add(new Sampled(splitter.line(), List.of()));
             }
         }

@@ -13,13 +13,13 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** The rows of a CSV or TSV file, each cell named by the header. */
-final class CsvRecords implements Parser {
+final class CsvRecords implements RecordParser {
     private static final Pattern TOTAL = Pattern.compile("(?i)(?:grand |sub)?totals?:?|sum:?");
     private static final Pattern PERIOD = Pattern.compile("(?:19|20)\\d\\d(?:-\\d\\d){0,2}");
 
     private final Lines lines;
     private final CsvSplitter fields;
-    private final Findings findings;
+    private final ReadFindings findings;
     private final boolean doubtsTotals;
     private final List<String> names = new ArrayList<>();
 
@@ -34,7 +34,7 @@ final class CsvRecords implements Parser {
     private long remaining;
 
     /** Takes the rows that {@link #count} found, where the last are to be left out. */
-    CsvRecords(Lines lines, CsvLayout layout, FileConfig config, long rows, Findings findings) throws IOException {
+    CsvRecords(Lines lines, CsvLayout layout, FileConfig config, long rows, ReadFindings findings) throws IOException {
         this.remaining = rows - config.footerRows().orElse(0);
         this.doubtsTotals = config.footerRows().isEmpty();
         this.lines = lines;
@@ -53,7 +53,7 @@ final class CsvRecords implements Parser {
             findings.obstruct("is empty");
             findings.warn("is empty");
         }
-        findings.setLayout(new Findings.Layout.Delimited(layout.delimiter(), header, List.copyOf(names)));
+        findings.setLayout(new ReadFindings.Layout.Delimited(layout.delimiter(), header, List.copyOf(names)));
     }
 
     @Override
@@ -92,7 +92,7 @@ final class CsvRecords implements Parser {
 
     /** How many rows the text has that are not blank, from its header on. */
     static long count(Lines lines, CsvLayout layout, FileConfig config) throws IOException {
-        CsvSplitter fields = new CsvSplitter(lines, layout.delimiter(), true, config, new Findings());
+        CsvSplitter fields = new CsvSplitter(lines, layout.delimiter(), true, config, new ReadFindings());
         for (long line = 0; line < layout.linesAbove(); line++) {
             lines.next();
         }
@@ -102,7 +102,7 @@ final class CsvRecords implements Parser {
                     return rows;
                 }
                 rows += fields.isBlank() ? 0 : 1;
-            } catch (Malformed fault) {
+            } catch (MalformedInput fault) {
                 if (!fault.skippable) {
                     throw fault;
                 }
@@ -130,8 +130,8 @@ final class CsvRecords implements Parser {
     private boolean firstRow() throws IOException {
         try {
             return nextFilled();
-        } catch (Malformed fault) {
-            throw fault.skippable ? Malformed.input(fault.line, "in the header, " + fault.getMessage()) : fault;
+        } catch (MalformedInput fault) {
+            throw fault.skippable ? MalformedInput.input(fault.line, "in the header, " + fault.getMessage()) : fault;
         }
     }
 
@@ -174,7 +174,7 @@ final class CsvRecords implements Parser {
             String written = header ? text.replaceAll("[\\h\\v\\uFEFF]+", " ").strip() : "";
             String base = written.isEmpty() ? "column_" + (names.size() + 1) : written;
             String name = base;
-            for (int copy = 2; !taken.add(Findings.Layout.Delimited.key(name)); copy++) {
+            for (int copy = 2; !taken.add(ReadFindings.Layout.Delimited.key(name)); copy++) {
                 name = base + "_" + copy;
             }
             names.add(name);
@@ -188,7 +188,7 @@ final class CsvRecords implements Parser {
         }
         if (fields.size() < named
                 || !IntStream.range(names.size(), fields.size()).allMatch(fields::isEmpty)) {
-            throw Malformed.record(
+            throw MalformedInput.record(
                     fields.line(),
                     "the row has " + fields.size() + (fields.size() == 1 ? " field" : " fields")
                             + " where the first has " + named

@@ -27,7 +27,7 @@ final class CsvSplitter {
 
     private final byte delimiter;
     private final boolean trim;
-    private final Findings findings;
+    private final ReadFindings findings;
 
     // Each field's bounds count from the record's start, which moves when a quoted field takes in another line.
     private int[] starts = new int[16];
@@ -36,7 +36,7 @@ final class CsvSplitter {
     private int size;
     private long line;
 
-    CsvSplitter(Lines lines, char delimiter, boolean trim, FileConfig config, Findings findings) {
+    CsvSplitter(Lines lines, char delimiter, boolean trim, FileConfig config, ReadFindings findings) {
         this.quoteText = config.quote().orElse("\"");
         this.quote = quoteText.isEmpty() ? NO_QUOTE : quoteText.charAt(0);
         this.doubtsQuotes = delimiter == '\t' && config.quote().isEmpty();
@@ -134,7 +134,7 @@ final class CsvSplitter {
         while (true) {
             if (at >= length()) {
                 if (!lines.extend()) {
-                    throw Malformed.input(
+                    throw MalformedInput.input(
                             line, "a quote opens here and never closes; the file may be cut off" + UNQUOTED);
                 }
             } else if (byteAt(at) != quote) {
@@ -149,7 +149,7 @@ final class CsvSplitter {
         if (after < length() && byteAt(after) != delimiter) {
             String problem = "text follows a closing quote; a quote inside a quoted value is written twice" + UNQUOTED;
             // A stray quote that took in further lines hides how many records they were.
-            throw lines.number() == line ? Malformed.record(line, problem) : Malformed.input(line, problem);
+            throw lines.number() == line ? MalformedInput.record(line, problem) : MalformedInput.input(line, problem);
         }
         if (first != from + 1 || after != at + 1) {
             findings.obstruct("has spaces around a value");
@@ -163,8 +163,8 @@ final class CsvSplitter {
     }
 
     private void add(int from, int to, boolean inQuotes) {
-        if (size == Records.MAX_FIELDS) {
-            throw Malformed.pastLimit(line, "a record has more than " + Records.MAX_FIELDS + " fields");
+        if (size == RecordReader.MAX_FIELDS) {
+            throw MalformedInput.pastLimit(line, "a record has more than " + RecordReader.MAX_FIELDS + " fields");
         }
         if (size == starts.length) {
             starts = Arrays.copyOf(starts, size * 2);

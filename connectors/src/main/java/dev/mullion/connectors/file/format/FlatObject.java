@@ -18,7 +18,7 @@ final class FlatObject {
     private static final byte[] NULL = "null".getBytes(StandardCharsets.UTF_8);
 
     /** The name last seen at each place in a record, since the next record most likely has it there too. */
-    private final @Nullable Key[] keys = new Key[Records.MAX_FIELDS + 1];
+    private final @Nullable Key[] keys = new Key[RecordReader.MAX_FIELDS + 1];
 
     /** A name as it is written, from its opening quote through the colon. */
     private static final class Key {

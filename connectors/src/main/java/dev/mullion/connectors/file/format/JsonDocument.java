@@ -12,18 +12,18 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** JSON values one after another. In each, a path of fields leads to an array of records, or to one record. */
-final class JsonDocument implements Parser {
+final class JsonDocument implements RecordParser {
     private final JsonParser parser;
     private final String path;
-    private final Findings findings;
+    private final ReadFindings findings;
     private boolean inArray;
     private long documents;
 
-    JsonDocument(InputStream text, String path, Findings findings) throws IOException {
+    JsonDocument(InputStream text, String path, ReadFindings findings) throws IOException {
         this.parser = JsonFields.JSON.createParser(new InputStreamReader(text, StandardCharsets.UTF_8.newDecoder()));
         this.path = path;
         this.findings = findings;
-        findings.setLayout(new Findings.Layout.Json(false));
+        findings.setLayout(new ReadFindings.Layout.Json(false));
     }
 
     @Override
@@ -35,9 +35,9 @@ final class JsonDocument implements Parser {
             row.begin(parser.currentTokenLocation().getLineNr());
             if (parser.currentToken() != JsonToken.START_OBJECT) {
                 parser.skipChildren();
-                throw Malformed.record(row.line(), "a record must be a JSON object");
+                throw MalformedInput.record(row.line(), "a record must be a JSON object");
             }
-            if (JsonFields.read(parser, row) > Findings.PORTABLE_RECORD_BYTES) {
+            if (JsonFields.read(parser, row) > ReadFindings.PORTABLE_RECORD_BYTES) {
                 findings.obstruct("has a very long record");
             }
             return true;
@@ -101,7 +101,7 @@ final class JsonDocument implements Parser {
             }
             if (name == null) {
                 String there = others.isEmpty() ? "" : "; the fields there are " + String.join(", ", others);
-                throw Malformed.input(line(), "records: " + path + " finds no field " + rest + there);
+                throw MalformedInput.input(line(), "records: " + path + " finds no field " + rest + there);
             }
             rest = rest.substring(Math.min(rest.length(), name.length() + 1));
         }

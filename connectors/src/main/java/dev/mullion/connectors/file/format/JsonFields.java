@@ -20,8 +20,8 @@ final class JsonFields {
     static final JsonFactory JSON = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxStringLength(Records.MAX_RECORD_BYTES)
-                    .maxNestingDepth(2 * Records.MAX_DEPTH)
+                    .maxStringLength(RecordReader.MAX_RECORD_BYTES)
+                    .maxNestingDepth(2 * RecordReader.MAX_DEPTH)
                     .build())
             .build();
 
@@ -52,17 +52,17 @@ final class JsonFields {
     }
 
     /** The parser's complaint in a user's words. */
-    static Malformed explain(JsonProcessingException failure, long line, boolean skippable) {
+    static MalformedInput explain(JsonProcessingException failure, long line, boolean skippable) {
         String message = PARSER_JARGON.matcher(failure.getOriginalMessage()).replaceFirst("");
         if (failure instanceof StreamConstraintsException) {
             return message.contains("String value")
-                    ? Malformed.tooLong(line)
-                    : message.contains("nesting") ? tooDeep(line) : Malformed.pastLimit(line, message + ")");
+                    ? MalformedInput.tooLong(line)
+                    : message.contains("nesting") ? tooDeep(line) : MalformedInput.pastLimit(line, message + ")");
         }
         String problem = failure instanceof JsonEOFException || message.contains("end-of-input")
                 ? "the JSON is cut off"
                 : "not valid JSON: " + message;
-        return skippable ? Malformed.record(line, problem) : Malformed.input(line, problem);
+        return skippable ? MalformedInput.record(line, problem) : MalformedInput.input(line, problem);
     }
 
     private void field(String name) throws IOException {
@@ -91,7 +91,7 @@ final class JsonFields {
             int depth = 1;
             for (JsonToken token = parser.currentToken(); ; token = parser.nextToken()) {
                 depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
-                if (depth > Records.MAX_DEPTH) {
+                if (depth > RecordReader.MAX_DEPTH) {
                     throw tooDeep(row.line());
                 }
                 copy(token, counted(parser.getText()), copy);
@@ -118,8 +118,8 @@ final class JsonFields {
 
     private String counted(String text) {
         size += text.length() + 1;
-        if (size > Records.MAX_RECORD_BYTES) {
-            throw Malformed.tooLong(row.line());
+        if (size > RecordReader.MAX_RECORD_BYTES) {
+            throw MalformedInput.tooLong(row.line());
         }
         for (int at = 0; at < text.length(); at++) {
             char each = text.charAt(at);
@@ -132,7 +132,7 @@ final class JsonFields {
         return text;
     }
 
-    private static Malformed tooDeep(long line) {
-        return Malformed.pastLimit(line, "a record is nested more than " + Records.MAX_DEPTH + " deep");
+    private static MalformedInput tooDeep(long line) {
+        return MalformedInput.pastLimit(line, "a record is nested more than " + RecordReader.MAX_DEPTH + " deep");
     }
 }

@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 
 /** One JSON object a line. A line is parsed by itself, so that a bad one can be skipped. */
-final class JsonLines implements Parser {
+final class JsonLines implements RecordParser {
     private final Lines lines;
     private final FlatObject flat = new FlatObject();
 
@@ -59,11 +59,11 @@ final class JsonLines implements Parser {
         // As text: given bytes, the parser would guess an encoding for each line.
         try (JsonParser parser = JsonFields.JSON.createParser(lines.text().toCharArray())) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
-                throw Malformed.record(row.line(), "a record must be a JSON object");
+                throw MalformedInput.record(row.line(), "a record must be a JSON object");
             }
             JsonFields.read(parser, row);
             if (parser.nextToken() != null) {
-                throw Malformed.record(row.line(), "more follows the record on its line");
+                throw MalformedInput.record(row.line(), "more follows the record on its line");
             }
         } catch (JsonProcessingException failure) {
             throw JsonFields.explain(failure, row.line(), true);

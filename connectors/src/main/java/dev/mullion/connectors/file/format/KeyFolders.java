@@ -1,8 +1,8 @@
 package dev.mullion.connectors.file.format;
 
 import com.google.common.collect.Maps;
-import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.value.TextValues;
+import dev.mullion.plan.type.Types;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

@@ -9,7 +9,7 @@ import java.util.Arrays;
 /** The lines of a text, ended by LF, CRLF or CR, as ranges of a buffer. Each is well-formed UTF-8. */
 final class Lines {
     private final InputStream text;
-    private final Findings findings;
+    private final ReadFindings findings;
     private byte[] buffer = new byte[1 << 17];
     private int filled;
     private boolean exhausted;
@@ -19,7 +19,7 @@ final class Lines {
     private long number;
     private int usualEnding;
 
-    Lines(InputStream text, Findings findings) {
+    Lines(InputStream text, ReadFindings findings) {
         this.text = text;
         this.findings = findings;
     }
@@ -46,9 +46,9 @@ final class Lines {
         end = at;
         next = at == filled ? at : at + endingAt(at);
         if (firstWide < end && !Utf8.isWellFormed(buffer, firstWide, end - firstWide)) {
-            throw Malformed.input(number, "the text is not UTF-8; " + Utf8Text.MISENCODED);
+            throw MalformedInput.input(number, "the text is not UTF-8; " + Utf8Text.MISENCODED);
         }
-        if (end - start > Findings.PORTABLE_RECORD_BYTES) {
+        if (end - start > ReadFindings.PORTABLE_RECORD_BYTES) {
             findings.obstruct("has a very long record");
             checkLength(end);
         }
@@ -102,7 +102,7 @@ final class Lines {
         if (shift > 0) {
             System.arraycopy(buffer, shift, buffer, 0, filled - shift);
         } else if (filled == buffer.length) {
-            buffer = Arrays.copyOf(buffer, Math.min(filled * 2, Records.MAX_RECORD_BYTES + 4));
+            buffer = Arrays.copyOf(buffer, Math.min(filled * 2, RecordReader.MAX_RECORD_BYTES + 4));
         }
         start = 0;
         next -= shift;
@@ -114,8 +114,8 @@ final class Lines {
     }
 
     private void checkLength(int to) {
-        if (to - start > Records.MAX_RECORD_BYTES) {
-            throw Malformed.tooLong(to == end ? number : number + 1);
+        if (to - start > RecordReader.MAX_RECORD_BYTES) {
+            throw MalformedInput.tooLong(to == end ? number : number + 1);
         }
     }
 }

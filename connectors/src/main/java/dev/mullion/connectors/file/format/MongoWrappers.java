@@ -2,7 +2,7 @@ package dev.mullion.connectors.file.format;
 
 import com.fasterxml.jackson.core.JsonParser;
 import dev.mullion.connectors.document.BsonValues;
-import dev.mullion.connectors.document.Observed;
+import dev.mullion.connectors.document.ObservedType;
 import dev.mullion.connectors.file.format.Cell.Token;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -34,12 +34,14 @@ final class MongoWrappers {
         } else if (whole.isNumber() || whole.isDecimal128()) {
             cell.set(name, Token.NUMBER, number(whole));
         } else {
-            Observed type = BsonValues.observed(whole);
+            ObservedType type = BsonValues.observed(whole);
             cell.set(
                     name,
                     BsonValues.isNull(whole)
                             ? Token.NULL
-                            : type == Observed.BINARY ? Token.BYTES : type == Observed.UUID ? Token.UUID : Token.STRING,
+                            : type == ObservedType.BINARY
+                                    ? Token.BYTES
+                                    : type == ObservedType.UUID ? Token.UUID : Token.STRING,
                     BsonValues.text(whole));
         }
         cell.markUnportable();

@@ -15,10 +15,10 @@ public final class Row {
 
     Cell add() {
         if (size == cells.length) {
-            if (size == Records.MAX_FIELDS) {
-                throw Malformed.pastLimit(line, "a record has more than " + Records.MAX_FIELDS + " fields");
+            if (size == RecordReader.MAX_FIELDS) {
+                throw MalformedInput.pastLimit(line, "a record has more than " + RecordReader.MAX_FIELDS + " fields");
             }
-            cells = Arrays.copyOf(cells, Math.min(Records.MAX_FIELDS, size * 2 + 8));
+            cells = Arrays.copyOf(cells, Math.min(RecordReader.MAX_FIELDS, size * 2 + 8));
             Arrays.setAll(cells, index -> index < size ? cells[index] : new Cell());
         }
         return cells[size++];

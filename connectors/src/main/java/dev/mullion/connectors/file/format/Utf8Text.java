@@ -25,7 +25,8 @@ public final class Utf8Text {
      * The encoding is what a byte-order mark says, else the declared one, else UTF-8. UTF-8 is handed on untouched, for
      * speed, so whoever reads the result must check it.
      */
-    public static InputStream of(InputStream raw, Optional<Charset> declared, Findings findings) throws IOException {
+    public static InputStream of(InputStream raw, Optional<Charset> declared, ReadFindings findings)
+            throws IOException {
         BOMInputStream bytes = BOMInputStream.builder()
                 .setInputStream(unpacked(raw, findings))
                 .setByteOrderMarks(
@@ -50,14 +51,14 @@ public final class Utf8Text {
                 .get();
     }
 
-    private static InputStream unpacked(InputStream raw, Findings findings) throws IOException {
+    private static InputStream unpacked(InputStream raw, ReadFindings findings) throws IOException {
         InputStream bytes = new BufferedInputStream(raw);
         if (head(bytes).startsWith("1f8b")) {
             findings.markCompressed();
             bytes = new BufferedInputStream(new GZIPInputStream(bytes, GZIP_BUFFER));
         }
         if (head(bytes).matches("504b0304|28b52ffd|fd377a58|d0cf11e0|1f8b.*|425a683.")) {
-            throw Malformed.input(1, "this is a workbook or an archive, not text; only gzip is unpacked");
+            throw MalformedInput.input(1, "this is a workbook or an archive, not text; only gzip is unpacked");
         }
         return bytes;
     }

@@ -1,13 +1,13 @@
 package dev.mullion.connectors.file.table;
 
-import dev.mullion.connectors.file.format.Findings;
-import dev.mullion.connectors.file.format.Findings.Layout;
-import dev.mullion.connectors.file.value.Reading;
-import dev.mullion.dialects.plan.Column;
-import dev.mullion.dialects.type.Types;
+import dev.mullion.connectors.file.format.ReadFindings;
+import dev.mullion.connectors.file.format.ReadFindings.Layout;
+import dev.mullion.connectors.file.value.ColumnReading;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Fragment;
-import dev.mullion.engine.source.QueryScope;
+import dev.mullion.plan.Column;
+import dev.mullion.plan.type.Types;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  * Has the executor read JSON or CSV files itself, which is several times faster than through Java. It is told the layout
  * and every type, and guesses nothing; the surveys have shown that it will read these very bytes rightly.
  */
-record DirectScan(RecordTable table, List<Reading> wanted) implements Fragment.Embedded {
+record DirectScan(RecordTable table, List<ColumnReading> wanted) implements Fragment.Embedded {
     /** Less than this is read in Java sooner than the executor starts. */
     private static final long WORTHWHILE_BYTES = 64 << 10;
 
@@ -37,7 +37,7 @@ record DirectScan(RecordTable table, List<Reading> wanted) implements Fragment.E
     private record Form(Layout layout, boolean compressed) {}
 
     /** Why the table must be read in Java, if it must; the words are empty when the reason is its size or its kind. */
-    static Optional<String> obstacle(RecordTable table, List<Reading> wanted) {
+    static Optional<String> obstacle(RecordTable table, List<ColumnReading> wanted) {
         List<StoredFile> files = files(table);
         if (files.stream().mapToLong(StoredFile::size).sum() < WORTHWHILE_BYTES
                 || table.parts.get(0).survey().findings().layout() instanceof Layout.Log) {
@@ -74,8 +74,8 @@ record DirectScan(RecordTable table, List<Reading> wanted) implements Fragment.E
             return "SELECT 1 FROM range(" + table.rows() + ")";
         }
         Map<Form, List<StoredFile>> groups = new LinkedHashMap<>();
-        for (Part part : table.parts) {
-            Findings found = part.survey().findings();
+        for (TablePart part : table.parts) {
+            ReadFindings found = part.survey().findings();
             groups.computeIfAbsent(new Form(found.layout(), found.isCompressed()), form -> new ArrayList<>())
                     .add((StoredFile) part.input());
         }
@@ -105,7 +105,7 @@ record DirectScan(RecordTable table, List<Reading> wanted) implements Fragment.E
     private String selectJson(boolean lines, String shared) {
         StringJoiner select = new StringJoiner(", ", "SELECT ", "");
         Set<String> types = new LinkedHashSet<>();
-        for (Reading reading : wanted) {
+        for (ColumnReading reading : wanted) {
             Column column = reading.column();
             select.add("CAST(" + DuckDbSql.name(column.name()) + " AS " + typeName(reading) + ")");
             types.add(DuckDbSql.string(column.name()) + ": '"
@@ -119,7 +119,7 @@ record DirectScan(RecordTable table, List<Reading> wanted) implements Fragment.E
         List<String> keys = layout.names().stream().map(table.typing::key).toList();
         List<String> types = new ArrayList<>(Collections.nCopies(keys.size(), "VARCHAR"));
         StringJoiner select = new StringJoiner(", ", "SELECT ", "");
-        for (Reading reading : wanted) {
+        for (ColumnReading reading : wanted) {
             int place = keys.indexOf(table.typing.key(reading.column().name()));
             select.add("CAST(" + (place < 0 ? "NULL" : "c" + place) + " AS " + typeName(reading) + ")");
             if (place >= 0) {
@@ -134,12 +134,12 @@ record DirectScan(RecordTable table, List<Reading> wanted) implements Fragment.E
                 + ", quote = '\"', escape = '\"', strict_mode = true, columns = {" + columns + "})";
     }
 
-    private static String typeName(Reading reading) {
+    private static String typeName(ColumnReading reading) {
         return DuckDbSql.DIALECT.typeName(reading.column().type());
     }
 
     /** DuckDB's names ignore case, and cannot be empty or hold a NUL. */
-    private static boolean hasPlainName(Reading reading, List<Reading> all) {
+    private static boolean hasPlainName(ColumnReading reading, List<ColumnReading> all) {
         String name = reading.column().name();
         return !name.isEmpty()
                 && name.indexOf(0) < 0
@@ -150,7 +150,7 @@ record DirectScan(RecordTable table, List<Reading> wanted) implements Fragment.E
 
     private static List<StoredFile> files(RecordTable table) {
         return table.parts.stream()
-                .map(Part::input)
+                .map(TablePart::input)
                 .filter(StoredFile.class::isInstance)
                 .map(StoredFile.class::cast)
                 .toList();

@@ -1,7 +1,7 @@
 package dev.mullion.connectors.file.table;
 
+import dev.mullion.dialects.Dialects;
 import dev.mullion.dialects.capability.Dialect;
-import dev.mullion.dialects.vendor.Dialects;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import java.util.List;

@@ -1,16 +1,16 @@
 package dev.mullion.connectors.file.table;
 
 import dev.mullion.connectors.config.TableConfig;
-import dev.mullion.connectors.file.value.Reading;
-import dev.mullion.connectors.file.value.Typing;
-import dev.mullion.dialects.plan.Column;
-import dev.mullion.dialects.plan.DocumentTable;
-import dev.mullion.dialects.plan.Table;
+import dev.mullion.connectors.file.value.ColumnReading;
+import dev.mullion.connectors.file.value.TableTyping;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Fragment;
 import dev.mullion.engine.source.PartedTable;
-import dev.mullion.engine.source.QueryScope;
+import dev.mullion.plan.Column;
+import dev.mullion.plan.DocumentTable;
+import dev.mullion.plan.SourceTable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,14 +22,14 @@ public sealed class RecordTable implements ScanTable, PartedTable {
     private final String source;
     private final String name;
     private final String origin;
-    final List<Part> parts;
+    final List<TablePart> parts;
     final TableConfig config;
-    final Typing typing;
-    private final List<Reading> readings;
+    final TableTyping typing;
+    private final List<ColumnReading> readings;
     private volatile boolean wasRead;
 
     private RecordTable(
-            String source, String name, String origin, List<Part> parts, TableConfig config, Typing typing) {
+            String source, String name, String origin, List<TablePart> parts, TableConfig config, TableTyping typing) {
         this.source = source;
         this.name = name;
         this.origin = origin;
@@ -44,8 +44,9 @@ public sealed class RecordTable implements ScanTable, PartedTable {
      *
      * @param origin the path or URL, for EXPLAIN
      */
-    public static RecordTable of(String source, String name, String origin, List<Part> parts, TableConfig config) {
-        Typing typing = new Typing(parts.stream().map(Part::survey).toList(), config);
+    public static RecordTable of(String source, String name, String origin, List<TablePart> parts, TableConfig config) {
+        TableTyping typing =
+                new TableTyping(parts.stream().map(TablePart::survey).toList(), config);
         return typing.isJson()
                 ? new Documents(source, name, origin, parts, config, typing)
                 : new RecordTable(source, name, origin, parts, config, typing);
@@ -63,7 +64,7 @@ public sealed class RecordTable implements ScanTable, PartedTable {
 
     @Override
     public List<Column> columns() {
-        return readings.stream().map(Reading::column).toList();
+        return readings.stream().map(ColumnReading::column).toList();
     }
 
     @Override
@@ -73,7 +74,7 @@ public sealed class RecordTable implements ScanTable, PartedTable {
 
     @Override
     public Fragment scan(List<Integer> indexes) {
-        List<Reading> wanted = indexes.stream().map(readings::get).toList();
+        List<ColumnReading> wanted = indexes.stream().map(readings::get).toList();
         return DirectScan.obstacle(this, wanted)
                 .<Fragment>map(why -> new StreamedScan(this, wanted, why))
                 .orElseGet(() -> new DirectScan(this, wanted));
@@ -82,7 +83,7 @@ public sealed class RecordTable implements ScanTable, PartedTable {
     @Override
     public Map<String, String> stamps() {
         Map<String, String> stamps = new HashMap<>();
-        for (Part part : parts) {
+        for (TablePart part : parts) {
             if (part.input() instanceof StoredFile file) {
                 stamps.put(file.path().toString(), file.stamp());
             }
@@ -91,8 +92,8 @@ public sealed class RecordTable implements ScanTable, PartedTable {
     }
 
     @Override
-    public Table only(Set<String> names) {
-        List<Part> named = parts.stream()
+    public SourceTable only(Set<String> names) {
+        List<TablePart> named = parts.stream()
                 .filter(part -> part.input() instanceof StoredFile file
                         && names.contains(file.path().toString()))
                 .toList();
@@ -108,21 +109,21 @@ public sealed class RecordTable implements ScanTable, PartedTable {
         return parts.stream().mapToLong(part -> part.survey().records()).sum();
     }
 
-    String describe(List<Reading> wanted) {
-        return ScanTable.describe(wanted.stream().map(Reading::column).toList(), origin);
+    String describe(List<ColumnReading> wanted) {
+        return ScanTable.describe(wanted.stream().map(ColumnReading::column).toList(), origin);
     }
 
     /** Refuses a column or an input that is in doubt, and passes on the warnings. */
-    void beginRead(List<Reading> wanted, QueryScope scope) {
+    void beginRead(List<ColumnReading> wanted, QueryScope scope) {
         wasRead = true;
-        for (Reading reading : wanted) {
+        for (ColumnReading reading : wanted) {
             if (reading.doubt().isPresent()) {
                 throw new MullionException(
                         ErrorCode.MALFORMED_INPUT, reading.doubt().get());
             }
             reading.warning().ifPresent(scope::warn);
         }
-        for (Part part : parts) {
+        for (TablePart part : parts) {
             part.survey().findings().doubt().ifPresent(why -> {
                 throw new MullionException(
                         ErrorCode.MALFORMED_INPUT, part.input().label() + " " + why);
@@ -136,7 +137,13 @@ public sealed class RecordTable implements ScanTable, PartedTable {
 
     /** JSON, to which the rules for documents apply. */
     private static final class Documents extends RecordTable implements DocumentTable {
-        Documents(String source, String name, String origin, List<Part> parts, TableConfig config, Typing typing) {
+        Documents(
+                String source,
+                String name,
+                String origin,
+                List<TablePart> parts,
+                TableConfig config,
+                TableTyping typing) {
             super(source, name, origin, parts, config, typing);
         }
 

@@ -2,15 +2,15 @@ package dev.mullion.connectors.file.table;
 
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.dialects.capability.CapabilityTable;
-import dev.mullion.dialects.capability.Capable;
+import dev.mullion.dialects.capability.SourceKind;
 import dev.mullion.dialects.capability.Version;
-import dev.mullion.dialects.plan.Scan;
-import dev.mullion.dialects.plan.Table;
-import dev.mullion.engine.source.Decision;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Pushdown;
-import dev.mullion.engine.source.QueryScope;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceDescription;
+import dev.mullion.engine.source.Translation;
+import dev.mullion.plan.Scan;
+import dev.mullion.plan.SourceTable;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
@@ -25,7 +25,7 @@ public abstract class ScanSource implements Source {
      *
      * @param reason why everything stays in the engine
      */
-    public record ReadOnly(String name, String title, String reason) implements Capable {
+    public record ReadOnly(String name, String title, String reason) implements SourceKind {
         @Override
         public CapabilityTable capabilities() {
             return new CapabilityTable.Builder().build(reason);
@@ -53,12 +53,12 @@ public abstract class ScanSource implements Source {
     }
 
     @Override
-    public Table table(String schema, String name) {
+    public SourceTable table(String schema, String name) {
         return table(schema, name, new QueryScope());
     }
 
     @Override
-    public abstract Table table(String schema, String name, QueryScope scope);
+    public abstract SourceTable table(String schema, String name, QueryScope scope);
 
     @Override
     public Optional<String> changeTime(String schema, String table) {
@@ -66,10 +66,10 @@ public abstract class ScanSource implements Source {
     }
 
     @Override
-    public Decision offer(RelNode plan, Pushdown pushdown) {
+    public Translation offer(RelNode plan, Pushdown pushdown) {
         return plan instanceof Scan scan
-                ? new Decision.Pushed(((ScanTable) scan.table()).scan(scan.indexes()))
-                : new Decision.Kept(kind.reason());
+                ? new Translation.Pushed(((ScanTable) scan.table()).scan(scan.indexes()))
+                : new Translation.Kept(kind.reason());
     }
 
     @Override

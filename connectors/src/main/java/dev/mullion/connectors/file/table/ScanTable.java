@@ -1,13 +1,13 @@
 package dev.mullion.connectors.file.table;
 
-import dev.mullion.dialects.plan.Column;
-import dev.mullion.dialects.plan.Table;
 import dev.mullion.engine.source.Fragment;
+import dev.mullion.plan.Column;
+import dev.mullion.plan.SourceTable;
 import java.util.List;
 import java.util.stream.Collectors;
 
 /** A table whose source can do nothing but read it. */
-public interface ScanTable extends Table {
+public interface ScanTable extends SourceTable {
     /** The one schema of such a source. */
     String SCHEMA = "main";
 

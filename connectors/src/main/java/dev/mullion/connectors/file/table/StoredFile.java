@@ -3,9 +3,9 @@ package dev.mullion.connectors.file.table;
 import com.google.common.io.ByteStreams;
 import com.google.common.io.CountingInputStream;
 import dev.mullion.connectors.config.FileConfig.Format;
-import dev.mullion.connectors.file.format.Input;
 import dev.mullion.connectors.file.format.KeyFolders;
-import dev.mullion.connectors.file.format.Records;
+import dev.mullion.connectors.file.format.RecordInput;
+import dev.mullion.connectors.file.format.RecordReader;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import java.io.FilterInputStream;
@@ -27,7 +27,7 @@ import java.util.zip.CRC32;
  */
 public record StoredFile(
         Path path, String label, Format format, List<KeyFolders.Value> folders, long size, FileTime modified, long tail)
-        implements Input {
+        implements RecordInput {
     private static final int TAIL_BYTES = 4096;
 
     public static StoredFile at(Path path, String label, Format format, List<KeyFolders.Value> folders) {
@@ -39,7 +39,7 @@ public record StoredFile(
             return new StoredFile(
                     path, label, format, folders, now.size(), now.lastModifiedTime(), tail(path, now.size()));
         } catch (IOException failure) {
-            throw Records.unreadable(label, failure);
+            throw RecordReader.unreadable(label, failure);
         }
     }
 

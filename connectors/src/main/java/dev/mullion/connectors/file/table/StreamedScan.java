@@ -1,18 +1,18 @@
 package dev.mullion.connectors.file.table;
 
 import dev.mullion.connectors.file.format.Cell;
-import dev.mullion.connectors.file.format.Input;
-import dev.mullion.connectors.file.format.Records;
+import dev.mullion.connectors.file.format.RecordInput;
+import dev.mullion.connectors.file.format.RecordReader;
 import dev.mullion.connectors.file.format.Row;
 import dev.mullion.connectors.file.value.CellReader;
-import dev.mullion.connectors.file.value.Reading;
-import dev.mullion.dialects.plan.Column;
+import dev.mullion.connectors.file.value.ColumnReading;
+import dev.mullion.engine.batch.Batch;
+import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.source.Batch;
-import dev.mullion.engine.source.BatchStream;
-import dev.mullion.engine.source.Faults;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Fragment;
-import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.value.Faults;
+import dev.mullion.plan.Column;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param why why the executor does not read them itself; empty when that is not worth saying
  */
-record StreamedScan(RecordTable table, List<Reading> wanted, String why) implements Fragment.Streamed {
+record StreamedScan(RecordTable table, List<ColumnReading> wanted, String why) implements Fragment.Streamed {
     @Override
     public String text() {
         return table.describe(wanted) + (why.isEmpty() ? "" : " (converted row by row: " + why + ")");
@@ -40,7 +40,7 @@ record StreamedScan(RecordTable table, List<Reading> wanted, String why) impleme
 
     private final class Rows implements BatchStream {
         private final QueryScope scope;
-        private final Iterator<Part> parts = table.parts.iterator();
+        private final Iterator<TablePart> parts = table.parts.iterator();
         private final List<CellReader> readers = wanted.stream()
                 .map(reading -> new CellReader(reading, table.config.file()))
                 .toList();
@@ -48,7 +48,7 @@ record StreamedScan(RecordTable table, List<Reading> wanted, String why) impleme
                 wanted.stream().map(reading -> reading.column().type()).toList();
         private final Map<String, int[]> columnsByField = new HashMap<>();
         private final Row row = new Row();
-        private @Nullable Records records;
+        private @Nullable RecordReader records;
         private String label = "";
 
         Rows(QueryScope scope) {
@@ -85,9 +85,9 @@ record StreamedScan(RecordTable table, List<Reading> wanted, String why) impleme
                 if (!parts.hasNext()) {
                     return false;
                 }
-                Input input = parts.next().input();
+                RecordInput input = parts.next().input();
                 label = input.label();
-                records = new Records(input, table.config.file());
+                records = new RecordReader(input, table.config.file());
             }
             return true;
         }

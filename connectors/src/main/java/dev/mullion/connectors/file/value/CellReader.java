@@ -3,11 +3,11 @@ package dev.mullion.connectors.file.value;
 import dev.mullion.connectors.config.FileConfig;
 import dev.mullion.connectors.file.format.Cell;
 import dev.mullion.connectors.file.format.Cell.Token;
-import dev.mullion.dialects.type.Carrier;
-import dev.mullion.dialects.type.Kind;
-import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.value.JsonText;
 import dev.mullion.engine.value.TextValues;
+import dev.mullion.plan.type.Carrier;
+import dev.mullion.plan.type.Kind;
+import dev.mullion.plan.type.Types;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDateTime;
@@ -24,14 +24,14 @@ public final class CellReader {
 
     private static final Pattern CURRENCY = Pattern.compile("\\h?\\p{Sc}\\h?");
 
-    private final Reading reading;
+    private final ColumnReading reading;
     private final RelDataType type;
     private final Kind kind;
     private final NumberScanner json = new NumberScanner('.');
     private final NumberScanner spelled;
     private final TimeScanner time;
 
-    public CellReader(Reading reading, FileConfig config) {
+    public CellReader(ColumnReading reading, FileConfig config) {
         time = new TimeScanner(config);
         this.reading = reading;
         type = reading.column().type();
@@ -72,7 +72,7 @@ public final class CellReader {
 
     /** Whether the cell stands for no value. */
     public boolean isAbsent(Cell cell) {
-        return cell.token() == Token.NULL || (cell.token() == Token.UNTYPED && Words.isPlaceholder(cell));
+        return cell.token() == Token.NULL || (cell.token() == Token.UNTYPED && CsvWords.isPlaceholder(cell));
     }
 
     private Token expected() {

@@ -1,10 +1,10 @@
 package dev.mullion.connectors.file.value;
 
-import dev.mullion.connectors.document.Census;
-import dev.mullion.connectors.document.Observed;
+import dev.mullion.connectors.document.ObservedType;
+import dev.mullion.connectors.document.TypeCensus;
 import dev.mullion.connectors.file.format.Cell;
-import dev.mullion.dialects.type.Kind;
-import dev.mullion.dialects.type.Types;
+import dev.mullion.plan.type.Kind;
+import dev.mullion.plan.type.Types;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
@@ -39,11 +39,11 @@ final class FieldTally {
     boolean portable = true;
 
     @Nullable
-    Example firstText;
+    ValueExample firstText;
 
     /** A number that the decimal mark matters to. */
     @Nullable
-    Example firstMarked;
+    ValueExample firstMarked;
 
     /** The last record that had this field. */
     long lastRecord = -1;
@@ -53,16 +53,16 @@ final class FieldTally {
     }
 
     /** Counts a value of a CSV file. */
-    void addUntyped(Cell cell, Scanners scanners, Example.Place place) {
+    void addUntyped(Cell cell, Scanners scanners, ValueExample.Place place) {
         if (texts > ENOUGH && texts > values / 2) {
             texts++;
         } else if (addNumber(cell, scanners, place)) {
             return;
         } else if (scanners.time().scan(cell)) {
             times.add(scanners.time(), cell, place);
-        } else if (Words.isBoolean(cell)) {
+        } else if (CsvWords.isBoolean(cell)) {
             booleans++;
-        } else if (Words.isPlaceholder(cell)) {
+        } else if (CsvWords.isPlaceholder(cell)) {
             placeholders++;
         } else {
             texts++;
@@ -71,7 +71,7 @@ final class FieldTally {
     }
 
     /** Counts a JSON string. One that is no time makes them all text. */
-    void addString(Cell cell, Scanners scanners, Example.Place place) {
+    void addString(Cell cell, Scanners scanners, ValueExample.Place place) {
         if (strings++ == times.count() && scanners.time().scan(cell)) {
             times.add(scanners.time(), cell, place);
         }
@@ -117,24 +117,24 @@ final class FieldTally {
     }
 
     /** Adds the scalars of a JSON field to its census, which has the nested values already. */
-    void countJson(Census field) {
+    void countJson(TypeCensus field) {
         point.countInto(field);
         times.countInto(field);
-        field.add(Observed.TEXT, strings - times.count());
-        field.add(Observed.BOOLEAN, booleans);
+        field.add(ObservedType.TEXT, strings - times.count());
+        field.add(ObservedType.BOOLEAN, booleans);
     }
 
     /**
      * Adds a CSV column to its census. Every value of it is good text, so a mixed column is text and loses nothing,
      * unless the config asks for misfits to be NULL.
      */
-    void countUntyped(Census field, char mark, boolean misfitAsNull) {
+    void countUntyped(TypeCensus field, char mark, boolean misfitAsNull) {
         NumberTally numbers = numbers(mark);
         long typed = mostOfOneType(mark);
         if (typed == 0 || (typed < present() && !(misfitAsNull && typed * 2 > present()))) {
-            field.add(Observed.TEXT, values);
+            field.add(ObservedType.TEXT, values);
         } else if (typed == booleans) {
-            field.add(Observed.BOOLEAN, booleans);
+            field.add(ObservedType.BOOLEAN, booleans);
         } else if (typed == times.count()) {
             times.countInto(field);
         } else {
@@ -169,7 +169,7 @@ final class FieldTally {
         };
     }
 
-    private boolean addNumber(Cell cell, Scanners scanners, Example.Place place) {
+    private boolean addNumber(Cell cell, Scanners scanners, ValueExample.Place place) {
         boolean underPoint = scanners.point().scan(cell);
         if (underPoint) {
             add(point, scanners.point(), cell, place);
@@ -191,7 +191,7 @@ final class FieldTally {
         return underPoint || underComma;
     }
 
-    private void add(NumberTally tally, NumberScanner number, Cell cell, Example.Place place) {
+    private void add(NumberTally tally, NumberScanner number, Cell cell, ValueExample.Place place) {
         tally.add(number, cell);
         coded |= number.code;
         plussed += cell.bytes()[cell.start()] == '+' && !number.marked && !number.floating ? 1 : 0;

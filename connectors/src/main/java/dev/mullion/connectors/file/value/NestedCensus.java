@@ -3,8 +3,8 @@ package dev.mullion.connectors.file.value;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.mullion.connectors.document.Census;
-import dev.mullion.connectors.document.Observed;
+import dev.mullion.connectors.document.ObservedType;
+import dev.mullion.connectors.document.TypeCensus;
 import dev.mullion.connectors.file.format.Cell;
 import dev.mullion.engine.value.Decimals;
 import java.io.IOException;
@@ -20,7 +20,7 @@ final class NestedCensus {
         this.scanners = scanners;
     }
 
-    void count(Cell nested, Census place) {
+    void count(Cell nested, TypeCensus place) {
         try (JsonParser parser = JSON.createParser(nested.bytes(), nested.start(), nested.end() - nested.start())) {
             parser.nextToken();
             count(parser, place);
@@ -29,50 +29,52 @@ final class NestedCensus {
         }
     }
 
-    private void count(JsonParser parser, Census place) throws IOException {
+    private void count(JsonParser parser, TypeCensus place) throws IOException {
         JsonToken token = parser.currentToken();
         if (token == JsonToken.START_OBJECT) {
-            place.add(Observed.OBJECT);
+            place.add(ObservedType.OBJECT);
             for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
                 parser.nextToken();
                 count(parser, place.field(name));
             }
         } else if (token == JsonToken.START_ARRAY) {
-            place.add(Observed.ARRAY);
+            place.add(ObservedType.ARRAY);
             while (parser.nextToken() != JsonToken.END_ARRAY) {
                 count(parser, place.element());
             }
         } else if (token.isNumeric()) {
             countNumber(Cell.of(Cell.Token.NUMBER, parser.getText()), place);
         } else if (token.isBoolean()) {
-            place.add(Observed.BOOLEAN);
+            place.add(ObservedType.BOOLEAN);
         } else if (token == JsonToken.VALUE_STRING) {
             place.add(
-                    place.count(Observed.TEXT) > 0
-                            ? Observed.TEXT
+                    place.count(ObservedType.TEXT) > 0
+                            ? ObservedType.TEXT
                             : observe(Cell.of(Cell.Token.STRING, parser.getText())));
         }
     }
 
-    private void countNumber(Cell cell, Census place) {
+    private void countNumber(Cell cell, TypeCensus place) {
         NumberScanner number = scanners.point();
         if (!number.scan(cell) || number.floating) {
-            place.add(Observed.DOUBLE);
+            place.add(ObservedType.DOUBLE);
         } else if (number.isLong(cell)) {
             place.addInteger(number.wholeDigits, 1);
         } else {
             place.addDecimal(number.wholeDigits, number.scale, 1);
         }
-        if (!number.floating && number.wholeDigits + number.scale > Census.DOUBLE_DIGITS) {
+        if (!number.floating && number.wholeDigits + number.scale > TypeCensus.DOUBLE_DIGITS) {
             Decimals.parse(cell.text()).ifPresent(place::note);
         }
     }
 
-    private Observed observe(Cell text) {
+    private ObservedType observe(Cell text) {
         TimeScanner time = scanners.time();
         if (!time.scan(text) || !time.plain) {
-            return Observed.TEXT;
+            return ObservedType.TEXT;
         }
-        return time.zoned ? Observed.INSTANT_TEXT : time.hasClock ? Observed.TIMESTAMP_TEXT : Observed.DATE_TEXT;
+        return time.zoned
+                ? ObservedType.INSTANT_TEXT
+                : time.hasClock ? ObservedType.TIMESTAMP_TEXT : ObservedType.DATE_TEXT;
     }
 }

@@ -2,12 +2,12 @@ package dev.mullion.connectors.file.value;
 
 import com.fasterxml.jackson.core.io.NumberInput;
 import com.fasterxml.jackson.core.io.NumberOutput;
-import dev.mullion.connectors.document.Census;
-import dev.mullion.connectors.document.Observed;
+import dev.mullion.connectors.document.ObservedType;
+import dev.mullion.connectors.document.TypeCensus;
 import dev.mullion.connectors.file.format.Cell;
-import dev.mullion.dialects.type.Kind;
-import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.value.Decimals;
+import dev.mullion.plan.type.Kind;
+import dev.mullion.plan.type.Types;
 import java.math.BigDecimal;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
@@ -38,7 +38,7 @@ final class NumberTally {
         }
         wholeDigits = Math.max(wholeDigits, number.wholeDigits);
         if (fine == null
-                && number.wholeDigits + number.scale > Census.DOUBLE_DIGITS
+                && number.wholeDigits + number.scale > TypeCensus.DOUBLE_DIGITS
                 && !isPrintedDouble(number.text(cell))) {
             fine = Decimals.parse(number.text(cell))
                     .filter(value -> !Decimals.spellsDouble(value))
@@ -50,7 +50,7 @@ final class NumberTally {
         }
         decimals++;
         scale = Math.max(scale, number.scale);
-        if (number.wholeDigits + number.scale > Census.DOUBLE_DIGITS && printedDoubles) {
+        if (number.wholeDigits + number.scale > TypeCensus.DOUBLE_DIGITS && printedDoubles) {
             hasLongFraction = true;
             printedDoubles = isPrintedDouble(number.text(cell));
         }
@@ -83,12 +83,12 @@ final class NumberTally {
         return scale == 0 && floats == 0 && wholeDigits > Types.MAX_PRECISION;
     }
 
-    void countInto(Census field) {
+    void countInto(TypeCensus field) {
         field.addInteger(wholeDigits, integers);
-        field.add(Observed.DOUBLE, floats);
+        field.add(ObservedType.DOUBLE, floats);
         Optional.ofNullable(fine).ifPresent(field::note);
         if (hasLongFraction && printedDoubles && scale > Types.USUAL_SCALE) {
-            field.add(Observed.DOUBLE, decimals);
+            field.add(ObservedType.DOUBLE, decimals);
         } else {
             field.addDecimal(wholeDigits, scale, decimals);
         }
@@ -106,7 +106,7 @@ final class NumberTally {
         return floats == 0
                 && scale <= type.getScale()
                 && wholeDigits <= Types.wholeDigits(type)
-                && (!fromJson || scale == 0 || wholeDigits + type.getScale() <= Census.DOUBLE_DIGITS);
+                && (!fromJson || scale == 0 || wholeDigits + type.getScale() <= TypeCensus.DOUBLE_DIGITS);
     }
 
     private static boolean isPrintedDouble(String text) {

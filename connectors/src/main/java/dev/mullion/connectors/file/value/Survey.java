@@ -1,16 +1,16 @@
 package dev.mullion.connectors.file.value;
 
 import dev.mullion.connectors.config.FileConfig;
-import dev.mullion.connectors.document.Census;
-import dev.mullion.connectors.document.Observed;
+import dev.mullion.connectors.document.ObservedType;
+import dev.mullion.connectors.document.TypeCensus;
 import dev.mullion.connectors.file.format.Cell;
-import dev.mullion.connectors.file.format.Findings;
-import dev.mullion.connectors.file.format.Input;
-import dev.mullion.connectors.file.format.Records;
+import dev.mullion.connectors.file.format.ReadFindings;
+import dev.mullion.connectors.file.format.RecordInput;
+import dev.mullion.connectors.file.format.RecordReader;
 import dev.mullion.connectors.file.format.Row;
+import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.source.Batch;
-import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.scope.QueryScope;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,19 +22,19 @@ public final class Survey {
     final Map<String, FieldTally> fields = new LinkedHashMap<>();
 
     /** Has every field, but counts only the nested values. */
-    final Census nested = new Census();
+    final TypeCensus nested = new TypeCensus();
 
-    private final Findings findings;
+    private final ReadFindings findings;
     private long records;
     private long skipped;
 
-    private Survey(Findings findings) {
+    private Survey(ReadFindings findings) {
         this.findings = findings;
     }
 
     /** Reads the whole input, and fails if it is malformed. */
-    public static Survey of(Input input, FileConfig config, QueryScope scope) {
-        try (Records reader = new Records(input, config)) {
+    public static Survey of(RecordInput input, FileConfig config, QueryScope scope) {
+        try (RecordReader reader = new RecordReader(input, config)) {
             Survey survey = new Survey(reader.findings());
             survey.new Pass(input.label(), config).run(reader, scope);
             survey.skipped = reader.skipped();
@@ -61,7 +61,7 @@ public final class Survey {
         return skipped;
     }
 
-    public Findings findings() {
+    public ReadFindings findings() {
         return findings;
     }
 
@@ -81,23 +81,23 @@ public final class Survey {
         private final Row row = new Row();
         private final Scanners scanners;
         private final NestedCensus inside;
-        private final Example.Place place;
+        private final ValueExample.Place place;
 
         /** The field last seen at each place in a record, to spare a look-up. */
-        private final @Nullable FieldTally[] recent = new FieldTally[Records.MAX_FIELDS];
+        private final @Nullable FieldTally[] recent = new FieldTally[RecordReader.MAX_FIELDS];
 
         Pass(String label, FileConfig config) {
             scanners = new Scanners(config);
             inside = new NestedCensus(scanners);
-            place = new Example.Place(label, row);
+            place = new ValueExample.Place(label, row);
         }
 
-        void run(Records reader, QueryScope scope) {
+        void run(RecordReader reader, QueryScope scope) {
             boolean more = reader.next(row);
-            if (findings.layout() instanceof Findings.Layout.Delimited table) {
+            if (findings.layout() instanceof ReadFindings.Layout.Delimited table) {
                 named(() -> table.names().forEach(Survey.this::field));
             }
-            boolean fixed = findings.layout() instanceof Findings.Layout.Log;
+            boolean fixed = findings.layout() instanceof ReadFindings.Layout.Log;
             Runnable add = this::addRecord;
             for (; more; more = reader.next(row)) {
                 if (!fixed) {
@@ -141,8 +141,8 @@ public final class Survey {
             switch (cell.token()) {
                 case NULL -> field.values--;
                 case BOOLEAN -> field.booleans++;
-                case BYTES -> nested.field(field.name).add(Observed.BINARY);
-                case UUID -> nested.field(field.name).add(Observed.UUID);
+                case BYTES -> nested.field(field.name).add(ObservedType.BINARY);
+                case UUID -> nested.field(field.name).add(ObservedType.UUID);
                 case STRING -> field.addString(cell, scanners, place);
                 case UNTYPED -> field.addUntyped(cell, scanners, place);
                 case NUMBER -> {

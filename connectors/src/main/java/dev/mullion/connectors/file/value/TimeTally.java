@@ -1,9 +1,9 @@
 package dev.mullion.connectors.file.value;
 
-import dev.mullion.connectors.document.Census;
-import dev.mullion.connectors.document.Observed;
+import dev.mullion.connectors.document.ObservedType;
+import dev.mullion.connectors.document.TypeCensus;
 import dev.mullion.connectors.file.format.Cell;
-import dev.mullion.dialects.type.Kind;
+import dev.mullion.plan.type.Kind;
 import java.time.Year;
 import java.time.ZoneOffset;
 import java.util.Optional;
@@ -20,12 +20,12 @@ final class TimeTally {
     private boolean plain = true;
     private boolean dayFirst;
     private boolean monthFirst;
-    private @Nullable Example ambiguous;
+    private @Nullable ValueExample ambiguous;
     private int firstGuessedYear = Integer.MAX_VALUE;
     private int lastGuessedYear;
-    private @Nullable Example lastGuessed;
+    private @Nullable ValueExample lastGuessed;
 
-    void add(TimeScanner time, Cell cell, Example.Place place) {
+    void add(TimeScanner time, Cell cell, ValueExample.Place place) {
         if (time.zoned) {
             instants++;
         } else if (time.hasClock) {
@@ -73,20 +73,20 @@ final class TimeTally {
     }
 
     /** A value whose spelling does not say whether the day comes first. */
-    Optional<Example> ambiguous() {
+    Optional<ValueExample> ambiguous() {
         return Optional.ofNullable(ambiguous);
     }
 
     /** A two-digit year that was taken for one far ahead, or for any to come beside years of the last century. */
-    Optional<Example> doubtfulYear() {
+    Optional<ValueExample> doubtfulYear() {
         int latest = Year.now(ZoneOffset.UTC).getValue() + (firstGuessedYear < 2000 ? 0 : PLANNED_YEARS);
         return Optional.ofNullable(lastGuessed).filter(_example -> lastGuessedYear > latest);
     }
 
-    void countInto(Census field) {
-        field.add(Observed.DATE_TEXT, dates);
-        field.add(Observed.TIMESTAMP_TEXT, timestamps);
-        field.add(Observed.INSTANT_TEXT, instants);
+    void countInto(TypeCensus field) {
+        field.add(ObservedType.DATE_TEXT, dates);
+        field.add(ObservedType.TIMESTAMP_TEXT, timestamps);
+        field.add(ObservedType.INSTANT_TEXT, instants);
     }
 
     boolean arePortableAs(Kind kind) {

@@ -1,8 +1,8 @@
 package dev.mullion.connectors.jdbc.driver;
 
-import dev.mullion.dialects.type.Kind;
-import dev.mullion.dialects.type.Types;
-import dev.mullion.dialects.type.Values;
+import dev.mullion.plan.type.Kind;
+import dev.mullion.plan.type.Types;
+import dev.mullion.plan.type.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
@@ -21,8 +21,8 @@ import java.time.temporal.TemporalAccessor;
 import java.util.Locale;
 import org.apache.calcite.rel.type.RelDataType;
 
-/** Turns what a driver gives into a value of one planned type, or throws {@link Unfit}. */
-final class Conversion {
+/** Turns what a driver gives into a value of one planned type, or throws {@link UnfitValue}. */
+public final class Conversion {
     /** Past this many digits a number fits no type, and rescaling it could take any amount of memory. */
     private static final int MAX_EXPONENT = 200_000;
 
@@ -45,14 +45,14 @@ final class Conversion {
     private final int scale;
     private final RoundingMode rounding;
 
-    Conversion(RelDataType type, RoundingMode rounding) {
+    public Conversion(RelDataType type, RoundingMode rounding) {
         this.rounding = rounding;
         kind = Kind.of(type);
         precision = type.getPrecision();
         scale = Types.scale(type);
     }
 
-    Object apply(Object value) {
+    public Object apply(Object value) {
         try {
             return switch (kind.carrier()) {
                 case BOOLEAN -> value instanceof Boolean ? value : truth(value);
@@ -72,7 +72,7 @@ final class Conversion {
                 case INSTANT -> instant(value);
             };
         } catch (ArithmeticException | NumberFormatException | DateTimeException unfit) {
-            throw new Unfit(value);
+            throw new UnfitValue(value);
         }
     }
 
@@ -169,7 +169,7 @@ final class Conversion {
 
     private static void require(Object value, boolean fits) {
         if (!fits) {
-            throw new Unfit(value);
+            throw new UnfitValue(value);
         }
     }
 }

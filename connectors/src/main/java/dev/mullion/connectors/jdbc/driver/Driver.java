@@ -1,9 +1,9 @@
 package dev.mullion.connectors.jdbc.driver;
 
 import dev.mullion.dialects.capability.Version;
-import dev.mullion.engine.source.Batch;
+import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.source.OpenTransactions;
-import dev.mullion.engine.source.Sharing;
+import dev.mullion.engine.source.SnapshotSharing;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSetMetaData;
@@ -19,6 +19,18 @@ public interface Driver {
     /** Opens a read-only connection, ready for use. A database file that is missing is an error, and is not created. */
     Connection connect() throws SQLException;
 
+    /** Opens a connection to a {@code writable} source that may write. */
+    default Connection connectToWrite() throws SQLException {
+        Connection connection = connect();
+        try {
+            connection.setReadOnly(false);
+            return connection;
+        } catch (SQLException failure) {
+            connection.close();
+            throw failure;
+        }
+    }
+
     default Version version(DatabaseMetaData server) throws SQLException {
         return new Version(server.getDatabaseMajorVersion(), server.getDatabaseMinorVersion());
     }
@@ -28,18 +40,18 @@ public interface Driver {
         return Map.of();
     }
 
-    default Metadata metadata() {
-        return new Metadata();
+    default JdbcCatalog metadata() {
+        return new JdbcCatalog();
     }
 
     /** How connections like this one get the settings that the statements make. */
-    default Setup setup(Connection connection, List<String> settings) throws SQLException {
-        return new Setup(settings, List.of());
+    default SessionSetup setup(Connection connection, List<String> settings) throws SQLException {
+        return new SessionSetup(settings, List.of());
     }
 
     /** Known once a connection has been made. */
-    default Sharing sharing() {
-        return Sharing.NONE;
+    default SnapshotSharing sharing() {
+        return SnapshotSharing.NONE;
     }
 
     /** The statements that begin a transaction all of whose reads see one snapshot. */
@@ -75,7 +87,8 @@ public interface Driver {
      * Runs a query whose rows have no order and are likely to be few, in a way that is quicker for that. Empty if there is
      * no such way or the rows were too many; the statement can then be executed as usual.
      */
-    default Optional<Cursor> lookUp(Statement statement, String query, List<Output> outputs) throws SQLException {
+    default Optional<RowCursor> lookUp(Statement statement, String query, List<ResultOutput> outputs)
+            throws SQLException {
         return Optional.empty();
     }
 
@@ -85,20 +98,21 @@ public interface Driver {
     }
 
     /** Runs a query whose columns are these. */
-    default Cursor execute(Connection connection, Statement statement, String query, List<Output> outputs)
+    default RowCursor execute(Connection connection, Statement statement, String query, List<ResultOutput> outputs)
             throws SQLException {
         return new ResultSetCursor(this, statement.executeQuery(query), outputs);
     }
 
     /** How to read a result's column, counted from 1, as the planned type. */
     default ValueReader reader(ResultSetMetaData result, int column, RelDataType type) throws SQLException {
-        return Readers.standard(result.getColumnType(column), column, type);
+        return ValueReaders.standard(result.getColumnType(column), column, type);
     }
 
     /** As {@link #reader}, for a table's column that the result gives as it is stored. */
-    default ValueReader storedReader(ResultSetMetaData result, int column, Output output) throws SQLException {
+    default ValueReader storedReader(ResultSetMetaData result, int column, ResultOutput output) throws SQLException {
         return output.isGuessed()
-                ? Readers.converting(rows -> rows.getObject(column), new Conversion(output.type(), output.rounding()))
+                ? ValueReaders.converting(
+                        rows -> rows.getObject(column), new Conversion(output.type(), output.rounding()))
                 : reader(result, column, output.type());
     }
 

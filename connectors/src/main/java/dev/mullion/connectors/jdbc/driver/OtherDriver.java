@@ -8,7 +8,7 @@ import java.sql.SQLException;
 import java.util.Map;
 
 /** A driver that the operator has added. Its source needs a {@code dialect} unless the server names a known product. */
-record OtherDriver(Address address) implements Driver {
+public record OtherDriver(JdbcAddress address) implements Driver {
     @Override
     public Connection connect() throws SQLException {
         Connection connection = address.connect(driverClass(), address.url(), Map.of());

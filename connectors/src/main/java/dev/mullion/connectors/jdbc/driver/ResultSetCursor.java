@@ -1,6 +1,6 @@
 package dev.mullion.connectors.jdbc.driver;
 
-import dev.mullion.engine.source.Batch;
+import dev.mullion.engine.batch.Batch;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -9,17 +9,17 @@ import java.util.function.BooleanSupplier;
 import org.apache.calcite.rel.type.RelDataType;
 
 /** Reads a JDBC result set, a value at a time. */
-final class ResultSetCursor implements Cursor {
+public final class ResultSetCursor implements RowCursor {
     private final ResultSet rows;
-    private final List<Output> outputs;
+    private final List<ResultOutput> outputs;
     private final List<RelDataType> types;
     private final ValueReader[] readers;
     private boolean ended;
 
-    ResultSetCursor(Driver driver, ResultSet rows, List<Output> outputs) throws SQLException {
+    public ResultSetCursor(Driver driver, ResultSet rows, List<ResultOutput> outputs) throws SQLException {
         this.rows = rows;
         this.outputs = outputs;
-        types = Output.types(outputs);
+        types = ResultOutput.types(outputs);
         readers = new ValueReader[types.size()];
         ResultSetMetaData result = rows.getMetaData();
         for (int column = 0; column < readers.length; column++) {
@@ -41,7 +41,7 @@ final class ResultSetCursor implements Cursor {
             for (int column = 0; column < readers.length; column++) {
                 try {
                     readers[column].copy(rows, batch, column);
-                } catch (Unfit unfit) {
+                } catch (UnfitValue unfit) {
                     outputs.get(column).reject(unfit);
                 }
             }

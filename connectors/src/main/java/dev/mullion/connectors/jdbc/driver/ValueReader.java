@@ -1,6 +1,6 @@
 package dev.mullion.connectors.jdbc.driver;
 
-import dev.mullion.engine.source.Batch;
+import dev.mullion.engine.batch.Batch;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads one column of a result. */
 @FunctionalInterface
 public interface ValueReader {
-    /** The current row's value, in the Java class of the planned kind; throws {@link Unfit} if it has none there. */
+    /** The current row's value, in the Java class of the planned kind; throws {@link UnfitValue} if it has none there. */
     @Nullable
     Object read(ResultSet rows) throws SQLException;
 

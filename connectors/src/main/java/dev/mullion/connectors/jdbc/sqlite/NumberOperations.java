@@ -1,8 +1,8 @@
 package dev.mullion.connectors.jdbc.sqlite;
 
-import dev.mullion.dialects.plan.Digits;
-import dev.mullion.dialects.type.Types;
 import dev.mullion.engine.value.Decimals;
+import dev.mullion.plan.Digits;
+import dev.mullion.plan.type.Types;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.HashMap;
@@ -155,7 +155,7 @@ final class NumberOperations {
         return Math.pow(base, exponent);
     }
 
-    private static BigDecimal significant(Operands call) {
+    private static BigDecimal significant(SqliteOperands call) {
         BigDecimal value = call.exact(0);
         int factors = call.count() - 3;
         boolean faded = Decimals.magnitude(value) + call.integer(call.count() - 1) < Digits.SIGNIFICANT;
@@ -169,27 +169,27 @@ final class NumberOperations {
         return value;
     }
 
-    private static BigDecimal toDigits(Operands call, RoundingMode mode) {
+    private static BigDecimal toDigits(SqliteOperands call, RoundingMode mode) {
         int limit = Types.MAX_PRECISION + 1;
         return fit(call.exact(0).setScale(Math.max(-limit, Math.min(limit, call.integer(1))), mode), call);
     }
 
     /** A double is rounded at its exact value, which past 2^53 is not its shortest form. */
-    private static BigDecimal rounded(Operands call) {
+    private static BigDecimal rounded(SqliteOperands call) {
         BigDecimal value = isExact(call) ? call.exact(0) : new BigDecimal(finite(call));
         return value.setScale(0, RoundingMode.HALF_UP);
     }
 
-    private static BigDecimal number(Operands call) {
+    private static BigDecimal number(SqliteOperands call) {
         return isExact(call) ? call.exact(0) : StoredValues.shortest(finite(call));
     }
 
-    private static boolean isExact(Operands call) {
+    private static boolean isExact(SqliteOperands call) {
         Object held = call.held(0);
         return held instanceof Long || held instanceof byte[];
     }
 
-    private static double finite(Operands call) {
+    private static double finite(SqliteOperands call) {
         double value = call.floating(0);
         if (!Double.isFinite(value)) {
             throw ValueFault.overflow("an exact number");
@@ -197,7 +197,7 @@ final class NumberOperations {
         return value;
     }
 
-    private static BigDecimal fit(BigDecimal value, Operands call) {
+    private static BigDecimal fit(BigDecimal value, SqliteOperands call) {
         return fit(value, call.integer(call.count() - 2), call.integer(call.count() - 1));
     }
 

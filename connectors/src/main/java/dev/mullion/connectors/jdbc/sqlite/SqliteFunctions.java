@@ -1,6 +1,6 @@
 package dev.mullion.connectors.jdbc.sqlite;
 
-import dev.mullion.dialects.vendor.Sqlite;
+import dev.mullion.dialects.sqlite.Sqlite;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.DateTimeException;
@@ -30,7 +30,7 @@ public final class SqliteFunctions {
                 create(sqlite, entry.getKey(), new Bridge(entry.getValue()));
             }
         }
-        for (Map.Entry<String, Total> entry : Total.all().entrySet()) {
+        for (Map.Entry<String, SqliteTotal> entry : SqliteTotal.all().entrySet()) {
             create(sqlite, entry.getKey(), new AggregateBridge(entry.getValue()));
         }
         Collation.create(sqlite, Sqlite.CODE_POINT_COLLATION, new Collation() {
@@ -58,8 +58,8 @@ public final class SqliteFunctions {
         default void answer(Supplier<@Nullable Object> computation) throws SQLException {
             try {
                 Object value = computation.get();
-                give(value == null ? null : Representation.encode(value));
-            } catch (Operands.NullOperand absent) {
+                give(value == null ? null : SqliteEncoding.encode(value));
+            } catch (SqliteOperands.NullOperand absent) {
                 give(null);
             } catch (ArithmeticException | DateTimeException outOfRange) {
                 fail(Sqlite.message(ValueFault.overflow("its type").found()));
@@ -78,7 +78,7 @@ public final class SqliteFunctions {
 
         @Override
         protected void xFunc() throws SQLException {
-            Operands operands = new Operands(args(), this::operand);
+            SqliteOperands operands = new SqliteOperands(args(), this::operand);
             answer(() -> operation.apply(operands));
         }
 
@@ -115,9 +115,9 @@ public final class SqliteFunctions {
 
     /** The driver copies this for each group. The dialect sends no frame that would call xValue before xStep. */
     private static final class AggregateBridge extends Function.Window implements Driver {
-        private Total total;
+        private SqliteTotal total;
 
-        AggregateBridge(Total empty) {
+        AggregateBridge(SqliteTotal empty) {
             this.total = empty;
         }
 
@@ -143,7 +143,7 @@ public final class SqliteFunctions {
 
         private void move(int sign) throws SQLException {
             if (value_type(0) != Codes.SQLITE_NULL) {
-                total = total.with(new Operands(args(), this::operand), sign);
+                total = total.with(new SqliteOperands(args(), this::operand), sign);
             }
         }
 

@@ -2,13 +2,13 @@ package dev.mullion.connectors.jdbc.sqlite;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.mullion.dialects.capability.Fault;
-import dev.mullion.dialects.type.Carrier;
-import dev.mullion.dialects.type.Kind;
-import dev.mullion.dialects.type.Types;
-import dev.mullion.dialects.type.Values;
-import dev.mullion.dialects.vendor.Sqlite;
+import dev.mullion.dialects.sqlite.Sqlite;
 import dev.mullion.engine.value.Decimals;
 import dev.mullion.engine.value.TextValues;
+import dev.mullion.plan.type.Carrier;
+import dev.mullion.plan.type.Kind;
+import dev.mullion.plan.type.Types;
+import dev.mullion.plan.type.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;

@@ -54,7 +54,7 @@ final class TextOperations {
         return new String(points, 0, points.length);
     }
 
-    private static String substring(Operands call) {
+    private static String substring(SqliteOperands call) {
         String text = call.text(0);
         long start = call.whole(1) - 1;
         if (call.count() == 2) {

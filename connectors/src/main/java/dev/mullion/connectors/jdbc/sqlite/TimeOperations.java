@@ -1,7 +1,7 @@
 package dev.mullion.connectors.jdbc.sqlite;
 
-import static dev.mullion.connectors.jdbc.sqlite.Representation.MICROS_PER_DAY;
-import static dev.mullion.connectors.jdbc.sqlite.Representation.MICROS_PER_SECOND;
+import static dev.mullion.connectors.jdbc.sqlite.SqliteEncoding.MICROS_PER_DAY;
+import static dev.mullion.connectors.jdbc.sqlite.SqliteEncoding.MICROS_PER_SECOND;
 
 import java.time.DayOfWeek;
 import java.time.LocalDate;
@@ -51,12 +51,12 @@ final class TimeOperations {
         return operations;
     }
 
-    private static LocalDate date(Operands call) {
+    private static LocalDate date(SqliteOperands call) {
         return LocalDate.ofEpochDay(call.whole(0));
     }
 
-    private static LocalDateTime timestamp(Operands call) {
-        return Representation.timestamp(call.whole(0));
+    private static LocalDateTime timestamp(SqliteOperands call) {
+        return SqliteEncoding.timestamp(call.whole(0));
     }
 
     /** The executor counts days in 32 bits. */

@@ -1,12 +1,12 @@
 package dev.mullion.connectors.jdbc.sqlite;
 
 import dev.mullion.dialects.capability.Fault;
-import dev.mullion.dialects.type.Kind;
-import dev.mullion.dialects.type.TypeNames;
-import dev.mullion.dialects.type.Types;
-import dev.mullion.dialects.vendor.Sqlite;
+import dev.mullion.dialects.sqlite.Sqlite;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.value.ValueOrder;
+import dev.mullion.plan.type.Kind;
+import dev.mullion.plan.type.TypeNames;
+import dev.mullion.plan.type.Types;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -50,7 +50,7 @@ final class ValueOperations {
         return operations;
     }
 
-    private static @Nullable Object extreme(Operands call, int direction) {
+    private static @Nullable Object extreme(SqliteOperands call, int direction) {
         Object best = null;
         for (int index = 0; index < call.count(); index++) {
             Object held = call.nullable(index);
@@ -71,7 +71,7 @@ final class ValueOperations {
         if (left instanceof byte[] first && right instanceof byte[] second) {
             return Arrays.compareUnsigned(first, second);
         }
-        return Double.compare(Representation.floating(left), Representation.floating(right));
+        return Double.compare(SqliteEncoding.floating(left), SqliteEncoding.floating(right));
     }
 
     /** (stored value [, a decimal's precision, scale] [, table, column]); with no names a misfit gives NULL. */
@@ -93,7 +93,7 @@ final class ValueOperations {
         }
 
         @Override
-        public @Nullable Object apply(Operands call) {
+        public @Nullable Object apply(SqliteOperands call) {
             Object stored = call.held(0);
             if (decimal) {
                 useDecimal(call.integer(1), call.integer(2));

@@ -6,19 +6,19 @@ import dev.mullion.connectors.jdbc.write.Triggers.Soundness;
 import dev.mullion.dialects.capability.NativeColumn;
 import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.dialects.capability.StoredColumn;
-import dev.mullion.dialects.plan.Plans;
-import dev.mullion.dialects.plan.Scan;
-import dev.mullion.dialects.plan.Table;
-import dev.mullion.dialects.type.Types;
+import dev.mullion.engine.batch.Batch;
+import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.source.Batch;
-import dev.mullion.engine.source.BatchStream;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.ChangeLog;
-import dev.mullion.engine.source.Decision;
 import dev.mullion.engine.source.Fragment;
 import dev.mullion.engine.source.Pushdown;
-import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.source.Translation;
+import dev.mullion.plan.Plans;
+import dev.mullion.plan.Scan;
+import dev.mullion.plan.SourceTable;
+import dev.mullion.plan.type.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * A log table that triggers append to. Ids are given out in no order of commits, so nothing is concluded from them: an
  * entry stays until it has been read and acknowledged by its own id.
  */
-record JdbcChangeLog(Writable database, Triggers triggers) implements ChangeLog {
+record JdbcChangeLog(WritableDatabase database, Triggers triggers) implements ChangeLog {
     /** Entries past this many stay for the next refresh, which finds their buckets unchanged. */
     private static final int MOST_ACKNOWLEDGED = 2_000_000;
 
@@ -45,7 +45,7 @@ record JdbcChangeLog(Writable database, Triggers triggers) implements ChangeLog 
         database.source().refresh();
         Optional<NativeColumn> time = time(watch, column).map(StoredColumn::origin);
         remove(watch);
-        try (Loan loan = database.borrow()) {
+        try (WriteConnection loan = database.borrow()) {
             List<String> statements = triggers.install(loan, site, time, cellMicros);
             // SQLite does not wait for its write lock in a transaction that has already read.
             loan.commit();
@@ -73,7 +73,7 @@ record JdbcChangeLog(Writable database, Triggers triggers) implements ChangeLog 
             }
         }
         // After the entries, so that it vouches for all the time before they were read.
-        try (Loan loan = database.loans().apply(scope)) {
+        try (WriteConnection loan = database.loans().apply(scope)) {
             reading.soundness = triggers.soundness(loan, site, time.map(StoredColumn::origin));
         }
         if (failure.isPresent() && !reading.soundness.equals(Soundness.BROKEN)) {
@@ -84,7 +84,7 @@ record JdbcChangeLog(Writable database, Triggers triggers) implements ChangeLog 
 
     @Override
     public void remove(Watch watch) {
-        try (Loan loan = database.borrow()) {
+        try (WriteConnection loan = database.borrow()) {
             for (String statement : triggers.remove(new Site(watch, database.dialect()))) {
                 loan.update(statement);
                 loan.commit();
@@ -131,7 +131,7 @@ record JdbcChangeLog(Writable database, Triggers triggers) implements ChangeLog 
                             false,
                             false)
                     .mayBeNull()));
-            Table log = new SqlTable(
+            SourceTable log = new SqlTable(
                     database.source().name(),
                     site.watch().schema(),
                     site.logName(),
@@ -139,8 +139,8 @@ record JdbcChangeLog(Writable database, Triggers triggers) implements ChangeLog 
                     OptionalLong.empty(),
                     Map.of(),
                     "");
-            Decision offer = database.source().offer(new Scan(Plans.newCluster(), log), Pushdown.NEVER);
-            try (BatchStream rows = ((Fragment.Streamed) ((Decision.Pushed) offer).fragment()).open(scope)) {
+            Translation offer = database.source().offer(new Scan(Plans.newCluster(), log), Pushdown.NEVER);
+            try (BatchStream rows = ((Fragment.Streamed) ((Translation.Pushed) offer).fragment()).open(scope)) {
                 for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
                     for (int row = 0; row < batch.size(); row++) {
                         take(batch.row(row), times);
@@ -202,7 +202,7 @@ record JdbcChangeLog(Writable database, Triggers triggers) implements ChangeLog 
         @Override
         public void acknowledge(long next) {
             ImmutableLongArray all = ids.build();
-            try (Loan loan = database.borrow()) {
+            try (WriteConnection loan = database.borrow()) {
                 loan.update("UPDATE " + site.log() + " SET note = " + next + " WHERE id = " + Triggers.POSITION_ROW);
                 for (int from = 0; from < all.length(); from += IDS_IN_A_STATEMENT) {
                     loan.update(all.subArray(from, Math.min(all.length(), from + IDS_IN_A_STATEMENT)).stream()

@@ -2,16 +2,16 @@ package dev.mullion.connectors.jdbc.write;
 
 import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.Refusal;
-import dev.mullion.dialects.plan.Column;
-import dev.mullion.dialects.plan.Table;
-import dev.mullion.dialects.type.Types;
+import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.source.Batch;
-import dev.mullion.engine.source.Name;
-import dev.mullion.engine.source.QueryScope;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Sink;
 import dev.mullion.engine.source.Source;
+import dev.mullion.engine.value.Name;
+import dev.mullion.plan.Column;
+import dev.mullion.plan.SourceTable;
+import dev.mullion.plan.type.Types;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
@@ -24,14 +24,14 @@ final class JdbcSink implements Sink {
     /** Well under the least that any of the databases takes in one statement. */
     private static final int STATEMENT_CHARACTERS = 200_000;
 
-    private final Writable database;
+    private final WritableDatabase database;
     private final Dialect dialect;
-    private final Cells cells;
+    private final SinkCells cells;
 
-    JdbcSink(Writable database) {
+    JdbcSink(WritableDatabase database) {
         this.database = database;
         this.dialect = database.dialect();
-        this.cells = new Cells(database);
+        this.cells = new SinkCells(database);
     }
 
     @Override
@@ -40,12 +40,11 @@ final class JdbcSink implements Sink {
         source.refresh();
         boolean missing = !source.tables(target.schema()).contains(target.table());
         if (!missing) {
-            Table table = source.table(target.schema(), target.table());
+            SourceTable table = source.table(target.schema(), target.table());
             target.columns().forEach(column -> checkFit(table, column));
         }
-        // MySQL's own collation would give two tables whose names differ in case one mark.
-        String name = "VARCHAR(128)" + (Writable.speaksMySql(dialect) ? " COLLATE utf8mb4_bin" : "");
-        try (Loan loan = database.borrow()) {
+        String name = database.writing().nameType();
+        try (WriteConnection loan = database.borrow()) {
             loan.update("CREATE TABLE IF NOT EXISTS " + marks(target) + " (target " + name + " NOT NULL,"
                     + " writer VARCHAR(64) NOT NULL, mark " + cells.typeName(Types.TEXT)
                     + ", PRIMARY KEY (target, writer))");
@@ -67,8 +66,8 @@ final class JdbcSink implements Sink {
 
     @Override
     public Write begin(Sink.Target target, String writer, QueryScope scope) {
-        Table table = database.source().table(target.schema(), target.table());
-        Loan loan = database.loans().apply(scope);
+        SourceTable table = database.source().table(target.schema(), target.table());
+        WriteConnection loan = database.loans().apply(scope);
         try {
             return new Transaction(target, table, writer, loan);
         } catch (RuntimeException failure) {
@@ -79,13 +78,13 @@ final class JdbcSink implements Sink {
 
     @Override
     public void forget(Sink.Target target, String writer) {
-        try (Loan loan = database.borrow()) {
+        try (WriteConnection loan = database.borrow()) {
             loan.update("DELETE FROM " + marks(target) + ownRow(target, writer));
             loan.commit();
         }
     }
 
-    private void checkFit(Table table, Column written) {
+    private void checkFit(SourceTable table, Column written) {
         Column column = find(table, written.name());
         if (!cells.holds(column.type(), written.type())) {
             throw new MullionException(
@@ -95,7 +94,7 @@ final class JdbcSink implements Sink {
         }
     }
 
-    private static Column find(Table table, String name) {
+    private static Column find(SourceTable table, String name) {
         List<Column> found = new Name(name, false).matches(table.columns(), Column::name);
         if (found.size() != 1) {
             throw new MullionException(
@@ -109,7 +108,7 @@ final class JdbcSink implements Sink {
     }
 
     private String marks(Sink.Target target) {
-        return dialect.tableName(target.schema(), Writable.MARKS);
+        return dialect.tableName(target.schema(), WritableDatabase.MARKS);
     }
 
     private String ownRow(Sink.Target target, String writer) {
@@ -118,13 +117,13 @@ final class JdbcSink implements Sink {
 
     private final class Transaction implements Write {
         private final Sink.Target target;
-        private final Table table;
+        private final SourceTable table;
         private final String writer;
-        private final Loan loan;
+        private final WriteConnection loan;
         private final SecondDigits secondDigits;
         private final Optional<String> mark;
 
-        Transaction(Sink.Target target, Table table, String writer, Loan loan) {
+        Transaction(Sink.Target target, SourceTable table, String writer, WriteConnection loan) {
             this.target = target;
             this.table = table;
             this.writer = writer;
@@ -185,7 +184,7 @@ final class JdbcSink implements Sink {
                 for (int column = 0; column < rows.width(); column++) {
                     Object value = rows.get(row, column);
                     secondDigits.check(stored.get(column).name(), value);
-                    Cells.checkDigits(stored.get(column), value);
+                    SinkCells.checkDigits(stored.get(column), value);
                     tuple.add(cells.literal(value, target.columns().get(column).type()));
                 }
                 values.add(tuple.toString());

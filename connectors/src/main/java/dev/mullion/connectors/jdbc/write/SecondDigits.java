@@ -1,9 +1,9 @@
 package dev.mullion.connectors.jdbc.write;
 
-import dev.mullion.dialects.type.Values;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.source.Sink;
+import dev.mullion.plan.type.Values;
 import java.math.BigDecimal;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
@@ -23,14 +23,14 @@ final class SecondDigits {
               CASE DATA_TYPE WHEN 'TIMESTAMP_S' THEN 0 WHEN 'TIMESTAMP_MS' THEN 3 ELSE DATETIME_PRECISION END
             FROM INFORMATION_SCHEMA.COLUMNS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?""";
 
-    private final Cells cells;
+    private final SinkCells cells;
     private final Sink.Target target;
-    private final Loan loan;
+    private final WriteConnection loan;
 
     /** Asked for when a value first has a fraction. */
     private @Nullable Map<String, Integer> kept;
 
-    SecondDigits(Cells cells, Sink.Target target, Loan loan) {
+    SecondDigits(SinkCells cells, Sink.Target target, WriteConnection loan) {
         this.cells = cells;
         this.target = target;
         this.loan = loan;
@@ -40,7 +40,8 @@ final class SecondDigits {
     void check(String column, @Nullable Object value) {
         if (!(value instanceof TemporalAccessor time)
                 || !time.isSupported(ChronoField.NANO_OF_SECOND)
-                || Values.isInfinite(value)) {
+                || Values.isInfinite(value)
+                || cells.database().writing().holdsValuesAsText()) {
             return;
         }
         int needed = BigDecimal.valueOf(time.getLong(ChronoField.NANO_OF_SECOND), NANOSECOND_DIGITS)
@@ -58,9 +59,7 @@ final class SecondDigits {
     private int kept(String column) {
         if (kept == null) {
             kept = new HashMap<>();
-            // SQLite holds times as text.
-            for (List<String> row :
-                    cells.isSqlite() ? List.<List<String>>of() : loan.ask(QUERY, target.schema(), target.table())) {
+            for (List<String> row : loan.ask(QUERY, target.schema(), target.table())) {
                 kept.put(row.get(0), row.get(1).isEmpty() ? ALL : Integer.parseInt(row.get(1)));
             }
         }

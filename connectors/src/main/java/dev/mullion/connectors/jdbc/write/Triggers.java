@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
  * One database's triggers. They fill a log of three columns: {@code id}, {@code moment}, and {@code note}, which is
  * NULL where the moment is known.
  */
-interface Triggers {
+public interface Triggers {
     /** The id of the row that is no entry, and has the position for its note. */
     long POSITION_ROW = -1;
 
@@ -24,48 +24,48 @@ interface Triggers {
 
     /** A watch, with its names as the database spells them. */
     record Site(ChangeLog.Watch watch, Dialect dialect) {
-        String logName() {
-            return Writable.LOG_PREFIX + watch.id();
+        public String logName() {
+            return WritableDatabase.LOG_PREFIX + watch.id();
         }
 
-        String log() {
+        public String log() {
             return dialect.tableName(watch.schema(), logName());
         }
 
-        String table() {
+        public String table() {
             return dialect.tableName(watch.schema(), watch.table());
         }
 
-        String insertPositionRow() {
+        public String insertPositionRow() {
             return "INSERT INTO " + log() + " (id, note) VALUES (" + POSITION_ROW + ", 0)";
         }
 
-        String triggerName(String event) {
+        public String triggerName(String event) {
             return logName() + "_" + event.toLowerCase(Locale.ROOT);
         }
 
         /** For a database that names a trigger within a schema, not within its table. */
-        String dropTrigger(String event) {
+        public String dropTrigger(String event) {
             return "DROP TRIGGER IF EXISTS " + dialect.tableName(watch.schema(), triggerName(event));
         }
     }
 
     /** See {@link ChangeLog.Changes#signature} and {@link ChangeLog.Changes#gap}. */
     record Soundness(String signature, Optional<String> gap) {
-        static final Soundness BROKEN = new Soundness(
+        public static final Soundness BROKEN = new Soundness(
                 "broken",
                 Optional.of(
                         "its triggers have been dropped, disabled or outdated; ENABLE INVALIDATION installs them again"));
     }
 
     /** The statements that make the log, with its position row, and the triggers. */
-    List<String> install(Loan loan, Site site, Optional<NativeColumn> time, long cellMicros);
+    List<String> install(WriteConnection loan, Site site, Optional<NativeColumn> time, long cellMicros);
 
     /** The statements that remove them, triggers first; each does nothing if its object is gone. */
     List<String> remove(Site site);
 
     /** Whether the triggers are still those that were installed, and what they miss. */
-    Soundness soundness(Loan loan, Site site, Optional<NativeColumn> time);
+    Soundness soundness(WriteConnection loan, Site site, Optional<NativeColumn> time);
 
     /** The start of a statement that deletes from the log by id, and waits for no other row. */
     default String deleteFrom(Site site) {

@@ -1,26 +1,26 @@
 package dev.mullion.connectors.mongo.pipeline;
 
-import static dev.mullion.connectors.mongo.pipeline.Syntax.A;
-import static dev.mullion.connectors.mongo.pipeline.Syntax.B;
-import static dev.mullion.connectors.mongo.pipeline.Syntax.NULL;
-import static dev.mullion.connectors.mongo.pipeline.Syntax.call;
-import static dev.mullion.connectors.mongo.pipeline.Syntax.choose;
-import static dev.mullion.connectors.mongo.pipeline.Syntax.let;
-import static dev.mullion.connectors.mongo.pipeline.Syntax.number;
-import static dev.mullion.connectors.mongo.pipeline.Syntax.powerOfTen;
-import static dev.mullion.connectors.mongo.pipeline.Syntax.rounded;
-import static dev.mullion.connectors.mongo.pipeline.Syntax.text;
+import static dev.mullion.connectors.mongo.pipeline.PipelineSyntax.A;
+import static dev.mullion.connectors.mongo.pipeline.PipelineSyntax.B;
+import static dev.mullion.connectors.mongo.pipeline.PipelineSyntax.NULL;
+import static dev.mullion.connectors.mongo.pipeline.PipelineSyntax.call;
+import static dev.mullion.connectors.mongo.pipeline.PipelineSyntax.choose;
+import static dev.mullion.connectors.mongo.pipeline.PipelineSyntax.let;
+import static dev.mullion.connectors.mongo.pipeline.PipelineSyntax.number;
+import static dev.mullion.connectors.mongo.pipeline.PipelineSyntax.powerOfTen;
+import static dev.mullion.connectors.mongo.pipeline.PipelineSyntax.rounded;
+import static dev.mullion.connectors.mongo.pipeline.PipelineSyntax.text;
 
 import dev.mullion.dialects.capability.Clause;
 import dev.mullion.dialects.capability.Fault;
 import dev.mullion.dialects.capability.Feature;
 import dev.mullion.dialects.capability.Refusal;
-import dev.mullion.dialects.plan.Aggregation;
-import dev.mullion.dialects.plan.Digits;
-import dev.mullion.dialects.plan.GroupCall;
-import dev.mullion.dialects.type.Kind;
-import dev.mullion.dialects.type.Types;
-import dev.mullion.dialects.vendor.MongoDb;
+import dev.mullion.dialects.mongodb.MongoDb;
+import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Digits;
+import dev.mullion.plan.GroupCall;
+import dev.mullion.plan.type.Kind;
+import dev.mullion.plan.type.Types;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -31,10 +31,10 @@ import org.bson.BsonValue;
 
 /** Collects the fields of one {@code $group}, and gives each aggregate as an expression over them. */
 final class Accumulators {
-    private final Terms input;
+    private final TermWriter input;
     private final Map<BsonDocument, String> names = new LinkedHashMap<>();
 
-    Accumulators(Terms input) {
+    Accumulators(TermWriter input) {
         this.input = input;
     }
 
@@ -45,7 +45,7 @@ final class Accumulators {
     }
 
     /** Holds for a document with no fields too, which stands for the one group of an empty input. */
-    Term add(GroupCall aggregate) {
+    PipelineTerm add(GroupCall aggregate) {
         Aggregation function = aggregate.function();
         Feature feature = new Feature.OfGroup(
                 function,
@@ -59,40 +59,42 @@ final class Accumulators {
             throw new Refusal("the average needs more digits than its type foresaw");
         }
         if (function == Aggregation.COUNT_ROWS) {
-            return Term.computed(aggregate.type(), field("$sum", number(1), number(0)));
+            return PipelineTerm.computed(aggregate.type(), field("$sum", number(1), number(0)));
         }
-        Term argument = input.term(aggregate.arguments().get(0));
+        PipelineTerm argument = input.term(aggregate.arguments().get(0));
         Map<Aggregation, Supplier<BsonValue>> forms = Map.of(
                 Aggregation.COUNT, () -> count(argument),
-                Aggregation.MIN, () -> Terms.ofOrderKey(field("$min", input.orderKey(argument), NULL), argument.kind()),
-                Aggregation.MAX, () -> Terms.ofOrderKey(field("$max", input.orderKey(argument), NULL), argument.kind()),
+                Aggregation.MIN,
+                        () -> TermWriter.ofOrderKey(field("$min", input.orderKey(argument), NULL), argument.kind()),
+                Aggregation.MAX,
+                        () -> TermWriter.ofOrderKey(field("$max", input.orderKey(argument), NULL), argument.kind()),
                 Aggregation.SUM, () -> unlessEmpty(argument, sum(argument)),
                 Aggregation.AVG, () -> average(argument, aggregate.type()));
         Supplier<BsonValue> form = forms.get(function);
         if (form == null) {
             throw input.refusal(feature);
         }
-        return Term.computed(aggregate.type(), form.get());
+        return PipelineTerm.computed(aggregate.type(), form.get());
     }
 
-    private BsonValue count(Term argument) {
-        return field("$sum", choose(Terms.isAbsent(argument), number(0), number(1)), number(0));
+    private BsonValue count(PipelineTerm argument) {
+        return field("$sum", choose(TermWriter.isAbsent(argument), number(0), number(1)), number(0));
     }
 
     /** How many values a sum has. Where the sum fails on a misfit, this need not check them again. */
-    private BsonValue summed(Term argument) {
+    private BsonValue summed(PipelineTerm argument) {
         if (argument.reading().misfitAsNull()) {
             return count(argument);
         }
         return field("$sum", choose(call("$isNumber", argument.bson()), number(1), number(0)), number(0));
     }
 
-    private BsonValue unlessEmpty(Term argument, BsonValue result) {
+    private BsonValue unlessEmpty(PipelineTerm argument, BsonValue result) {
         return choose(call("$eq", summed(argument), number(0)), NULL, result);
     }
 
     /** It takes four billion values of 32 bits to overflow 64. */
-    private BsonValue sum(Term argument) {
+    private BsonValue sum(PipelineTerm argument) {
         if (argument.kind() == Kind.DECIMAL && argument.type().getPrecision() > MongoDb.SUMMED_DIGITS) {
             throw new Refusal("a sum of " + Types.name(argument.type()) + " may need more than MongoDB's "
                     + MongoDb.DECIMAL_DIGITS + " digits");
@@ -102,7 +104,7 @@ final class Accumulators {
     }
 
     /** Only the remainder is divided inexactly, so that all of a decimal's digits go to the fraction being rounded. */
-    private BsonValue average(Term argument, RelDataType type) {
+    private BsonValue average(PipelineTerm argument, RelDataType type) {
         if (argument.kind() == Kind.DOUBLE) {
             return field("$avg", argument.value(), NULL);
         }
@@ -113,13 +115,13 @@ final class Accumulators {
         BsonValue size = call("$abs", B);
         BsonValue fits = call(
                 "$and",
-                call("$gte", size, Syntax.decimal(Digits.least(type))),
+                call("$gte", size, PipelineSyntax.decimal(Digits.least(type))),
                 call("$lt", size, powerOfTen(MongoDb.DECIMAL_DIGITS - 1 - type.getScale())));
         BsonValue guarded = let(
                 choose(
                         call("$or", fits, call("$eq", A, number(0))),
                         B,
-                        Raised.error(Fault.OVERFLOW, "the average ", B, " does not fit its scale")),
+                        RaisedErrors.error(Fault.OVERFLOW, "the average ", B, " does not fit its scale")),
                 A,
                 average);
         return unlessEmpty(argument, let(guarded, call("$toDecimal", sum(argument)), summed(argument)));

@@ -1,8 +1,8 @@
 package dev.mullion.connectors.mongo.pipeline;
 
-import dev.mullion.dialects.plan.Constant;
-import dev.mullion.dialects.plan.Expressions;
-import dev.mullion.dialects.plan.Form;
+import dev.mullion.plan.Constant;
+import dev.mullion.plan.Expressions;
+import dev.mullion.plan.Form;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -32,12 +32,12 @@ record Comparison(RexNode operand, Form form, Object constant, BsonValue bson) {
         if (constant == null) {
             return Optional.empty();
         }
-        if (!Literals.isFiner(constant) || form == Form.EQUALS || form == Form.NOT_EQUALS) {
-            return Optional.of(new Comparison(operand, form, constant, Literals.of(constant)));
+        if (!BsonLiterals.isFiner(constant) || form == Form.EQUALS || form == Form.NOT_EQUALS) {
+            return Optional.of(new Comparison(operand, form, constant, BsonLiterals.of(constant)));
         }
         boolean later = form == Form.GREATER || form == Form.GREATER_OR_EQUAL;
-        return Optional.of(
-                new Comparison(operand, later ? Form.GREATER : Form.LESS_OR_EQUAL, constant, Literals.floor(constant)));
+        return Optional.of(new Comparison(
+                operand, later ? Form.GREATER : Form.LESS_OR_EQUAL, constant, BsonLiterals.floor(constant)));
     }
 
     static String operator(Form form) {

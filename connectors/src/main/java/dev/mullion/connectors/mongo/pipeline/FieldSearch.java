@@ -1,12 +1,12 @@
 package dev.mullion.connectors.mongo.pipeline;
 
-import static dev.mullion.connectors.mongo.pipeline.Syntax.call;
-import static dev.mullion.connectors.mongo.pipeline.Syntax.choose;
-import static dev.mullion.connectors.mongo.pipeline.Syntax.hasType;
-import static dev.mullion.connectors.mongo.pipeline.Syntax.literal;
-import static dev.mullion.connectors.mongo.pipeline.Syntax.member;
-import static dev.mullion.connectors.mongo.pipeline.Syntax.number;
-import static dev.mullion.connectors.mongo.pipeline.Syntax.text;
+import static dev.mullion.connectors.mongo.pipeline.PipelineSyntax.call;
+import static dev.mullion.connectors.mongo.pipeline.PipelineSyntax.choose;
+import static dev.mullion.connectors.mongo.pipeline.PipelineSyntax.hasType;
+import static dev.mullion.connectors.mongo.pipeline.PipelineSyntax.literal;
+import static dev.mullion.connectors.mongo.pipeline.PipelineSyntax.member;
+import static dev.mullion.connectors.mongo.pipeline.PipelineSyntax.number;
+import static dev.mullion.connectors.mongo.pipeline.PipelineSyntax.text;
 
 import java.util.List;
 import java.util.stream.Collectors;

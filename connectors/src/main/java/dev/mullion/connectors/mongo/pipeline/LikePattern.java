@@ -1,8 +1,8 @@
 package dev.mullion.connectors.mongo.pipeline;
 
 import dev.mullion.dialects.capability.Refusal;
-import dev.mullion.dialects.plan.Constant;
-import dev.mullion.dialects.plan.Expressions;
+import dev.mullion.plan.Constant;
+import dev.mullion.plan.Expressions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.PrimitiveIterator;

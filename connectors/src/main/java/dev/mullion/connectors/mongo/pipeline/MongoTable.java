@@ -2,15 +2,15 @@ package dev.mullion.connectors.mongo.pipeline;
 
 import dev.mullion.connectors.config.TableConfig;
 import dev.mullion.connectors.document.BsonValues;
-import dev.mullion.connectors.document.Census;
 import dev.mullion.connectors.document.DocumentSchema;
-import dev.mullion.connectors.document.Observed;
-import dev.mullion.dialects.plan.Column;
-import dev.mullion.dialects.plan.DocumentTable;
-import dev.mullion.dialects.type.Kind;
-import dev.mullion.dialects.type.Types;
-import dev.mullion.dialects.vendor.MongoDb;
+import dev.mullion.connectors.document.ObservedType;
+import dev.mullion.connectors.document.TypeCensus;
+import dev.mullion.dialects.mongodb.MongoDb;
 import dev.mullion.engine.value.WideArithmetic;
+import dev.mullion.plan.Column;
+import dev.mullion.plan.DocumentTable;
+import dev.mullion.plan.type.Kind;
+import dev.mullion.plan.type.Types;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
@@ -33,7 +33,7 @@ public record MongoTable(
         String schema,
         String name,
         TableConfig config,
-        Census census,
+        TypeCensus census,
         DocumentSchema fields,
         OptionalLong rowEstimate,
         boolean collated,
@@ -51,16 +51,17 @@ public record MongoTable(
     private static final int SPARE_DIGITS = 2;
 
     /** The columns that a census gives. */
-    public static DocumentSchema columnsOf(Census census, TableConfig config) {
+    public static DocumentSchema columnsOf(TypeCensus census, TableConfig config) {
         return DocumentSchema.of(census, config, field -> typeOf(field, config));
     }
 
     /** A Decimal128 declares no scale, so it gets at least {@code numeric_scale}, where its size leaves room. */
-    private static RelDataType typeOf(Census field, TableConfig config) {
+    private static RelDataType typeOf(TypeCensus field, TableConfig config) {
         RelDataType seen = field.type();
         int room = Types.MAX_PRECISION - field.wholeDigits();
-        boolean decimals =
-                Kind.of(seen).isNumber() && field.count(Observed.DECIMAL) > 0 && field.count(Observed.DOUBLE) == 0;
+        boolean decimals = Kind.of(seen).isNumber()
+                && field.count(ObservedType.DECIMAL) > 0
+                && field.count(ObservedType.DOUBLE) == 0;
         if (!decimals || room < (config.scale().rounds() ? config.scale().decimals() : field.scale())) {
             return seen;
         }
@@ -79,7 +80,7 @@ public record MongoTable(
 
     @Override
     public boolean holdsOnlyNulls(List<String> path) {
-        return census.at(path).map(Census::holdsOnlyNulls).orElse(true);
+        return census.at(path).map(TypeCensus::holdsOnlyNulls).orElse(true);
     }
 
     @Override
@@ -93,7 +94,7 @@ public record MongoTable(
     }
 
     /** The same table as another census shows it. */
-    public MongoTable seenAs(Census other) {
+    public MongoTable seenAs(TypeCensus other) {
         return new MongoTable(
                 source, schema, name, config, other, columnsOf(other, config), rowEstimate, collated, wantsAll, search);
     }
@@ -157,12 +158,12 @@ public record MongoTable(
     /** Whether the engine, which reads a nested value from JSON, and a pipeline read the sampled ones here alike. */
     boolean readsAlike(List<String> path, RelDataType type) {
         Kind kind = Kind.of(type);
-        Set<Observed> plain = kind == Kind.TEXT ? Set.of(Observed.TEXT) : Reading.nativeTypes(kind);
+        Set<ObservedType> plain = kind == Kind.TEXT ? Set.of(ObservedType.TEXT) : FieldReading.nativeTypes(kind);
         return Types.holdsJson(type) || (kind != Kind.DATE && others(path, plain) == 0);
     }
 
     /** How many sampled values at a path are of none of the types. */
-    private long others(List<String> path, Set<Observed> types) {
+    private long others(List<String> path, Set<ObservedType> types) {
         return census.at(path)
                 .map(field ->
                         field.total() - types.stream().mapToLong(field::count).sum())
@@ -170,20 +171,21 @@ public record MongoTable(
     }
 
     /** How the field at a path is read. */
-    Reading reading(List<String> path, RelDataType type) {
+    FieldReading reading(List<String> path, RelDataType type) {
         boolean declared = path.size() == 1 && config.declared(path.get(0)).isPresent();
         long others = declared
-                ? others(path, Reading.nativeTypes(Kind.of(type)))
+                ? others(path, FieldReading.nativeTypes(Kind.of(type)))
                 : census.at(path)
                         .filter(_field -> Kind.of(type) == Kind.TEXT)
-                        .map(field -> field.count(Observed.OTHER) + field.count(Observed.UUID))
+                        .map(field -> field.count(ObservedType.OTHER) + field.count(ObservedType.UUID))
                         .orElse(0L);
         boolean mixed = Kind.of(type) == Kind.TEXT
-                && census.at(path).filter(Census::hasScalarsAmongText).isPresent();
-        others += mixed && !declared ? others(path, Reading.nativeTypes(Kind.TEXT)) : 0;
-        Reading.Mode plain = declared || mixed ? Reading.Mode.DECLARED : Reading.Mode.SAMPLED;
-        Reading.Mode converting = declared || mixed ? Reading.Mode.THROUGH_TEXT : Reading.Mode.WITH_OTHERS;
-        return new Reading(
+                && census.at(path).filter(TypeCensus::hasScalarsAmongText).isPresent();
+        others += mixed && !declared ? others(path, FieldReading.nativeTypes(Kind.TEXT)) : 0;
+        FieldReading.Mode plain = declared || mixed ? FieldReading.Mode.DECLARED : FieldReading.Mode.SAMPLED;
+        FieldReading.Mode converting =
+                declared || mixed ? FieldReading.Mode.THROUGH_TEXT : FieldReading.Mode.WITH_OTHERS;
+        return new FieldReading(
                 source + "." + name,
                 path,
                 type,

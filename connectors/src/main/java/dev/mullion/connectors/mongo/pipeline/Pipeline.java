@@ -15,7 +15,7 @@ import org.bson.BsonDocument;
 public record Pipeline(
         Optional<MongoTable> table, List<BsonDocument> stages, List<Output> outputs, Optional<String> others) {
     /** A column of the result, by the name of its field. */
-    public record Output(String field, Reading reading) {}
+    public record Output(String field, FieldReading reading) {}
 
     /** The stages as relaxed extended JSON. */
     public String json() {

@@ -1,24 +1,24 @@
 package dev.mullion.connectors.mongo.pipeline;
 
-import static dev.mullion.connectors.mongo.pipeline.Syntax.NULL;
-import static dev.mullion.connectors.mongo.pipeline.Syntax.call;
-import static dev.mullion.connectors.mongo.pipeline.Syntax.member;
-import static dev.mullion.connectors.mongo.pipeline.Syntax.number;
-import static dev.mullion.connectors.mongo.pipeline.Syntax.text;
+import static dev.mullion.connectors.mongo.pipeline.PipelineSyntax.NULL;
+import static dev.mullion.connectors.mongo.pipeline.PipelineSyntax.call;
+import static dev.mullion.connectors.mongo.pipeline.PipelineSyntax.member;
+import static dev.mullion.connectors.mongo.pipeline.PipelineSyntax.number;
+import static dev.mullion.connectors.mongo.pipeline.PipelineSyntax.text;
 
 import dev.mullion.dialects.capability.Clause;
 import dev.mullion.dialects.capability.Profile;
 import dev.mullion.dialects.capability.Refusal;
-import dev.mullion.dialects.plan.Grouping;
-import dev.mullion.dialects.plan.InlineRows;
-import dev.mullion.dialects.plan.Ordering;
-import dev.mullion.dialects.plan.Plans;
-import dev.mullion.dialects.plan.Repetition;
-import dev.mullion.dialects.plan.Scan;
-import dev.mullion.dialects.plan.SortKey;
-import dev.mullion.dialects.plan.Unnesting;
-import dev.mullion.dialects.plan.Windowing;
-import dev.mullion.dialects.type.Kind;
+import dev.mullion.plan.Grouping;
+import dev.mullion.plan.InlineRows;
+import dev.mullion.plan.Ordering;
+import dev.mullion.plan.Plans;
+import dev.mullion.plan.Repetition;
+import dev.mullion.plan.Scan;
+import dev.mullion.plan.SortKey;
+import dev.mullion.plan.Unnesting;
+import dev.mullion.plan.Windowing;
+import dev.mullion.plan.type.Kind;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -54,7 +54,7 @@ public final class PipelineWriter {
     private final Profile profile;
     private final List<BsonDocument> stages = new ArrayList<>();
     private Optional<MongoTable> table = Optional.empty();
-    private List<Term> columns = List.of();
+    private List<PipelineTerm> columns = List.of();
 
     /** An object of each document's fields that are not among the columns, if the query wants them all. */
     private Optional<BsonValue> others = Optional.empty();
@@ -77,17 +77,17 @@ public final class PipelineWriter {
         } else if (node instanceof Filter filter) {
             filter(filter);
         } else if (node instanceof Project project) {
-            Terms input = over(project.getInput());
+            TermWriter input = over(project.getInput());
             columns = project.getProjects().stream().map(input::term).toList();
         } else if (node instanceof Grouping grouping) {
             group(grouping);
         } else if (node instanceof Ordering ordering) {
             order(ordering);
         } else {
-            throw new Terms(profile, false, columns).refusal(clause(node));
+            throw new TermWriter(profile, false, columns).refusal(clause(node));
         }
         // Projections are written into whatever reads them, which can double a column's size at each step.
-        requireSmall(columns.stream().map(Term::bson).toList());
+        requireSmall(columns.stream().map(PipelineTerm::bson).toList());
     }
 
     private static Clause clause(RelNode node) {
@@ -109,9 +109,9 @@ public final class PipelineWriter {
         return node instanceof Minus ? Clause.EXCEPT : Clause.UNION_ALL;
     }
 
-    private Terms over(RelNode input) {
+    private TermWriter over(RelNode input) {
         add(input);
-        return new Terms(profile, table.filter(MongoTable::collated).isPresent(), columns);
+        return new TermWriter(profile, table.filter(MongoTable::collated).isPresent(), columns);
     }
 
     private void scan(Scan scan) {
@@ -133,7 +133,7 @@ public final class PipelineWriter {
                                     .append("cond", call("$not", call("$in", text("$$this.k"), known))))));
         }
         columns = scan.columns().stream()
-                .map(column -> Term.field(
+                .map(column -> PipelineTerm.field(
                         scanned, List.of(column.name()), column.type(), member("$$ROOT", column.name()), true))
                 .toList();
     }
@@ -147,7 +147,7 @@ public final class PipelineWriter {
         for (List<@Nullable Object> row : rows.rows()) {
             BsonDocument document = new BsonDocument();
             IntStream.range(0, types.size())
-                    .forEach(index -> document.append(columnName(index), Literals.of(row.get(index))));
+                    .forEach(index -> document.append(columnName(index), BsonLiterals.of(row.get(index))));
             documents.add(document);
         }
         if (types.stream().anyMatch(type -> Kind.of(type).isRich())) {
@@ -155,23 +155,23 @@ public final class PipelineWriter {
         }
         stages.add(call("$documents", call("$literal", (BsonValue) documents)));
         columns = IntStream.range(0, types.size())
-                .mapToObj(index -> Term.computed(types.get(index), text("$" + columnName(index))))
+                .mapToObj(index -> PipelineTerm.computed(types.get(index), text("$" + columnName(index))))
                 .toList();
     }
 
     private void filter(Filter filter) {
-        Terms input = over(filter.getInput());
+        TermWriter input = over(filter.getInput());
         profile.require(Clause.FILTER);
         BsonValue exact = input.holds(filter.getCondition());
-        List<BsonDocument> narrowing = new Narrowing(input).of(filter.getCondition());
+        List<BsonDocument> narrowing = new IndexMatch(input).of(filter.getCondition());
         if (!narrowing.isEmpty()) {
-            stages.add(call("$match", Narrowing.all(narrowing)));
+            stages.add(call("$match", IndexMatch.all(narrowing)));
         }
         stages.add(call("$match", call("$expr", exact)));
     }
 
     private void group(Grouping grouping) {
-        Terms input = over(grouping.getInput());
+        TermWriter input = over(grouping.getInput());
         profile.require(Clause.GROUP_BY);
         if (others.isPresent()) {
             throw new Refusal("it groups whole documents, which may have fields that the sample missed");
@@ -180,11 +180,11 @@ public final class PipelineWriter {
             throw input.refusal(Clause.GROUPING_SETS);
         }
         BsonDocument key = new BsonDocument();
-        List<Term> results = new ArrayList<>();
+        List<PipelineTerm> results = new ArrayList<>();
         for (int column : grouping.keys()) {
             String name = "k" + key.size();
             key.append(name, input.equalityKey(columns.get(column)));
-            results.add(Term.computed(columns.get(column).type(), text("$_id." + name)));
+            results.add(PipelineTerm.computed(columns.get(column).type(), text("$_id." + name)));
         }
         Accumulators accumulators = new Accumulators(input);
         grouping.calls().forEach(aggregate -> results.add(accumulators.add(aggregate)));
@@ -200,7 +200,7 @@ public final class PipelineWriter {
     }
 
     private void order(Ordering ordering) {
-        Terms input = over(ordering.getInput());
+        TermWriter input = over(ordering.getInput());
         if (!ordering.keys().isEmpty()) {
             sort(ordering.keys(), input);
         }
@@ -216,7 +216,7 @@ public final class PipelineWriter {
     }
 
     /** Null is the least of BSON's values, and MaxKey the greatest. */
-    private void sort(List<SortKey> keys, Terms input) {
+    private void sort(List<SortKey> keys, TermWriter input) {
         profile.require(Clause.SORT);
         if (keys.size() > MAX_SORT_KEYS) {
             throw new Refusal("MongoDB sorts by at most " + MAX_SORT_KEYS + " keys");
@@ -233,7 +233,7 @@ public final class PipelineWriter {
         stages.add(call("$project", fields));
         stages.add(call("$sort", order));
         others = others.map(_found -> text("$" + OTHERS));
-        List<Term> before = columns;
+        List<PipelineTerm> before = columns;
         columns = IntStream.range(0, before.size())
                 .mapToObj(index -> before.get(index).movedTo(columnName(index)))
                 .toList();
@@ -251,10 +251,10 @@ public final class PipelineWriter {
     /** Choosing fields is quicker than computing them, and an index can cover it. */
     private Pipeline finish() {
         List<String> chosen = columns.stream()
-                .map(Term::bson)
+                .map(PipelineTerm::bson)
                 .filter(BsonValue::isString)
                 .map(path -> path.asString().getValue().substring(1))
-                .filter(Syntax::isPlain)
+                .filter(PipelineSyntax::isPlain)
                 .toList();
         boolean asStored = others.filter(BsonValue::isDocument).isPresent() && chosen.size() == columns.size();
         boolean picks = chosen.size() == columns.size() && (others.isEmpty() || asStored);

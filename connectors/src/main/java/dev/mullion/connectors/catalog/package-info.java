@@ -1,5 +1,0 @@
-/** What the connectors of servers share in listing their tables. Uses no connector. */
-@NullMarked
-package dev.mullion.connectors.catalog;
-
-import org.jspecify.annotations.NullMarked;

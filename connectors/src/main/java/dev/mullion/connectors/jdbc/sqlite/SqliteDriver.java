@@ -1,0 +1,90 @@
+package dev.mullion.connectors.jdbc.sqlite;
+
+import dev.mullion.connectors.jdbc.driver.Driver;
+import dev.mullion.connectors.jdbc.driver.JdbcAddress;
+import dev.mullion.connectors.jdbc.driver.JdbcCatalog;
+import dev.mullion.connectors.jdbc.driver.ResultOutput;
+import dev.mullion.connectors.jdbc.driver.UnfitValue;
+import dev.mullion.connectors.jdbc.driver.ValueReader;
+import dev.mullion.engine.source.SnapshotSharing;
+import java.sql.Connection;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.apache.calcite.rel.type.RelDataType;
+import org.sqlite.SQLiteConfig;
+
+/** A SQLite file, with the Java functions that its dialect calls. */
+public record SqliteDriver(JdbcAddress address) implements Driver {
+    @Override
+    public Connection connect() throws SQLException {
+        return connect(false);
+    }
+
+    @Override
+    public Connection connectToWrite() throws SQLException {
+        return connect(true);
+    }
+
+    private Connection connect(boolean toWrite) throws SQLException {
+        String[] parts = address.rest().split("\\?", 2);
+        String options = parts.length > 1 ? "?" + parts[1] : "";
+        boolean memory = parts[0].isEmpty() || parts[0].endsWith(":memory:") || options.contains("mode=memory");
+        SQLiteConfig settings = new SQLiteConfig();
+        settings.setReadOnly(!memory && !toWrite);
+        if (address.writable()) {
+            // Its readers and writers wait for each other.
+            settings.setBusyTimeout(30_000);
+        }
+        Connection connection =
+                settings.createConnection("jdbc:sqlite:" + (memory ? parts[0] : file(parts[0])) + options);
+        try (Statement statement = connection.createStatement()) {
+            SqliteFunctions.register(connection);
+            statement.execute("PRAGMA query_only = " + !toWrite);
+            // SQLite does not look at the file until it is asked something.
+            statement.execute("PRAGMA schema_version");
+            return connection;
+        } catch (SQLException failure) {
+            connection.close();
+            throw failure;
+        }
+    }
+
+    @Override
+    public JdbcCatalog metadata() {
+        return new SqliteMetadata();
+    }
+
+    @Override
+    public SnapshotSharing sharing() {
+        return SnapshotSharing.ONE_CONNECTION;
+    }
+
+    @Override
+    public ValueReader reader(ResultSetMetaData result, int column, RelDataType type) {
+        return rows -> {
+            Object held = rows.getObject(column);
+            return held == null ? null : SqliteEncoding.decode(held, type);
+        };
+    }
+
+    @Override
+    public ValueReader storedReader(ResultSetMetaData result, int column, ResultOutput output) {
+        return rows -> {
+            Object stored = rows.getObject(column);
+            return stored == null
+                    ? null
+                    : StoredValues.read(stored, output.type(), !output.isGuessed())
+                            .orElseThrow(() -> new UnfitValue(stored));
+        };
+    }
+
+    private String file(String name) throws SQLException {
+        return name.startsWith("file:")
+                ? address.existingFile(JdbcAddress.decoded(
+                                name.substring("file:".length()).replace("+", "%2B")))
+                        .toUri()
+                        .toString()
+                : address.existingFile(name).toString();
+    }
+}

@@ -1,0 +1,54 @@
+package dev.mullion.dialects.capability;
+
+import dev.mullion.plan.Expressions;
+import dev.mullion.plan.Grouping;
+import dev.mullion.plan.Ordering;
+import dev.mullion.plan.Scan;
+import dev.mullion.plan.Scans;
+import dev.mullion.plan.Subquery;
+import dev.mullion.plan.Windowing;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+
+/** The stored columns from which an operator's column may be computed. */
+public final class ColumnOrigins {
+    private ColumnOrigins() {}
+
+    /** Past an operator that does more than pass its input's columns on, this takes in all that are read. */
+    public static Stream<NativeColumn> of(RelNode node, int column) {
+        if (node instanceof Scan scan) {
+            return read(scan).skip(column).limit(1);
+        }
+        if (node instanceof Project project && Subquery.within(project).isEmpty()) {
+            return Expressions.inputs(project.getProjects().get(column)).asList().stream()
+                    .flatMap(input -> of(project.getInput(), input));
+        }
+        if (node instanceof Grouping grouping && column < grouping.keys().size()) {
+            return of(grouping.getInput(), grouping.keys().get(column));
+        }
+        if (node instanceof Join || node instanceof Filter || node instanceof Ordering || node instanceof Windowing) {
+            int place = column;
+            for (RelNode input : node.getInputs()) {
+                if (place < input.getRowType().getFieldCount()) {
+                    return of(input, place);
+                }
+                place -= input.getRowType().getFieldCount();
+            }
+        }
+        return within(node);
+    }
+
+    /** Every column that the plan reads. */
+    public static Stream<NativeColumn> within(RelNode plan) {
+        return Scans.within(plan).stream().flatMap(ColumnOrigins::read);
+    }
+
+    private static Stream<NativeColumn> read(Scan scan) {
+        return scan.table() instanceof SqlTable table
+                ? scan.indexes().stream().map(index -> table.stored().get(index).origin())
+                : Stream.empty();
+    }
+}

@@ -1,0 +1,220 @@
+package dev.mullion.dialects.db2;
+
+import static dev.mullion.plan.type.Kind.BIGINT;
+import static dev.mullion.plan.type.Kind.BINARY;
+import static dev.mullion.plan.type.Kind.BOOLEAN;
+import static dev.mullion.plan.type.Kind.DATE;
+import static dev.mullion.plan.type.Kind.DECIMAL;
+import static dev.mullion.plan.type.Kind.DOUBLE;
+import static dev.mullion.plan.type.Kind.INTEGER;
+import static dev.mullion.plan.type.Kind.REAL;
+import static dev.mullion.plan.type.Kind.TEXT;
+import static dev.mullion.plan.type.Kind.TIME;
+import static dev.mullion.plan.type.Kind.TIMESTAMP;
+
+import dev.mullion.dialects.capability.CapabilityTable;
+import dev.mullion.dialects.capability.Clause;
+import dev.mullion.dialects.capability.FeatureCall;
+import dev.mullion.dialects.capability.Refusal;
+import dev.mullion.dialects.capability.Spelling;
+import dev.mullion.dialects.standard.BoundedDecimals;
+import dev.mullion.dialects.standard.DecimalGuards;
+import dev.mullion.dialects.standard.StandardSql;
+import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Scalar;
+import dev.mullion.plan.type.Types;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.type.RelDataType;
+
+/** What Db2 is expected to compute exactly; no test runs it on a server. */
+final class Db2Capabilities {
+    /** A cast to fewer decimals cuts them. */
+    static final BoundedDecimals DECIMALS =
+            new BoundedDecimals("Db2", Db2.MAX_DIGITS, "CAST(ROUND(%s, {s}) AS {type})");
+
+    /** The whole digits that a sum must have beyond its argument's; past them it is an overflow, never wrong. */
+    private static final int ROW_DIGITS = 8;
+
+    private final CapabilityTable.Builder table = new CapabilityTable.Builder();
+
+    private Db2Capabilities() {}
+
+    static CapabilityTable table() {
+        Db2Capabilities rows = new Db2Capabilities();
+        rows.clauses();
+        rows.comparisons();
+        rows.aggregates();
+        rows.windows();
+        rows.numbers();
+        rows.textAndTimes();
+        rows.casts();
+        return rows.table.build();
+    }
+
+    private void clauses() {
+        StandardSql.statements(table);
+        table.clauses(
+                        Clause.FULL_JOIN,
+                        Clause.GROUPING_SETS,
+                        Clause.INTERSECT,
+                        Clause.INTERSECT_ALL,
+                        Clause.EXCEPT,
+                        Clause.EXCEPT_ALL,
+                        Clause.WINDOWS)
+                .natively();
+        table.clauses(Clause.LIMIT, Clause.NOT_DISTINCT).since(11, 1).natively();
+        table.clauses(Clause.GROUPS_FRAME, Clause.FRAME_EXCLUSION, Clause.UNUSUAL_FRAME, Clause.UNNEST)
+                .kept("it has no such clause");
+        table.clauses(Clause.DISTINCT_WINDOW).kept("it takes DISTINCT only in a window with no ORDER BY");
+        table.clauses(Clause.IGNORE_NULLS).kept("it takes it only as an argument, after a default");
+        table.clauses(Clause.CORRELATED_DERIVED_TABLE).kept("it would need the keyword LATERAL");
+        table.clauses(Clause.SUBQUERY_IN_OUTER_JOIN, Clause.FULL_JOIN_ANY_CONDITION)
+                .kept("it restricts an outer join's condition");
+    }
+
+    private void comparisons() {
+        table.equality().natively();
+        table.order().natively();
+        String bytes = "as bytes, since it pads text with spaces and follows the database's collation";
+        table.equality(TEXT).since(11, 1).emulated(bytes, "VARBINARY({0})");
+        table.order(TEXT).since(11, 1).emulated(bytes, "VARBINARY({0})");
+    }
+
+    private void aggregates() {
+        table.aggregate(Aggregation.COUNT_ROWS).natively(framed("CAST(COUNT_BIG(*){over} AS BIGINT)"));
+        table.aggregate(Aggregation.COUNT)
+                .natively(framed(call -> call.fill(
+                        "CAST(COUNT_BIG(" + (call.distinct() ? "DISTINCT {=0}" : "{0}") + "){over} AS BIGINT)")));
+        for (Aggregation function : List.of(Aggregation.MIN, Aggregation.MAX)) {
+            table.aggregate(function).recomputingFrames().natively(framed(function + "({0}){over}"));
+            table.aggregate(function, TEXT).kept("its own order pads text with spaces");
+        }
+        table.aggregate(Aggregation.SUM, INTEGER, BIGINT)
+                .emulated(
+                        "widened first, or it overflows at the argument's width",
+                        framed("SUM({distinct}CAST({0} AS {type})){over}"));
+        table.aggregate(Aggregation.SUM, DECIMAL)
+                .except("of more than 23 digits")
+                .natively(framed(call -> {
+                    DECIMALS.require(BoundedDecimals.precision(call, 0) + ROW_DIGITS);
+                    return call.fill("SUM({distinct}{0}){over}");
+                }));
+        table.aggregate(Aggregation.AVG, INTEGER, BIGINT, DECIMAL)
+                .except("of more than 23 digits, or 20 whole ones")
+                .emulated("of a decimal, then rounded, since it cuts", framed(Db2Capabilities::average));
+        for (Aggregation function : List.of(Aggregation.SUM, Aggregation.AVG)) {
+            table.group(function, DOUBLE).natively(function + "({distinct}{0})");
+            table.window(function, DOUBLE)
+                    .kept("it may subtract running totals, which loses small values beside large ones");
+        }
+        table.group(Aggregation.GROUPING).natively("CAST(GROUPING({0}) AS INTEGER)");
+    }
+
+    /**
+     * The average of a DECIMAL(p, s) has 31 - p + s decimals, and its sum must fit that type too. So the argument gets
+     * every whole digit that leaves one decimal to round by.
+     */
+    private static String average(FeatureCall call) {
+        DecimalGuards.requireNoCoarser("Db2", call);
+        RelDataType type = call.operand(0).type();
+        int decimals = call.type().getScale() + 1;
+        DECIMALS.require(BoundedDecimals.precision(call, 0) + ROW_DIGITS);
+        DECIMALS.require(Types.wholeDigits(type) + decimals);
+        int precision = Db2.MAX_DIGITS - decimals + Types.scale(type);
+        String average = "AVG({distinct}CAST({0} AS DECIMAL(" + precision + ", " + Types.scale(type) + "))){over}";
+        return DECIMALS.rounded(call, average, decimals);
+    }
+
+    private void windows() {
+        Stream.of(Aggregation.ROW_NUMBER, Aggregation.RANK, Aggregation.DENSE_RANK)
+                .forEach(function -> table.window(function).natively(function + "(){over}"));
+        table.window(Aggregation.NTILE).since(11, 5).natively("NTILE({0}){over}");
+        Stream.of(Aggregation.PERCENT_RANK, Aggregation.CUME_DIST)
+                .forEach(function ->
+                        table.window(function).since(11, 5).natively("CAST(" + function + "(){over} AS DOUBLE)"));
+        for (Aggregation function : List.of(Aggregation.LAG, Aggregation.LEAD)) {
+            table.window(function)
+                    .except("an offset of 0, or a default for text, bytes or a timestamp")
+                    .natively(call -> {
+                        boolean sized = Set.of(TEXT, BINARY, TIMESTAMP)
+                                .contains(call.operand(0).kind());
+                        if (call.operand(1).constant().equals(Optional.of(0))
+                                || (sized && call.operands().size() > 2)) {
+                            throw new Refusal(
+                                    "Db2 needs a positive offset, and would cut a default to the column's length");
+                        }
+                        return call.fill(function + "({*}){over}");
+                    });
+        }
+        Stream.of(Aggregation.FIRST_VALUE, Aggregation.LAST_VALUE)
+                .forEach(function -> table.window(function).natively(framed(function + "({0}){over}")));
+        table.window(Aggregation.NTH_VALUE).since(11, 5).natively(framed("NTH_VALUE({*}){over}"));
+        table.range().kept("a bound beside an extreme key could overflow");
+    }
+
+    private static Spelling framed(String template) {
+        return framed(call -> call.fill(template));
+    }
+
+    private static Spelling framed(Spelling spelling) {
+        return call -> {
+            if (call.frame().filter(frame -> frame.width().orElse(1) == 0).isPresent()) {
+                throw new Refusal("Db2 is not sent a frame that ends before it starts");
+            }
+            return spelling.write(call);
+        };
+    }
+
+    private void numbers() {
+        Map.of(Scalar.PLUS, "+", Scalar.MINUS, "-", Scalar.TIMES, "*", Scalar.DIVIDE, "/")
+                .forEach((function, symbol) ->
+                        table.scalar(function, INTEGER, BIGINT, DOUBLE).natively("({0} " + symbol + " {1})"));
+        DECIMALS.addTo(table);
+        // A quotient has all the decimals that its greatest value leaves of 31 digits. With as many to spare as the
+        // divisor has digits, it rounds to the same whether Db2 cuts or rounds the last.
+        table.scalar(Scalar.DIVIDE, DECIMAL)
+                .except("where the quotient could pass 31 digits")
+                .emulated("with more decimals, then rounded", call -> {
+                    int whole = Types.wholeDigits(call.operand(0).type())
+                            + call.operand(1).type().getScale();
+                    DECIMALS.require(whole + call.type().getScale() + BoundedDecimals.precision(call, 1));
+                    return DECIMALS.rounded(call, "{0} / {1}", Db2.MAX_DIGITS - whole);
+                });
+        table.scalar(Scalar.NEGATE).natively("(- {0})");
+        table.scalar(Scalar.ABS).natively("ABS({0})");
+        table.scalar(Scalar.SIGN, INTEGER, BIGINT, DOUBLE).natively("CAST(SIGN({0}) AS INTEGER)");
+        table.scalar(Scalar.FLOOR).natively("CAST(FLOOR({0}) AS {type})");
+        table.scalar(Scalar.CEIL).natively("CAST(CEILING({0}) AS {type})");
+    }
+
+    private void textAndTimes() {
+        table.scalar(Scalar.LENGTH).natively("CHARACTER_LENGTH({0}, CODEUNITS32)");
+        table.scalar(Scalar.CONCAT).kept("a long result becomes a type that it cannot compare");
+        Stream.of(Scalar.LIKE, Scalar.POSITION, Scalar.REPLACE)
+                .forEach(function -> table.scalar(function).kept("its answer depends on the collation"));
+        Stream.of(Scalar.YEAR, Scalar.QUARTER, Scalar.MONTH, Scalar.DAY, Scalar.HOUR, Scalar.MINUTE)
+                .forEach(function -> table.scalar(function).natively(function + "({0})"));
+        Map.of(Scalar.DAY_OF_YEAR, "DAYOFYEAR", Scalar.ISO_WEEK, "WEEK_ISO", Scalar.ISO_DAY_OF_WEEK, "DAYOFWEEK_ISO")
+                .forEach((function, name) -> table.scalar(function).natively(name + "({0})"));
+        table.scalar(Scalar.ADD_DAYS).natively("({0} + {1} DAYS)");
+        table.scalar(Scalar.ADD_MONTHS).natively("({0} + {1} MONTHS)");
+        table.scalar(Scalar.DAYS_BETWEEN).natively("(DAYS({0}) - DAYS({1}))");
+    }
+
+    private void casts() {
+        String plain = "CAST({0} AS {type})";
+        table.castTo(INTEGER, BOOLEAN, BIGINT).natively(plain);
+        table.castTo(BIGINT, INTEGER).natively(plain);
+        table.castTo(DOUBLE, INTEGER, BIGINT, REAL).natively(plain);
+        table.castTo(DATE, TIMESTAMP).natively(plain);
+        table.castTo(TIMESTAMP, DATE).natively(plain);
+        table.castTo(TIME, TIMESTAMP).kept("its TIME has no fraction of a second");
+        Stream.of(INTEGER, BIGINT)
+                .forEach(kind -> table.castTo(kind, DECIMAL)
+                        .emulated("rounded first, since it cuts", "CAST(ROUND({0}, 0) AS {type})"));
+    }
+}

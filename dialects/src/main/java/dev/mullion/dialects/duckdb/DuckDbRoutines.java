@@ -1,0 +1,140 @@
+package dev.mullion.dialects.duckdb;
+
+import static dev.mullion.dialects.duckdb.DuckDbText.string;
+
+import dev.mullion.dialects.capability.CapabilityTable;
+import dev.mullion.dialects.capability.Clause;
+import dev.mullion.dialects.capability.FeatureCall;
+import dev.mullion.dialects.capability.Spelling;
+import dev.mullion.dialects.capability.Sql;
+import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Form;
+import dev.mullion.plan.Scalar;
+import dev.mullion.plan.type.Carrier;
+import dev.mullion.plan.type.Kind;
+import dev.mullion.plan.type.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.type.RelDataType;
+
+/**
+ * What DuckDB has Mullion compute. It runs in our process, where its function {@code mullion} takes a routine's name, the result's type, and then each
+ * operand's type and text.
+ */
+final class DuckDbRoutines {
+    static final String IN_JAVA = "by a Java function";
+
+    private DuckDbRoutines() {}
+
+    static void addTo(CapabilityTable.Builder table) {
+        Stream.of(
+                        Scalar.JSON_VALUE,
+                        Scalar.JSON_QUERY,
+                        Scalar.JSON_TEXT,
+                        Scalar.JSON_FIELD,
+                        Scalar.JSON_ARRAY_LENGTH,
+                        Scalar.JSON_VALID)
+                .forEach(function -> table.scalar(function)
+                        .emulated(
+                                IN_JAVA,
+                                call -> call(
+                                        function.name(),
+                                        call.type(),
+                                        call.operands().stream()
+                                                .map(DuckDbRoutines::asText)
+                                                .toList())));
+        Stream.of(
+                        Scalar.FITTED,
+                        Scalar.UNHEX,
+                        Scalar.MAKE_INTERVAL,
+                        Scalar.INTERVAL_PART,
+                        Scalar.INTERVAL_PLUS,
+                        Scalar.INTERVAL_NEGATED,
+                        Scalar.INTERVAL_SCALED,
+                        Scalar.CONSTRUCT,
+                        Scalar.ELEMENT,
+                        Scalar.SLICE,
+                        Scalar.ARRAY_CONCAT,
+                        Scalar.MAP_PARTS,
+                        Scalar.ANY_ELEMENT,
+                        Scalar.CONTAINS,
+                        Scalar.OVERLAPS)
+                .forEach(function -> table.scalar(function)
+                        .emulated(IN_JAVA, call -> call(function.name(), call.type(), call.operands())));
+        // The elements come a line each.
+        table.clauses(Clause.UNNEST)
+                .emulated(
+                        IN_JAVA,
+                        call -> "SELECT NULLIF(_e, 'null'), _n FROM UNNEST(string_split("
+                                + call("ELEMENTS", Types.TEXT, List.of(asText(call.operand(0))))
+                                + ", chr(10))) WITH ORDINALITY _u (_e, _n)");
+        for (Kind kind : Kind.RICH) {
+            comparisons(table, kind);
+        }
+        table.aggregate(Aggregation.SUM, Kind.INTERVAL)
+                .emulated("its parts are added one by one", DuckDbRoutines::sumOfIntervals);
+        table.aggregate(Aggregation.AVG, Kind.INTERVAL).emulated("SUM divided by COUNT");
+    }
+
+    static String call(String routine, RelDataType result, List<Sql> operands) {
+        String call = operands.stream()
+                .map(operand -> ", " + string(Types.name(operand.type())) + ", " + text(operand))
+                .collect(Collectors.joining("", "mullion('" + routine + "', " + string(Types.name(result)), ")"));
+        Carrier carrier = Carrier.of(result);
+        return carrier == Carrier.TEXT
+                ? call
+                : carrier == Carrier.BINARY ? "unhex(" + call + ")" : DuckDbText.cast(call, result);
+    }
+
+    static Sql operand(String text, RelDataType type) {
+        return new Sql(text, type, true, false, new Sql.Computed());
+    }
+
+    private static void comparisons(CapabilityTable.Builder table, Kind kind) {
+        if (kind.sortsAsCarried()) {
+            return;
+        }
+        String how = kind == Kind.CITEXT ? "in lower case" : "by a key that a Java function makes";
+        Spelling key = call -> kind == Kind.CITEXT ? call.fill("lower({0})") : call("KEY", Types.TEXT, call.operands());
+        table.order(kind).emulated(how, key);
+        if (!kind.equalsAsCarried()) {
+            table.equality(kind).emulated(how, key);
+        }
+        table.aggregate(Aggregation.MIN, kind).emulated(how, "arg_min({0}, {<0}){over}");
+        table.aggregate(Aggregation.MAX, kind).emulated(how, "arg_max({0}, {<0}){over}");
+        Map.of(Form.GREATEST, "DESC", Form.LEAST, "ASC")
+                .forEach((form, direction) -> table.extreme(form, kind)
+                        .emulated(
+                                how,
+                                call -> call.fill("list_extract([{*}], list_grade_up([{<*}], '" + direction
+                                        + "', 'NULLS LAST')[1])")));
+    }
+
+    private static String sumOfIntervals(FeatureCall call) {
+        List<Sql> sums = new ArrayList<>();
+        for (String part : List.of("months", "days", "micros")) {
+            RelDataType type = part.equals("micros") ? Types.BIGINT : Types.INTEGER;
+            String each =
+                    call("INTERVAL_PART", Types.BIGINT, List.of(call.operand(0), operand(string(part), Types.TEXT)));
+            sums.add(operand(DuckDbText.cast("SUM(" + each + ")" + call.fill("{over}"), type), type));
+        }
+        return call(Scalar.MAKE_INTERVAL.name(), call.type(), sums);
+    }
+
+    /** A document's type may be long, and a function of its text has no need of it. */
+    private static Sql asText(Sql operand) {
+        return operand(operand.text(), Types.TEXT);
+    }
+
+    private static String text(Sql operand) {
+        Carrier carrier = operand.kind().carrier();
+        return carrier == Carrier.TEXT
+                ? operand.text()
+                : carrier == Carrier.BINARY
+                        ? "hex(" + operand.text() + ")"
+                        : DuckDbText.cast(operand.text(), Types.TEXT);
+    }
+}

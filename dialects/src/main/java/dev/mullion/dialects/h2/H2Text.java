@@ -1,0 +1,117 @@
+package dev.mullion.dialects.h2;
+
+import dev.mullion.dialects.capability.CapabilityTable;
+import dev.mullion.dialects.capability.FeatureCall;
+import dev.mullion.dialects.capability.Refusal;
+import dev.mullion.dialects.standard.StandardSql;
+import dev.mullion.plan.Scalar;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * H2's text functions. Its own count UTF-16 units and some follow the database's collation, but its regular expressions
+ * are Java's, which see code points and no collation.
+ */
+final class H2Text {
+    private static final String BY_PATTERN = "by a regular expression, which counts code points";
+    private static final String UNLESS_CONSTANT = "an operand after the first that is not a constant";
+
+    private H2Text() {}
+
+    static void addTo(CapabilityTable.Builder table) {
+        table.scalar(Scalar.CONCAT).natively(StandardSql::concatenation);
+        table.scalar(Scalar.REPLACE).natively("REPLACE({*})");
+        table.scalar(Scalar.LENGTH).emulated(BY_PATTERN, length("{0}"));
+        table.scalar(Scalar.POSITION)
+                .emulated(
+                        BY_PATTERN,
+                        "CASE LOCATE({1}, {0}) WHEN 0 THEN 0 ELSE " + length("LEFT({0}, LOCATE({1}, {0}) - 1)")
+                                + " + 1 END");
+        table.scalar(Scalar.LIKE).except(UNLESS_CONSTANT).emulated(BY_PATTERN, H2Text::like);
+        table.scalar(Scalar.SUBSTRING).except(UNLESS_CONSTANT).emulated(BY_PATTERN, H2Text::substring);
+        table.scalar(Scalar.LEFT)
+                .except(UNLESS_CONSTANT)
+                .emulated(BY_PATTERN, call -> first(call.fill("{0}"), count(call, 1)));
+        Map.of(Scalar.TRIM, "BOTH", Scalar.LTRIM, "LEADING", Scalar.RTRIM, "TRAILING")
+                .forEach((function, side) -> table.scalar(function)
+                        .except("of several characters")
+                        .natively(call -> {
+                            if (constant(call, 1).toString().length() != 1) {
+                                throw new Refusal("H2's TRIM removes only one character");
+                            }
+                            return call.fill("TRIM(" + side + " {1} FROM {0})");
+                        }));
+        Stream.of(Scalar.UPPER, Scalar.LOWER)
+                .forEach(function ->
+                        table.scalar(function).kept("it follows the JVM's locale, and may change the length"));
+    }
+
+    private static String length(String text) {
+        return "CAST(CHAR_LENGTH(REGEXP_REPLACE(" + text + ", '[\\x{10000}-\\x{10FFFF}]', '_')) AS INTEGER)";
+    }
+
+    private static String substring(FeatureCall call) {
+        long skipped = (Integer) constant(call, 1) - 1L;
+        String rest = skipped > 0
+                ? "REGEXP_REPLACE(" + call.fill("{0}") + ", '(?s)\\A.{0," + skipped + "}', '')"
+                : call.fill("{0}");
+        return call.operands().size() == 2 ? rest : first(rest, Math.max(0, count(call, 2) + Math.min(0, skipped)));
+    }
+
+    private static String first(String text, long count) {
+        return "REGEXP_SUBSTR(" + text + ", '(?s)\\A.{0," + count + "}')";
+    }
+
+    /** Each stretch between two % takes its first match and keeps it, so that no pattern takes exponential time. */
+    private static String like(FeatureCall call) {
+        int escape = call.operands().size() > 2 ? constant(call, 2).toString().codePointAt(0) : -1;
+        List<String> stretches = new ArrayList<>();
+        StringBuilder stretch = new StringBuilder();
+        boolean escaped = false;
+        for (int point : constant(call, 1).toString().codePoints().toArray()) {
+            if (!escaped && point == escape) {
+                escaped = true;
+                continue;
+            }
+            if (!escaped && point == '%') {
+                stretches.add(stretch.toString());
+                stretch.setLength(0);
+            } else {
+                stretch.append(!escaped && point == '_' ? "." : quoted(point));
+            }
+            escaped = false;
+        }
+        if (escaped) {
+            throw new Refusal("the LIKE pattern ends with its escape character");
+        }
+        String start = stretches.isEmpty()
+                ? ""
+                : stretches.stream()
+                        .skip(1)
+                        .map(each -> "(?>.*?" + each + ")")
+                        .collect(Collectors.joining("", stretches.get(0), ".*"));
+        return "REGEXP_LIKE(" + call.fill("{0}") + ", " + H2.text("(?s)\\A" + start + stretch + "\\z") + ")";
+    }
+
+    private static String quoted(int point) {
+        return ("\\^$.|?*+()[]{}".indexOf(point) < 0 ? "" : "\\") + Character.toString(point);
+    }
+
+    private static long count(FeatureCall call, int operand) {
+        int count = (Integer) constant(call, operand);
+        if (count < 0) {
+            throw new Refusal("H2 is not sent a negative count of characters");
+        }
+        return count;
+    }
+
+    private static Object constant(FeatureCall call, int operand) {
+        return call.operand(operand)
+                .constant()
+                .orElseThrow(() ->
+                        new Refusal("H2 counts UTF-16 units, which only a constant operand can be made to avoid"));
+    }
+}

@@ -1,0 +1,92 @@
+package dev.mullion.dialects.standard;
+
+import dev.mullion.dialects.capability.CapabilityTable;
+import dev.mullion.dialects.capability.Clause;
+import dev.mullion.dialects.capability.FeatureCall;
+import dev.mullion.dialects.capability.Refusal;
+import dev.mullion.dialects.capability.Sql;
+import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Scalar;
+import dev.mullion.plan.type.Types;
+import dev.mullion.plan.type.Values;
+import java.math.BigDecimal;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.type.RelDataType;
+
+/** The rows of a capability table that are spelled as the SQL standard spells them. */
+public final class StandardSql {
+    private StandardSql() {}
+
+    /** Filters, joins, grouping, sorting and the usual subqueries. */
+    public static void statements(CapabilityTable.Builder table) {
+        table.clauses(
+                        Clause.FILTER,
+                        Clause.NON_ASCII_CONSTANT,
+                        Clause.JOIN,
+                        Clause.GROUP_BY,
+                        Clause.DISTINCT_AGGREGATE,
+                        Clause.SORT,
+                        Clause.LIMIT,
+                        Clause.UNION_ALL,
+                        Clause.EXISTS_SUBQUERY,
+                        Clause.IN_SUBQUERY,
+                        Clause.SINGLE_ROW_SUBQUERY,
+                        Clause.SCALAR_SUBQUERY,
+                        Clause.SUBQUERY_IN_OUTER_JOIN)
+                .natively();
+        table.aggregate(Aggregation.COUNT_ROWS).natively("COUNT(*){over}");
+        table.aggregate(Aggregation.COUNT).natively("COUNT({distinct}{0}){over}");
+    }
+
+    /** The functions that give a row's place, or another row's value. */
+    public static void windowFunctions(CapabilityTable.Builder table) {
+        Stream.of(Aggregation.values())
+                .filter(function ->
+                        function.use() == Aggregation.Use.PARTITION || function.use() == Aggregation.Use.FRAME)
+                .forEach(function -> table.window(function).natively(function + "({*}){over}"));
+    }
+
+    /** Functions whose SQL name and operands are ours. */
+    public static void sameName(CapabilityTable.Builder table, Scalar... functions) {
+        Stream.of(functions).forEach(function -> table.scalar(function).natively(function + "({*})"));
+    }
+
+    /** A number's text, safe beside an operator. */
+    public static String number(Object value) {
+        String text = Values.text(value);
+        return text.startsWith("-") ? "(" + text + ")" : text;
+    }
+
+    /** The least number that has more whole digits than the type. */
+    public static String limitOf(RelDataType decimal) {
+        return BigDecimal.TEN.pow(Types.wholeDigits(decimal)).toPlainString();
+    }
+
+    /** The operands, joined by {@code ||}. */
+    public static String concatenation(FeatureCall call) {
+        return call.operands().stream().map(Sql::text).collect(Collectors.joining(" || ", "(", ")"));
+    }
+
+    /** Whether the operand is a constant, of so much or more. */
+    public static boolean isAtLeast(FeatureCall call, int operand, int least) {
+        return call.operand(operand)
+                .constant()
+                .filter(value -> ((Number) value).longValue() >= least)
+                .isPresent();
+    }
+
+    /** A position or length in text, which the database would count differently if it could be under the least. */
+    public static int counted(String database, FeatureCall call, int operand, int least) {
+        if (!isAtLeast(call, operand, least)) {
+            throw new Refusal(
+                    database + " counts differently unless the number is a constant of " + least + " or more");
+        }
+        return (Integer) constant(call, operand);
+    }
+
+    /** The operand's value, which binding has made a constant. */
+    public static Object constant(FeatureCall call, int operand) {
+        return call.operand(operand).constant().orElseThrow(() -> new Refusal("it takes only a constant there"));
+    }
+}

@@ -1,5 +1,0 @@
-/** The one type system of every plan, and the Java values that stand for each type. Uses only Calcite. */
-@NullMarked
-package dev.mullion.dialects.type;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,0 @@
-package dev.mullion.dialects.write;
-
-/** A leaf of a plan whose rows the database has been given under some name, as the executor is given fragments. */
-public interface Imported {
-    /** What stands for it in FROM. Its columns are named as {@link SqlWriter#columnName} says. */
-    String relation();
-}

@@ -1,0 +1,28 @@
+package dev.mullion.plan;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+
+/**
+ * A plan as some columns of its highest operator that does more than pick them.
+ *
+ * @param columns that operator's, for each of the plan's
+ */
+public record PickedColumns(RelNode from, List<Integer> columns) {
+    public static PickedColumns of(RelNode plan) {
+        List<Integer> columns =
+                IntStream.range(0, plan.getRowType().getFieldCount()).boxed().toList();
+        RelNode node = plan;
+        for (; Plans.onlyPicks(node); node = node.getInput(0)) {
+            List<RexNode> values = ((Project) node).getProjects();
+            columns = columns.stream()
+                    .map(column -> ((RexInputRef) values.get(column)).getIndex())
+                    .toList();
+        }
+        return new PickedColumns(node, columns);
+    }
+}

@@ -1,0 +1,24 @@
+package dev.mullion.plan;
+
+import java.util.List;
+import java.util.function.Function;
+import org.apache.calcite.rel.RelNode;
+
+/** Finds and replaces the scans of a plan, those of its subqueries too. */
+public final class Scans {
+    private Scans() {}
+
+    public static List<Scan> within(RelNode plan) {
+        return Plans.operators(plan).stream()
+                .filter(Scan.class::isInstance)
+                .map(Scan.class::cast)
+                .toList();
+    }
+
+    /** The plan with each scan replaced by something with columns of the same types. */
+    public static RelNode replace(RelNode plan, Function<Scan, RelNode> replacement) {
+        return plan instanceof Scan scan
+                ? replacement.apply(scan)
+                : Plans.mapBelow(plan, below -> replace(below, replacement));
+    }
+}

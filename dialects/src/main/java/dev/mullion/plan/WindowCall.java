@@ -1,0 +1,68 @@
+package dev.mullion.plan;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntUnaryOperator;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/**
+ * One window function with its window.
+ *
+ * @param arguments each a reference to an input column, or a {@link Constant} where the function asks for one
+ * @param label how EXPLAIN shows it, such as {@code ROLLING SUM(x) OVER 3 ROWS SORT t↑ PER k AS total}; empty to have
+ *     it shown as SQL
+ */
+public record WindowCall(
+        Aggregation function,
+        List<RexNode> arguments,
+        boolean distinct,
+        boolean ignoreNulls,
+        List<Integer> partition,
+        List<SortKey> order,
+        Frame frame,
+        String name,
+        String label) {
+    public WindowCall {
+        arguments = List.copyOf(arguments);
+        partition = List.copyOf(partition);
+        order = List.copyOf(order);
+    }
+
+    public RelDataType type() {
+        return function.resultType(arguments.stream().map(RexNode::getType).toList());
+    }
+
+    /** The input columns that partition and order the rows. */
+    public ImmutableBitSet keys() {
+        return ImmutableBitSet.of(partition)
+                .union(ImmutableBitSet.of(order.stream().map(SortKey::column).toList()));
+    }
+
+    /** The first sort key that can differ within a partition. */
+    public Optional<SortKey> leadingKey() {
+        return order.stream().filter(key -> !partition.contains(key.column())).findFirst();
+    }
+
+    /** The input columns that the call reads. */
+    public ImmutableBitSet inputs() {
+        return RelOptUtil.InputFinder.bits(arguments, null).union(keys());
+    }
+
+    public WindowCall renumber(IntUnaryOperator index) {
+        return new WindowCall(
+                function,
+                arguments.stream()
+                        .map(node -> Expressions.renumber(node, index))
+                        .toList(),
+                distinct,
+                ignoreNulls,
+                partition.stream().map(index::applyAsInt).toList(),
+                order.stream().map(key -> key.renumber(index)).toList(),
+                frame,
+                name,
+                label);
+    }
+}

@@ -1,5 +1,0 @@
-/** Lists sources, schemas, tables and columns, for SHOW and for JDBC's metadata. Uses the session. */
-@NullMarked
-package dev.mullion.engine.browse;
-
-import org.jspecify.annotations.NullMarked;

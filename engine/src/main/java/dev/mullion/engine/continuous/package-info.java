@@ -1,5 +1,0 @@
-/** Continuous queries: which plans may be one, when windows close, and how each reaches a sink or a client once. */
-@NullMarked
-package dev.mullion.engine.continuous;
-
-import org.jspecify.annotations.NullMarked;

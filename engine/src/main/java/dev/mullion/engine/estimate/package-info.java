@@ -1,8 +1,0 @@
-/**
- * Guesses how many rows each operator gives, from the sources' statistics. A guess only ever chooses among plans that
- * have the same answer. Uses only the dialects module's vocabulary.
- */
-@NullMarked
-package dev.mullion.engine.estimate;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * The allow-list of scalar functions and operators: from a name and bound operands to a typed expression of the plan
- * vocabulary. Uses dialects and errors, and knows nothing of either language's syntax.
- */
-@NullMarked
-package dev.mullion.engine.function;
-
-import org.jspecify.annotations.NullMarked;

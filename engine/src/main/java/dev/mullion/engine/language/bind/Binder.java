@@ -1,0 +1,55 @@
+package dev.mullion.engine.language.bind;
+
+import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.language.parse.Statement;
+import java.util.Optional;
+import org.apache.calcite.rel.RelNode;
+
+/** Turns a parsed query into a plan. */
+public final class Binder {
+    private Binder() {}
+
+    /**
+     * Binds the query, or fails with a {@link MullionException} that has a position.
+     *
+     * @param lifting if present, the plan has slots for the constants that it takes
+     */
+    public static BoundQuery bind(Statement.Query query, BindContext context, Optional<LiteralLifting> lifting) {
+        return bind(query, context, lifting, false);
+    }
+
+    /** Binds a query that may read APPENDS. Its plan holds {@link AppendedRows} and {@link TumbledRows}, and cannot run as it is. */
+    public static BoundQuery bindContinuous(Statement.Query query, BindContext context) {
+        return bind(query, context, Optional.empty(), true);
+    }
+
+    private static BoundQuery bind(
+            Statement.Query query, BindContext context, Optional<LiteralLifting> lifting, boolean continuous) {
+        try {
+            Binding binding = new Binding(context, query.parameters(), lifting, continuous);
+            while (true) {
+                try {
+                    return bind(query, binding);
+                } catch (DocumentPaths.FieldFound _found) {
+                    binding = binding.again();
+                }
+            }
+        } catch (MullionException | StackOverflowError failure) {
+            throw MullionException.of(failure).at(query.position());
+        }
+    }
+
+    private static BoundQuery bind(Statement.Query query, Binding binding) {
+        Relation result = QueryBinder.bind(query.body(), Environment.of(binding));
+        RelNode plan = result.ordered();
+        PlanSize.check(plan);
+        return new BoundQuery(
+                binding.withWholeDocuments(UnrepeatablePlans.withoutLoneUses(plan)),
+                result.names(),
+                binding.parameterTypes(),
+                binding.warnings(),
+                binding.reads(),
+                binding.functions().readsClock(),
+                binding.functions().fitting().positions());
+    }
+}

@@ -1,0 +1,221 @@
+package dev.mullion.engine.language.bind;
+
+import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.language.function.Functions;
+import dev.mullion.engine.language.function.Operand;
+import dev.mullion.engine.source.TableName;
+import dev.mullion.engine.value.Name;
+import dev.mullion.plan.DocumentTable;
+import dev.mullion.plan.InlineRows;
+import dev.mullion.plan.Plans;
+import dev.mullion.plan.Scan;
+import dev.mullion.plan.Scans;
+import dev.mullion.plan.SourceTable;
+import dev.mullion.plan.type.Types;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.jspecify.annotations.Nullable;
+
+/** What all parts of one statement share while it is bound. Used by one thread. */
+final class Binding {
+    private final BindContext context;
+    private final Optional<LiteralLifting> lifting;
+    private final boolean continuous;
+    private final RelOptCluster cluster = Plans.newCluster();
+    private final Functions functions;
+    private final PlanSize size = new PlanSize();
+    private final List<RelDataType> parameterTypes;
+    private final Set<String> warnings = new LinkedHashSet<>();
+    private final Set<String> definitions = new LinkedHashSet<>();
+    private final Map<List<Name>, SourceTable> named = new LinkedHashMap<>();
+
+    /** One version of each table, so that two uses cannot see different columns. */
+    private final Map<TableName, SourceTable> versions = new HashMap<>();
+
+    private final Set<List<Object>> searched = new HashSet<>();
+    private final Set<TableName> whole = new HashSet<>();
+    private Optional<ViewSeal> seal = Optional.empty();
+    private Text text;
+
+    /**
+     * The statement or the view whose names are being bound.
+     *
+     * @param found the table of each name so far
+     * @param sealed whether it is a sealed view, or inside one
+     */
+    private record Text(Function<List<Name>, SourceTable> tables, Map<List<Name>, SourceTable> found, boolean sealed) {}
+
+    Binding(BindContext context, int parameters, Optional<LiteralLifting> lifting, boolean continuous) {
+        int given = context.parameters().map(List::size).orElse(parameters);
+        if (given != parameters) {
+            throw new MullionException(
+                    ErrorCode.INVALID_PARAMETER,
+                    "the statement has " + BindErrors.count(parameters, "parameter") + " and was given "
+                            + BindErrors.count(given, "value"));
+        }
+        this.context = context;
+        this.lifting = lifting;
+        this.continuous = continuous;
+        this.text = new Text(context.catalog()::resolve, named, false);
+        this.functions = new Functions(context.zone(), context.now(), context.scales());
+        this.parameterTypes = new ArrayList<>(Collections.nCopies(parameters, Types.TEXT));
+    }
+
+    /** A new start that keeps what was learnt of the tables. */
+    Binding again() {
+        Binding next = new Binding(context, parameterTypes.size(), lifting, continuous);
+        next.versions.putAll(versions);
+        next.searched.addAll(searched);
+        return next;
+    }
+
+    BindContext context() {
+        return context;
+    }
+
+    Optional<LiteralLifting> lifting() {
+        return lifting;
+    }
+
+    boolean isContinuous() {
+        return continuous;
+    }
+
+    RelOptCluster cluster() {
+        return cluster;
+    }
+
+    Functions functions() {
+        return functions;
+    }
+
+    PlanSize size() {
+        return size;
+    }
+
+    SourceTable table(List<Name> path) {
+        return text.found().computeIfAbsent(path, text.tables().andThen(this::version));
+    }
+
+    /** A view is as its reader finds it, and inside a sealed view that is someone else. */
+    private SourceTable version(SourceTable table) {
+        return table instanceof View ? table : versions.computeIfAbsent(TableName.of(table), _name -> table);
+    }
+
+    /** Binds a view's query, whose names are its own. */
+    Relation inside(View.Body view, Supplier<Relation> query) {
+        Text outer = text;
+        text = new Text(view.tables(), new HashMap<>(), outer.sealed() || view.sealed());
+        try {
+            return query.get();
+        } finally {
+            text = outer;
+        }
+    }
+
+    /** Notes that the statement reads a sealed view. The first is the outermost, whose name the user may know. */
+    ViewSeal seal(String view) {
+        ViewSeal own = new ViewSeal(view);
+        seal = seal.or(() -> Optional.of(own));
+        return own;
+    }
+
+    void readsDefinition(String name) {
+        definitions.add(name);
+    }
+
+    ResolvedNames reads() {
+        return new ResolvedNames(Collections.unmodifiableMap(named), List.copyOf(definitions), seal);
+    }
+
+    /** Looks, once a statement, for a field that a table's schema lacks; throws {@link DocumentPaths.FieldFound} if it is there. */
+    void search(DocumentTable table, List<String> parents, Name name) {
+        if (!searched.add(List.of(TableName.of(table), parents, name))) {
+            return;
+        }
+        Optional<DocumentTable> wider = table.withField(parents, name.text(), name.quoted());
+        if (wider.isPresent()) {
+            versions.put(TableName.of(table), wider.get());
+            throw new DocumentPaths.FieldFound();
+        }
+    }
+
+    /** The schema-on-read tables in use that have no columns, so that no field leads to them. */
+    List<DocumentTable> emptyTables() {
+        return text.found().values().stream()
+                .filter(table ->
+                        table instanceof DocumentTable && table.columns().isEmpty())
+                .map(DocumentTable.class::cast)
+                .toList();
+    }
+
+    /** Notes that these fields stand for all that their tables' documents have. */
+    void wantsAll(List<Field> fields) {
+        fields.stream()
+                .flatMap(field -> field.document().stream())
+                .filter(DocumentField::open)
+                .forEach(field -> whole.add(TableName.of(field.table())));
+    }
+
+    RelNode withWholeDocuments(RelNode plan) {
+        return whole.isEmpty()
+                ? plan
+                : Scans.replace(
+                        plan,
+                        scan -> scan.table() instanceof DocumentTable table && whole.contains(TableName.of(table))
+                                ? new Scan(cluster, table.whole(), scan.indexes())
+                                : scan);
+    }
+
+    /** The one row, with no columns, that a SELECT without FROM reads. */
+    Relation oneRow() {
+        List<List<@Nullable Object>> rows = List.of(List.of());
+        return Relation.of(new InlineRows(cluster, "", Plans.rowType(List.of(), List.of()), rows), List.of());
+    }
+
+    Operand parameter(SqlDynamicParam parameter) {
+        int index = parameter.getIndex();
+        if (index >= parameterTypes.size()) {
+            throw BindErrors.at(parameter, ErrorCode.INVALID_PARAMETER, "only a query can have parameters");
+        }
+        Optional<List<@Nullable Object>> values = context.parameters();
+        return new Operand.Parameter(
+                values.isPresent() ? values.get().get(index) : null,
+                values.isPresent(),
+                type -> parameterTypes.set(index, type));
+    }
+
+    /** Whether the statement has parameters whose values are still to come, so that its plan will not run. */
+    boolean awaitsParameters() {
+        return context.parameters().isEmpty() && !parameterTypes.isEmpty();
+    }
+
+    List<RelDataType> parameterTypes() {
+        return List.copyOf(parameterTypes);
+    }
+
+    void warn(String warning) {
+        if (!text.sealed()) {
+            warnings.add(warning);
+        }
+    }
+
+    List<String> warnings() {
+        return List.copyOf(warnings);
+    }
+}

@@ -1,0 +1,67 @@
+package dev.mullion.engine.language.bind;
+
+import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
+import dev.mullion.plan.Plans;
+import dev.mullion.plan.SharedRows;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlWithItem;
+
+/** A table of a WITH clause. Each use binds its query anew, so that no operator has two parents. */
+final class CommonTable {
+    private final SqlWithItem item;
+    private final Environment environment;
+    private boolean used;
+
+    /** Equal to no other, and with a text that is the same whenever the query is bound. */
+    private final Object identity = new Object() {
+        @Override
+        public String toString() {
+            return "WITH";
+        }
+    };
+
+    /** The environment is the one that its query sees. */
+    CommonTable(SqlWithItem item, Environment environment) {
+        this.item = item;
+        this.environment = environment;
+    }
+
+    String name() {
+        return item.name.getSimple();
+    }
+
+    Relation use(Environment user) {
+        Relation rows = bind(environment.usedFrom(user));
+        PlanSize.check(rows.plan());
+        boolean again = used;
+        used = true;
+        if (!UnrepeatablePlans.is(rows.plan())) {
+            return rows;
+        }
+        if (!Plans.isCorrelated(rows.plan())) {
+            return new Relation(
+                    new SharedRows(rows.plan(), name(), identity), rows.fields(), rows.order(), rows.implied());
+        }
+        if (again) {
+            throw new MullionException(
+                    ErrorCode.UNSUPPORTED,
+                    name()
+                            + " reads a row of an outer query, and its two uses might not agree; write it outside that query");
+        }
+        return rows;
+    }
+
+    /** Finds the errors, and the types of the parameters, of a table that nothing reads. */
+    void checkIfUnused() {
+        if (!used) {
+            bind(environment);
+        }
+    }
+
+    private Relation bind(Environment where) {
+        Relation rows = QueryBinder.bind(item.query, where);
+        SqlNodeList columns = item.columnList;
+        return columns == null ? rows : FromBinder.renamed(rows, item.name, columns);
+    }
+}

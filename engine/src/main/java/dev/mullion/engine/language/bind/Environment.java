@@ -1,0 +1,58 @@
+package dev.mullion.engine.language.bind;
+
+import dev.mullion.engine.language.function.Functions;
+import dev.mullion.engine.language.parse.Statement;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What a query can see from where it stands.
+ *
+ * @param commonTables the tables of each enclosing WITH, innermost first
+ * @param definitions the definitions in sight, oldest first
+ * @param outer the columns of the nearest query around this one that it may read
+ * @param correlation the subquery whose plan is being built, if any
+ * @param inAlgebra whether expressions are the algebra's, whose {@code /} never truncates
+ */
+record Environment(
+        Binding binding,
+        List<List<CommonTable>> commonTables,
+        List<Statement.Definition> definitions,
+        Optional<ColumnScope> outer,
+        Optional<Correlation> correlation,
+        boolean inAlgebra) {
+
+    static Environment of(Binding binding) {
+        return of(binding, binding.context().definitions());
+    }
+
+    /** The top of a statement that sees only these definitions. */
+    static Environment of(Binding binding, List<Statement.Definition> definitions) {
+        return new Environment(binding, List.of(), definitions, Optional.empty(), Optional.empty(), false);
+    }
+
+    Functions functions() {
+        return binding.functions();
+    }
+
+    Environment with(List<CommonTable> tables) {
+        List<List<CommonTable>> levels =
+                Stream.concat(Stream.of(tables), commonTables.stream()).toList();
+        return new Environment(binding, levels, definitions, outer, correlation, inAlgebra);
+    }
+
+    Environment speakingAlgebra(boolean algebra) {
+        return new Environment(binding, commonTables, definitions, outer, correlation, algebra);
+    }
+
+    /** The inside of a subquery in one of the scope's expressions. */
+    Environment inside(ColumnScope scope, Correlation subquery) {
+        return new Environment(binding, commonTables, definitions, Optional.of(scope), Optional.of(subquery), false);
+    }
+
+    /** The same names, for a plan that is built where the user stands, which may be some subqueries further in. */
+    Environment usedFrom(Environment user) {
+        return new Environment(binding, commonTables, definitions, outer, user.correlation, inAlgebra);
+    }
+}

@@ -1,0 +1,180 @@
+package dev.mullion.engine.language.bind;
+
+import dev.mullion.engine.language.function.Functions;
+import dev.mullion.engine.language.function.Operand;
+import dev.mullion.engine.language.function.Operator;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlBetweenOperator;
+import org.apache.calcite.sql.fun.SqlLikeOperator;
+import org.apache.calcite.sql.fun.SqlQuantifyOperator;
+
+/** Binds the operators that are written between or around their operands. */
+final class OperatorBinder {
+    private static final Map<SqlKind, Operator> COMPARISONS = Map.of(
+            SqlKind.EQUALS, Operator.EQUALS,
+            SqlKind.NOT_EQUALS, Operator.NOT_EQUALS,
+            SqlKind.LESS_THAN, Operator.LESS,
+            SqlKind.LESS_THAN_OR_EQUAL, Operator.LESS_OR_EQUAL,
+            SqlKind.GREATER_THAN, Operator.GREATER,
+            SqlKind.GREATER_THAN_OR_EQUAL, Operator.GREATER_OR_EQUAL,
+            SqlKind.IS_DISTINCT_FROM, Operator.IS_DISTINCT_FROM,
+            SqlKind.IS_NOT_DISTINCT_FROM, Operator.IS_NOT_DISTINCT_FROM);
+
+    private static final Map<SqlKind, Operator> PLAIN = Map.ofEntries(
+            Map.entry(SqlKind.NOT, Operator.NOT),
+            Map.entry(SqlKind.IS_NULL, Operator.IS_NULL),
+            Map.entry(SqlKind.IS_NOT_NULL, Operator.IS_NOT_NULL),
+            Map.entry(SqlKind.IS_TRUE, Operator.IS_TRUE),
+            Map.entry(SqlKind.IS_NOT_TRUE, Operator.IS_NOT_TRUE),
+            Map.entry(SqlKind.IS_FALSE, Operator.IS_FALSE),
+            Map.entry(SqlKind.IS_NOT_FALSE, Operator.IS_NOT_FALSE),
+            Map.entry(SqlKind.PLUS, Operator.PLUS),
+            Map.entry(SqlKind.MINUS, Operator.MINUS),
+            Map.entry(SqlKind.TIMES, Operator.TIMES),
+            Map.entry(SqlKind.DIVIDE, Operator.DIVIDE),
+            Map.entry(SqlKind.MOD, Operator.MODULO),
+            Map.entry(SqlKind.MINUS_PREFIX, Operator.NEGATE),
+            Map.entry(SqlKind.PLUS_PREFIX, Operator.UNARY_PLUS));
+
+    private final ExpressionBinder binder;
+    private final Functions functions;
+    private final RowValues rows;
+
+    OperatorBinder(ExpressionBinder binder) {
+        this.binder = binder;
+        this.functions = binder.functions();
+        this.rows = new RowValues(functions);
+    }
+
+    /** The operands of {@code a op b op c}, found without recursion since generated queries chain thousands. */
+    static List<SqlNode> chain(SqlCall call) {
+        Deque<SqlNode> operands = new ArrayDeque<>();
+        SqlNode rest = call;
+        while (rest instanceof SqlCall link && link.getOperator().equals(call.getOperator())) {
+            operands.addFirst(link.operand(1));
+            rest = link.operand(0);
+        }
+        operands.addFirst(rest);
+        return List.copyOf(operands);
+    }
+
+    static Optional<Operator> comparison(SqlKind kind) {
+        return Optional.ofNullable(COMPARISONS.get(kind));
+    }
+
+    Operand bind(SqlCall call) {
+        Operand bound = operator(call);
+        Optional<LiteralLifting> lifting = binder.environment().binding().lifting();
+        return lifting.isPresent() ? lifting.get().lift(call, bound, binder) : bound;
+    }
+
+    private Operand operator(SqlCall call) {
+        SqlKind kind = call.getKind();
+        if (kind == SqlKind.AND || kind == SqlKind.OR) {
+            return functions.apply(kind == SqlKind.AND ? Operator.AND : Operator.OR, binder.bind(chain(call)));
+        }
+        Operator comparison = COMPARISONS.get(kind);
+        if (comparison != null) {
+            return rows.compare(comparison, row(call.operand(0)), row(call.operand(1)));
+        }
+        if (kind == SqlKind.IN || kind == SqlKind.NOT_IN) {
+            return negatedIf(kind == SqlKind.NOT_IN, any(Operator.EQUALS, call));
+        }
+        if (kind == SqlKind.EXISTS) {
+            return new SubqueryBinder(binder).exists(call.operand(0));
+        }
+        if (kind == SqlKind.ROW || kind == SqlKind.ITEM) {
+            return apply(kind == SqlKind.ROW ? Operator.ROW : Operator.ELEMENT, call);
+        }
+        return special(call).orElseGet(() -> plain(call));
+    }
+
+    private Optional<Operand> special(SqlCall call) {
+        SqlOperator operator = call.getOperator();
+        if (operator instanceof SqlQuantifyOperator quantifier) {
+            // A comparison holds for all values when its opposite holds for none.
+            boolean all = call.getKind() == SqlKind.ALL;
+            SqlKind sought = all ? quantifier.comparisonKind.negateNullSafe() : quantifier.comparisonKind;
+            return Optional.of(negatedIf(all, any(Objects.requireNonNull(COMPARISONS.get(sought)), call)));
+        }
+        if (operator instanceof SqlBetweenOperator between) {
+            return Optional.of(negatedIf(between.isNegated(), between(call, between)));
+        }
+        if (operator instanceof SqlLikeOperator like) {
+            return Optional.of(negatedIf(like.isNegated(), apply(pattern(like), call)));
+        }
+        return Optional.empty();
+    }
+
+    private Operand plain(SqlCall call) {
+        Operator operator = call.getOperator().getName().equals("||") ? Operator.CONCAT : PLAIN.get(call.getKind());
+        if (operator == null || call.operandCount() > 2) {
+            String name = call.getOperator().getName();
+            throw BindErrors.unsupported(call, name.isEmpty() ? "this kind of expression" : name);
+        }
+        boolean exactly = operator == Operator.DIVIDE && binder.environment().inAlgebra();
+        return apply(exactly ? Operator.DIVIDE_EXACTLY : operator, call);
+    }
+
+    private static Operator pattern(SqlLikeOperator like) {
+        if (like.getKind() == SqlKind.LIKE) {
+            return like.isCaseSensitive() ? Operator.LIKE : Operator.ILIKE;
+        }
+        return like.getKind() == SqlKind.SIMILAR ? Operator.SIMILAR_TO : Operator.MATCHES;
+    }
+
+    private Operand between(SqlCall call, SqlBetweenOperator between) {
+        List<Operand> operands = binder.bind(call.getOperandList());
+        Operand forward = functions.apply(Operator.BETWEEN, operands);
+        if (between.flag == SqlBetweenOperator.Flag.ASYMMETRIC) {
+            return forward;
+        }
+        Operand backward = functions.apply(Operator.BETWEEN, operands.get(0), operands.get(2), operands.get(1));
+        return functions.apply(Operator.OR, forward, backward);
+    }
+
+    /** Whether the left side compares so with any of a list's or a subquery's values. */
+    private Operand any(Operator comparison, SqlCall call) {
+        List<Operand> left = row(call.operand(0));
+        if (!(call.operand(1) instanceof SqlNodeList list)) {
+            return new SubqueryBinder(binder).any(comparison, left, call.operand(1));
+        }
+        if (call.getOperator() instanceof SqlQuantifyOperator && list.size() == 1) {
+            return functions.any(comparison, rows.value(left), binder.bind(list.get(0)));
+        }
+        if (comparison == Operator.EQUALS && left.size() == 1) {
+            return functions.apply(
+                    Operator.IN,
+                    Stream.concat(left.stream(), binder.bind(list.getList()).stream())
+                            .toList());
+        }
+        return rows.join(
+                Operator.OR,
+                list.stream()
+                        .map(each -> BindErrors.placed(each, () -> rows.compare(comparison, left, row(each))))
+                        .toList());
+    }
+
+    private List<Operand> row(SqlNode node) {
+        return binder.bind(RowValues.parts(node));
+    }
+
+    private Operand apply(Operator operator, SqlCall call) {
+        return functions.apply(operator, binder.bind(call.getOperandList()));
+    }
+
+    private Operand negatedIf(boolean negated, Operand operand) {
+        return negated ? functions.apply(Operator.NOT, operand) : operand;
+    }
+}

@@ -1,0 +1,119 @@
+package dev.mullion.engine.language.bind;
+
+import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.language.parse.Syntax;
+import dev.mullion.engine.value.Name;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNumericLiteral;
+
+/** The columns of a query's result, and how GROUP BY and ORDER BY refer to them. */
+record SelectList(List<NamedExpression> items) {
+    static SelectList bind(List<SqlNode> nodes, ExpressionBinder binder) {
+        List<NamedExpression> items = new ArrayList<>();
+        for (SqlNode node : nodes) {
+            items.addAll(BindErrors.placed(node, () -> item(node, binder)));
+            PlanSize.checkColumns(items.size());
+        }
+        binder.environment().binding().size().addTerms(items.size());
+        return new SelectList(items);
+    }
+
+    /** The list once it is known which of its items are keys, by name or by position, of several grouping sets. */
+    SelectList groupedBy(List<List<RexNode>> sets) {
+        if (sets.size() == 1) {
+            return this;
+        }
+        Set<RexNode> keys = Collections.newSetFromMap(new IdentityHashMap<>());
+        sets.forEach(keys::addAll);
+        return new SelectList(items.stream()
+                .map(item -> keys.contains(item.value())
+                        ? new NamedExpression(item.name(), GroupingSets.variable(item.value())).from(item.document())
+                        : item)
+                .toList());
+    }
+
+    /** Two items of one value that are both keys, by name or by position, each get a form of their own, since a set may hold one without the other. */
+    SelectList withKeysApart(List<List<RexNode>> sets) {
+        Set<RexNode> keys = Collections.newSetFromMap(new IdentityHashMap<>());
+        sets.forEach(keys::addAll);
+        Set<RexNode> seen = new HashSet<>();
+        return new SelectList(items.stream()
+                .map(item -> {
+                    RexNode value = item.value();
+                    while (sets.size() > 1 && keys.contains(item.value()) && !seen.add(value)) {
+                        value = GroupingSets.copy(value);
+                    }
+                    return item.with(value);
+                })
+                .toList());
+    }
+
+    /** A key of ORDER BY: a position, else the name of an item, else an expression. */
+    SortTerm sortTerm(SqlNode key, ExpressionBinder binder) {
+        return SortTerm.read(
+                key,
+                node -> BindErrors.placed(
+                        node,
+                        () -> positioned(node, "ORDER BY")
+                                .or(() -> bareName(node).flatMap(name -> ColumnScope.alias(name, items)))
+                                .map(NamedExpression::value)
+                                .orElseGet(() -> binder.value(node))));
+    }
+
+    /** A key of GROUP BY: a position, else an expression, in which a column of the input wins over an item's name. */
+    RexNode groupKey(SqlNode node, ExpressionBinder binder) {
+        return BindErrors.placed(node, () -> {
+            Optional<NamedExpression> item = positioned(node, "GROUP BY")
+                    .or(() -> bareName(node).map(_name -> binder.scope().resolve((SqlIdentifier) node, items)));
+            item.ifPresent(binder.place()::admit);
+            return item.map(NamedExpression::value).orElseGet(() -> binder.value(node));
+        });
+    }
+
+    private static List<NamedExpression> item(SqlNode node, ExpressionBinder binder) {
+        if (node instanceof SqlIdentifier name) {
+            return name.isStar()
+                    ? binder.scope().expand(name)
+                    : List.of(binder.output(name, Syntax.name(name).text()));
+        }
+        if (node.getKind() != SqlKind.AS) {
+            throw BindErrors.unsupported(node, "this kind of select item");
+        }
+        SqlCall named = (SqlCall) node;
+        return List.of(
+                binder.output(named.operand(0), named.<SqlIdentifier>operand(1).getSimple()));
+    }
+
+    private Optional<NamedExpression> positioned(SqlNode node, String clause) {
+        if (!(node instanceof SqlNumericLiteral literal) || !literal.isInteger()) {
+            return Optional.empty();
+        }
+        BigDecimal position = literal.getValueAs(BigDecimal.class);
+        if (position.signum() <= 0 || position.compareTo(BigDecimal.valueOf(items.size())) > 0) {
+            throw new MullionException(
+                    ErrorCode.UNKNOWN_COLUMN,
+                    clause + " " + position + " is not a position in the select list, which has "
+                            + BindErrors.count(items.size(), "column"));
+        }
+        return Optional.of(items.get(position.intValueExact() - 1));
+    }
+
+    private static Optional<Name> bareName(SqlNode node) {
+        return node instanceof SqlIdentifier name && name.isSimple()
+                ? Optional.of(Syntax.name(name))
+                : Optional.empty();
+    }
+}

@@ -1,0 +1,67 @@
+package dev.mullion.engine.language.bind;
+
+import dev.mullion.engine.batch.Batch;
+import dev.mullion.engine.batch.BatchStream;
+import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.scope.QueryScope;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps what a published view reads from a reader who has no grant for it. Any message from below the view could name
+ * a source, a table or a value, so the reader gets only its code, and the server's log gets the rest.
+ *
+ * @param view the view's full name
+ */
+public record ViewSeal(String view) {
+    private static final Logger LOG = LoggerFactory.getLogger(ViewSeal.class);
+
+    /** Does the work, with nothing but its code left of any failure. */
+    <T> T around(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (DocumentPaths.FieldFound restart) {
+            throw restart;
+        } catch (RuntimeException | StackOverflowError | AssertionError failure) {
+            throw masked(MullionException.of(failure));
+        }
+    }
+
+    /** Starts a query in a scope that drops its warnings, and masks its failure whenever that comes. */
+    public BatchStream rows(QueryScope scope, Function<QueryScope, BatchStream> start) {
+        BatchStream rows = around(() -> start.apply(scope.muted()));
+        return new BatchStream() {
+            @Override
+            public @Nullable Batch next() {
+                return around(() -> Optional.ofNullable(rows.next())).orElse(null);
+            }
+
+            @Override
+            public void close() {
+                rows.close();
+            }
+        };
+    }
+
+    public MullionException planRefusal() {
+        return new MullionException(
+                ErrorCode.PERMISSION_DENIED, "a plan would show what " + view + " reads, which you have no grant for");
+    }
+
+    private MullionException masked(MullionException failure) {
+        if (failure.code() == ErrorCode.CANCELLED) {
+            return failure;
+        }
+        LOG.warn("A query of {} failed: {}", view, failure.getMessage());
+        String detail = "a query of " + view
+                + " failed; the cause is in the server's log, as it could show what the view reads";
+        return failure.isPassing()
+                ? MullionException.passing(failure.code(), detail)
+                : new MullionException(failure.code(), detail);
+    }
+}

@@ -1,0 +1,55 @@
+package dev.mullion.engine.language.function;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.calcite.rex.RexNode;
+
+/**
+ * One function or operator.
+ *
+ * @param signature its operands as messages show them, such as {@code (text, integer [, text]) or (number, ...)}; how
+ *     many it takes is read from this
+ */
+record FunctionDefinition(String signature, Function<Arguments, Operand> body) {
+    static FunctionDefinition of(String signature, Function<Arguments, RexNode> body) {
+        return new FunctionDefinition(signature, body.andThen(Operand::of));
+    }
+
+    boolean takes(int count) {
+        return Stream.of(signature.split("(?<=\\)) or (?=\\()", -1)).anyMatch(form -> takes(form, count));
+    }
+
+    private static boolean takes(String form, int count) {
+        int least = form.equals("()") ? 0 : commas(form.split("\\[|, \\.\\.\\.", 2)[0]) + 1;
+        int most = form.equals("()") ? 0 : commas(form) + 1;
+        return count >= least && (count <= most || form.contains("..."));
+    }
+
+    private static int commas(String text) {
+        return (int) text.chars().filter(character -> character == ',').count();
+    }
+
+    /** Collects the definitions of named functions. */
+    static final class Table {
+        private final Map<String, FunctionDefinition> byName = new HashMap<>();
+
+        /** Adds a function under each of the names, which spaces set apart. */
+        void add(String names, String signature, Function<Arguments, RexNode> body) {
+            add(names, of(signature, body));
+        }
+
+        void add(String names, FunctionDefinition definition) {
+            for (String name : names.split(" ", -1)) {
+                if (byName.put(name, definition) != null) {
+                    throw new IllegalArgumentException(name + " is defined twice");
+                }
+            }
+        }
+
+        Map<String, FunctionDefinition> build() {
+            return Map.copyOf(byName);
+        }
+    }
+}

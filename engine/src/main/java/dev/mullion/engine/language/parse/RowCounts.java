@@ -1,0 +1,62 @@
+package dev.mullion.engine.language.parse;
+
+import dev.mullion.engine.error.ErrorCode;
+
+/** Translates what follows LIMIT, OFFSET and FETCH. */
+record RowCounts(LexemeCursor in, Tokens out) {
+    void after(Lexeme keyword) {
+        if (keyword.is("FETCH")) {
+            fetch();
+        } else if (keyword.is("LIMIT") && in.at("ALL")) {
+            out.addLast(in.next(), "ALL");
+        } else {
+            count();
+            if (keyword.is("OFFSET") && !in.accept("ROWS")) {
+                in.accept("ROW");
+            }
+        }
+    }
+
+    /** Translates the inside of JDBC's <code>{limit n [offset m]}</code>. */
+    void escaped() {
+        out.add(in.next(), "LIMIT");
+        count();
+        if (in.at("OFFSET")) {
+            out.add(in.next(), "OFFSET");
+            count();
+        }
+        in.expectEnd("'}'");
+    }
+
+    private void fetch() {
+        if (!in.accept("FIRST")) {
+            in.expect("NEXT", "FIRST or NEXT");
+        }
+        out.add(in.previous(), "NEXT");
+        if (in.at("ROW") || in.at("ROWS")) {
+            out.number(in.peek(), "1");
+        } else {
+            count();
+        }
+        if (!in.accept("ROW")) {
+            in.expect("ROWS", "ROWS");
+        }
+        if (in.at("WITH", "TIES")) {
+            throw in.peek()
+                    .error(ErrorCode.UNSUPPORTED, "WITH TIES is not supported; use QUALIFY RANK() OVER (...) <= n");
+        }
+        in.expect("ONLY", "ONLY");
+        out.add(in.previous(), "ROWS", "ONLY");
+    }
+
+    void count() {
+        Lexeme count = in.next();
+        if (count.is("?")) {
+            out.add(count, "?");
+        } else if (count.isWholeNumber()) {
+            out.number(count, count.text());
+        } else {
+            throw count.insteadOf("a whole number or ?");
+        }
+    }
+}

@@ -1,0 +1,186 @@
+package dev.mullion.engine.language.parse;
+
+import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.error.Position;
+import dev.mullion.engine.error.Suggestions;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/** Parses a script: statements of SQL or of the algebra, separated by semicolons. */
+public final class Script {
+    private static final Set<String> SQL_STARTS = Tokens.words("SELECT WITH VALUES TABLE (");
+    private static final Set<String> CHANGES = Tokens.words(
+            "INSERT UPDATE DELETE MERGE UPSERT REPLACE TRUNCATE CREATE ALTER DROP GRANT REVOKE COMMENT COPY VACUUM ATTACH DETACH");
+    private static final List<String> FIRST_WORDS =
+            List.of("SELECT", "WITH", "VALUES", "EXPLAIN", "ROLLING", "WINDOW", "PROJECT", "query");
+
+    private Script() {}
+
+    /** The statements in order, empty ones left out. The first fault in any of them is a {@link MullionException}. */
+    public static List<Statement> parse(String script) {
+        Lexer lexer = new Lexer(script);
+        List<Statement> statements = new ArrayList<>();
+        while (lexer.hasMore()) {
+            LexemeCursor in = LexemeCursor.of(script, lexer.statement());
+            if (in.atEnd()) {
+                continue;
+            }
+            Position position = in.peek().position();
+            try {
+                statements.add(statement(in));
+            } catch (StackOverflowError overflow) {
+                throw MullionException.of(overflow).at(position);
+            }
+        }
+        return List.copyOf(statements);
+    }
+
+    /** Whether a script that parses is an ordinary query with nothing before it, as its words tell. */
+    public static boolean isLoneQuery(String script) {
+        Lexer lexer = new Lexer(script);
+        Lexeme first = lexer.next();
+        boolean starts = SQL_STARTS.contains(first.key()) || first.is("QUERY") || AlgebraParser.isOperator(first);
+        return starts && !lexer.next().is(":=") && !ContinuousParser.mayRead(script);
+    }
+
+    static MullionException readOnly(Lexeme word) {
+        return word.error(ErrorCode.READ_ONLY, "Mullion only reads, so it does not run " + word.key());
+    }
+
+    private static Statement statement(LexemeCursor in) {
+        if (in.peek(1).is(":=")) {
+            return definition(in);
+        }
+        if (in.at("SET")) {
+            return assignment(in);
+        }
+        return Commands.parse(in).orElseGet(() -> in.at("EXPLAIN") ? explain(in) : query(in));
+    }
+
+    private static Statement definition(LexemeCursor in) {
+        String text = in.text();
+        Algebra.Word name = AlgebraParser.word(in, "a name to define");
+        in.next();
+        if (in.parametersLeft() > 0) {
+            throw new MullionException(
+                    ErrorCode.INVALID_PARAMETER, "a definition cannot hold a parameter", name.position());
+        }
+        return new Statement.Definition(
+                text, name.position(), name.name(), algebra(in, name.name().text()));
+    }
+
+    private static Statement assignment(LexemeCursor in) {
+        String text = in.text();
+        Position position = in.next().position();
+        if (in.at("SESSION")
+                && in.peek(1).type() == Lexeme.Type.WORD
+                && !in.peek(1).is("TO")) {
+            in.next();
+        }
+        String key = in.accept("TIME", "ZONE") ? "time_zone" : settingKey(in);
+        Lexeme first = in.peek();
+        if (in.atEnd() || in.parametersLeft() > 0) {
+            throw first.insteadOf("a value for " + key);
+        }
+        if (first.type() == Lexeme.Type.TEXT || first.type() == Lexeme.Type.DOUBLE_QUOTED) {
+            in.next();
+        } else {
+            // Europe/Berlin and +02:00 are several lexemes with nothing between them.
+            do {
+                in.next();
+            } while (!in.atEnd() && in.peek().start() == in.previous().end());
+        }
+        in.expectEnd("the end of the statement");
+        boolean single = in.previous().equals(first);
+        return new Statement.Assignment(text, position, key, single ? first.text() : in.textSince(first));
+    }
+
+    private static String settingKey(LexemeCursor in) {
+        Lexeme key = in.next();
+        if (key.type() != Lexeme.Type.WORD
+                && key.type() != Lexeme.Type.DOUBLE_QUOTED
+                && key.type() != Lexeme.Type.BACKTICKED) {
+            throw key.insteadOf("the name of a setting");
+        }
+        if (!in.accept("TO")) {
+            in.expect("=", "= and a value");
+        }
+        return Lexeme.shortened(key.text());
+    }
+
+    private static Statement explain(LexemeCursor in) {
+        String text = in.text();
+        Position position = in.next().position();
+        Set<String> options = new HashSet<>();
+        Lexeme first = in.peek(1);
+        if (in.at("(") && first.type() == Lexeme.Type.WORD && !SQL_STARTS.contains(first.key()) && !first.is("QUERY")) {
+            LexemeCursor inside = in.enter();
+            do {
+                explainOption(inside, options);
+            } while (inside.accept(","));
+            inside.expectEnd("a comma or ')'");
+        }
+        while (in.at("ANALYZE") || in.at("OPTIMIZE")) {
+            options.add(in.next().key());
+        }
+        in.accept("PLAN", "FOR");
+        return new Statement.Explain(
+                text,
+                position,
+                query(in),
+                options.contains("ANALYZE"),
+                options.contains("JSON"),
+                options.contains("OPTIMIZE"));
+    }
+
+    private static void explainOption(LexemeCursor in, Set<String> options) {
+        if (in.accept("FORMAT")) {
+            if (!in.at("JSON") && !in.at("TEXT")) {
+                throw in.peek().insteadOf("JSON or TEXT");
+            }
+            options.add(in.next().key());
+            return;
+        }
+        if (!in.at("ANALYZE") && !in.at("OPTIMIZE")) {
+            throw in.peek().insteadOf("ANALYZE, OPTIMIZE or FORMAT");
+        }
+        String option = in.next().key();
+        if (in.accept("TRUE") || !in.accept("FALSE")) {
+            options.add(option);
+        }
+    }
+
+    static Statement.Query query(LexemeCursor in) {
+        Lexeme first = in.peek();
+        String text = in.text();
+        int parameters = in.parametersLeft();
+        if (in.atOneOf(CHANGES) || (in.at("RENAME", "TABLE") && in.peek(2).type() == Lexeme.Type.WORD)) {
+            throw readOnly(first);
+        }
+        if (in.atOneOf(SQL_STARTS)) {
+            return new Statement.Query(text, first.position(), SqlTranslation.query(in), parameters);
+        }
+        if (!in.accept("QUERY") && !AlgebraParser.isOperator(first)) {
+            String advice = first.type() == Lexeme.Type.WORD ? Suggestions.didYouMean(first.text(), FIRST_WORDS) : "";
+            MullionException unknown = first.insteadOf(
+                    "SELECT, WITH, VALUES, EXPLAIN, SET, query { }, Name := or an operator of the algebra");
+            throw first.error(ErrorCode.SYNTAX, unknown.detail() + advice);
+        }
+        return new Statement.Query(text, first.position(), algebra(in, ""), parameters);
+    }
+
+    /** The same node that the grammar makes of {@code query { }} inside SQL. */
+    private static SqlNode algebra(LexemeCursor in, String tableName) {
+        SqlParserPos position = Syntax.place(in.peek().position());
+        int parameters = in.parametersLeft();
+        SqlNode marker =
+                new ExtensionMarker.Embedded(AlgebraParser.whole(in, tableName), parameters).createCall(position);
+        return SqlStdOperatorTable.VALUES.createCall(position, SqlStdOperatorTable.ROW.createCall(position, marker));
+    }
+}

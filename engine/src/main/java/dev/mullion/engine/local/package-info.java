@@ -1,5 +1,0 @@
-/** The source {@code local}: the tables in the store that continuous queries write. */
-@NullMarked
-package dev.mullion.engine.local;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,186 @@
+package dev.mullion.engine.plan.cache;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.primitives.Ints;
+import dev.mullion.dialects.capability.SqlTable;
+import dev.mullion.engine.access.User;
+import dev.mullion.engine.catalog.Catalog;
+import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.language.bind.BoundQuery;
+import dev.mullion.engine.language.bind.LiteralLifting;
+import dev.mullion.engine.language.bind.StatementInputs;
+import dev.mullion.engine.language.parse.QueryShape;
+import dev.mullion.engine.value.Name;
+import dev.mullion.plan.SourceTable;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plans of recent queries, which save the next query of the same shape its parsing, binding and rewriting. A plan is
+ * used only while each name in it still resolves, for the caller, to the very table that it was made for. Thread-safe.
+ */
+public final class PlanCache {
+    /** Characters of a statement, its parameters and its definitions together. */
+    private static final int LONGEST = 20_000;
+
+    private static final long MOST_BYTES = 16 << 20;
+    private static final Duration IDLE = Duration.ofMinutes(1);
+
+    /** Which inputs were lifted the last time that a shape was planned, so that the rest can be looked up. */
+    private final Cache<Shape, Set<Integer>> freeInputs = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .expireAfterAccess(IDLE)
+            .maximumWeight(MOST_BYTES / 4)
+            .weigher((Shape shape, Set<Integer> _free) -> shape.bytes())
+            .build();
+
+    private final Cache<Key, Entry> plans = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .expireAfterAccess(IDLE)
+            .maximumWeight(MOST_BYTES)
+            .weigher((Key _key, Entry entry) -> entry.bytes())
+            .build();
+
+    /** The values of the {@code plan_cache} setting. */
+    public enum Use {
+        ON,
+        OFF
+    }
+
+    /**
+     * All but the statement itself that a plan depends on.
+     *
+     * @param settings compared by {@code equals}
+     * @param definitions the text of each
+     */
+    public record Context(Catalog catalog, Object settings, ZoneId zone, List<String> definitions) {}
+
+    /** A query that is ready to be placed, and how many of its literals and parameters may have other values. */
+    public record Found(BoundQuery query, int lifted) {}
+
+    private record Shape(List<String> pieces, User user, long catalog, Object settings, List<String> definitions) {
+        int bytes() {
+            return Stream.concat(pieces.stream(), definitions.stream())
+                    .mapToInt(text -> 64 + 2 * text.length())
+                    .sum();
+        }
+    }
+
+    /** @param fixed the value of each input that is not free, by its number */
+    private record Key(Shape shape, int inputs, Map<Integer, Optional<Object>> fixed) {}
+
+    private record Entry(BoundQuery query, PlanTemplate template, LiteralLifting.Lifted lifted, int bytes) {}
+
+    /** Empty for a script that is not one statement, or is too long to be worth keeping. */
+    public Optional<Request> request(String script, List<@Nullable Object> parameters, Context context) {
+        long length = script.length()
+                + context.definitions().stream().mapToLong(String::length).sum()
+                + parameters.stream().mapToLong(PlanCache::length).sum();
+        return length > LONGEST
+                ? Optional.empty()
+                : QueryShape.of(script).map(shape -> new Request(shape, parameters, context, (int) length));
+    }
+
+    /** A file's or a service's columns are found by reading it, and a view has names of its own to check. */
+    public static boolean takes(BoundQuery bound) {
+        return !bound.readsClock() && bound.reads().tables().values().stream().allMatch(SqlTable.class::isInstance);
+    }
+
+    /** The query as it would have been bound with no lifting. */
+    public static BoundQuery unlifted(BoundQuery bound, LiteralLifting lifting) {
+        Map<Integer, RexNode> constants = lifting.constants();
+        return constants.isEmpty() ? bound : bound.withPlan(new PlanTemplate(bound.plan()).fill(constants));
+    }
+
+    private static int length(@Nullable Object parameter) {
+        return parameter instanceof String text ? text.length() : parameter instanceof byte[] bytes ? bytes.length : 1;
+    }
+
+    /** One statement's dealings with the cache. */
+    public final class Request {
+        private final Context context;
+        private final Shape shape;
+        private final StatementInputs inputs;
+        private final int length;
+
+        private Request(QueryShape text, List<@Nullable Object> parameters, Context context, int length) {
+            Catalog catalog = context.catalog();
+            this.context = context;
+            this.shape = new Shape(
+                    text.pieces(), catalog.user(), catalog.version(), context.settings(), context.definitions());
+            this.inputs = new StatementInputs(text.literals(), parameters);
+            this.length = length;
+        }
+
+        public StatementInputs inputs() {
+            return inputs;
+        }
+
+        /** The query with its plan rewritten, if the cache has one that holds for these inputs. */
+        public Optional<Found> find() {
+            return Optional.ofNullable(freeInputs.getIfPresent(shape))
+                    .map(free -> plans.getIfPresent(key(free)))
+                    .filter(this::isCurrent)
+                    .flatMap(entry -> entry.lifted()
+                            .constants(inputs, context.zone())
+                            .map(constants -> new Found(
+                                    entry.query().withPlan(entry.template().fill(constants)),
+                                    entry.lifted().free().size())));
+        }
+
+        /**
+         * Keeps a plan, and gives the copy of it that this statement is to run.
+         *
+         * @param rewritten a query that the cache {@link #takes}, with the slots that the lifting made
+         */
+        public BoundQuery keep(BoundQuery rewritten, LiteralLifting lifting) {
+            LiteralLifting.Lifted lifted = lifting.finish();
+            PlanTemplate template = new PlanTemplate(rewritten.plan());
+            int bytes = Ints.saturatedCast(template.bytes() + shape.bytes() + 20L * length);
+            plans.put(key(lifted.free()), new Entry(rewritten, template, lifted, bytes));
+            freeInputs.put(shape, lifted.free());
+            return rewritten.withPlan(template.fill(lifting.constants()));
+        }
+
+        private Key key(Set<Integer> free) {
+            Map<Integer, Optional<Object>> fixed = new HashMap<>();
+            for (int index = 0; index < inputs.size(); index++) {
+                if (!free.contains(index)) {
+                    Object value = inputs.value(index);
+                    fixed.put(
+                            index,
+                            Optional.ofNullable(
+                                    value instanceof byte[] bytes ? ByteBuffer.wrap(bytes.clone()) : value));
+                }
+            }
+            return new Key(shape, inputs.size(), fixed);
+        }
+
+        /** A source describes a table anew every few seconds, which ends the plans made for the old description. */
+        @SuppressWarnings("ReferenceEquality")
+        private boolean isCurrent(Entry entry) {
+            try {
+                for (Map.Entry<List<Name>, SourceTable> table :
+                        entry.query().reads().tables().entrySet()) {
+                    if (context.catalog().resolve(table.getKey()) != table.getValue()) {
+                        return false;
+                    }
+                }
+                return true;
+            } catch (MullionException reportedByBinding) {
+                freeInputs.invalidate(shape);
+                return false;
+            }
+        }
+    }
+}

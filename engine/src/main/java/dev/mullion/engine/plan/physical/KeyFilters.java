@@ -1,0 +1,107 @@
+package dev.mullion.engine.plan.physical;
+
+import dev.mullion.engine.plan.cost.Estimate;
+import dev.mullion.engine.plan.cost.JoinEstimates;
+import dev.mullion.engine.plan.cost.RowEstimates;
+import dev.mullion.engine.plan.physical.KeyLinks.End;
+import dev.mullion.engine.plan.physical.KeyLinks.Link;
+import dev.mullion.engine.plan.place.Remote;
+import dev.mullion.engine.plan.rewrite.JoinReduction;
+import dev.mullion.engine.source.Fragment;
+import dev.mullion.plan.Plans;
+import dev.mullion.plan.Scan;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+
+/**
+ * Chooses which join keys are sent to which source. Parts are taken from the smallest up, and keys go only to parts not
+ * yet taken, so no two wait for each other, and a part that keys have made small can pass its own on.
+ */
+public final class KeyFilters {
+    private static final int MOST_KEYS = 20_000;
+
+    /** Where the large side's statistics do not tell whether the keys would drop any of its rows. */
+    private static final int MOST_KEYS_UNGUIDED = 1_000;
+
+    private static final double MOST_SHARE = 0.5;
+    private static final double LEAST_NARROWED_ROWS = 10_000;
+
+    /** The large side waits while the small one is read. */
+    private static final double MOST_ROWS_READ_FIRST = 500_000;
+
+    private final JoinReduction reduction;
+    private final Map<Remote, Estimate> waiting = new LinkedHashMap<>();
+
+    private KeyFilters(JoinReduction reduction) {
+        this.reduction = reduction;
+    }
+
+    /** The filters, each after all that narrow the part which its keys come from. */
+    public static List<KeyFilter> choose(RelNode placed, JoinReduction reduction) {
+        List<Link> links =
+                reduction == JoinReduction.NEVER || placed instanceof Remote ? List.of() : KeyLinks.within(placed);
+        return links.isEmpty()
+                ? List.of()
+                : new KeyFilters(reduction).among(links.stream().distinct().toList());
+    }
+
+    private List<KeyFilter> among(List<Link> links) {
+        links.stream()
+                .flatMap(link -> Stream.of(link.from().remote(), link.to().remote()))
+                .forEach(remote -> waiting.computeIfAbsent(remote, RowEstimates::estimate));
+        List<KeyFilter> chosen = new ArrayList<>();
+        while (!waiting.isEmpty()) {
+            Map.Entry<Remote, Estimate> smallest = Collections.min(
+                    waiting.entrySet(),
+                    Comparator.comparingDouble(entry -> entry.getValue().rows()));
+            Remote from = smallest.getKey();
+            Estimate size = smallest.getValue();
+            waiting.remove(from);
+            links.stream()
+                    .filter(link -> link.from().remote().equals(from))
+                    .forEach(link -> filter(link.from(), size, link.to()).ifPresent(chosen::add));
+        }
+        return chosen;
+    }
+
+    private Optional<KeyFilter> filter(End from, Estimate small, End to) {
+        Estimate large = waiting.get(to.remote());
+        // The executor narrows what it reads by itself.
+        if (large == null || !(to.remote().fragment() instanceof Fragment.Streamed)) {
+            return Optional.empty();
+        }
+        Estimate.Spread target = large.columns().get(to.column());
+        double keys = Math.min(small.rows(), small.columns().get(from.column()).most());
+        int mostKeys = reduction == JoinReduction.ALWAYS ? MOST_KEYS : mostKeys(target);
+        boolean gains = keys <= mostKeys
+                && small.rows() <= Math.min(MOST_ROWS_READ_FIRST, large.rows() * MOST_SHARE)
+                && (large.rows() >= LEAST_NARROWED_ROWS || hasUnknownSize(to.remote()));
+        KeyFilter filter = new KeyFilter(from.remote(), from.column(), to.remote(), to.column(), mostKeys);
+        if ((!gains && reduction != JoinReduction.ALWAYS) || !to.remote().takes(filter)) {
+            return Optional.empty();
+        }
+        double share = keys / JoinEstimates.domain(small.columns().get(from.column()), target);
+        waiting.put(to.remote(), new Estimate(large.rows() * Math.min(1, share), large.columns()));
+        return Optional.of(filter);
+    }
+
+    private static int mostKeys(Estimate.Spread target) {
+        return target.distinct().isPresent()
+                ? (int) Math.min(MOST_KEYS, target.most() * MOST_SHARE)
+                : MOST_KEYS_UNGUIDED;
+    }
+
+    /** A view has no statistics, and may be of any size. */
+    private static boolean hasUnknownSize(Remote remote) {
+        return Plans.operators(remote.plan()).stream()
+                .anyMatch(operator -> operator instanceof Scan scan
+                        && scan.table().rowEstimate().isEmpty());
+    }
+}

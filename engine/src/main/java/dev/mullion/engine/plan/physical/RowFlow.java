@@ -1,0 +1,157 @@
+package dev.mullion.engine.plan.physical;
+
+import dev.mullion.engine.run.window.FrameStates;
+import dev.mullion.engine.run.window.RollingOperator;
+import dev.mullion.plan.Expressions;
+import dev.mullion.plan.Frame;
+import dev.mullion.plan.Ordering;
+import dev.mullion.plan.Plans;
+import dev.mullion.plan.Series;
+import dev.mullion.plan.SortKey;
+import dev.mullion.plan.Subquery;
+import dev.mullion.plan.WindowCall;
+import dev.mullion.plan.Windowing;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/**
+ * Who computes an operator's rows, and in what order they arrive. It follows from the plan alone, so that EXPLAIN, the
+ * boundedness check and a run all agree.
+ *
+ * @param generator present if the rows come from one generator, in its order, through operators that all stream
+ * @param rising the columns that are greater in each row than in the one before
+ * @param sortedFor the window that the rows have been sorted for, by the columns they have here
+ */
+public record RowFlow(
+        Step step, Optional<Series> generator, boolean endless, ImmutableBitSet rising, Optional<Sorting> sortedFor) {
+    private static final RowFlow UNORDERED =
+            new RowFlow(Step.EXECUTOR, Optional.empty(), false, ImmutableBitSet.of(), Optional.empty());
+
+    /** How one operator runs. */
+    public enum Step {
+        EXECUTOR,
+        /** Columns chosen from the result of another of our steps. */
+        PICK,
+        /** An offset and a limit, of rows that are in order already. */
+        CUT,
+        /** A window over rows that arrive in order, with their partitions mixed. */
+        ARRIVING_WINDOW,
+        /** A window for which the executor first sorts the rows. */
+        SORTING_WINDOW,
+        /** A window over rows that were sorted for one like it. */
+        SORTED_WINDOW
+    }
+
+    /** One partition after another, each in order. */
+    public record Sorting(List<Integer> partition, List<SortKey> order) {
+        static Sorting of(WindowCall call) {
+            return new Sorting(call.partition(), call.order());
+        }
+    }
+
+    public static RowFlow of(RelNode node) {
+        return of(node, true);
+    }
+
+    /** Whether the executor would compute the operator if join keys had to pass through it. */
+    public static boolean canStayInExecutor(RelNode node) {
+        return of(node, false).step() == Step.EXECUTOR;
+    }
+
+    private static RowFlow of(RelNode node, boolean wideFrames) {
+        if (node instanceof Series series) {
+            return new RowFlow(
+                    Step.EXECUTOR, Optional.of(series), series.isEndless(), ImmutableBitSet.of(0), Optional.empty());
+        }
+        if (node.getInputs().size() != 1 || !Subquery.within(node).isEmpty()) {
+            // The executor makes a join of a subquery, and a join keeps no order.
+            return UNORDERED;
+        }
+        RowFlow input = of(node.getInput(0), wideFrames);
+        if (node instanceof Filter) {
+            return new RowFlow(Step.EXECUTOR, input.generator, input.endless, input.rising, Optional.empty());
+        }
+        if (node instanceof Project project) {
+            return input.through(project);
+        }
+        if (node instanceof Ordering ordering
+                && input.isInOrder(ordering.keys().stream().findFirst())) {
+            return new RowFlow(
+                    Step.CUT,
+                    input.generator,
+                    input.endless && ordering.limit().isEmpty(),
+                    input.rising,
+                    Optional.empty());
+        }
+        return node instanceof Windowing window ? input.through(window, wideFrames) : UNORDERED;
+    }
+
+    /** Whether a generator's rows arrive sorted by keys that start with this one, or by no key. */
+    boolean isInOrder(Optional<SortKey> leading) {
+        return generator.isPresent()
+                && leading.map(key -> !key.descending() && rising.get(key.column()))
+                        .orElse(true);
+    }
+
+    private RowFlow through(Project project) {
+        List<RexNode> values = project.getProjects();
+        ImmutableBitSet kept = ImmutableBitSet.of(IntStream.range(0, values.size())
+                .filter(index -> RisingExpressions.is(values.get(index), rising))
+                .toArray());
+        Step own = step != Step.EXECUTOR && Plans.onlyPicks(project) ? Step.PICK : Step.EXECUTOR;
+        return new RowFlow(own, generator, endless, kept, sortedFor.flatMap(sorting -> renumbered(sorting, project)));
+    }
+
+    private static Optional<Sorting> renumbered(Sorting sorting, Project project) {
+        IntUnaryOperator place =
+                column -> project.getProjects().indexOf(Expressions.column(project.getInput(), column));
+        List<Integer> partition =
+                sorting.partition().stream().map(place::applyAsInt).toList();
+        List<SortKey> order =
+                sorting.order().stream().map(key -> key.renumber(place)).toList();
+        boolean lost = partition.contains(-1) || order.stream().anyMatch(key -> key.column() < 0);
+        return lost ? Optional.empty() : Optional.of(new Sorting(partition, order));
+    }
+
+    private RowFlow through(Windowing window, boolean wideFrames) {
+        WindowCall call = window.call();
+        Frame frame = call.frame();
+        if (!FrameStates.computes(call)) {
+            return UNORDERED;
+        }
+        boolean arrives = isInOrder(call.leadingKey());
+        if (endless) {
+            return arrives && frame.isTrailing() ? by(Step.ARRIVING_WINDOW) : UNORDERED;
+        }
+        // The executor can spill a wide frame, and any number of open partitions.
+        if (frame.width().orElse(0) > RollingOperator.MAX_HELD_ROWS) {
+            return UNORDERED;
+        }
+        if (arrives && call.partition().isEmpty()) {
+            return by(Step.ARRIVING_WINDOW);
+        }
+        Optional<Sorting> sorting = Optional.of(Sorting.of(call));
+        if (sortedFor.equals(sorting)) {
+            return by(Step.SORTED_WINDOW);
+        }
+        boolean ours = isOnlyOurs(call) || (wideFrames && WideFrames.takes(window));
+        return ours && !Plans.isCorrelated(window)
+                ? new RowFlow(Step.SORTING_WINDOW, Optional.empty(), false, ImmutableBitSet.of(), sorting)
+                : UNORDERED;
+    }
+
+    public static boolean isOnlyOurs(WindowCall call) {
+        return call.function().isExponential() || call.function().isSpread();
+    }
+
+    private RowFlow by(Step other) {
+        return new RowFlow(other, generator, endless, rising, sortedFor);
+    }
+}

@@ -1,0 +1,171 @@
+package dev.mullion.engine.plan.physical;
+
+import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.plan.cost.Estimate;
+import dev.mullion.engine.plan.cost.RowEstimates;
+import dev.mullion.engine.plan.place.Remote;
+import dev.mullion.engine.source.Source;
+import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Expressions;
+import dev.mullion.plan.Form;
+import dev.mullion.plan.Grouping;
+import dev.mullion.plan.JoinKeys;
+import dev.mullion.plan.Ordering;
+import dev.mullion.plan.Subquery;
+import dev.mullion.plan.Windowing;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rex.RexNode;
+
+/**
+ * The charges of one placed plan, its sources' parts and its subqueries included.
+ *
+ * <p>It errs low where estimates are weakest, so as to refuse only what is plainly hopeless: a subquery is charged once,
+ * since databases turn it into a join, and a limit spares the operators below it that stream.
+ */
+public final class Work {
+    private final IdentityHashMap<RelNode, Charge> charges = new IdentityHashMap<>();
+    private double total;
+
+    private record Sized(RelNode node, Estimate estimate, List<Sized> inputs, Optional<Source> source) {
+        double rows() {
+            return estimate.rows();
+        }
+
+        double inputRows() {
+            return inputs.stream().mapToDouble(Sized::rows).sum();
+        }
+    }
+
+    private Work() {}
+
+    public static Work of(RelNode placed) {
+        Work work = new Work();
+        work.charge(sized(placed, Optional.empty()), RowFlow.of(placed).endless() ? Double.POSITIVE_INFINITY : 1);
+        return work;
+    }
+
+    /** The charge of an operator of the plan, or of a source's part of it. */
+    public Optional<Charge> charge(RelNode operator) {
+        return Optional.ofNullable(charges.get(operator));
+    }
+
+    /** Refuses a plan whose work passes the limit. */
+    public void requireAtMost(double limit) {
+        if (total <= limit) {
+            return;
+        }
+        Map.Entry<RelNode, Charge> worst = Collections.max(
+                charges.entrySet(),
+                Comparator.comparingDouble(entry -> entry.getValue().steps()));
+        throw new MullionException(
+                ErrorCode.TOO_MUCH_WORK,
+                "the query would take about " + Charge.number(total) + " steps, and limits.max_work allows "
+                        + Charge.number(limit) + ". "
+                        + advice(worst.getKey(), worst.getValue().cost()) + ", or raise the limit");
+    }
+
+    static double sorting(double rows) {
+        return rows * Math.max(1, Math.log(rows) / Math.log(2));
+    }
+
+    private static String advice(RelNode node, Charge.Cost cost) {
+        if (node instanceof Windowing window && cost == Charge.Cost.RECOMPUTING) {
+            Aggregation function = window.call().function();
+            boolean lists = function == Aggregation.COLLECT || function == Aggregation.STRING_AGG;
+            return "Most are for the window " + window.call().name()
+                    + ", whose frame is recomputed for each row: narrow the frame"
+                    + (lists ? "" : ", SET pushdown = 'never' to compute it in the engine");
+        }
+        if (node instanceof Join join && cost == Charge.Cost.PAIRING) {
+            String sizes = Charge.number(RowEstimates.of(join.getLeft())) + " rows with "
+                    + Charge.number(RowEstimates.of(join.getRight()));
+            return "Most are for a join of " + sizes + ": join on "
+                    + (JoinKeys.hasEquality(join) ? "a key with more values" : "an equality") + ", filter its inputs";
+        }
+        return "Read fewer rows with a filter or a limit";
+    }
+
+    private static Sized sized(RelNode node, Optional<Source> source) {
+        if (node instanceof Remote remote) {
+            return sized(remote.plan(), Optional.of(remote.source()));
+        }
+        List<Sized> inputs =
+                node.getInputs().stream().map(input -> sized(input, source)).toList();
+        Estimate estimate =
+                RowEstimates.estimate(node, inputs.stream().map(Sized::estimate).toList());
+        if (node instanceof Join join && isBand(join)) {
+            double larger = Math.max(inputs.get(0).rows(), inputs.get(1).rows());
+            estimate = new Estimate(Math.min(estimate.rows(), larger), estimate.columns());
+        }
+        return new Sized(node, estimate, inputs, source);
+    }
+
+    /** The share is how much of the operator's result is read. */
+    private void charge(Sized sized, double share) {
+        RelNode node = sized.node();
+        Charge whole = whole(sized);
+        boolean streams = whole.cost() != Charge.Cost.SORTING
+                && whole.cost() != Charge.Cost.RECOMPUTING
+                && !(node instanceof Grouping);
+        double done = streams ? share : 1;
+        Charge charge = new Charge(whole.cost(), whole.steps() == 0 ? 0 : whole.steps() * done);
+        charges.put(node, charge);
+        total += charge.steps();
+        if (node instanceof Ordering ordering && streams && ordering.limit().isPresent()) {
+            done = Math.min(1, (ordering.offset() + sized.rows() * done) / Math.max(1, sized.inputRows()));
+        }
+        double largest = sized.inputs().stream().mapToDouble(Sized::rows).max().orElse(0);
+        for (Sized input : sized.inputs()) {
+            // A join reads its smaller side whole.
+            charge(input, node instanceof Join && input.rows() < largest ? 1 : done);
+        }
+        Subquery.within(node)
+                .forEach(subquery -> charge(
+                        sized(subquery.plan(), sized.source()),
+                        subquery.question() == Subquery.Question.EXISTS ? 0 : 1));
+    }
+
+    private static Charge whole(Sized sized) {
+        RelNode node = sized.node();
+        if (node instanceof Windowing window) {
+            return WindowCosts.of(window, sized.inputs().get(0).estimate(), sized.source());
+        }
+        if (node instanceof Ordering ordering) {
+            if (ordering.keys().isEmpty() || RowFlow.of(ordering).step() == RowFlow.Step.CUT) {
+                return new Charge(Charge.Cost.LINEAR, sized.rows());
+            }
+            return new Charge(Charge.Cost.SORTING, sized.inputRows() + sorting(sized.rows()));
+        }
+        if (node instanceof Join join) {
+            double pairs = JoinKeys.hasEquality(join)
+                            || isBand(join)
+                            || !join.getJoinType().projectsRight()
+                    ? sized.rows()
+                    : sized.inputs().get(0).rows() * sized.inputs().get(1).rows();
+            return new Charge(
+                    pairs > sized.inputRows() ? Charge.Cost.PAIRING : Charge.Cost.LINEAR,
+                    Math.min(1e300, pairs + sized.inputRows()));
+        }
+        return new Charge(Charge.Cost.LINEAR, Math.max(sized.rows(), sized.inputRows()));
+    }
+
+    /** Whether the join has no equality, but bounds from two sides, or a match that takes NULLs: a database need not try every pair. */
+    private static boolean isBand(Join join) {
+        List<RexNode> conjuncts = Expressions.conjuncts(join.getCondition());
+        long bounds = conjuncts.stream()
+                .filter(each -> Stream.of(Form.LESS, Form.LESS_OR_EQUAL, Form.GREATER, Form.GREATER_OR_EQUAL)
+                        .anyMatch(form -> Expressions.is(each, form)))
+                .count();
+        return !JoinKeys.hasEquality(join)
+                && (bounds >= 2 || conjuncts.stream().anyMatch(each -> Expressions.is(each, Form.NOT_DISTINCT)));
+    }
+}

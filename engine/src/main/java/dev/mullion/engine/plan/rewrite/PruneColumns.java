@@ -1,0 +1,165 @@
+package dev.mullion.engine.plan.rewrite;
+
+import dev.mullion.plan.Expressions;
+import dev.mullion.plan.GroupCall;
+import dev.mullion.plan.Grouping;
+import dev.mullion.plan.Ordering;
+import dev.mullion.plan.Plans;
+import dev.mullion.plan.Scan;
+import dev.mullion.plan.SortKey;
+import dev.mullion.plan.Unnesting;
+import dev.mullion.plan.Windowing;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/**
+ * Makes every operator give only the columns that something above it reads, so that wherever the plan is cut, no other
+ * column leaves the source. A window or an aggregate that nothing reads is dropped.
+ */
+public final class PruneColumns {
+    private PruneColumns() {}
+
+    public static RelNode apply(RelNode plan) {
+        return prune(plan, ImmutableBitSet.range(plan.getRowType().getFieldCount()));
+    }
+
+    /** A plan of exactly the needed columns, in their order. */
+    private static RelNode prune(RelNode node, ImmutableBitSet needed) {
+        if (node instanceof Scan scan) {
+            return pick(scan, needed.asList());
+        }
+        if (node instanceof Project project) {
+            return project(project, needed);
+        }
+        if (node instanceof Filter filter) {
+            ImmutableBitSet read = needed.union(Expressions.inputs(filter.getCondition()));
+            RexNode condition = Expressions.renumber(filter.getCondition(), read::indexOf);
+            return narrow(Plans.filter(prune(filter.getInput(), read), List.of(condition)), read, needed);
+        }
+        if (node instanceof Ordering ordering) {
+            ImmutableBitSet read = needed.union(ImmutableBitSet.of(
+                    ordering.keys().stream().map(SortKey::column).toList()));
+            return narrow(ordering.over(prune(ordering.getInput(), read), read::indexOf), read, needed);
+        }
+        if (node instanceof Windowing window) {
+            return window(window, needed);
+        }
+        if (node instanceof Grouping grouping) {
+            return grouping(grouping, needed);
+        }
+        if (node instanceof Join join) {
+            return join(join, needed);
+        }
+        if (node instanceof Union union) {
+            return Plans.unionAll(union.getInputs().stream()
+                    .map(input -> prune(input, needed))
+                    .toList());
+        }
+        if (node instanceof Unnesting unnesting) {
+            int width = unnesting.getInput().getRowType().getFieldCount();
+            ImmutableBitSet read = below(needed, width).set(unnesting.column());
+            RelNode pruned = new Unnesting(prune(unnesting.getInput(), read), read.indexOf(unnesting.column()));
+            return narrow(pruned, read.set(width).set(width + 1), needed);
+        }
+        // INTERSECT and EXCEPT compare whole rows, and inline rows cost nothing to keep.
+        return pick(Plans.mapInputs(node, PruneColumns::apply), needed.asList());
+    }
+
+    private static RelNode project(Project project, ImmutableBitSet needed) {
+        List<RexNode> kept =
+                needed.asList().stream().map(project.getProjects()::get).toList();
+        List<String> names = needed.asList().stream()
+                .map(project.getRowType().getFieldNames()::get)
+                .toList();
+        ImmutableBitSet read = RelOptUtil.InputFinder.bits(kept, null);
+        RelNode input = prune(project.getInput(), read);
+        List<RexNode> expressions = kept.stream()
+                .map(each -> Expressions.renumber(each, read::indexOf))
+                .toList();
+        if (expressions.stream().allMatch(RexInputRef.class::isInstance)) {
+            return pick(
+                    input,
+                    expressions.stream()
+                            .map(each -> ((RexInputRef) each).getIndex())
+                            .toList());
+        }
+        return merged(Plans.project(input, expressions, names));
+    }
+
+    private static RelNode window(Windowing window, ImmutableBitSet needed) {
+        int result = window.getInput().getRowType().getFieldCount();
+        if (!needed.get(result)) {
+            return prune(window.getInput(), needed);
+        }
+        ImmutableBitSet read = needed.clear(result).union(window.call().inputs());
+        RelNode pruned =
+                new Windowing(prune(window.getInput(), read), window.call().renumber(read::indexOf));
+        return narrow(pruned, read.set(result), needed);
+    }
+
+    private static RelNode grouping(Grouping grouping, ImmutableBitSet needed) {
+        int keyCount = grouping.keys().size();
+        ImmutableBitSet given = needed.union(ImmutableBitSet.range(keyCount));
+        List<GroupCall> calls = given.asList().subList(keyCount, given.cardinality()).stream()
+                .map(column -> grouping.calls().get(column - keyCount))
+                .toList();
+        ImmutableBitSet read = calls.stream()
+                .map(GroupCall::inputs)
+                .reduce(ImmutableBitSet.of(grouping.keys()), ImmutableBitSet::union);
+        UnaryOperator<List<Integer>> renumbered =
+                keys -> keys.stream().map(read::indexOf).toList();
+        RelNode pruned = new Grouping(
+                prune(grouping.getInput(), read),
+                renumbered.apply(grouping.keys()),
+                grouping.sets().stream().map(renumbered).toList(),
+                calls.stream().map(call -> call.renumber(read::indexOf)).toList());
+        return narrow(pruned, given, needed);
+    }
+
+    private static RelNode join(Join join, ImmutableBitSet needed) {
+        int leftWidth = join.getLeft().getRowType().getFieldCount();
+        ImmutableBitSet read = needed.union(Expressions.inputs(join.getCondition()));
+        ImmutableBitSet left = below(read, leftWidth);
+        RelNode pruned = Plans.join(
+                prune(join.getLeft(), left),
+                prune(join.getRight(), read.except(left).shift(-leftWidth)),
+                join.getJoinType(),
+                Expressions.renumber(join.getCondition(), read::indexOf));
+        return narrow(pruned, read, needed);
+    }
+
+    private static ImmutableBitSet below(ImmutableBitSet columns, int width) {
+        return columns.intersect(ImmutableBitSet.range(width));
+    }
+
+    /** From a plan that gives the columns {@code given}, those that are needed. */
+    private static RelNode narrow(RelNode plan, ImmutableBitSet given, ImmutableBitSet needed) {
+        return pick(plan, needed.asList().stream().map(given::indexOf).toList());
+    }
+
+    private static RelNode pick(RelNode plan, List<Integer> columns) {
+        if (plan instanceof Scan scan && Set.copyOf(columns).size() == columns.size()) {
+            return new Scan(
+                    scan.getCluster(),
+                    scan.table(),
+                    columns.stream().map(scan.indexes()::get).toList());
+        }
+        return merged(Plans.pick(plan, columns));
+    }
+
+    private static RelNode merged(RelNode plan) {
+        return plan instanceof Project above && above.getInput() instanceof Project below
+                ? MergeProjects.merge(above, below).orElse(plan)
+                : plan;
+    }
+}

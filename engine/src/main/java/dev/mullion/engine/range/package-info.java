@@ -1,5 +1,0 @@
-/** Time as rollups and continuous queries cut it: points, sets of ranges, and grids of buckets. Does no I/O. */
-@NullMarked
-package dev.mullion.engine.range;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Rollups as the engine offers them: their statements, their tables, and the rule that answers queries from them. */
-@NullMarked
-package dev.mullion.engine.rollup;
-
-import org.jspecify.annotations.NullMarked;

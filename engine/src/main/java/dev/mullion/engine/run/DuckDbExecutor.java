@@ -1,0 +1,131 @@
+package dev.mullion.engine.run;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.mullion.engine.batch.BatchStream;
+import dev.mullion.engine.duckdb.EmbeddedDuckDb;
+import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.plan.physical.Lookup;
+import dev.mullion.engine.plan.physical.SingleTask;
+import dev.mullion.engine.plan.place.Remote;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import org.apache.calcite.rel.RelNode;
+import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The executor: DuckDB in this process, started when a query first needs it. It sees only SQL that we wrote, loads no
+ * extension, and spills past its memory limit into a folder of its own.
+ *
+ * <p>A {@link SingleTask} plan runs in a second instance that has no workers: if one took the task, the asking thread
+ * would spin for as long as the source kept it waiting. A {@link Lookup} needs neither.
+ */
+final class DuckDbExecutor implements Executor {
+    private final long memoryBytes;
+    private final SpillSpace spill;
+    private final ExecutorService threads;
+    private final FeedFunction feeds = new FeedFunction();
+
+    // Both guarded by this.
+    private final Map<Boolean, DuckDBConnection> instances = new HashMap<>();
+    private @Nullable Path spillDirectory;
+
+    DuckDbExecutor(long memoryBytes, SpillSpace spill, ExecutorService threads) {
+        this.memoryBytes = memoryBytes;
+        this.spill = spill;
+        this.threads = threads;
+    }
+
+    @Override
+    public BatchStream run(RelNode plan, Set<Remote> spooled, Run run) {
+        QueryInputs inputs = new QueryInputs(plan, run, feeds, threads);
+        LocalQuery query = new LocalQuery(plan, run, inputs);
+        try {
+            inputs.begin(spooled);
+            Optional<BatchStream> lookup = Lookup.of(plan).flatMap(found -> LookupJoin.start(found, inputs));
+            if (lookup.isPresent()) {
+                return lookup.get();
+            }
+            query.start(this::connect, spooled);
+            return query;
+        } catch (RuntimeException | Error failure) {
+            query.close();
+            throw failure;
+        }
+    }
+
+    private Connection connect(boolean singleTask) {
+        try {
+            Connection connection = instance(singleTask).duplicate();
+            try (Statement statement = connection.createStatement()) {
+                // It gives no row until this buffer is full, and a client could be decoding meanwhile.
+                statement.execute("SET streaming_buffer_size = '256KB'");
+            } catch (SQLException failure) {
+                connection.close();
+                throw failure;
+            }
+            return connection;
+        } catch (IOException failure) {
+            throw new MullionException(
+                    ErrorCode.CONFIG,
+                    "the executor cannot make its folder in " + spill.parent()
+                            + "; set limits.spill_dir to a folder that this user can write to",
+                    null,
+                    failure);
+        } catch (SQLException failure) {
+            throw new MullionException(ErrorCode.INTERNAL, "the executor did not start: " + failure, null, failure);
+        }
+    }
+
+    private synchronized DuckDBConnection instance(boolean singleTask) throws SQLException, IOException {
+        DuckDBConnection started = instances.get(singleTask);
+        if (started != null) {
+            return started;
+        }
+        if (spillDirectory == null) {
+            spillDirectory = Files.createTempDirectory(Files.createDirectories(spill.parent()), "mullion-spill-");
+        }
+        String memory = memoryBytes + "B";
+        // Two instances would give their files the same names.
+        String apart = spillDirectory.resolve("single-task").toString();
+        DuckDBConnection opened = EmbeddedDuckDb.open(
+                "",
+                singleTask
+                        ? Map.of("memory_limit", memory, "temp_directory", apart, "threads", "1")
+                        : Map.of("memory_limit", memory, "temp_directory", spillDirectory.toString()),
+                List.of(
+                        "SET GLOBAL max_temp_directory_size = '" + spill.bytes() + "B'",
+                        // The second scans a window's input twice, and a feed can be read only once.
+                        "SET GLOBAL disabled_optimizers = 'common_subplan,window_self_join'"));
+        feeds.register(opened);
+        instances.put(singleTask, opened);
+        return opened;
+    }
+
+    @Override
+    public synchronized void close() {
+        try {
+            for (DuckDBConnection instance : instances.values()) {
+                instance.close();
+            }
+            if (spillDirectory != null && Files.exists(spillDirectory)) {
+                MoreFiles.deleteRecursively(spillDirectory, RecursiveDeleteOption.ALLOW_INSECURE);
+            }
+        } catch (SQLException | IOException failure) {
+            LoggerFactory.getLogger(DuckDbExecutor.class).warn("Could not clean up after the executor", failure);
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** Work that the server repeats in the background. */
-@NullMarked
-package dev.mullion.engine.schedule;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The source {@code local}: the tables in the store that continuous queries write. */
+@NullMarked
+package dev.mullion.engine.stored.local;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,56 @@
+package dev.mullion.engine.stored.view;
+
+import dev.mullion.engine.catalog.Catalog;
+import dev.mullion.engine.language.bind.View;
+import dev.mullion.engine.value.Name;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/**
+ * A view as the store keeps it.
+ *
+ * @param pins the table that each name in the text meant when the view was made, which it goes on meaning whoever reads
+ *     the view and whatever tables appear later
+ */
+record StoredView(String name, String owner, String text, List<View.Label> labels, List<Pin> pins, Audience audience) {
+    record Pin(List<Name> written, String source, String schema, String table) {
+        boolean isOfView() {
+            return source.equals(Catalog.VIEWS);
+        }
+
+        List<Name> path() {
+            return Stream.of(source, schema, table)
+                    .map(part -> new Name(part, true))
+                    .toList();
+        }
+    }
+
+    /** Those to whom an admin has published it. */
+    record Audience(boolean everyone, Set<String> users) {
+        static final Audience NOBODY = new Audience(false, Set.of());
+
+        boolean includes(String user) {
+            return everyone || users.contains(user);
+        }
+
+        @Override
+        public String toString() {
+            return everyone ? "ALL" : String.join(", ", new TreeSet<>(users));
+        }
+    }
+
+    String fullName() {
+        return Catalog.VIEWS + "." + name;
+    }
+
+    /** The names of the views that its own text reads. */
+    Stream<String> viewsRead() {
+        return pins.stream().filter(Pin::isOfView).map(Pin::table);
+    }
+
+    StoredView publishedTo(Audience other) {
+        return new StoredView(name, owner, text, labels, pins, other);
+    }
+}

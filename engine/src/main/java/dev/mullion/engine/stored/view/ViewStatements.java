@@ -1,0 +1,227 @@
+package dev.mullion.engine.stored.view;
+
+import dev.mullion.engine.access.User;
+import dev.mullion.engine.admin.report.SystemTable;
+import dev.mullion.engine.catalog.Catalog;
+import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.error.Suggestions;
+import dev.mullion.engine.language.bind.BoundQuery;
+import dev.mullion.engine.language.bind.View;
+import dev.mullion.engine.language.parse.ViewCommand;
+import dev.mullion.engine.scope.QueryScope;
+import dev.mullion.engine.session.Caller;
+import dev.mullion.engine.session.Engine;
+import dev.mullion.engine.session.Result;
+import dev.mullion.engine.stored.view.StoredView.Audience;
+import dev.mullion.engine.value.Name;
+import dev.mullion.plan.Column;
+import dev.mullion.plan.type.Types;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the statements that change views. */
+public final class ViewStatements {
+    private static final int MAX_VIEWS = 10_000;
+
+    private final Engine engine;
+    private final ViewStore shelf;
+
+    private ViewStatements(Engine engine) {
+        this.engine = engine;
+        this.shelf = new ViewStore(engine.store(), engine::catalogChanged);
+    }
+
+    /** Gives the engine the source {@code views}, the table {@code system.views} and their statements. */
+    public static void addTo(Engine engine) {
+        ViewStatements views = new ViewStatements(engine);
+        engine.addSource(new ViewSource(engine, views.shelf, User.OPERATOR));
+        engine.addSystemTable(new SystemTable(
+                Catalog.VIEWS,
+                Stream.of("name", "owner", "published_to", "definition")
+                        .map(name -> new Column(name, Types.TEXT, true))
+                        .toList(),
+                views::rows));
+        engine.handle(ViewCommand.Create.class, views::create);
+        engine.handle(ViewCommand.Drop.class, (drop, caller, _scope) -> views.drop(drop, caller.user()));
+        engine.handle(ViewCommand.Publish.class, (publish, caller, _scope) -> views.publish(publish, caller.user()));
+    }
+
+    private List<List<@Nullable Object>> rows(User user) {
+        ViewRights rights = new ViewRights(engine, shelf.all(), user);
+        return rights.visible().stream()
+                .map(view -> Arrays.<@Nullable Object>asList(
+                        view.name(),
+                        view.owner(),
+                        user.controls(view.owner()) ? view.audience().toString() : null,
+                        rights.isSealed(view) ? null : view.text()))
+                .toList();
+    }
+
+    private Result create(ViewCommand.Create create, Caller caller, QueryScope scope) {
+        BoundQuery bound = engine.planner(caller).bind(create.query(), Optional.of(List.of()), scope);
+        if (!bound.reads().definitions().isEmpty()) {
+            throw new MullionException(
+                    ErrorCode.UNSUPPORTED,
+                    "a view outlasts the connection, so it cannot read the definition "
+                            + bound.reads().definitions().get(0) + "; make that a view too");
+        }
+        bound.warnings().forEach(scope::warn);
+        List<View.Label> labels = labels(bound.labels(), create.columns());
+        List<StoredView.Pin> pins = new ArrayList<>();
+        bound.reads()
+                .tables()
+                .forEach((written, table) ->
+                        pins.add(new StoredView.Pin(written, table.source(), table.schema(), table.name())));
+        User user = caller.user();
+        shelf.change(views -> {
+            Optional<StoredView> old =
+                    new Name(create.name().text(), false).among(views.keySet()).map(views::get);
+            old.ifPresent(view -> checkReplace(create, view, user, views));
+            StoredView view = new StoredView(
+                    old.map(StoredView::name).orElse(create.name().text()),
+                    user.name(),
+                    create.query().text(),
+                    labels,
+                    List.copyOf(pins),
+                    old.map(StoredView::audience).orElse(Audience.NOBODY));
+            views.put(view.name(), view);
+            if (views.size() > MAX_VIEWS) {
+                throw new MullionException(ErrorCode.LIMIT_EXCEEDED, "there may be " + MAX_VIEWS + " views; drop some");
+            }
+            new ViewDependencies(views).check(view);
+        });
+        return new Result.Done();
+    }
+
+    private static List<View.Label> labels(List<String> inQuery, List<String> given) {
+        if (inQuery.isEmpty() || (!given.isEmpty() && given.size() != inQuery.size())) {
+            throw new MullionException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    inQuery.isEmpty()
+                            ? "a view needs a column"
+                            : "the view needs one name for each of its query's columns, which number "
+                                    + inQuery.size());
+        }
+        List<String> names = given.isEmpty() ? inQuery : given;
+        Set<String> seen = new HashSet<>();
+        for (String name : names) {
+            if (!seen.add(name)) {
+                throw new MullionException(
+                        ErrorCode.DUPLICATE_NAME, "the view would have two columns named " + name + "; rename one");
+            }
+        }
+        return IntStream.range(0, names.size())
+                .mapToObj(index -> new View.Label(inQuery.get(index), names.get(index)))
+                .toList();
+    }
+
+    /** Whoever changes what a published view reads decides what its readers get, and that is for an admin. */
+    private void checkReplace(ViewCommand.Create create, StoredView old, User user, Map<String, StoredView> views) {
+        if (!create.replace() || create.name().among(List.of(old.name())).isEmpty()) {
+            String advice = create.replace() ? "two views cannot differ only in case" : "use CREATE OR REPLACE VIEW";
+            throw new MullionException(ErrorCode.DUPLICATE_NAME, "there is a view of that name already; " + advice);
+        }
+        requireControl(user, old, "replace");
+        if (Stream.concat(Stream.of(old), new ViewDependencies(views).readersOf(old.name()).stream())
+                .anyMatch(view -> !view.audience().equals(Audience.NOBODY)
+                        || engine.user(view.owner()).filter(User::admin).isPresent())) {
+            user.requireAdmin("replace a view that is published, or is read by a published view or an admin's");
+        }
+    }
+
+    private Result drop(ViewCommand.Drop drop, User user) {
+        shelf.change(views -> {
+            if (drop.ifExists() && drop.name().among(visibleNames(views, user)).isEmpty()) {
+                return;
+            }
+            StoredView view = find(drop.name(), views, user);
+            requireControl(user, view, "drop");
+            List<StoredView> readers = new ViewDependencies(views).readersOf(view.name());
+            if (readers.stream().anyMatch(reader -> !user.controls(reader.owner()))) {
+                user.requireAdmin("drop a view that another user's view reads");
+            }
+            if (!readers.isEmpty() && !drop.cascade()) {
+                throw new MullionException(
+                        ErrorCode.INVALID_ARGUMENT,
+                        view.fullName() + " is read by "
+                                + readers.stream().map(StoredView::fullName).collect(Collectors.joining(", "))
+                                + "; add CASCADE to drop them all");
+            }
+            readers.forEach(reader -> views.remove(reader.name()));
+            views.remove(view.name());
+        });
+        return new Result.Done();
+    }
+
+    private Result publish(ViewCommand.Publish publish, User user) {
+        user.requireAdmin("publish or unpublish a view");
+        shelf.change(views -> {
+            StoredView view = find(publish.name(), views, user);
+            Audience audience = publish.withdraw() ? narrowed(view, publish.users()) : widened(view, publish.users());
+            views.put(view.name(), view.publishedTo(audience));
+        });
+        return new Result.Done();
+    }
+
+    private Audience widened(StoredView view, List<String> users) {
+        for (String name : users) {
+            if (engine.user(name).isEmpty()) {
+                throw new MullionException(ErrorCode.INVALID_ARGUMENT, "there is no user " + name);
+            }
+        }
+        if (users.isEmpty() || view.audience().everyone()) {
+            return new Audience(true, Set.of());
+        }
+        return new Audience(
+                false,
+                Stream.concat(view.audience().users().stream(), users.stream())
+                        .collect(Collectors.toUnmodifiableSet()));
+    }
+
+    /** A name that is not in the audience is refused, so that a slip does not pass for a withdrawal. */
+    private static Audience narrowed(StoredView view, List<String> users) {
+        if (users.isEmpty()) {
+            return Audience.NOBODY;
+        }
+        Audience before = view.audience();
+        if (!before.users().containsAll(users)) {
+            throw new MullionException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    view.fullName() + " is published to " + (before.equals(Audience.NOBODY) ? "nobody" : before)
+                            + ", so it cannot be withdrawn from " + String.join(", ", users));
+        }
+        return new Audience(
+                false,
+                before.users().stream().filter(name -> !users.contains(name)).collect(Collectors.toUnmodifiableSet()));
+    }
+
+    private StoredView find(Name name, Map<String, StoredView> views, User user) {
+        List<String> names = visibleNames(views, user);
+        return name.among(names)
+                .map(views::get)
+                .orElseThrow(() -> new MullionException(
+                        ErrorCode.UNKNOWN_TABLE, "unknown view " + name + Suggestions.didYouMean(name.text(), names)));
+    }
+
+    private List<String> visibleNames(Map<String, StoredView> views, User user) {
+        return new ViewRights(engine, views, user)
+                .visible().stream().map(StoredView::name).toList();
+    }
+
+    private static void requireControl(User user, StoredView view, String action) {
+        if (!user.controls(view.owner())) {
+            throw new MullionException(
+                    ErrorCode.PERMISSION_DENIED, "only its owner or an admin may " + action + " a view");
+        }
+    }
+}

@@ -1,0 +1,36 @@
+package dev.mullion.engine.value;
+
+import dev.mullion.dialects.capability.Fault;
+import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
+import dev.mullion.plan.type.Types;
+import org.apache.calcite.rel.type.RelDataType;
+
+/** The one error for each kind of fault in a value, wherever it was met. */
+public final class Faults {
+    private static final int SHOWN = 80;
+
+    private Faults() {}
+
+    public static MullionException of(Fault.Found found) {
+        return switch (found.fault()) {
+            case DIVISION_BY_ZERO -> new MullionException(ErrorCode.DIVISION_BY_ZERO, "division by zero");
+            case OVERFLOW -> new MullionException(ErrorCode.OVERFLOW, "numeric overflow: " + found.detail());
+            case INVALID_VALUE -> new MullionException(ErrorCode.INVALID_VALUE, found.detail());
+            case TOO_MANY_ROWS ->
+                new MullionException(ErrorCode.TOO_MANY_ROWS, "a subquery used as a value gave more than one row");
+            case MISFIT ->
+                new MullionException(
+                        ErrorCode.MISFIT, found.detail() + "; on_misfit: as_null reads such values as NULL");
+        };
+    }
+
+    /** A stored value that does not fit its column; the table is named as in a query, such as {@code pg.ticks}. */
+    public static MullionException misfit(String table, String column, String value, RelDataType type) {
+        boolean cut = value.codePointCount(0, value.length()) > SHOWN;
+        String shown = cut ? value.substring(0, value.offsetByCodePoints(0, SHOWN)) + "..." : value;
+        String detail =
+                "column " + column + " of " + table + " holds '" + shown + "', which is not " + Types.name(type);
+        return of(new Fault.Found(Fault.MISFIT, detail));
+    }
+}
