@@ -5,7 +5,6 @@ import dev.mullion.plan.type.Types;
 import dev.mullion.plan.type.Values;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.OptionalInt;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
@@ -19,19 +18,13 @@ import org.jspecify.annotations.Nullable;
 public final class Constant extends PlanOperator {
     private final @Nullable Object value;
 
-    private final @Nullable Slot slot;
-
-    private record Slot(int number, Runnable onRead) {}
-
-    private Constant(@Nullable Object value, RelDataType type, @Nullable Slot slot) {
+    private Constant(@Nullable Object value, RelDataType type) {
         // Calcite compares calls by operator name, so the name spells out the type and the value.
         super(
-                (slot == null ? "" : "$" + slot.number() + " ")
-                        + Types.name(type)
+                Types.name(type)
                         + (value == null ? " NULL" : " '" + Values.text(value).replace("'", "''") + "'"),
                 true);
         this.value = value;
-        this.slot = slot;
     }
 
     /** A constant; the value is null or of its kind's Java class. */
@@ -40,7 +33,7 @@ public final class Constant extends PlanOperator {
             throw new IllegalArgumentException(value.getClass() + " is not a value of " + type);
         }
         Object held = value instanceof BigDecimal decimal ? decimal.setScale(type.getScale()) : value;
-        return Expressions.BUILDER.makeCall(type, new Constant(held, type, null), List.of());
+        return Expressions.BUILDER.makeCall(type, new Constant(held, type), List.of());
     }
 
     public static RexNode of(boolean value) {
@@ -59,24 +52,6 @@ public final class Constant extends PlanOperator {
         return of(value, Types.TEXT);
     }
 
-    /**
-     * The constant as one that a cached plan may later have another value for. It equals no constant outside its slot.
-     *
-     * @param onRead told whenever something asks for its {@link #value}, and so may come to depend on it
-     */
-    public static RexNode inSlot(int number, RexNode constant, Runnable onRead) {
-        RelDataType type = constant.getType();
-        return Expressions.BUILDER.makeCall(
-                type, new Constant(value(constant), type, new Slot(number, onRead)), List.of());
-    }
-
-    /** The number of the slot that the node is in, if any. */
-    public static OptionalInt slot(RexNode node) {
-        return node instanceof RexCall call && call.getOperator() instanceof Constant constant && constant.slot != null
-                ? OptionalInt.of(constant.slot.number())
-                : OptionalInt.empty();
-    }
-
     /** Whether the node is a constant, NULL included. Calcite's rules leave TRUE as a join's condition. */
     public static boolean is(RexNode node) {
         return node instanceof RexLiteral || (node instanceof RexCall call && call.getOperator() instanceof Constant);
@@ -84,14 +59,6 @@ public final class Constant extends PlanOperator {
 
     /** The value of a node for which {@link #is} holds. */
     public static @Nullable Object value(RexNode node) {
-        if (node instanceof RexCall call && call.getOperator() instanceof Constant constant && constant.slot != null) {
-            constant.slot.onRead().run();
-        }
-        return shown(node);
-    }
-
-    /** The value, for describing a plan and never for deciding anything. */
-    static @Nullable Object shown(RexNode node) {
         if (node instanceof RexLiteral literal) {
             return literal.getValueAs(Boolean.class);
         }

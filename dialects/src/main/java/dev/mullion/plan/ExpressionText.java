@@ -52,8 +52,11 @@ public final class ExpressionText {
         if (node instanceof OuterValue outer) {
             return "outer#" + (outer.getIndex() + 1);
         }
+        if (Slot.number(node).isPresent()) {
+            return "?";
+        }
         if (Constant.is(node)) {
-            return constant(Constant.shown(node), node.getType());
+            return constant(Constant.value(node), node.getType());
         }
         List<RexNode> operands = Expressions.operands(node);
         Optional<String> symbol = infix(node);

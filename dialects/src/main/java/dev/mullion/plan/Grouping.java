@@ -23,7 +23,7 @@ public final class Grouping extends SingleRel {
      * @param sets the grouping sets, as input columns; one may repeat, and each key is in at least one
      */
     public Grouping(RelNode input, List<Integer> keys, List<List<Integer>> sets, List<GroupCall> calls) {
-        super(input.getCluster(), input.getTraitSet(), input);
+        super(input.getCluster(), input.getCluster().traitSet(), input);
         this.keys = List.copyOf(keys);
         this.sets = List.copyOf(sets);
         this.calls = List.copyOf(calls);

@@ -28,7 +28,7 @@ public final class Ordering extends SingleRel {
      *     leaves such a sort out
      */
     public Ordering(RelNode input, List<SortKey> keys, long offset, OptionalLong limit, boolean implied) {
-        super(input.getCluster(), input.getTraitSet(), input);
+        super(input.getCluster(), input.getCluster().traitSet(), input);
         this.keys = List.copyOf(keys);
         this.offset = offset;
         this.limit = limit;

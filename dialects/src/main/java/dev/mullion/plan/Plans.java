@@ -97,12 +97,19 @@ public final class Plans {
 
     /** A join whose condition reads the left columns and then the right ones. SEMI and ANTI give only the left. */
     public static RelNode join(RelNode left, RelNode right, JoinRelType type, RexNode condition) {
-        return LogicalJoin.create(left, right, List.of(), condition, Set.of(), type);
+        return LogicalJoin.create(left, right, List.of(), condition(Expressions.conjuncts(condition)), Set.of(), type);
     }
 
     /** A join's condition from its conjuncts. Calcite's rules know only their own TRUE. */
     public static RexNode condition(List<RexNode> conjuncts) {
         return conjuncts.isEmpty() ? Expressions.BUILDER.makeLiteral(true) : Expressions.and(conjuncts);
+    }
+
+    /** A filter or a join on other conjuncts. */
+    public static RelNode withConjuncts(RelNode node, List<RexNode> conjuncts) {
+        return node instanceof Join join
+                ? join(join.getLeft(), join.getRight(), join.getJoinType(), Expressions.and(conjuncts))
+                : filter(node.getInput(0), conjuncts);
     }
 
     /** Whether the operator is a projection that computes nothing. */

@@ -16,7 +16,7 @@ public final class Repetition extends SingleRel {
     private final int column;
 
     public Repetition(RelNode input, int column) {
-        super(input.getCluster(), input.getTraitSet(), input);
+        super(input.getCluster(), input.getCluster().traitSet(), input);
         this.column = column;
     }
 

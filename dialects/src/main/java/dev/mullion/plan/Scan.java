@@ -1,31 +1,49 @@
 package dev.mullion.plan;
 
+import com.google.common.collect.ImmutableList;
 import dev.mullion.plan.type.Types;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptCluster;
-import org.apache.calcite.rel.AbstractRelNode;
+import org.apache.calcite.plan.RelOptTable;
+import org.apache.calcite.plan.ViewExpanders;
+import org.apache.calcite.prepare.RelOptTableImpl;
 import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeFactory;
 
 /** Reads some of a table's columns, possibly none. */
-public final class Scan extends AbstractRelNode {
+public final class Scan extends TableScan {
     private final SourceTable source;
     private final List<Integer> indexes;
 
-    public Scan(RelOptCluster cluster, SourceTable source, List<Integer> indexes) {
-        super(cluster, cluster.traitSet());
+    Scan(RelOptCluster cluster, RelOptTable table, SourceTable source, List<Integer> indexes) {
+        super(cluster, cluster.traitSet(), List.of(), table);
         this.source = source;
         this.indexes = List.copyOf(indexes);
     }
 
     /** Reads every column. */
-    public Scan(RelOptCluster cluster, SourceTable source) {
-        this(
-                cluster,
-                source,
-                IntStream.range(0, source.columns().size()).boxed().toList());
+    public static Scan of(RelOptCluster cluster, SourceTable table) {
+        RelOptTable named = RelOptTableImpl.create(
+                null,
+                table.getRowType(Types.FACTORY),
+                table,
+                ImmutableList.of(table.source(), table.schema(), table.name()));
+        return (Scan) table.toRel(ViewExpanders.simpleContext(cluster), named);
+    }
+
+    public static Scan of(RelOptCluster cluster, SourceTable table, List<Integer> indexes) {
+        return of(cluster, table).copy(cluster, indexes);
+    }
+
+    /** A scan of these columns of the same table. */
+    public Scan copy(RelOptCluster cluster, List<Integer> columns) {
+        return new Scan(cluster, table, source, columns);
+    }
+
+    /** The same columns of another table. */
+    public Scan reading(SourceTable other) {
+        return of(getCluster(), other, indexes);
     }
 
     public SourceTable table() {
@@ -42,15 +60,19 @@ public final class Scan extends AbstractRelNode {
     }
 
     @Override
-    protected RelDataType deriveRowType() {
-        RelDataTypeFactory.Builder row = Types.FACTORY.builder();
-        columns().forEach(column -> row.add(column.name(), column.type()));
-        return row.uniquify().build();
+    public RelDataType deriveRowType() {
+        return rowType(columns());
+    }
+
+    static RelDataType rowType(List<Column> columns) {
+        return Plans.rowType(
+                columns.stream().map(Column::name).toList(),
+                columns.stream().map(Column::type).toList());
     }
 
     @Override
     public RelWriter explainTerms(RelWriter writer) {
-        return super.explainTerms(writer).item("table", new Identity(source)).item("columns", columns());
+        return writer.item("table", new Identity(source)).item("columns", columns());
     }
 
     /**

@@ -16,7 +16,7 @@ public final class SharedRows extends SingleRel {
 
     /** The table is any object that is equal for its uses, and for no others. */
     public SharedRows(RelNode input, String name, Object table) {
-        super(input.getCluster(), input.getTraitSet(), input);
+        super(input.getCluster(), input.getCluster().traitSet(), input);
         this.name = name;
         this.table = table;
     }

@@ -17,7 +17,7 @@ public final class Unnesting extends SingleRel {
     private final int column;
 
     public Unnesting(RelNode input, int column) {
-        super(input.getCluster(), input.getTraitSet(), input);
+        super(input.getCluster(), input.getCluster().traitSet(), input);
         this.column = column;
     }
 

@@ -12,7 +12,7 @@ public final class Windowing extends SingleRel {
     private final WindowCall call;
 
     public Windowing(RelNode input, WindowCall call) {
-        super(input.getCluster(), input.getTraitSet(), input);
+        super(input.getCluster(), input.getCluster().traitSet(), input);
         this.call = call;
     }
 

@@ -13,8 +13,10 @@ import dev.mullion.connectors.file.table.TablePart;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
+import dev.mullion.engine.source.ScanConvention;
 import dev.mullion.engine.source.Sink;
 import dev.mullion.engine.source.SourceDescription;
+import dev.mullion.engine.source.TableSchema;
 import dev.mullion.plan.SourceTable;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -31,7 +33,7 @@ import java.util.stream.Stream;
 
 /** A file, a folder or a glob. It is listed afresh for every query, so that new and changed files are seen. */
 public final class FileSource extends ScanSource implements Sink.Folders {
-    public static final ReadOnly KIND = new ReadOnly("files", "Files", "a file can only be read");
+    public static final ScanConvention.Kind KIND = new ScanConvention.Kind("files", "Files", "a file can only be read");
 
     private final Surveys surveys = new Surveys();
     private final Map<String, ParquetTable> footers = new ConcurrentHashMap<>();
@@ -41,16 +43,14 @@ public final class FileSource extends ScanSource implements Sink.Folders {
     }
 
     @Override
-    public List<String> tables(String schema) {
-        return listing().keySet().stream()
-                .filter(table -> config.shows(schema, table))
-                .toList();
+    protected TableSchema tables(QueryScope scope) {
+        Map<String, List<Location>> listing = listing();
+        return TableSchema.of(
+                shown(listing.keySet()), name -> table(name, Objects.requireNonNull(listing.get(name)), scope));
     }
 
-    @Override
-    public SourceTable table(String schema, String name, QueryScope scope) {
-        TableConfig options = config.table(schema, name);
-        List<Location> locations = listing().getOrDefault(name, List.of());
+    private SourceTable table(String name, List<Location> locations, QueryScope scope) {
+        TableConfig options = config.table(ScanTable.SCHEMA, name);
         String origin = locations.stream().map(Location::toString).collect(Collectors.joining(", "));
         List<StoredFile> files = locations.stream()
                 .flatMap(location -> files(name, location, options))
@@ -91,12 +91,8 @@ public final class FileSource extends ScanSource implements Sink.Folders {
     @Override
     public SourceDescription describe() {
         listing();
-        return description(KIND.title());
+        return description();
     }
-
-    /** Nothing that it keeps can be out of date. */
-    @Override
-    public void refresh() {}
 
     @Override
     public void close() {

@@ -6,10 +6,13 @@ import dev.mullion.connectors.config.TableConfig;
 import dev.mullion.connectors.file.FileName;
 import dev.mullion.connectors.file.table.RecordTable;
 import dev.mullion.connectors.file.table.ScanSource;
+import dev.mullion.connectors.file.table.ScanTable;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
+import dev.mullion.engine.source.ScanConvention;
 import dev.mullion.engine.source.SourceDescription;
+import dev.mullion.engine.source.TableSchema;
 import dev.mullion.plan.SourceTable;
 import java.net.http.HttpClient;
 import java.nio.charset.StandardCharsets;
@@ -30,7 +33,8 @@ import java.util.function.Supplier;
  * the query reads those very pages.
  */
 public final class HttpSource extends ScanSource {
-    public static final ReadOnly KIND = new ReadOnly("http", "HTTP", "an HTTP source only serves pages");
+    public static final ScanConvention.Kind KIND =
+            new ScanConvention.Kind("http", "HTTP", "an HTTP source only serves pages");
 
     /** How long pages that no query has read wait for one: a statement is often prepared, then run. */
     private static final Duration GRACE = Duration.ofSeconds(2);
@@ -51,17 +55,16 @@ public final class HttpSource extends ScanSource {
     }
 
     @Override
-    public List<String> tables(String schema) {
+    protected TableSchema tables(QueryScope scope) {
         String step = FileName.of(home().lastStep()).stem();
         Collection<String> names = config.tables().isEmpty()
                 ? List.of(step.isEmpty() ? name() : step)
                 : config.tables().keySet();
-        return names.stream().filter(table -> config.shows(schema, table)).toList();
+        return TableSchema.of(shown(names), name -> table(name, scope));
     }
 
-    @Override
-    public SourceTable table(String schema, String name, QueryScope scope) {
-        TableConfig options = config.table(schema, name);
+    private SourceTable table(String name, QueryScope scope) {
+        TableConfig options = config.table(ScanTable.SCHEMA, name);
         Fetched known = fetched.get(name);
         if (known != null && known.serves(options.http().cache())) {
             return known.table();
@@ -85,7 +88,7 @@ public final class HttpSource extends ScanSource {
     @Override
     public SourceDescription describe() {
         home();
-        return description(KIND.title());
+        return description();
     }
 
     /** Any request may be metered, and fetches a whole table. */
@@ -93,10 +96,6 @@ public final class HttpSource extends ScanSource {
     public boolean ping() {
         return false;
     }
-
-    /** Its tables are named by the config alone. */
-    @Override
-    public void refresh() {}
 
     @Override
     public void close() {

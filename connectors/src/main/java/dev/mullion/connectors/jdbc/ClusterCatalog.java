@@ -8,7 +8,8 @@ import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.dialects.capability.Version;
 import dev.mullion.dialects.trino.Trino;
 import dev.mullion.dialects.write.SqlWriter;
-import dev.mullion.engine.source.Source;
+import dev.mullion.engine.scope.QueryScope;
+import dev.mullion.engine.source.SourceConvention;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.Scan;
 import dev.mullion.plan.type.Types;
@@ -34,22 +35,22 @@ record ClusterCatalog(String name, Profile own, Version clusterVersion, List<Clu
     private static final Trino TRINO = new Trino();
 
     /** Asks the cluster what the catalog is, and what its sessions are like. */
-    static ClusterCatalog ask(Database cluster, String name, Source source) {
-        Profile own = source.describe().profile();
+    static ClusterCatalog ask(Database cluster, String name, SourceConvention source, QueryScope scope) {
+        Profile own = source.profile();
         Optional<ClusterRelay> relay = own.dialect() instanceof Dialect dialect ? dialect.relay() : Optional.empty();
-        Optional<String> connector = cluster.call(connection -> connector(connection, name));
+        Optional<String> connector = cluster.call(scope, connection -> connector(connection, name));
         List<ClusterRelay.Need> unmet;
         if (connector.isEmpty()) {
             unmet = everythingLacks("does not exist");
         } else if (own.dialect() instanceof Trino) {
             unmet = List.of();
         } else if (relay.isEmpty() || !relay.get().connectors().contains(connector.get())) {
-            unmet = everythingLacks("has the connector " + connector.get() + ", and " + source.name() + " is "
+            unmet = everythingLacks("has the connector " + connector.get() + ", and " + source.getName() + " is "
                     + own.dialect().title());
         } else {
-            List<ClusterRelay.Need> needs =
-                    relay.get().needs(source instanceof JdbcSource jdbc ? jdbc.databaseName() : Optional.empty());
-            unmet = cluster.call(connection -> unmet(connection, name, needs));
+            List<ClusterRelay.Need> needs = relay.get()
+                    .needs(source instanceof JdbcConvention jdbc ? jdbc.databaseName(scope) : Optional.empty());
+            unmet = cluster.call(scope, connection -> unmet(connection, name, needs));
         }
         return new ClusterCatalog(name, own, cluster.profile().version(), unmet);
     }
@@ -95,10 +96,9 @@ record ClusterCatalog(String name, Profile own, Version clusterVersion, List<Clu
         return "(SELECT " + String.join(", ", received) + " FROM " + TRINO.passThrough(name, query) + ")";
     }
 
-    /** Whatever is slow in the fragment has been accepted already. */
     private String written(Dialect dialect, Version version, RelNode fragment) {
         Profile profile = new Profile(dialect, version, own.windows(), own.filterAboveWindow(), own.disabled());
-        return new SqlWriter(dialect, profile, false).writeNamed(fragment);
+        return new SqlWriter(dialect, profile).writeNamed(fragment);
     }
 
     private String words(ClusterRelay.Need need) {

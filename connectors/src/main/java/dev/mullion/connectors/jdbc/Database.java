@@ -8,9 +8,9 @@ import dev.mullion.dialects.Dialects;
 import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.Profile;
 import dev.mullion.dialects.capability.Version;
+import dev.mullion.dialects.write.SqlWriter;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.scope.Planning;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.SourceDescription;
 import java.sql.Connection;
@@ -118,9 +118,12 @@ record Database(
         return description.profile();
     }
 
-    /** Does a short piece of work, such as reading the catalog. It stops with the planning that asked for it. */
-    <T> T call(Work<T> work) {
-        QueryScope scope = Planning.scope().orElseGet(QueryScope::new);
+    SqlWriter writer() {
+        return new SqlWriter(dialect, profile());
+    }
+
+    /** Does a short piece of work, such as reading the catalog.  */
+    <T> T call(QueryScope scope, Work<T> work) {
         Lease lease = pool.lease(scope);
         T result = on(lease, scope, work);
         lease.giveBack();

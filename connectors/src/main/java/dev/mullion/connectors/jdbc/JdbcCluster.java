@@ -4,16 +4,16 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.mullion.connectors.config.ClusterConfig;
 import dev.mullion.dialects.write.NamedRelation;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Cluster;
-import dev.mullion.engine.source.Pushdown;
+import dev.mullion.engine.source.Remote;
 import dev.mullion.engine.source.Source;
+import dev.mullion.engine.source.SourceConvention;
 import dev.mullion.engine.source.SourceDescription;
-import dev.mullion.engine.source.Translation;
 import dev.mullion.plan.Plans;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.RelNode;
 
 /** A Trino cluster. It is first reached when a plan is offered to it. */
@@ -23,12 +23,22 @@ public final class JdbcCluster implements Cluster {
 
     private final ClusterConfig config;
     private final JdbcSource connection;
-    private final Cache<Source, ClusterCatalog> catalogs =
+    private final SourceConvention convention;
+    private final Cache<SourceConvention, ClusterCatalog> catalogs =
             Caffeine.newBuilder().weakKeys().expireAfterWrite(TRUSTED).build();
 
     public JdbcCluster(ClusterConfig config) {
         this.config = config;
         this.connection = new JdbcSource(config.connection());
+        this.convention = new JdbcConvention(config.connection(), connection::database) {
+            @Override
+            RelNode asWritten(RelNode node, QueryScope scope) {
+                return node instanceof Remote input
+                        ? new NamedRelation(
+                                input, catalog(input.convention(), scope).relation(input.plan()))
+                        : Plans.mapBelow(node, below -> asWritten(below, scope));
+            }
+        };
     }
 
     @Override
@@ -37,23 +47,18 @@ public final class JdbcCluster implements Cluster {
     }
 
     @Override
-    public boolean reaches(Source source) {
-        return config.catalogs().containsKey(source.name());
+    public boolean reaches(String source) {
+        return config.catalogs().containsKey(source);
     }
 
     @Override
     public List<String> lacks(Source source) {
-        return catalog(source).lacks();
+        return catalog(source.convention(), new QueryScope()).lacks();
     }
 
     @Override
-    public Translation offer(RelNode plan, Pushdown pushdown) {
-        return JdbcFragment.offer(connection.database(), config.connection(), plan, () -> importing(plan), pushdown);
-    }
-
-    @Override
-    public int connectionLimit() {
-        return connection.connectionLimit();
+    public SourceConvention convention() {
+        return convention;
     }
 
     @Override
@@ -71,39 +76,17 @@ public final class JdbcCluster implements Cluster {
         connection.close();
     }
 
-    private RelNode importing(RelNode node) {
-        if (node instanceof Input input) {
-            return new Relayed(node, catalog(input.source()).relation(input.plan()));
-        }
-        return Plans.mapBelow(node, this::importing);
-    }
-
     /** Not computed inside the cache, where a query that is cancelled could not stop waiting for another's. */
-    private ClusterCatalog catalog(Source source) {
+    private ClusterCatalog catalog(SourceConvention source, QueryScope scope) {
         ClusterCatalog known = catalogs.getIfPresent(source);
         if (known == null) {
             known = ClusterCatalog.ask(
                     connection.database(),
-                    Objects.requireNonNull(config.catalogs().get(source.name())),
-                    source);
+                    Objects.requireNonNull(config.catalogs().get(source.getName())),
+                    source,
+                    scope);
             catalogs.put(source, known);
         }
         return known;
-    }
-
-    /** A source's part of a plan, as the cluster reads it. */
-    private static final class Relayed extends AbstractRelNode implements NamedRelation {
-        private final String relation;
-
-        Relayed(RelNode input, String relation) {
-            super(input.getCluster(), input.getTraitSet());
-            this.relation = relation;
-            this.rowType = input.getRowType();
-        }
-
-        @Override
-        public String relation() {
-            return relation;
-        }
     }
 }

@@ -2,23 +2,18 @@ package dev.mullion.connectors.jdbc;
 
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.connectors.jdbc.driver.ResultOutput;
-import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.capability.Sql;
 import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.dialects.capability.StoredColumn;
-import dev.mullion.dialects.write.SqlWriter;
 import dev.mullion.dialects.write.WrittenQuery;
 import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Fragment;
 import dev.mullion.engine.source.ParallelReads;
-import dev.mullion.engine.source.Pushdown;
-import dev.mullion.engine.source.Translation;
 import dev.mullion.plan.Scan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import org.apache.calcite.rel.RelNode;
 
@@ -36,20 +31,6 @@ record JdbcFragment(
         ResultSize size,
         boolean shared)
         implements Fragment.Streamed {
-    /**
-     * Offers a plan to a database.
-     *
-     * @param written the plan as the database is to read it, which differs only in a cluster's leaves
-     */
-    static Translation offer(
-            Database database, SourceConfig config, RelNode plan, Supplier<RelNode> written, Pushdown pushdown) {
-        try {
-            SqlWriter writer = new SqlWriter(database.dialect(), database.profile(), pushdown != Pushdown.ALWAYS);
-            return new Translation.Pushed(of(database, config, plan, writer.write(written.get())));
-        } catch (Refusal refusal) {
-            return new Translation.Kept(refusal.reason());
-        }
-    }
 
     static JdbcFragment of(Database database, SourceConfig config, RelNode plan, WrittenQuery query) {
         List<ResultOutput> outputs = new ArrayList<>();

@@ -7,17 +7,17 @@ import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.CatalogCache;
 import dev.mullion.engine.source.ChangeLog;
 import dev.mullion.engine.source.Fingerprints;
+import dev.mullion.engine.source.Inquiry;
 import dev.mullion.engine.source.OpenTransactions;
-import dev.mullion.engine.source.Pushdown;
 import dev.mullion.engine.source.Sink;
-import dev.mullion.engine.source.SnapshotSharing;
 import dev.mullion.engine.source.Source;
+import dev.mullion.engine.source.SourceConvention;
 import dev.mullion.engine.source.SourceDescription;
-import dev.mullion.engine.source.Translation;
-import dev.mullion.plan.Column;
+import dev.mullion.engine.source.SourceSchema;
 import dev.mullion.plan.SourceTable;
 import dev.mullion.plan.type.Kind;
 import java.sql.ResultSet;
@@ -26,8 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import org.apache.calcite.rel.RelNode;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A SQL database. It is first reached when a query names it, and tried again by each query until it answers. */
@@ -35,6 +34,7 @@ public final class JdbcSource
         implements Source.Narrowable, Sink.Provider, ChangeLog.Provider, Fingerprints, OpenTransactions {
     private final SourceConfig config;
     private final Optional<Dialect> given;
+    private final SourceConvention convention;
 
     private final CatalogCache catalog = new CatalogCache();
     private final ColumnScales scales = new ColumnScales();
@@ -52,41 +52,23 @@ public final class JdbcSource
     public JdbcSource(SourceConfig config, Optional<Dialect> dialect) {
         this.config = config;
         this.given = dialect;
+        this.convention = new JdbcConvention(config, this::database);
     }
 
     @Override
-    public String name() {
-        return config.name();
+    public SourceSchema schema(Inquiry inquiry) {
+        Function<String, JdbcSchema> schemas =
+                schema -> new JdbcSchema(config, database(), scales, catalog, inquiry, schema);
+        return new SourceSchema(
+                name(),
+                () -> database().defaultSchema(),
+                () -> schemas.apply(database().defaultSchema()).schemaNames(),
+                schemas::apply);
     }
 
     @Override
-    public String defaultSchema() {
-        return database().defaultSchema();
-    }
-
-    @Override
-    public List<String> schemas() {
-        return catalog.schemas(() -> loader().schemas());
-    }
-
-    @Override
-    public List<String> tables(String schema) {
-        return catalog.tables(schema, () -> loader().tables(schema));
-    }
-
-    @Override
-    public Set<String> views(String schema) {
-        return catalog.views(schema, () -> loader().views(schema));
-    }
-
-    @Override
-    public Map<String, List<Column>> columns(String schema) {
-        return loader().columns(schema);
-    }
-
-    @Override
-    public SourceTable table(String schema, String name) {
-        return catalog.table(schema, name, () -> loader().table(schema, name));
+    public SourceConvention convention() {
+        return convention;
     }
 
     @Override
@@ -103,18 +85,16 @@ public final class JdbcSource
         }
         // An enum may have gained a label in the seconds for which its table is remembered.
         if (table.columns().stream().noneMatch(column -> Kind.of(column.type()) == Kind.ENUM)
-                || loader().table(table.schema(), table.name()).columns().equals(table.columns())) {
+                || schema(Inquiry.anew(new QueryScope()))
+                        .table(table.schema(), table.name())
+                        .columns()
+                        .equals(table.columns())) {
             return Optional.empty();
         }
-        catalog.clear();
+
         return Optional.of(MullionException.passing(
                 misfit.code(),
                 "the columns of " + table.source() + "." + table.name() + " have just changed; run the query again"));
-    }
-
-    @Override
-    public Translation offer(RelNode plan, Pushdown pushdown) {
-        return JdbcFragment.offer(database(), config, plan, () -> plan, pushdown);
     }
 
     @Override
@@ -126,11 +106,11 @@ public final class JdbcSource
     }
 
     @Override
-    public Map<String, String> openTransactions() {
+    public Map<String, String> openTransactions(QueryScope scope) {
         Database database = database();
         return database.driver()
                 .openTransactions()
-                .map(query -> database.call(connection -> {
+                .map(query -> database.call(scope, connection -> {
                     Map<String, String> open = new HashMap<>();
                     try (Statement statement = connection.createStatement();
                             ResultSet rows = statement.executeQuery(query)) {
@@ -164,21 +144,6 @@ public final class JdbcSource
     }
 
     @Override
-    public Pushdown pushdown() {
-        return config.pushdown();
-    }
-
-    @Override
-    public int connectionLimit() {
-        return config.poolSize();
-    }
-
-    @Override
-    public SnapshotSharing sharing() {
-        return database().driver().sharing();
-    }
-
-    @Override
     public SourceDescription describe() {
         return database().description();
     }
@@ -186,12 +151,6 @@ public final class JdbcSource
     @Override
     public synchronized void disable(Map<String, String> features) {
         reached = database().disabling(features);
-    }
-
-    @Override
-    public boolean ping() {
-        loader().schemas();
-        return true;
     }
 
     @Override
@@ -222,15 +181,6 @@ public final class JdbcSource
         return new MullionException(
                 ErrorCode.UNSUPPORTED,
                 "source " + name() + " is " + database().dialect().title() + ", and " + where);
-    }
-
-    private TableLoader loader() {
-        return new TableLoader(config, database(), scales);
-    }
-
-    /** The name of the database that its connections are in. */
-    Optional<String> databaseName() {
-        return database().call(connection -> Optional.ofNullable(connection.getCatalog()));
     }
 
     Database database() {

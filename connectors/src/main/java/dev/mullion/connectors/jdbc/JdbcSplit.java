@@ -4,11 +4,10 @@ import dev.mullion.connectors.jdbc.driver.Snapshots;
 import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.dialects.capability.StoredColumn;
-import dev.mullion.dialects.write.SqlWriter;
-import dev.mullion.dialects.write.WrittenQuery;
 import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.batch.MergedParts;
 import dev.mullion.engine.batch.ParallelParts;
+import dev.mullion.engine.plan.cost.RowEstimates;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Fragment;
 import dev.mullion.engine.source.ParallelReads;
@@ -61,9 +60,7 @@ final class JdbcSplit implements Fragment.Split {
         this.most = most;
         Database database = whole.database();
         RelNode plan = division.part(share(database.dialect()));
-        // Whatever is slow in the plan has been accepted already.
-        WrittenQuery query = new SqlWriter(database.dialect(), database.profile(), false).write(plan);
-        part = JdbcFragment.of(database, whole.config(), plan, query);
+        part = JdbcFragment.of(database, whole.config(), plan, database.writer().write(plan));
     }
 
     static Optional<Fragment.Split> of(JdbcFragment whole, ParallelReads when, ToDoubleFunction<RelNode> estimates) {
@@ -96,6 +93,13 @@ final class JdbcSplit implements Fragment.Split {
     }
 
     @Override
+    public Optional<Fragment.Split> over(Fragment.Streamed narrowed) {
+        JdbcFragment other = (JdbcFragment) narrowed;
+        return PlanDivision.of(other.plan(), RowEstimates::of)
+                .map(found -> new JdbcSplit(other, snapshots, found, most));
+    }
+
+    @Override
     public Opened open(QueryScope scope, int count) {
         Optional<SharedSnapshot> shared =
                 SharedSnapshot.of(whole.database(), whole.config().name(), scope);
@@ -120,11 +124,11 @@ final class JdbcSplit implements Fragment.Split {
             Lease lease = leases.get(openers.size());
             openers.add(within -> JdbcStream.open(fragment, within, lease));
         }
-        ParallelParts parts = ParallelParts.start(openers, scope);
         return new Opened(
                 division.ordering()
-                        .<BatchStream>map(sort -> new MergedParts(parts, sort, division.columns()))
-                        .orElse(parts),
+                        .<BatchStream>map(
+                                sort -> new MergedParts(ParallelParts.apart(openers, scope), sort, division.columns()))
+                        .orElseGet(() -> ParallelParts.mixed(openers, scope)),
                 shares.size());
     }
 

@@ -108,7 +108,7 @@ record PlanDivision(
 
     private RelNode reading(RelNode node, SqlTable share) {
         return node instanceof Scan
-                ? new Scan(scan.getCluster(), share, scan.indexes())
+                ? scan.reading(share)
                 : Plans.withInputs(node, List.of(reading(node.getInput(0), share)));
     }
 

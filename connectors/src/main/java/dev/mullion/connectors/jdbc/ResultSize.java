@@ -1,21 +1,18 @@
 package dev.mullion.connectors.jdbc;
 
 import dev.mullion.engine.batch.Batch;
-import dev.mullion.plan.Constant;
+import dev.mullion.engine.plan.cost.RowEstimates;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Grouping;
 import dev.mullion.plan.Ordering;
+import dev.mullion.plan.Plans;
 import dev.mullion.plan.Scan;
 import dev.mullion.plan.Subquery;
 import dev.mullion.plan.Windowing;
-import java.util.List;
-import java.util.OptionalLong;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rex.RexInputRef;
-import org.apache.calcite.rex.RexNode;
 
 /** What can be told of a statement's rows before it runs, which decides how they are fetched. */
 enum ResultSize {
@@ -58,38 +55,20 @@ enum ResultSize {
         if (plan instanceof Project || plan instanceof Windowing) {
             return isWindowsOfKeys(plan.getInput(0), windowed || plan instanceof Windowing);
         }
-        return windowed && plan instanceof Filter && likelyRows(plan) <= LIKELY_WINDOWED_ROWS;
+        return windowed
+                && plan instanceof Filter filter
+                && Expressions.conjuncts(filter.getCondition()).stream()
+                        .anyMatch(each -> Expressions.is(each, Form.EQUALS) || Expressions.is(each, Form.IN))
+                && likelyRows(plan) <= LIKELY_WINDOWED_ROWS;
     }
 
+    /** The rows of a table that has statistics, through filters and projections; infinite for any other plan. */
     private static double likelyRows(RelNode plan) {
-        if (plan instanceof Scan scan) {
-            OptionalLong rows = scan.table().rowEstimate();
-            return rows.isPresent() ? (double) rows.getAsLong() : Double.POSITIVE_INFINITY;
-        }
-        if (plan instanceof Filter filter && filter.getInput() instanceof Scan scan) {
-            return likelyRows(scan)
-                    * Expressions.conjuncts(filter.getCondition()).stream()
-                            .mapToDouble(conjunct -> share(conjunct, scan))
-                            .reduce(1, Math::min);
-        }
-        return plan instanceof Project ? likelyRows(plan.getInput(0)) : Double.POSITIVE_INFINITY;
-    }
-
-    /** Of the table's rows, the share that a look-up of keys finds; 1 for any other condition. */
-    private static double share(RexNode condition, Scan scan) {
-        if (!Expressions.is(condition, Form.EQUALS) && !Expressions.is(condition, Form.IN)) {
-            return 1;
-        }
-        List<RexNode> operands = Expressions.operands(condition);
-        List<RexNode> keys = operands.subList(1, operands.size());
-        if (!(Expressions.unwidened(operands.get(0)) instanceof RexInputRef column)
-                || !keys.stream().allMatch(Constant::is)) {
-            return 1;
-        }
-        return keys.size()
-                / scan.table()
-                        .statistics(scan.indexes().get(column.getIndex()))
-                        .distinct()
-                        .orElse(1);
+        boolean known = Plans.operators(plan).stream()
+                .allMatch(node -> node instanceof Filter
+                        || node instanceof Project
+                        || (node instanceof Scan scan
+                                && scan.table().rowEstimate().isPresent()));
+        return known ? RowEstimates.of(plan) : Double.POSITIVE_INFINITY;
     }
 }

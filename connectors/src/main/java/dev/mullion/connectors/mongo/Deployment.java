@@ -13,7 +13,6 @@ import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.connectors.mongo.pipeline.RaisedErrors;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.scope.Planning;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.value.Faults;
 import java.net.URLDecoder;
@@ -69,7 +68,7 @@ final class Deployment implements AutoCloseable {
         return defaultDatabase;
     }
 
-    <T> T ask(Supplier<T> request) {
+    <T> T ask(QueryScope scope, Supplier<T> request) {
         long began = System.nanoTime();
         while (true) {
             try {
@@ -78,7 +77,7 @@ final class Deployment implements AutoCloseable {
                 if (!isElecting() || System.nanoTime() - began > patience.toNanos()) {
                     throw explain(noServer);
                 }
-                Planning.scope().ifPresent(QueryScope::check);
+                scope.check();
             } catch (MongoException | BSONException | IllegalStateException failure) {
                 throw explain(failure);
             }

@@ -5,7 +5,7 @@ import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.connectors.mongo.pipeline.MongoTable;
 import dev.mullion.connectors.mongo.pipeline.Pipeline;
 import dev.mullion.connectors.mongo.pipeline.PipelineWriter;
-import dev.mullion.dialects.capability.Refusal;
+import dev.mullion.dialects.capability.Profile;
 import dev.mullion.dialects.capability.Version;
 import dev.mullion.dialects.mongodb.MongoDb;
 import dev.mullion.engine.batch.BatchStream;
@@ -14,15 +14,20 @@ import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.CatalogCache;
 import dev.mullion.engine.source.Fragment;
-import dev.mullion.engine.source.Pushdown;
+import dev.mullion.engine.source.Inquiry;
 import dev.mullion.engine.source.Source;
+import dev.mullion.engine.source.SourceConvention;
 import dev.mullion.engine.source.SourceDescription;
-import dev.mullion.engine.source.Translation;
+import dev.mullion.engine.source.SourceSchema;
+import dev.mullion.engine.source.TableSchema;
+import dev.mullion.engine.value.Name;
+import dev.mullion.plan.DocumentTable;
 import dev.mullion.plan.SourceTable;
 import dev.mullion.plan.type.Kind;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.bson.BsonArray;
@@ -33,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 /** A MongoDB deployment. Its databases are schemas, and its collections and views are tables. */
 public final class MongoSource implements Source {
     private final SourceConfig config;
+    private final SourceConvention convention;
     private final CatalogCache catalog = new CatalogCache();
     private final SampleLessons lessons = new SampleLessons(catalog);
 
@@ -55,33 +61,45 @@ public final class MongoSource implements Source {
         }
     }
 
+    /** The operators that an aggregation pipeline runs. */
+    private final class MongoConvention extends SourceConvention {
+        MongoConvention() {
+            super(config.name(), config.pushdown(), config.poolSize());
+        }
+
+        @Override
+        public Profile profile() {
+            return describe().profile();
+        }
+
+        @Override
+        protected Fragment write(RelNode plan, QueryScope scope) {
+            return new Aggregate(deployment(), lessons, PipelineWriter.write(plan, profile()));
+        }
+    }
+
     public MongoSource(SourceConfig config) {
         this.config = config;
+        this.convention = new MongoConvention();
     }
 
     @Override
-    public String name() {
-        return config.name();
+    public SourceSchema schema(Inquiry inquiry) {
+        Supplier<Sampler> sampler = () -> new Sampler(config, deployment(), lessons, inquiry.scope());
+        return new SourceSchema(
+                name(),
+                () -> deployment().defaultDatabase(),
+                () -> catalog.names(List.of(), inquiry, () -> sampler.get().databases()),
+                database -> TableSchema.of(
+                        catalog.names(
+                                List.of(database), inquiry, () -> sampler.get().collections(database)),
+                        name -> catalog.table(
+                                database, name, inquiry, () -> sampler.get().table(database, name))));
     }
 
     @Override
-    public String defaultSchema() {
-        return deployment().defaultDatabase();
-    }
-
-    @Override
-    public List<String> schemas() {
-        return catalog.schemas(() -> sampler().databases());
-    }
-
-    @Override
-    public List<String> tables(String schema) {
-        return catalog.tables(schema, () -> sampler().collections(schema));
-    }
-
-    @Override
-    public SourceTable table(String schema, String name) {
-        return catalog.table(schema, name, () -> sampler().table(schema, name));
+    public SourceConvention convention() {
+        return convention;
     }
 
     @Override
@@ -89,11 +107,19 @@ public final class MongoSource implements Source {
         return config.table(schema, table).changeTime();
     }
 
+    @Override
+    public Optional<DocumentTable> withField(DocumentTable table, List<String> parents, Name name, QueryScope scope) {
+        return new Sampler(config, deployment(), lessons, scope)
+                .search((MongoTable) table, parents, name.text(), name.quoted());
+    }
+
     /** The engine reads the parts of nested values, of which the stream has learned by then. */
     @Override
     public Optional<MullionException> learn(SourceTable table, MullionException misfit) {
-        Map<String, RelDataType> now =
-                ((MongoTable) table(table.schema(), table.name())).fields().types();
+        Map<String, RelDataType> now = ((MongoTable)
+                        schema(Inquiry.of(new QueryScope())).table(table.schema(), table.name()))
+                .fields()
+                .types();
         return table.columns().stream()
                 .filter(column -> Kind.of(column.type()).isNested()
                         && lessons.hasLearnedOf(table, column.name())
@@ -103,36 +129,18 @@ public final class MongoSource implements Source {
     }
 
     @Override
-    public Translation offer(RelNode plan, Pushdown pushdown) {
-        try {
-            return new Translation.Pushed(new Aggregate(
-                    deployment(), lessons, PipelineWriter.write(plan, describe().profile())));
-        } catch (Refusal refusal) {
-            return new Translation.Kept(refusal.reason());
-        }
-    }
-
-    @Override
-    public Pushdown pushdown() {
-        return config.pushdown();
-    }
-
-    @Override
-    public int connectionLimit() {
-        return config.poolSize();
-    }
-
-    @Override
     public SourceDescription describe() {
         SourceDescription known = description;
         if (known == null) {
             Deployment reached = deployment();
-            BsonDocument build = reached.ask(() -> reached.client()
-                    .getDatabase("admin")
-                    .runCommand(
-                            new BsonDocument("buildInfo", new BsonInt32(1)),
-                            ReadPreference.primaryPreferred(),
-                            BsonDocument.class));
+            BsonDocument build = reached.ask(
+                    new QueryScope(),
+                    () -> reached.client()
+                            .getDatabase("admin")
+                            .runCommand(
+                                    new BsonDocument("buildInfo", new BsonInt32(1)),
+                                    ReadPreference.primaryPreferred(),
+                                    BsonDocument.class));
             BsonArray parts = build.getArray("versionArray");
             Version version = new Version(
                     parts.get(0).asNumber().intValue(), parts.get(1).asNumber().intValue());
@@ -141,12 +149,6 @@ public final class MongoSource implements Source {
             description = known;
         }
         return known;
-    }
-
-    @Override
-    public boolean ping() {
-        sampler().databases();
-        return true;
     }
 
     @Override
@@ -160,10 +162,6 @@ public final class MongoSource implements Source {
         if (deployment != null) {
             deployment.close();
         }
-    }
-
-    private Sampler sampler() {
-        return new Sampler(config, deployment(), lessons);
     }
 
     private synchronized Deployment deployment() {

@@ -106,7 +106,7 @@ final class MongoStream implements BatchStream {
             throw new MullionException(ErrorCode.CANCELLED, "the query was closed");
         }
         CompletableFuture<T> running =
-                CompletableFuture.supplyAsync(() -> deployment.ask(() -> learning(call)), THREADS);
+                CompletableFuture.supplyAsync(() -> deployment.ask(scope, () -> learning(call)), THREADS);
         lastCall = running;
         CompletableFuture<T> waiting = running.copy();
         QueryScope.Registration registration = scope.onCancel(() -> {

@@ -12,6 +12,7 @@ import dev.mullion.connectors.mongo.pipeline.FieldSearch;
 import dev.mullion.connectors.mongo.pipeline.MongoTable;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.plan.DocumentTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,19 +30,21 @@ import org.bson.BsonString;
 import org.bson.BsonValue;
 
 /** Finds what a deployment holds. A sample is the documents at both ends, so that it is the same each time. */
-record Sampler(SourceConfig config, Deployment deployment, SampleLessons lessons) {
+record Sampler(SourceConfig config, Deployment deployment, SampleLessons lessons, QueryScope scope) {
     private static final Set<String> INTERNAL_DATABASES = Set.of("admin", "config", "local");
     private static final int UNAUTHORIZED = 13;
     private static final int SEARCH_SECONDS = 60;
 
     List<String> databases() {
-        List<String> listed = deployment.ask(() -> deployment
-                .client()
-                .listDatabases(BsonDocument.class)
-                .nameOnly(true)
-                .authorizedDatabasesOnly(true)
-                .map(database -> database.getString("name").getValue())
-                .into(new ArrayList<>()));
+        List<String> listed = deployment.ask(
+                scope,
+                () -> deployment
+                        .client()
+                        .listDatabases(BsonDocument.class)
+                        .nameOnly(true)
+                        .authorizedDatabasesOnly(true)
+                        .map(database -> database.getString("name").getValue())
+                        .into(new ArrayList<>()));
         return Stream.concat(
                         Stream.of(deployment.defaultDatabase()),
                         listed.stream().filter(name -> !INTERNAL_DATABASES.contains(name)))
@@ -51,12 +54,14 @@ record Sampler(SourceConfig config, Deployment deployment, SampleLessons lessons
     }
 
     List<String> collections(String database) {
-        List<String> listed = deployment.ask(() -> deployment
-                .client()
-                .getDatabase(database)
-                .listCollectionNames()
-                .authorizedCollections(true)
-                .into(new ArrayList<>()));
+        List<String> listed = deployment.ask(
+                scope,
+                () -> deployment
+                        .client()
+                        .getDatabase(database)
+                        .listCollectionNames()
+                        .authorizedCollections(true)
+                        .into(new ArrayList<>()));
         return listed.stream()
                 .filter(name -> !name.startsWith("system.") && config.shows(database, name))
                 .sorted()
@@ -69,7 +74,7 @@ record Sampler(SourceConfig config, Deployment deployment, SampleLessons lessons
             throw new MullionException(
                     ErrorCode.CONFIG, config + ": sql cannot define a table of MongoDB; make a view there");
         }
-        return deployment.ask(() -> {
+        return deployment.ask(scope, () -> {
             BsonDocument listing = listing(database, name);
             boolean view = !listing.getString("type", new BsonString("collection"))
                     .getValue()
@@ -96,8 +101,7 @@ record Sampler(SourceConfig config, Deployment deployment, SampleLessons lessons
                     MongoTable.columnsOf(census, options),
                     rows,
                     collated,
-                    false,
-                    this::search);
+                    false);
         });
     }
 
@@ -130,13 +134,13 @@ record Sampler(SourceConfig config, Deployment deployment, SampleLessons lessons
     }
 
     /** Samples the documents that have the field. Only that field is learnt, so that no other column changes. */
-    private Optional<DocumentTable> search(MongoTable table, List<String> parents, String name, boolean exactCase) {
+    Optional<DocumentTable> search(MongoTable table, List<String> parents, String name, boolean exactCase) {
         List<BsonDocument> stages = FieldSearch.stages(parents, name, exactCase, config.sampleSize());
         List<String> path = Stream.concat(parents.stream(), Stream.of(name)).toList();
         TypeCensus wider = new TypeCensus();
         wider.merge(table.census());
         AtomicBoolean found = new AtomicBoolean();
-        deployment.ask(() -> {
+        deployment.ask(scope, () -> {
             try {
                 collection(table.schema(), table.name())
                         .aggregate(stages)

@@ -47,7 +47,7 @@ public final class Queries implements AutoCloseable {
     }
 
     public List<String> tables() {
-        return engine.catalog().source("s").tables("main");
+        return List.copyOf(engine.catalog().schema("s").getTableNames());
     }
 
     public List<String> rows(String query) {

@@ -7,11 +7,13 @@ import dev.mullion.plan.Scan;
 import dev.mullion.plan.Scans;
 import dev.mullion.plan.Subquery;
 import dev.mullion.plan.Windowing;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexInputRef;
 
 /** The stored columns from which an operator's column may be computed. */
 public final class ColumnOrigins {
@@ -39,6 +41,23 @@ public final class ColumnOrigins {
             }
         }
         return within(node);
+    }
+
+    /** The stored column that an operator's column is, unchanged and row for row. */
+    public static Optional<StoredColumn> stored(RelNode node, int column) {
+        if (node instanceof Scan scan && scan.table() instanceof SqlTable table) {
+            return Optional.of(table.stored().get(scan.indexes().get(column)));
+        }
+        if (node instanceof Project project) {
+            return project.getProjects().get(column) instanceof RexInputRef reference
+                    ? stored(project.getInput(), reference.getIndex())
+                    : Optional.empty();
+        }
+        if (!(node instanceof Filter || node instanceof Join)) {
+            return Optional.empty();
+        }
+        int width = node.getInput(0).getRowType().getFieldCount();
+        return column < width ? stored(node.getInput(0), column) : stored(node.getInput(1), column - width);
     }
 
     /** Every column that the plan reads. */

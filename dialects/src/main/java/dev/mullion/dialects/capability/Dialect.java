@@ -93,7 +93,7 @@ public interface Dialect extends SourceKind {
     }
 
     /** Whether a join can find the rows that have this key without comparing every pair. */
-    default boolean looksUp(Sql.Stored key) {
+    default boolean looksUp(StoredColumn key) {
         return true;
     }
 

@@ -3,6 +3,7 @@ package dev.mullion.dialects.capability;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Scalar;
+import dev.mullion.plan.WindowCall;
 import dev.mullion.plan.type.Kind;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -11,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.calcite.rex.RexNode;
 
 /** One thing that a dialect may or may not compute exactly. */
 public sealed interface Feature
@@ -134,6 +136,15 @@ public sealed interface Feature
 
     /** A function over a window. */
     record OfWindow(Aggregation function, Kind kind) implements Feature {
+        public static OfWindow of(WindowCall call) {
+            return new OfWindow(
+                    call.function(),
+                    call.function()
+                            .subject(call.arguments().stream()
+                                    .map(RexNode::getType)
+                                    .toList()));
+        }
+
         @Override
         public String id() {
             return Feature.id("window", function, kind);

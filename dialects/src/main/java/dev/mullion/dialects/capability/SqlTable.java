@@ -37,4 +37,19 @@ public record SqlTable(
         return stored.get(column).guessed()
                 || Kind.of(stored.get(column).column().type()) == Kind.ENUM;
     }
+
+    /** The ways to read a column are functions, which follow from its origin and its type. */
+    @Override
+    public boolean isConfirmedBy(SourceTable later) {
+        return later instanceof SqlTable other && facts().equals(other.facts());
+    }
+
+    private List<Object> facts() {
+        return List.of(
+                columns(),
+                stored.stream().map(StoredColumn::origin).toList(),
+                rowEstimate,
+                columnStatistics,
+                definition);
+    }
 }

@@ -92,8 +92,8 @@ public final class Sqlite implements Dialect {
     }
 
     @Override
-    public boolean looksUp(Sql.Stored key) {
-        return !(key.column().read() instanceof SqliteColumn.CheckedRead) || SqliteNarrowing.isStoredAsRead(key);
+    public boolean looksUp(StoredColumn key) {
+        return !(key.read() instanceof SqliteColumn.CheckedRead) || SqliteNarrowing.isStoredAsRead(key);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.mullion.dialects.sqlite;
 
 import dev.mullion.dialects.capability.Sql;
+import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.dialects.standard.IndexConditions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.type.Carrier;
@@ -27,7 +28,7 @@ final class SqliteNarrowing {
         return switch (Carrier.of(type)) {
             case INTEGER, BIGINT -> integers(stored, comparison, others);
             case DECIMAL, DOUBLE ->
-                has(stored, SqliteColumn.Affinity.NUMERIC)
+                has(stored.column(), SqliteColumn.Affinity.NUMERIC)
                         ? IndexConditions.ranges(stored.reference(), comparison, others, value -> around(value, type))
                         : Optional.empty();
             case DATE, TIMESTAMP, INSTANT -> times(stored.reference(), comparison, others);
@@ -37,14 +38,14 @@ final class SqliteNarrowing {
     }
 
     /** Whether SQLite's own equality of the column holds wherever ours does. */
-    static boolean isStoredAsRead(Sql.Stored stored) {
-        Kind kind = Kind.of(stored.column().column().type());
+    static boolean isStoredAsRead(StoredColumn stored) {
+        Kind kind = Kind.of(stored.column().type());
         return (kind.isInteger() && has(stored, SqliteColumn.Affinity.NUMERIC))
                 || (kind == Kind.TEXT && has(stored, SqliteColumn.Affinity.TEXT));
     }
 
     private static Optional<String> integers(Sql.Stored stored, Form comparison, List<Sql> others) {
-        if (!isStoredAsRead(stored) || !isComparedAsRead(stored)) {
+        if (!isStoredAsRead(stored.column()) || !isComparedAsRead(stored)) {
             return Optional.empty();
         }
         // SQLite puts a constant in the place of a column that equals it, where a 32-bit read would call it a misfit.
@@ -59,7 +60,7 @@ final class SqliteNarrowing {
 
     /** What is equal by code point is equal under SQLite's other collations too. */
     private static Optional<String> text(Sql.Stored stored, Form comparison, List<Sql> others) {
-        if (!IndexConditions.isEquality(comparison) || !isStoredAsRead(stored)) {
+        if (!IndexConditions.isEquality(comparison) || !isStoredAsRead(stored.column())) {
             return Optional.empty();
         }
         return new SqliteColumn(stored.column().origin())
@@ -72,7 +73,7 @@ final class SqliteNarrowing {
     /** Both sides of a join are left bare, so that either table can be the one that is looked up. */
     private static List<String> bare(List<Sql> values) {
         return values.stream()
-                .map(value -> value.origin() instanceof Sql.Stored stored && isStoredAsRead(stored)
+                .map(value -> value.origin() instanceof Sql.Stored stored && isStoredAsRead(stored.column())
                         ? stored.reference()
                         : value.text())
                 .toList();
@@ -107,8 +108,8 @@ final class SqliteNarrowing {
                 Double.toString(middle.add(margin).doubleValue())));
     }
 
-    private static boolean has(Sql.Stored stored, SqliteColumn.Affinity affinity) {
-        return new SqliteColumn(stored.column().origin()).affinity() == affinity;
+    private static boolean has(StoredColumn stored, SqliteColumn.Affinity affinity) {
+        return new SqliteColumn(stored.origin()).affinity() == affinity;
     }
 
     private static boolean isComparedAsRead(Sql.Stored stored) {

@@ -1,12 +1,7 @@
 package dev.mullion.dialects.write;
 
 import dev.mullion.dialects.capability.Clause;
-import dev.mullion.dialects.capability.Refusal;
-import dev.mullion.dialects.capability.Sql;
-import dev.mullion.plan.Cardinality;
-import dev.mullion.plan.Constant;
 import dev.mullion.plan.Expressions;
-import dev.mullion.plan.Form;
 import dev.mullion.plan.JoinKeys;
 import dev.mullion.plan.type.Types;
 import java.util.ArrayList;
@@ -15,7 +10,6 @@ import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
-import org.apache.calcite.rex.RexNode;
 
 /** Writes joins. Tables stay in one FROM where that is safe, so the source sees their indexes. */
 final class JoinWriter {
@@ -42,7 +36,6 @@ final class JoinWriter {
 
         List<Term> on = new ArrayList<>(new ExpressionWriter(plans, swapped ? both(second, first) : both(first, second))
                 .writeConditions(Expressions.conjuncts(join.getCondition())));
-        requireLookUp(join, swapped ? both(second, first) : both(first, second));
         if (!type.projectsRight()) {
             first.where.add(exists(second, on, type == JoinRelType.ANTI));
             return first;
@@ -84,32 +77,6 @@ final class JoinWriter {
             if (!JoinKeys.hasEquality(join)) {
                 speller.require(Clause.FULL_JOIN_ANY_CONDITION);
             }
-        }
-        boolean product = type == JoinRelType.INNER
-                && Expressions.conjuncts(join.getCondition()).isEmpty()
-                && join.getInputs().stream().noneMatch(Cardinality::atMostOne);
-        if (product && plans.avoidsSlow()) {
-            throw new Refusal("a cross product has more rows than its inputs; pushdown = 'always' sends it anyway");
-        }
-    }
-
-    /** Refuses a join that the engine would hash, if all its keys are columns that the source must compare pair by pair. */
-    private void requireLookUp(Join join, List<Term> columns) {
-        List<RexNode> keys = Expressions.conjuncts(join.getCondition()).stream()
-                .filter(term -> Expressions.is(term, Form.EQUALS))
-                .map(Expressions::operands)
-                .filter(sides -> sides.stream().noneMatch(Constant::is))
-                .flatMap(List::stream)
-                .toList();
-        boolean byPairs = !keys.isEmpty()
-                && keys.stream()
-                        .flatMap(key -> Expressions.inputs(key).asList().stream())
-                        .allMatch(column -> columns.get(column).sql().origin() instanceof Sql.Stored stored
-                                && !speller.dialect().looksUp(stored));
-        if (byPairs && JoinKeys.hasEquality(join) && plans.avoidsSlow()) {
-            throw new Refusal(
-                    speller.dialect().title()
-                            + " would compare every pair of rows to join on these columns; pushdown = 'always' sends it anyway");
         }
     }
 

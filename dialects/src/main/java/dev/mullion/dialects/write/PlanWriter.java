@@ -45,17 +45,16 @@ import org.jspecify.annotations.Nullable;
 /** Turns operators into SELECTs, bottom up, with as few derived tables as SQL's order of clauses allows. */
 final class PlanWriter {
     private final Speller speller;
-    private final boolean avoidSlow;
     private final AtomicInteger aliases;
     private final List<Term> outerValues;
 
-    PlanWriter(Speller speller, boolean avoidSlow) {
-        this(speller, avoidSlow, new AtomicInteger(), List.of());
+    PlanWriter(Speller speller) {
+        this(speller, new AtomicInteger(), List.of());
     }
 
-    private PlanWriter(Speller speller, boolean avoidSlow, AtomicInteger aliases, List<Term> outerValues) {
+    private PlanWriter(Speller speller, AtomicInteger aliases, List<Term> outerValues) {
         this.speller = speller;
-        this.avoidSlow = avoidSlow;
+
         this.aliases = aliases;
         this.outerValues = outerValues;
     }
@@ -64,17 +63,10 @@ final class PlanWriter {
         return speller;
     }
 
-    boolean avoidsSlow() {
-        return avoidSlow;
-    }
-
     /** The writer for a subquery that is passed these values. Aliases stay unique, so no inner one hides an outer. */
     PlanWriter inside(List<Term> values) {
         return new PlanWriter(
-                speller,
-                avoidSlow,
-                aliases,
-                values.stream().map(Term::fromInside).toList());
+                speller, aliases, values.stream().map(Term::fromInside).toList());
     }
 
     Term outerValue(int index) {
@@ -246,10 +238,7 @@ final class PlanWriter {
 
     private Select filter(Filter filter) {
         speller.require(Clause.FILTER);
-        if (!speller.profile().filterAboveWindow() && isWindowResult(filter.getInput())) {
-            throw new Refusal("a filter above a pushed window stays in the engine;"
-                    + " filter_above_window: true pushes it in a derived table");
-        }
+
         Select input = write(filter.getInput());
         List<RexNode> conditions = Expressions.conjuncts(filter.getCondition());
         boolean tooLate = input.windowed || input.isCut();
@@ -257,10 +246,6 @@ final class PlanWriter {
         (select.grouped ? select.having : select.where)
                 .addAll(new ExpressionWriter(this, select.items).writeConditions(conditions));
         return select;
-    }
-
-    private static boolean isWindowResult(RelNode node) {
-        return node instanceof Windowing || (node instanceof Project project && isWindowResult(project.getInput()));
     }
 
     private Select project(Project project) {

@@ -10,16 +10,9 @@ import org.apache.calcite.rel.RelNode;
 /** Writes plans for one source. Holds no state between plans. */
 public final class SqlWriter {
     private final Speller speller;
-    private final boolean avoidSlow;
 
-    /**
-     * Makes a writer.
-     *
-     * @param avoidSlow whether also to refuse what the source computes exactly but is known to be slow at
-     */
-    public SqlWriter(Dialect dialect, Profile profile, boolean avoidSlow) {
+    public SqlWriter(Dialect dialect, Profile profile) {
         this.speller = new Speller(dialect, profile);
-        this.avoidSlow = avoidSlow;
     }
 
     /** The name of a derived table's column. Users' names could clash, or be too long for the source. */
@@ -29,7 +22,7 @@ public final class SqlWriter {
 
     /** The whole plan as one SELECT; throws {@link Refusal} if any part of it cannot be written exactly. */
     public WrittenQuery write(RelNode plan) {
-        Select select = new PlanWriter(speller, avoidSlow).write(plan);
+        Select select = new PlanWriter(speller).write(plan);
         List<Sql> outputs = select.items.stream().map(speller::value).toList();
         List<String> selected = outputs.stream().map(this::output).toList();
         String text = select.text(speller, selected, true);
@@ -41,7 +34,7 @@ public final class SqlWriter {
 
     /** As {@link #write}, to stand in a FROM: its columns have {@linkplain #columnName our names}, and its rows no order. */
     public String writeNamed(RelNode plan) {
-        return new PlanWriter(speller, avoidSlow).write(plan).named(speller);
+        return new PlanWriter(speller).write(plan).named(speller);
     }
 
     private String output(Sql value) {

@@ -4,7 +4,6 @@ import dev.mullion.dialects.capability.Clause;
 import dev.mullion.dialects.capability.Feature;
 import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.capability.Sql;
-import dev.mullion.dialects.capability.Support;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Frame;
@@ -23,12 +22,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexInputRef;
-import org.apache.calcite.rex.RexNode;
 
 /** Writes a window function with its OVER clause. */
 final class WindowWriter {
-    /** The widest sliding frame that is sent to a source which recomputes it for every row. */
-    private static final int MAX_RECOMPUTED_ROWS = 100;
 
     private static final BigDecimal MAX_USUAL_OFFSET = BigDecimal.valueOf(2_000_000_000);
 
@@ -42,11 +38,7 @@ final class WindowWriter {
 
     Select write(Windowing windowing) {
         WindowCall call = windowing.call();
-        Feature feature = new Feature.OfWindow(
-                call.function(),
-                call.function()
-                        .subject(call.arguments().stream().map(RexNode::getType).toList()));
-        requireClauses(call, feature);
+        requireClauses(call);
 
         Select input = plans.write(windowing.getInput());
         boolean wrap = input.grouped
@@ -100,9 +92,9 @@ final class WindowWriter {
                 .write(wanted, call.arguments());
     }
 
-    private void requireClauses(WindowCall call, Feature feature) {
+    private void requireClauses(WindowCall call) {
         speller.require(Clause.WINDOWS);
-        Support support = speller.require(feature);
+        speller.require(Feature.OfWindow.of(call));
         Frame frame = call.frame();
         speller.dialect().objectionTo(frame).ifPresent(reason -> {
             throw new Refusal(reason);
@@ -112,12 +104,6 @@ final class WindowWriter {
         requireIf(frame.unit() == Frame.Unit.GROUPS, Clause.GROUPS_FRAME);
         requireIf(frame.exclusion() != Frame.Exclusion.NONE, Clause.FRAME_EXCLUSION);
         requireIf(isUnusual(call), Clause.UNUSUAL_FRAME);
-        boolean wide = frame.slides() && frame.width().orElse(Long.MAX_VALUE) > MAX_RECOMPUTED_ROWS;
-        if (wide && support.recomputesFrames() && plans.avoidsSlow()) {
-            throw new Refusal(speller.dialect().title() + " recomputes " + call.function()
-                    + " for every row of a sliding frame, and this one may hold more than " + MAX_RECOMPUTED_ROWS
-                    + " rows; pushdown = 'always' sends it anyway");
-        }
     }
 
     private void requireIf(boolean used, Clause clause) {

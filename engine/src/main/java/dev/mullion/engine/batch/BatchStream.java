@@ -2,6 +2,8 @@ package dev.mullion.engine.batch;
 
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
@@ -15,21 +17,41 @@ public interface BatchStream extends AutoCloseable {
     @Override
     void close();
 
-    /** A stream of rows that are already at hand. */
-    static BatchStream of(List<RelDataType> types, List<List<@Nullable Object>> rows) {
-        Iterator<List<@Nullable Object>> remaining = rows.iterator();
+    /** Hands over every batch that is left, and closes the stream. */
+    default void drainTo(Consumer<Batch> batches) {
+        try (BatchStream rows = this) {
+            for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+                batches.accept(batch);
+            }
+        }
+    }
+
+    /** A stream of what the supplier gives, which gives back what it holds by the action. */
+    static BatchStream of(Supplier<@Nullable Batch> batches, Runnable close) {
         return new BatchStream() {
             @Override
             public @Nullable Batch next() {
-                Batch batch = new Batch(types);
-                while (!batch.isFull() && remaining.hasNext()) {
-                    batch.add(remaining.next());
-                }
-                return batch.size() == 0 ? null : batch;
+                return batches.get();
             }
 
             @Override
-            public void close() {}
+            public void close() {
+                close.run();
+            }
         };
+    }
+
+    /** A stream of rows that are already at hand. */
+    static BatchStream of(List<RelDataType> types, List<List<@Nullable Object>> rows) {
+        Iterator<List<@Nullable Object>> remaining = rows.iterator();
+        return of(
+                () -> {
+                    Batch batch = new Batch(types);
+                    while (!batch.isFull() && remaining.hasNext()) {
+                        batch.add(remaining.next());
+                    }
+                    return batch.size() == 0 ? null : batch;
+                },
+                () -> {});
     }
 }

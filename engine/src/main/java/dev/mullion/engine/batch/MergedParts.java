@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Merges parts that are each in an ordering's order, and makes its cut. */
 public final class MergedParts implements BatchStream {
-    private final ParallelParts parts;
+    private final List<BatchStream> parts;
     private final List<SortKey> keys;
     private final List<Integer> columns;
     private final List<RelDataType> types;
@@ -26,7 +26,7 @@ public final class MergedParts implements BatchStream {
     private record Head(int part, Batch batch, int row, List<@Nullable Object> keys) {}
 
     /** Gives these columns of the ordering's rows. */
-    public MergedParts(ParallelParts parts, Ordering ordering, List<Integer> columns) {
+    public MergedParts(List<BatchStream> parts, Ordering ordering, List<Integer> columns) {
         this.parts = parts;
         this.keys = ordering.keys();
         this.columns = columns;
@@ -38,8 +38,8 @@ public final class MergedParts implements BatchStream {
 
     @Override
     public @Nullable Batch next() {
-        for (int part = 0; !begun && part < parts.count(); part++) {
-            queue(part, parts.next(part), 0);
+        for (int part = 0; !begun && part < parts.size(); part++) {
+            queue(part, parts.get(part).next(), 0);
         }
         begun = true;
         Batch merged = new Batch(types);
@@ -57,7 +57,7 @@ public final class MergedParts implements BatchStream {
             if (least.row() + 1 < least.batch().size()) {
                 queue(least.part(), least.batch(), least.row() + 1);
             } else {
-                queue(least.part(), parts.next(least.part()), 0);
+                queue(least.part(), parts.get(least.part()).next(), 0);
             }
         }
         return merged.size() == 0 ? null : merged;
@@ -65,7 +65,7 @@ public final class MergedParts implements BatchStream {
 
     @Override
     public void close() {
-        parts.close();
+        parts.forEach(BatchStream::close);
     }
 
     private void queue(int part, @Nullable Batch batch, int row) {

@@ -1,87 +1,89 @@
 package dev.mullion.engine.catalog;
 
+import com.google.common.collect.Maps;
+import dev.mullion.engine.access.Grant;
 import dev.mullion.engine.access.User;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.error.Suggestions;
 import dev.mullion.engine.scope.QueryScope;
+import dev.mullion.engine.source.Inquiry;
 import dev.mullion.engine.source.Source;
+import dev.mullion.engine.source.SourceSchema;
 import dev.mullion.engine.source.TableName;
 import dev.mullion.engine.value.Name;
+import dev.mullion.plan.DocumentTable;
 import dev.mullion.plan.SourceTable;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.calcite.schema.Schema;
+import org.apache.calcite.schema.impl.AbstractSchema;
 
-/** The sources by name, and the way from a table's name in a query to the table. */
-public final class Catalog {
+/** The root schema: every source that one user may see, by name. All else is as if it did not exist. */
+public final class Catalog extends AbstractSchema {
     public static final String SYSTEM = "system";
     public static final String VIEWS = "views";
     public static final String LOCAL = "local";
 
     private static final AtomicLong VERSIONS = new AtomicLong();
 
-    private final List<Source> everything;
+    private final Map<String, Source> everything;
     private final long version;
-    private final User user;
+    private final Inquiry inquiry;
     private final DefaultSchema home;
-    private final Map<String, Source> sources;
-    private final QueryScope scope;
 
     public Catalog(List<Source> sources) {
-        this(List.copyOf(sources), VERSIONS.incrementAndGet(), User.OPERATOR, DefaultSchema.NONE, new QueryScope());
+        this(
+                Maps.uniqueIndex(sources, Source::name),
+                VERSIONS.incrementAndGet(),
+                Inquiry.of(new QueryScope()),
+                DefaultSchema.NONE);
     }
 
-    private Catalog(List<Source> everything, long version, User user, DefaultSchema home, QueryScope scope) {
+    private Catalog(Map<String, Source> everything, long version, Inquiry inquiry, DefaultSchema home) {
         this.everything = everything;
         this.version = version;
-        this.user = user;
+        this.inquiry = inquiry;
         this.home = home;
-        this.scope = scope;
-        this.sources = new LinkedHashMap<>();
-        everything.forEach(source -> seen(source, user).ifPresent(visible -> sources.put(source.name(), visible)));
     }
 
-    private static Optional<Source> seen(Source source, User user) {
-        if (source instanceof Source.BuiltIn builtIn && !user.equals(User.OPERATOR)) {
-            return Optional.of(builtIn.as(user));
-        }
-        return user.admin() ? Optional.of(source) : GrantedSchemas.of(source, user.grants());
-    }
-
-    /** What that user may see, whoever this catalog was for. All else is as if it did not exist. */
+    /** What that user may see, whoever this catalog was for. */
     public Catalog as(User viewer) {
-        return new Catalog(everything, version, viewer, home, scope);
+        return asking(new Inquiry(viewer, inquiry.scope(), inquiry.notBefore()));
     }
 
     /** This catalog for one statement: looking up a table stops when that is cancelled. */
     public Catalog within(QueryScope statement) {
-        return new Catalog(everything, version, user, home, statement);
+        return asking(new Inquiry(user(), statement, inquiry.notBefore()));
     }
 
     /** This catalog with the warnings of its look-ups dropped. */
     public Catalog muted() {
-        return within(scope.muted());
+        return within(inquiry.scope().muted());
+    }
+
+    /** This catalog, asking again whatever was learnt before a {@link System#nanoTime}. What has not changed stays. */
+    public Catalog asOf(long nanos) {
+        return asking(new Inquiry(user(), inquiry.scope(), OptionalLong.of(nanos)));
     }
 
     /** This catalog for a session with that default source and schema. */
     public Catalog at(DefaultSchema other) {
-        return other.equals(home) ? this : new Catalog(everything, version, user, other, scope);
+        return new Catalog(everything, version, inquiry, other);
     }
 
     /** The operator's catalog with one more source. */
     public Catalog with(Source.BuiltIn source) {
-        return new Catalog(Stream.concat(everything.stream(), Stream.of(source)).toList());
+        return new Catalog(
+                Stream.concat(everything.values().stream(), Stream.of(source)).toList());
     }
 
     public User user() {
-        return user;
+        return inquiry.user();
     }
 
     /** Differs between two catalogs unless they have the very same sources. It does not follow their tables. */
@@ -90,28 +92,40 @@ public final class Catalog {
     }
 
     public List<Source> sources() {
-        return List.copyOf(sources.values());
+        return List.copyOf(visible().values());
     }
 
     /** The sources but for the built-in ones. */
     public List<Source> configured() {
-        return everything.stream()
+        return sources().stream()
                 .filter(source -> !(source instanceof Source.BuiltIn))
-                .flatMap(source -> Stream.ofNullable(sources.get(source.name())))
                 .toList();
     }
 
     /** The source that has exactly this name. */
     public Source source(String name) {
-        return Objects.requireNonNull(sources.get(name), name);
+        return Objects.requireNonNull(visible().get(name), name);
+    }
+
+    /** What the user may see of that source. */
+    public SourceSchema schema(String name) {
+        Source source = source(name);
+        SourceSchema whole = source.schema(inquiry);
+        return source instanceof Source.BuiltIn || isWhollyGranted(source)
+                ? whole
+                : new GrantedSchemas(whole, grants(source)).schema();
     }
 
     /** Whether the user may read it. A grant of a whole source holds while that is down; one of a part does not. */
     public boolean mayRead(TableName table) {
-        Source seen = sources.get(table.source());
+        Source source = visible().get(table.source());
         try {
-            return seen != null
-                    && (everything.contains(seen) || seen.tables(table.schema()).contains(table.table()));
+            return source != null
+                    && (isWhollyGranted(source)
+                            || schema(table.source())
+                                    .schema(table.schema())
+                                    .getTableNames()
+                                    .contains(table.table()));
         } catch (MullionException down) {
             return false;
         }
@@ -119,176 +133,63 @@ public final class Catalog {
 
     /**
      * Finds {@code source.schema.table}, {@code source.table}, or a bare name that only one source has. Failing that, a
-     * bare name may be that of a source with one table. With a {@link DefaultSchema} source, a bare name is looked for only there, and
-     * two names may also be its {@code schema.table}.
+     * bare name may be that of a source with one table. With a {@link DefaultSchema} source, a bare name is looked for
+     * only there, and two names may also be its {@code schema.table}.
      */
     public SourceTable resolve(List<Name> path) {
-        if (path.size() > 3) {
-            throw unknown(path, "; a table is source.table or source.schema.table");
-        }
-        if (home.source().isEmpty() || path.size() == 3) {
-            return path.size() == 1 ? resolveBare(path.get(0)) : resolveInSource(path);
-        }
-        return resolveInSource(path.size() == 1 ? atHome(path.get(0)) : schemaOrSource(path));
+        return new TableResolver(this, home).resolve(path);
     }
 
-    private List<Name> atHome(Name table) {
-        Name source = new Name(home.source(), false);
-        return home.schema().isEmpty()
-                ? List.of(source, table)
-                : List.of(source, new Name(home.schema(), false), table);
+    /** The table that {@code source[.schema].table} means to a writer, in a source that is known. It need not exist. */
+    public TableName target(Source source, List<Name> path) {
+        SourceSchema found = asOf(System.nanoTime()).schema(source.name());
+        String schema = path.size() == 2
+                ? found.defaultSchemaName()
+                : path.get(1)
+                        .among(found.getSubSchemaNames())
+                        .orElseThrow(() -> new MullionException(
+                                ErrorCode.UNKNOWN_TABLE, source.name() + " has no schema " + path.get(1)));
+        Name table = path.get(path.size() - 1);
+        return new TableName(
+                source.name(),
+                schema,
+                table.among(found.schema(schema).getTableNames()).orElse(table.text()));
     }
 
-    /** Two names in full. Where they could mean two tables, either choice might be the wrong one. */
-    private List<Name> schemaOrSource(List<Name> path) {
-        Optional<Source> own =
-                new Name(home.source(), false).among(sources.keySet()).map(this::source);
-        Optional<Source> named = path.get(0).among(sources.keySet()).map(this::source);
-        List<Name> inOwn = List.of(new Name(home.source(), false), path.get(0), path.get(1));
-        if (own.isEmpty() || named.isEmpty()) {
-            return own.isEmpty() ? path : inOwn;
-        }
-        if (!lists(own.get(), inOwn, named.get() instanceof Source.BuiltIn)) {
-            return path;
-        }
-        boolean same = own.equals(named) && schema(own.get(), inOwn).equals(schema(own.get(), path));
-        if (!same && lists(named.get(), path, false)) {
-            throw new MullionException(
-                    ErrorCode.AMBIGUOUS_NAME,
-                    path.get(0) + " is a source, and also a schema of "
-                            + own.get().name() + "; write source.schema." + path.get(1));
-        }
-        return inOwn;
+    /** See {@link Source#withField}. A published view may read a source that its reader cannot name. */
+    public Optional<DocumentTable> withField(DocumentTable table, List<String> parents, Name name) {
+        return Objects.requireNonNull(everything.get(table.source())).withField(table, parents, name, inquiry.scope());
     }
 
-    /** Mullion's own tables must stay in reach of a session whose default source is down. */
-    private static boolean lists(Source source, List<Name> path, boolean mayBeDown) {
-        try {
-            return schema(source, path)
-                    .flatMap(schema -> path.get(path.size() - 1).among(source.tables(schema)))
-                    .isPresent();
-        } catch (MullionException failure) {
-            if (mayBeDown && failure.code() == ErrorCode.SOURCE_UNREACHABLE) {
-                return false;
-            }
-            throw failure;
-        }
+    @Override
+    protected Map<String, Schema> getSubSchemaMap() {
+        return Maps.asMap(visible().keySet(), this::schema);
     }
 
-    private SourceTable resolveInSource(List<Name> path) {
-        Name first = path.get(0);
-        Source source = source(first.among(sources.keySet())
-                .orElseThrow(() -> unknown(
-                        path,
-                        ": there is no source " + first
-                                + Suggestions.didYouMeanOrList(first.text(), sources.keySet(), "sources"))));
-        Optional<SourceTable> table = find(source, path);
-        if (table.isEmpty()) {
-            source.refresh();
-            table = find(source, path);
-        }
-        return table.orElseThrow(() -> unknown(path, suggestIn(source, path)));
+    private Catalog asking(Inquiry other) {
+        return new Catalog(everything, version, other, home);
     }
 
-    private Optional<SourceTable> find(Source source, List<Name> path) {
-        return schema(source, path)
-                .flatMap(schema -> path.get(path.size() - 1)
-                        .among(source.tables(schema))
-                        .map(name -> source.table(schema, name, scope)));
+    private Map<String, Source> visible() {
+        return user().admin()
+                ? everything
+                : Maps.filterValues(
+                        everything,
+                        source -> source instanceof Source.BuiltIn
+                                || !grants(source).isEmpty());
     }
 
-    private static Optional<String> schema(Source source, List<Name> path) {
-        return path.size() == 3 ? path.get(1).among(source.schemas()) : Optional.of(source.defaultSchema());
+    private boolean isWhollyGranted(Source source) {
+        return source instanceof Source.BuiltIn
+                ? user().equals(User.OPERATOR)
+                : user().admin()
+                        || grants(source).stream()
+                                .anyMatch(grant -> grant.path().size() == 1);
     }
 
-    private SourceTable resolveBare(Name name) {
-        BareSearch search = searchBare(name);
-        if (search.found().isEmpty()) {
-            sources.values().forEach(Source::refresh);
-            search = searchBare(name);
-        }
-        List<Listed> found = search.found();
-        if (found.size() > 1) {
-            String choices = found.stream().map(Listed::toString).collect(Collectors.joining(" or "));
-            throw new MullionException(ErrorCode.AMBIGUOUS_NAME, name + " could be " + choices + "; name the source");
-        }
-        // A source that cannot be asked may have the name too, and then the other's table would be the wrong one.
-        if (!search.failures().isEmpty()) {
-            MullionException failure = search.failures().get(0);
-            String hint = found.isEmpty() ? "" : "; write " + found.get(0) + " if you mean that one";
-            throw new MullionException(
-                    failure.code(), "cannot tell which source has " + name + hint + ": " + failure.detail());
-        }
-        if (found.isEmpty()) {
-            List<Listed> ofNamedSource =
-                    name.matches(search.all(), each -> each.source().name());
-            found = ofNamedSource.size() == 1 ? ofNamedSource : found;
-        }
-        if (found.isEmpty()) {
-            throw unknown(
-                    List.of(name),
-                    Suggestions.didYouMean(
-                            name.text(),
-                            search.all().stream().map(Listed::table).toList()));
-        }
-        Source source = found.get(0).source();
-        return source.table(found.get(0).schema(), found.get(0).table(), scope);
-    }
-
-    private BareSearch searchBare(Name name) {
-        List<Listed> all = new ArrayList<>();
-        List<MullionException> failures = new ArrayList<>();
-        for (Source source : configured()) {
-            try {
-                Optional<String> schema = home.schema().isEmpty()
-                        ? Optional.of(source.defaultSchema())
-                        : new Name(home.schema(), false).among(source.schemas());
-                schema.ifPresent(
-                        found -> source.tables(found).forEach(table -> all.add(new Listed(source, found, table))));
-            } catch (MullionException failure) {
-                failures.add(failure);
-            }
-        }
-        // Each source matches by itself: one's exact match does not hide another's table of another case.
-        List<Listed> found = sources.values().stream()
-                .flatMap(source ->
-                        name
-                                .matches(
-                                        all.stream()
-                                                .filter(each -> each.source().equals(source))
-                                                .toList(),
-                                        Listed::table)
-                                .stream())
+    private List<Grant> grants(Source source) {
+        return user().grants().stream()
+                .filter(grant -> grant.names(source.name()))
                 .toList();
-        return new BareSearch(all, found, failures);
     }
-
-    private static String suggestIn(Source source, List<Name> path) {
-        return schema(source, path)
-                .map(schema -> suggestTable(path.get(path.size() - 1), source, schema))
-                .orElseGet(() -> ": " + source.name() + " has no schema " + path.get(1)
-                        + Suggestions.didYouMean(path.get(1).text(), source.schemas()));
-    }
-
-    /** A file's table is named by its stem, which a user who named the source may not expect. */
-    private static String suggestTable(Name typed, Source source, String schema) {
-        List<String> tables = List.copyOf(source.tables(schema));
-        String close = Suggestions.didYouMean(typed.text(), tables);
-        boolean alone = close.isEmpty() && tables.size() == 1 && !(source instanceof Source.BuiltIn);
-        return alone ? "; the only table there is " + tables.get(0) : close;
-    }
-
-    private static MullionException unknown(List<Name> path, String more) {
-        String written = path.stream().map(Name::text).collect(Collectors.joining("."));
-        return new MullionException(ErrorCode.UNKNOWN_TABLE, "unknown table " + written + more);
-    }
-
-    private record Listed(Source source, String schema, String table) {
-        @Override
-        public String toString() {
-            return source.name() + "." + (schema.equals(source.defaultSchema()) ? "" : schema + ".") + table;
-        }
-    }
-
-    private record BareSearch(List<Listed> all, List<Listed> found, List<MullionException> failures) {}
 }

@@ -1,13 +1,10 @@
 package dev.mullion.engine.catalog;
 
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import dev.mullion.engine.access.Grant;
-import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.scope.QueryScope;
-import dev.mullion.engine.source.Pushdown;
-import dev.mullion.engine.source.Source;
-import dev.mullion.engine.source.SourceDescription;
-import dev.mullion.engine.source.Translation;
+import dev.mullion.engine.source.SourceSchema;
+import dev.mullion.engine.source.TableSchema;
 import dev.mullion.engine.value.Name;
 import dev.mullion.plan.Column;
 import dev.mullion.plan.SourceTable;
@@ -17,26 +14,23 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apache.calcite.rel.RelNode;
 
 /** A source as a user sees it who was granted only parts of it. The rest is absent, so no message can name it. */
-record GrantedSchemas(Source whole, List<Grant> grants) implements Source {
-    /** Empty if none of the grants is about this source. */
-    static Optional<Source> of(Source whole, List<Grant> all) {
-        List<Grant> grants =
-                all.stream().filter(grant -> grant.names(whole.name())).toList();
-        if (grants.isEmpty()) {
-            return Optional.empty();
-        }
-        boolean everything = grants.stream().anyMatch(grant -> grant.path().size() == 1);
-        return Optional.of(everything ? whole : new GrantedSchemas(whole, grants));
-    }
-
+record GrantedSchemas(SourceSchema whole, List<Grant> grants) {
     /** A schema, or one table of it. */
     private record Part(String schema, Optional<Name> table) {}
 
+    SourceSchema schema() {
+        return new SourceSchema(whole.name(), whole::defaultSchemaName, this::schemaNames, this::tables);
+    }
+
+    private Set<String> schemaNames() {
+        Set<String> granted = parts().stream().map(Part::schema).collect(Collectors.toSet());
+        return Sets.intersection(whole.getSubSchemaNames(), granted);
+    }
+
     private List<Part> parts() {
-        List<String> schemas = whole.schemas();
+        Set<String> schemas = whole.getSubSchemaNames();
         List<Part> parts = new ArrayList<>();
         for (Grant grant : grants) {
             List<Name> path = grant.path();
@@ -45,108 +39,52 @@ record GrantedSchemas(Source whole, List<Grant> grants) implements Source {
             if (named.size() == 1) {
                 parts.add(new Part(named.get(0), table));
             } else if (named.isEmpty() && table.isEmpty()) {
-                parts.add(new Part(whole.defaultSchema(), Optional.of(path.get(1))));
+                parts.add(new Part(whole.defaultSchemaName(), Optional.of(path.get(1))));
             }
         }
         return parts;
     }
 
-    @Override
-    public List<String> schemas() {
-        Set<String> granted = parts().stream().map(Part::schema).collect(Collectors.toSet());
-        return whole.schemas().stream().filter(granted::contains).toList();
-    }
-
-    @Override
-    public List<String> tables(String schema) {
+    private Set<String> tableNames(String schema, TableSchema tables) {
         List<Part> parts =
                 parts().stream().filter(part -> part.schema().equals(schema)).toList();
-        if (parts.isEmpty()) {
-            return List.of();
-        }
-        List<String> all = whole.tables(schema);
+        Set<String> all = parts.isEmpty() ? Set.of() : tables.getTableNames();
         if (parts.stream().anyMatch(part -> part.table().isEmpty())) {
             return all;
         }
         // A name that could mean two tables grants neither.
-        Set<String> granted = parts.stream()
-                .map(part -> part.table().orElseThrow().matches(all, table -> table))
-                .filter(named -> named.size() == 1)
-                .map(named -> named.get(0))
-                .collect(Collectors.toSet());
-        return all.stream().filter(granted::contains).toList();
+        return Sets.intersection(
+                        all,
+                        parts.stream()
+                                .map(part -> part.table().orElseThrow().matches(all, table -> table))
+                                .filter(named -> named.size() == 1)
+                                .map(named -> named.get(0))
+                                .collect(Collectors.toSet()))
+                .immutableCopy();
     }
 
-    @Override
-    public Set<String> views(String schema) {
-        return tables(schema).stream().filter(whole.views(schema)::contains).collect(Collectors.toSet());
-    }
+    private TableSchema tables(String schema) {
+        TableSchema all = whole.schema(schema);
+        return new TableSchema() {
+            @Override
+            protected Set<String> list() {
+                return tableNames(schema, all);
+            }
 
-    @Override
-    public Map<String, List<Column>> columns(String schema) {
-        Map<String, List<Column>> all = whole.columns(schema);
-        return tables(schema).stream().filter(all::containsKey).collect(Collectors.toMap(table -> table, all::get));
-    }
+            @Override
+            protected SourceTable describe(String name) {
+                return all.table(name).orElseThrow();
+            }
 
-    @Override
-    public SourceTable table(String schema, String name) {
-        return table(schema, name, new QueryScope());
-    }
+            @Override
+            public Set<String> viewNames() {
+                return Sets.intersection(getTableNames(), all.viewNames());
+            }
 
-    @Override
-    public SourceTable table(String schema, String name, QueryScope scope) {
-        if (!tables(schema).contains(name)) {
-            throw new MullionException(ErrorCode.UNKNOWN_TABLE, "unknown table " + name() + "." + schema + "." + name);
-        }
-        return whole.table(schema, name, scope);
+            @Override
+            public Map<String, List<Column>> knownColumns() {
+                return Maps.filterKeys(all.knownColumns(), getTableNames()::contains);
+            }
+        };
     }
-
-    @Override
-    public String name() {
-        return whole.name();
-    }
-
-    @Override
-    public String defaultSchema() {
-        return whole.defaultSchema();
-    }
-
-    @Override
-    public Optional<String> changeTime(String schema, String table) {
-        return whole.changeTime(schema, table);
-    }
-
-    @Override
-    public Translation offer(RelNode plan, Pushdown pushdown) {
-        return whole.offer(plan, pushdown);
-    }
-
-    @Override
-    public Pushdown pushdown() {
-        return whole.pushdown();
-    }
-
-    @Override
-    public int connectionLimit() {
-        return whole.connectionLimit();
-    }
-
-    @Override
-    public SourceDescription describe() {
-        return whole.describe();
-    }
-
-    @Override
-    public boolean ping() {
-        return whole.ping();
-    }
-
-    @Override
-    public void refresh() {
-        whole.refresh();
-    }
-
-    /** The engine owns the source. */
-    @Override
-    public void close() {}
 }

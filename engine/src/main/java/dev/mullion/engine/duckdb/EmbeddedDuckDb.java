@@ -1,7 +1,8 @@
 package dev.mullion.engine.duckdb;
 
-import dev.mullion.dialects.Dialects;
+import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.Version;
+import dev.mullion.dialects.duckdb.DuckDb;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -12,6 +13,8 @@ import org.duckdb.DuckDBDriver;
 
 /** Starts a DuckDB of the engine's own: one that loads no extension, and whose every connection follows our rules. */
 public final class EmbeddedDuckDb {
+    public static final Dialect DIALECT = new DuckDb();
+
     private EmbeddedDuckDb() {}
 
     /**
@@ -29,7 +32,7 @@ public final class EmbeddedDuckDb {
         DuckDBConnection opened = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:" + path, all);
         try (Statement statement = opened.createStatement()) {
             // Once for all connections: every query opens one, and the settings would cost as much as a small query.
-            for (String setting : Dialects.named("duckdb").orElseThrow().sessionSetup(Version.LATEST)) {
+            for (String setting : DIALECT.sessionSetup(Version.LATEST)) {
                 statement.execute(setting.replaceFirst("^SET ", "SET GLOBAL "));
             }
             JavaRoutines.add(opened);

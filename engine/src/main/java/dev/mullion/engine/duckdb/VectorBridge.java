@@ -1,6 +1,5 @@
 package dev.mullion.engine.duckdb;
 
-import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.value.TimeCounts;
 import dev.mullion.plan.type.Carrier;
@@ -49,8 +48,8 @@ public final class VectorBridge {
     }
 
     /** The SQL that turns a result column into what is carried; the cast holds DuckDB to the planned type. */
-    public static String toCarried(String column, RelDataType type, Dialect dialect) {
-        String typed = "CAST(" + column + " AS " + dialect.typeName(type) + ")";
+    public static String toCarried(String column, RelDataType type) {
+        String typed = "CAST(" + column + " AS " + EmbeddedDuckDb.DIALECT.typeName(type) + ")";
         return switch (Carrier.of(type)) {
             case BOOLEAN, INTEGER, BIGINT, DECIMAL, REAL, DOUBLE, TEXT, DATE, TIMESTAMP, INSTANT -> typed;
             case BINARY -> "hex(" + typed + ")";

@@ -3,10 +3,10 @@ package dev.mullion.engine.run;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.plan.physical.ConnectionNeeds;
-import dev.mullion.engine.plan.place.Remote;
+import dev.mullion.engine.plan.physical.ConnectionNeeds.Share;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.ParallelReads;
-import dev.mullion.engine.source.Source;
+import dev.mullion.engine.source.SourceConvention;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -17,7 +17,6 @@ import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 
 /**
  * Decides when a query may start. It takes its turn and all its connections at once, and holds nothing while it waits,
@@ -35,41 +34,17 @@ final class Admission {
     private final Set<Ticket> waiting = new LinkedHashSet<>();
     private final Set<Ticket> running = new HashSet<>();
 
-    /** The connections that a query takes of one source. */
-    private record Share(int count, int limit) {
-        Share plus(int more) {
-            return new Share(count + more, limit);
-        }
-    }
-
     /** What one query holds until it is closed. */
     final class Ticket implements SpareConnections, AutoCloseable {
         private final Set<String> sources;
-        private final Map<String, Share> shares = new HashMap<>();
-        private final Set<Remote> spooled = new LinkedHashSet<>();
+        private final Map<String, Share> shares;
         private final CountDownLatch admitted = new CountDownLatch(1);
         private final Runnable makeWay;
 
-        private Ticket(List<Remote> fragments, boolean nested, Runnable makeWay) {
+        private Ticket(ConnectionNeeds needs, Runnable makeWay) {
+            this.sources = needs.sources();
+            this.shares = new HashMap<>(needs.shares());
             this.makeWay = makeWay;
-            sources = fragments.stream().map(remote -> remote.source().name()).collect(Collectors.toSet());
-            ConnectionNeeds reads = ConnectionNeeds.of(fragments);
-            spooled.addAll(reads.early());
-            reads.bySource().forEach((name, remotes) -> {
-                Source source = remotes.get(0).source();
-                // A pool has one connection more than it gives to queries.
-                int limit = nested ? 1 : source.connectionLimit();
-                int count = Math.min(
-                        isFederated() ? federatedLimit(limit) : limit,
-                        ConnectionNeeds.takeTurns(remotes) ? 1 : remotes.size());
-                shares.put(name, new Share(count, limit));
-                spooled.addAll(remotes.subList(count, remotes.size()));
-            });
-        }
-
-        /** The fragments to read to their end first, since they have no connections of their own. */
-        Set<Remote> spooled() {
-            return spooled;
         }
 
         private boolean isFederated() {
@@ -78,8 +53,8 @@ final class Admission {
 
         /** Only while no query waits for the source, and unless forced, only from the first half of its pool. */
         @Override
-        public int borrow(Source source, int wanted, ParallelReads when) {
-            String name = source.name();
+        public int borrow(SourceConvention source, int wanted, ParallelReads when) {
+            String name = source.getName();
             synchronized (Admission.this) {
                 Share share = shares.get(name);
                 if (share == null
@@ -90,18 +65,20 @@ final class Admission {
                 int most = when == ParallelReads.ALWAYS ? share.limit() : (share.limit() + 1) / 2;
                 int free = most - inUse(name, other -> true);
                 if (isFederated()) {
-                    free = Math.min(free, federatedLimit(share.limit()) - inUse(name, Ticket::isFederated));
+                    free = Math.min(
+                            free, ConnectionNeeds.federatedLimit(share.limit()) - inUse(name, Ticket::isFederated));
                 }
                 int count = Math.max(0, Math.min(wanted, free));
-                shares.put(name, share.plus(count));
+                shares.put(name, new Share(share.count() + count, share.limit()));
                 return count;
             }
         }
 
         @Override
-        public void giveBack(Source source, int count) {
+        public void giveBack(SourceConvention source, int count) {
             synchronized (Admission.this) {
-                shares.computeIfPresent(source.name(), (name, share) -> share.plus(-count));
+                shares.computeIfPresent(
+                        source.getName(), (name, share) -> new Share(share.count() - count, share.limit()));
                 admitWhatFits();
             }
         }
@@ -124,8 +101,8 @@ final class Admission {
      *
      * @param makeWay called now and then, while another query waits for what this one was given; must not block
      */
-    Ticket admit(List<Remote> fragments, QueryScope scope, Runnable makeWay) {
-        Ticket ticket = new Ticket(fragments, scope.isNested(), makeWay);
+    Ticket admit(ConnectionNeeds needs, QueryScope scope, Runnable makeWay) {
+        Ticket ticket = new Ticket(needs, makeWay);
         try {
             if (!scope.isNested() && !enter(ticket)) {
                 await(ticket, scope);
@@ -208,7 +185,8 @@ final class Admission {
             Share share = entry.getValue();
             if (inUse(source, other -> true) > share.limit() - share.count()
                     || (ticket.isFederated()
-                            && inUse(source, Ticket::isFederated) > federatedLimit(share.limit()) - share.count())) {
+                            && inUse(source, Ticket::isFederated)
+                                    > ConnectionNeeds.federatedLimit(share.limit()) - share.count())) {
                 return Optional.of(new Obstacle(
                         "the connections to " + source + " are in use (pool_size: " + share.limit() + ")",
                         other -> other.shares.containsKey(source)));
@@ -221,11 +199,6 @@ final class Admission {
                 ? Optional.empty()
                 : Optional.of(new Obstacle(
                         turns.running() + " queries are running (limits.concurrent_queries)", other -> true));
-    }
-
-    /** A query on several sources goes at the pace of its slowest, so such queries leave a quarter of each pool. */
-    private static int federatedLimit(int limit) {
-        return limit == 1 ? 1 : limit - Math.max(1, limit / 4);
     }
 
     private int inUse(String source, Predicate<Ticket> counted) {

@@ -6,9 +6,9 @@ import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.duckdb.EmbeddedDuckDb;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.plan.physical.Lookup;
-import dev.mullion.engine.plan.physical.SingleTask;
-import dev.mullion.engine.plan.place.Remote;
+import dev.mullion.engine.plan.physical.ExecutorQuery;
+import dev.mullion.engine.plan.physical.Threading;
+import dev.mullion.plan.Plans;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,9 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ExecutorService;
-import org.apache.calcite.rel.RelNode;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -30,10 +28,9 @@ import org.slf4j.LoggerFactory;
  * The executor: DuckDB in this process, started when a query first needs it. It sees only SQL that we wrote, loads no
  * extension, and spills past its memory limit into a folder of its own.
  *
- * <p>A {@link SingleTask} plan runs in a second instance that has no workers: if one took the task, the asking thread
- * would spin for as long as the source kept it waiting. A {@link Lookup} needs neither.
+ * <p>A second instance has no workers, for the queries whose {@link Threading} asks for that.
  */
-final class DuckDbExecutor implements Executor {
+final class DuckDbExecutor implements AutoCloseable {
     private final long memoryBytes;
     private final SpillSpace spill;
     private final ExecutorService threads;
@@ -49,17 +46,17 @@ final class DuckDbExecutor implements Executor {
         this.threads = threads;
     }
 
-    @Override
-    public BatchStream run(RelNode plan, Set<Remote> spooled, Run run) {
+    BatchStream start(ExecutorQuery plan, Run run) {
         QueryInputs inputs = new QueryInputs(plan, run, feeds, threads);
         LocalQuery query = new LocalQuery(plan, run, inputs);
         try {
-            inputs.begin(spooled);
-            Optional<BatchStream> lookup = Lookup.of(plan).flatMap(found -> LookupJoin.start(found, inputs));
+            inputs.begin();
+            Optional<BatchStream> lookup =
+                    plan.lookup().flatMap(found -> LookupJoin.start(found, Plans.columnTypes(plan.operator()), inputs));
             if (lookup.isPresent()) {
                 return lookup.get();
             }
-            query.start(this::connect, spooled);
+            query.start(this::connect);
             return query;
         } catch (RuntimeException | Error failure) {
             query.close();

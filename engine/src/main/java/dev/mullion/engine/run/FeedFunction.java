@@ -5,13 +5,13 @@ import dev.mullion.dialects.write.SqlWriter;
 import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.duckdb.VectorBridge;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.plan.place.Remote;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
@@ -29,6 +29,7 @@ final class FeedFunction implements DuckDBTableFunction<Feed, Feed, Object> {
     private static final String NAME = "mullion_feed";
 
     private final Map<String, Feed> feeds = new ConcurrentHashMap<>();
+    private final AtomicLong keys = new AtomicLong();
 
     void register(Connection connection) throws SQLException {
         try (DuckDBTableFunctionBuilder builder = DuckDBFunctions.tableFunction()) {
@@ -40,17 +41,18 @@ final class FeedFunction implements DuckDBTableFunction<Feed, Feed, Object> {
     }
 
     /** Makes the feed readable until it is removed, and gives the query that reads it. */
-    String add(Remote remote, Feed feed) {
-        feeds.put(remote.relation(), feed);
+    String add(Feed feed) {
+        String key = Long.toString(keys.incrementAndGet());
+        feeds.put(key, feed);
         List<RelDataType> types = feed.types();
         String columns = IntStream.range(0, types.size())
                 .mapToObj(index -> VectorBridge.fromCarried(SqlWriter.columnName(index), types.get(index)))
                 .collect(Collectors.joining(", "));
-        return "SELECT " + (types.isEmpty() ? "1" : columns) + " FROM " + NAME + "('" + remote.relation() + "')";
+        return "SELECT " + (types.isEmpty() ? "1" : columns) + " FROM " + NAME + "('" + key + "')";
     }
 
-    void remove(Remote remote) {
-        feeds.remove(remote.relation());
+    void remove(Feed feed) {
+        feeds.values().remove(feed);
     }
 
     @Override
@@ -64,7 +66,7 @@ final class FeedFunction implements DuckDBTableFunction<Feed, Feed, Object> {
             // DuckDB has no table without a column.
             info.addResultColumn("filler", DuckDBColumnType.BOOLEAN);
         }
-        info.setCardinality(feed.estimatedRows(), false);
+        info.setCardinality(feed.input().estimatedRows(), false);
         return feed;
     }
 
@@ -73,7 +75,7 @@ final class FeedFunction implements DuckDBTableFunction<Feed, Feed, Object> {
         Feed feed = info.getBindData();
         feed.beginScan();
         // DuckDB makes no more tasks than it has threads.
-        info.setMaxThreads(feed.isOrdered() ? 1 : Integer.MAX_VALUE);
+        info.setMaxThreads(feed.input().ordered() ? 1 : Integer.MAX_VALUE);
         return feed;
     }
 
@@ -84,7 +86,7 @@ final class FeedFunction implements DuckDBTableFunction<Feed, Feed, Object> {
     }
 
     @Override
-    public long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter output) throws InterruptedException {
+    public long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter output) {
         Feed feed = info.getBindData();
         Batch batch = feed.take(info.getLocalInitData());
         if (batch == null) {

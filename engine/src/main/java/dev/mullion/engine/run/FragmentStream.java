@@ -3,29 +3,33 @@ package dev.mullion.engine.run;
 import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.plan.explain.Measurements;
-import dev.mullion.engine.plan.place.Remote;
+import dev.mullion.engine.plan.physical.Step;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Fragment;
+import dev.mullion.engine.source.SourceConvention;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a streamed fragment, measured. Opens it in its source, in parts if it gains by that and can have them. */
+/** The rows of a source's fragment, measured. It is read in parts if the plan says so and the source can spare them. */
 final class FragmentStream implements BatchStream {
-    private final Remote remote;
-    private final Optional<SpareConnections> spares;
+    private final SourceConvention source;
+    private final SpareConnections spares;
     private final Measurements.Meter meter;
     private final BatchStream rows;
     private int borrowed;
 
-    FragmentStream(Remote remote, Run run) {
-        this(remote, (Fragment.Streamed) remote.fragment(), run);
-    }
-
-    FragmentStream(Remote remote, Fragment.Streamed fragment, Run run) {
-        this.remote = remote;
+    /** Opens the step's fragment, or the form of it that has been narrowed to some keys. */
+    FragmentStream(Step.SourceRead step, Optional<Fragment.Streamed> narrowed, Run run) {
+        this.source = step.operator().convention();
         this.spares = run.spares();
-        this.meter = run.measurements().start(remote);
-        this.rows = open(fragment, run.scope());
+        this.meter = run.measurements().start(step.operator());
+        Optional<Fragment.Split> split =
+                narrowed.isEmpty() ? step.split() : step.split().flatMap(whole -> whole.over(narrowed.get()));
+        borrowed = split.map(found -> spares.borrow(source, found.most() - 1, step.when()))
+                .orElse(0);
+        this.rows = borrowed == 0
+                ? narrowed.orElse(step.fragment()).open(run.scope())
+                : open(split.orElseThrow(), run.scope());
     }
 
     @Override
@@ -42,17 +46,10 @@ final class FragmentStream implements BatchStream {
         }
     }
 
-    private BatchStream open(Fragment.Streamed fragment, QueryScope scope) {
-        Optional<Fragment.Split> split = remote.split(fragment);
-        if (split.isPresent() && spares.isPresent()) {
-            borrowed = spares.get().borrow(remote.source(), split.get().most() - 1, remote.parallelReads());
-        }
-        if (borrowed == 0) {
-            return fragment.open(scope);
-        }
+    private BatchStream open(Fragment.Split split, QueryScope scope) {
         int used = 0;
         try {
-            Fragment.Split.Opened opened = split.orElseThrow().open(scope, borrowed + 1);
+            Fragment.Split.Opened opened = split.open(scope, borrowed + 1);
             meter.parts(opened.parts());
             used = opened.parts() - 1;
             return opened.rows();
@@ -63,7 +60,7 @@ final class FragmentStream implements BatchStream {
 
     private void keep(int count) {
         if (borrowed > count) {
-            spares.orElseThrow().giveBack(remote.source(), borrowed - count);
+            spares.giveBack(source, borrowed - count);
             borrowed = count;
         }
     }

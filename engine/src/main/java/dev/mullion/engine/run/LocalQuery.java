@@ -1,21 +1,13 @@
 package dev.mullion.engine.run;
 
-import dev.mullion.dialects.Dialects;
-import dev.mullion.dialects.capability.Dialect;
-import dev.mullion.dialects.capability.Profile;
-import dev.mullion.dialects.capability.Refusal;
-import dev.mullion.dialects.capability.Version;
-import dev.mullion.dialects.write.SqlWriter;
 import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.duckdb.ChunkReader;
 import dev.mullion.engine.duckdb.DuckDbInternals;
-import dev.mullion.engine.duckdb.VectorBridge;
-import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.duckdb.EmbeddedDuckDb;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.plan.physical.AnyOrder;
-import dev.mullion.engine.plan.physical.SingleTask;
-import dev.mullion.engine.plan.place.Remote;
+import dev.mullion.engine.plan.physical.ExecutorQuery;
+import dev.mullion.engine.plan.physical.Threading;
 import dev.mullion.engine.value.Faults;
 import dev.mullion.plan.Plans;
 import java.sql.Connection;
@@ -23,15 +15,8 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.type.RelDataType;
 import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBPreparedStatement;
 import org.jspecify.annotations.Nullable;
@@ -39,10 +24,6 @@ import org.slf4j.LoggerFactory;
 
 /** One plan running in the embedded DuckDB, on a connection of its own. */
 final class LocalQuery implements BatchStream {
-    static final Dialect DIALECT = Dialects.named("duckdb").orElseThrow();
-
-    private static final SqlWriter WRITER =
-            new SqlWriter(DIALECT, new Profile(DIALECT, Version.LATEST, Optional.of(true), true, Map.of()), false);
 
     /** Opens a connection to the instance that suits a plan. */
     @FunctionalInterface
@@ -50,7 +31,7 @@ final class LocalQuery implements BatchStream {
         Connection open(boolean singleTask);
     }
 
-    private final RelNode plan;
+    private final ExecutorQuery query;
     private final Run run;
     private final QueryInputs inputs;
     private final Deque<AutoCloseable> resources = new ArrayDeque<>();
@@ -59,30 +40,33 @@ final class LocalQuery implements BatchStream {
     private @Nullable ChunkReader chunks;
 
     /** Takes over inputs that have begun. */
-    LocalQuery(RelNode plan, Run run, QueryInputs inputs) {
-        this.plan = plan;
+    LocalQuery(ExecutorQuery query, Run run, QueryInputs inputs) {
+        this.query = query;
         this.run = run;
         this.inputs = inputs;
     }
 
-    void start(Connections connections, Set<Remote> spooled) {
-        String select = select();
-        boolean singleTask = spooled.isEmpty()
-                && SingleTask.fits(plan, remote -> inputs.whole(remote).isPresent());
+    void start(Connections connections) {
+        Threading threading = query.threading();
+        boolean singleTask = threading.singleTask()
+                && threading
+                        .ifFew()
+                        .map(small -> inputs.whole(small).isPresent())
+                        .orElse(true);
         Connection connection = connections.open(singleTask);
         resources.push(connection);
         resources.push(run.scope().onCancelRepeatedly(() -> DuckDbInternals.interrupt(connection)));
         try {
-            String with = inputs.finish(spooled, sql -> prepare(connection, sql));
-            if (!singleTask && AnyOrder.suits(plan)) {
+            String with = inputs.finish(sql -> prepare(connection, sql));
+            if (!singleTask && threading.anyOrder()) {
                 prepare(connection, "SET SESSION preserve_insertion_order = false")
                         .execute();
             }
-            DuckDBChunkedResult result = prepare(connection, with + select)
+            DuckDBChunkedResult result = prepare(connection, with + query.sql())
                     .unwrap(DuckDBPreparedStatement.class)
                     .query();
             resources.push(result);
-            chunks = new ChunkReader(result, Plans.columnTypes(plan));
+            chunks = new ChunkReader(result, Plans.columnTypes(query.operator()));
         } catch (SQLException | RuntimeException failure) {
             throw explain(failure);
         }
@@ -122,21 +106,6 @@ final class LocalQuery implements BatchStream {
         inputs.awaitEnd();
     }
 
-    private String select() {
-        String query;
-        try {
-            query = WRITER.write(plan).text();
-        } catch (Refusal refusal) {
-            throw new MullionException(ErrorCode.UNSUPPORTED, "the engine cannot run this query: " + refusal.reason());
-        }
-        List<RelDataType> types = Plans.columnTypes(plan);
-        String carried = IntStream.range(0, types.size())
-                .mapToObj(index -> VectorBridge.toCarried(SqlWriter.columnName(index), types.get(index), DIALECT))
-                .collect(Collectors.joining(", "));
-        return "SELECT " + (types.isEmpty() ? "1" : carried) + " FROM (" + query + ") result "
-                + QueryInputs.columnList(plan);
-    }
-
     private PreparedStatement prepare(Connection connection, String sql) throws SQLException {
         PreparedStatement statement = connection.prepareStatement(sql);
         resources.push(statement);
@@ -152,7 +121,7 @@ final class LocalQuery implements BatchStream {
         String message = String.valueOf(failure.getMessage());
         return inputs.failure()
                 .or(() -> inputs.explain(message))
-                .or(() -> DIALECT.fault("", 0, message).map(Faults::of))
+                .or(() -> EmbeddedDuckDb.DIALECT.fault("", 0, message).map(Faults::of))
                 .orElseGet(() -> ExecutorErrors.of(message, failure));
     }
 }

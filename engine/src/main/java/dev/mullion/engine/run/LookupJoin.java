@@ -2,9 +2,7 @@ package dev.mullion.engine.run;
 
 import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.batch.BatchStream;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.plan.physical.Lookup;
-import dev.mullion.plan.Plans;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -33,13 +31,11 @@ final class LookupJoin implements BatchStream {
     private int row;
     private int matchesGiven;
 
-    private LookupJoin(Lookup lookup, List<Batch> small, QueryInputs inputs) {
+    private LookupJoin(Lookup lookup, List<RelDataType> types, List<Batch> small, QueryInputs inputs) {
         this.lookup = lookup;
         this.inputs = inputs;
-        this.large = inputs.openAfter(lookup.large().remote(), small);
-        this.types = lookup.columns().stream()
-                .map(Plans.columnTypes(lookup.join())::get)
-                .toList();
+        this.large = inputs.openAfter(lookup.large().input(), small);
+        this.types = types;
         this.isLarge = new boolean[types.size()];
         this.origins = new int[types.size()];
         for (int index = 0; index < origins.length; index++) {
@@ -51,8 +47,8 @@ final class LookupJoin implements BatchStream {
     }
 
     /** Takes over inputs that have begun, unless the small side proves too large or fails. Then it has read nothing. */
-    static Optional<BatchStream> start(Lookup lookup, QueryInputs inputs) {
-        return inputs.whole(lookup.small().remote()).map(small -> new LookupJoin(lookup, small, inputs));
+    static Optional<BatchStream> start(Lookup lookup, List<RelDataType> types, QueryInputs inputs) {
+        return inputs.whole(lookup.small().input()).map(small -> new LookupJoin(lookup, types, small, inputs));
     }
 
     @Override
@@ -85,15 +81,10 @@ final class LookupJoin implements BatchStream {
     }
 
     private boolean advance() {
-        if (matches.isEmpty() && !lookup.isOuter()) {
+        if (matches.isEmpty() && !lookup.outer()) {
             return false;
         }
-        Batch next;
-        try {
-            next = large.take(this);
-        } catch (InterruptedException stopping) {
-            throw MullionException.interrupted();
-        }
+        Batch next = large.take(this);
         if (next != null) {
             rows = next;
             row = 0;
@@ -105,7 +96,7 @@ final class LookupJoin implements BatchStream {
     private void join(Batch joined) {
         List<Held> found = matches.get(key(rows, row, lookup.large().keys()));
         if (found == null) {
-            if (lookup.isOuter()) {
+            if (lookup.outer()) {
                 add(joined, null);
             }
             row++;

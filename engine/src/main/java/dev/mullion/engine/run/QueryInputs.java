@@ -1,22 +1,25 @@
 package dev.mullion.engine.run;
 
+import com.google.common.collect.Maps;
 import dev.mullion.dialects.write.SqlWriter;
 import dev.mullion.engine.batch.Batch;
+import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.duckdb.ChunkReader;
 import dev.mullion.engine.duckdb.VectorBridge;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.plan.explain.Measurements;
-import dev.mullion.engine.plan.physical.AnyOrder;
+import dev.mullion.engine.plan.physical.ExecutorQuery;
+import dev.mullion.engine.plan.physical.ExecutorQuery.Input;
 import dev.mullion.engine.plan.physical.KeyFilter;
-import dev.mullion.engine.plan.place.Remote;
+import dev.mullion.engine.plan.physical.Step;
 import dev.mullion.engine.source.Fragment;
-import dev.mullion.plan.Plans;
-import dev.mullion.plan.Subquery;
+import dev.mullion.plan.Series;
 import dev.mullion.plan.type.Values;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,16 +28,14 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.concurrent.ExecutorService;
-import java.util.stream.Collectors;
+import java.util.concurrent.Executor;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.calcite.rel.RelNode;
 import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBPreparedStatement;
 
 /**
- * The fragments of one local query, each made readable as a common table expression. Most stream in while the query
+ * The inputs of one query of the executor, each made readable as a common table expression. Most stream in while the query
  * runs. One is read to its end first if it has no connection of its own, or if another waits for its join keys.
  */
 final class QueryInputs {
@@ -44,60 +45,64 @@ final class QueryInputs {
         PreparedStatement prepare(String sql) throws SQLException;
     }
 
-    private final RelNode plan;
+    private final ExecutorQuery query;
     private final Run run;
     private final FeedFunction function;
-    private final ExecutorService threads;
-    private final Map<Remote, String> queries = new LinkedHashMap<>();
-    private final Map<Remote, Feed> feeds = new LinkedHashMap<>();
-    private final Set<Remote> opened = new HashSet<>();
-    private final Set<Remote> stored = new HashSet<>();
+    private final Executor threads;
+
+    // All by an input's name.
+    private final Map<String, String> queries = new HashMap<>();
+    private final Map<String, Feed> feeds = new LinkedHashMap<>();
+    private final Set<String> opened = new HashSet<>();
+    private final Set<String> stored = new HashSet<>();
     private volatile Thread asking = Thread.currentThread();
 
-    QueryInputs(RelNode plan, Run run, FeedFunction function, ExecutorService threads) {
-        this.plan = plan;
+    QueryInputs(ExecutorQuery query, Run run, FeedFunction function, Executor threads) {
+        this.query = query;
         this.run = run;
         this.function = function;
         this.threads = threads;
     }
 
     /** Opens what waits for nothing, so that the sources work while the executor starts. */
-    void begin(Set<Remote> spooled) {
-        Remote.within(plan).forEach(remote -> queries.put(remote, query(remote)));
-        feeds.forEach((remote, feed) -> {
-            if (spooled.isEmpty() && remote.keyFilters().isEmpty() && opened.add(remote)) {
-                feed.start((Fragment.Streamed) remote.fragment(), threads);
-            }
-        });
-    }
-
-    /** A fragment's rows, if it has been opened and they all fit its queue, where they stay. May wait to see. */
-    Optional<List<Batch>> whole(Remote remote) {
-        return opened.contains(remote) ? feed(remote).whole() : Optional.empty();
-    }
-
-    /** Opens a fragment, for the caller to read, whose key filters all come from the given rows. */
-    Feed openAfter(Remote remote, List<Batch> other) {
-        if (opened.add(remote)) {
-            Map<KeyFilter, List<Object>> keys = new LinkedHashMap<>();
-            remote.keyFilters().forEach(filter -> keys.put(filter, keys(filter, other)));
-            start(remote, keys);
+    void begin() {
+        query.reads().forEach(input -> queries.put(input.name(), query(input)));
+        if (query.reads().stream().noneMatch(Input::readFirst)) {
+            query.reads().stream()
+                    .filter(input -> input.isFed() && input.keyFilters().isEmpty() && opened.add(input.name()))
+                    .forEach(input -> start(input, Map.of()));
         }
-        return feed(remote);
+    }
+
+    /** An input's rows, if it has been opened and they all fit its queue, where they stay. May wait to see. */
+    Optional<List<Batch>> whole(Input input) {
+        return opened.contains(input.name()) ? feed(input).whole() : Optional.empty();
+    }
+
+    /** Opens an input, for the caller to read, whose key filters all come from the given rows. */
+    Feed openAfter(Input input, List<Batch> other) {
+        if (opened.add(input.name())) {
+            start(input, Maps.toMap(input.keyFilters(), filter -> keys(filter, other)));
+        }
+        return feed(input);
     }
 
     /** Reads what must come first, opens the rest, and gives the WITH clause that names them all. */
-    String finish(Set<Remote> spooled, Statements statements) throws SQLException {
-        for (Remote remote : List.copyOf(queries.keySet())) {
-            // Only a table tells how many rows a fragment had that the executor reads by itself.
-            if (spooled.contains(remote) || (run.analyzing() && !feeds.containsKey(remote))) {
-                store(remote, statements);
+    String finish(Statements statements) throws SQLException {
+        for (Input input : query.reads()) {
+            // Only a table tells how many rows the executor has read by itself.
+            if (input.readFirst() || (run.analyzing() && input.step() instanceof Step.FileRead)) {
+                store(input, statements);
             }
         }
-        for (Remote remote : feeds.keySet()) {
-            open(remote, statements);
+        StringJoiner with = new StringJoiner(", ", "WITH ", " ").setEmptyValue("");
+        for (Input input : query.reads()) {
+            open(input, statements);
         }
-        return with();
+        query.reads()
+                .forEach(input -> with.add(input.name() + " " + columnList(input)
+                        + (input.materialized() ? " AS MATERIALIZED (" : " AS (") + queries.get(input.name()) + ")"));
+        return with.toString();
     }
 
     /** Notes that this thread is about to ask DuckDB for rows. */
@@ -112,20 +117,12 @@ final class QueryInputs {
 
     /** The error to report for a DuckDB message, if a fragment that it reads by itself caused it. */
     Optional<MullionException> explain(String message) {
-        return queries.keySet().stream()
-                .flatMap(remote -> remote.fragment() instanceof Fragment.Embedded embedded
-                        ? embedded.explain(message).stream()
-                        : Stream.empty())
-                .findFirst();
+        return files().flatMap(file -> file.explain(message).stream()).findFirst();
     }
 
     /** Fails if a fragment that DuckDB read by itself was changed under it. */
     void checkRead() {
-        for (Remote remote : queries.keySet()) {
-            if (remote.fragment() instanceof Fragment.Embedded embedded) {
-                embedded.checkRead();
-            }
-        }
+        files().forEach(Fragment.Embedded::checkRead);
     }
 
     void stop() {
@@ -134,55 +131,66 @@ final class QueryInputs {
 
     /** Waits until the sources have their connections back. */
     void awaitEnd() {
-        feeds.keySet().forEach(function::remove);
+        feeds.values().forEach(function::remove);
         feeds.values().forEach(Feed::awaitEnd);
     }
 
-    static String columnList(RelNode node) {
-        return IntStream.range(0, Math.max(1, node.getRowType().getFieldCount()))
-                .mapToObj(SqlWriter::columnName)
-                .collect(Collectors.joining(", ", "(", ")"));
+    private static String columnList(Input input) {
+        return ExecutorQuery.columnList(input.step().operator());
     }
 
-    private String query(Remote remote) {
-        if (remote.fragment() instanceof Fragment.Embedded embedded) {
-            return embedded.query(run.scope());
-        }
-        Feed feed = new Feed(
-                remote,
-                run,
-                AnyOrder.suitsInput(plan, remote),
-                () -> Thread.currentThread().equals(asking));
-        feeds.put(remote, feed);
-        return function.add(remote, feed);
+    private Stream<Fragment.Embedded> files() {
+        return query.inputs().stream()
+                .filter(Step.FileRead.class::isInstance)
+                .map(step -> ((Step.FileRead) step).fragment());
     }
 
-    private void open(Remote remote, Statements statements) throws SQLException {
-        if (!feeds.containsKey(remote) || !opened.add(remote)) {
-            return;
+    private String query(Input input) {
+        if (input.step() instanceof Step.FileRead file) {
+            return file.fragment().query(run.scope());
         }
-        Map<KeyFilter, List<Object>> keys = new LinkedHashMap<>();
-        for (KeyFilter filter : remote.keyFilters()) {
-            keys.put(filter, keys(filter, statements));
+        if (input.step() instanceof Step.Generate generator) {
+            Series series = run.rows(generator);
+            long count = series.count().orElseThrow();
+            return count == 0
+                    ? "SELECT * FROM range(0)"
+                    : "SELECT * FROM generate_series('" + series.first() + "'::BIGINT, '" + series.at(count - 1)
+                            + "'::BIGINT, " + series.step() + ")";
         }
-        start(remote, keys);
+        Feed feed = new Feed(input, run.scope(), () -> Thread.currentThread().equals(asking));
+        feeds.put(input.name(), feed);
+        return function.add(feed);
     }
 
-    private Feed feed(Remote remote) {
-        return Objects.requireNonNull(feeds.get(remote));
+    private void open(Input input, Statements statements) throws SQLException {
+        if (input.isFed() && opened.add(input.name())) {
+            Map<KeyFilter, List<Object>> keys = new HashMap<>();
+            for (KeyFilter filter : input.keyFilters()) {
+                keys.put(filter, keys(filter, statements));
+            }
+            start(input, keys);
+        }
     }
 
-    private void start(Remote remote, Map<KeyFilter, List<Object>> found) {
-        Feed feed = feed(remote);
-        Map<KeyFilter, List<Object>> keys = new LinkedHashMap<>(found);
-        keys.entrySet()
-                .removeIf(entry -> entry.getValue().size() > entry.getKey().mostKeys());
-        if (keys.values().stream().anyMatch(List::isEmpty)) {
-            feed.skip();
-            return;
+    private Feed feed(Input input) {
+        return Objects.requireNonNull(feeds.get(input.name()));
+    }
+
+    private void start(Input input, Map<KeyFilter, List<Object>> found) {
+        Map<KeyFilter, List<Object>> keys = Maps.filterEntries(
+                found, entry -> entry.getValue().size() <= entry.getKey().mostKeys());
+        if (keys.isEmpty() || !(input.step() instanceof Step.SourceRead read)) {
+            feed(input).start(threads, scope -> ((Step.Streaming) input.step()).accept(run.within(scope)));
+        } else if (keys.containsValue(List.of())) {
+            run.measurements().start(read.operator());
+            feed(input).start(Runnable::run, _scope -> BatchStream.of(List.of(), List.of()));
+        } else {
+            feed(input)
+                    .start(
+                            threads,
+                            scope -> new FragmentStream(
+                                    read, read.narrowing().orElseThrow().with(keys, scope), run.within(scope)));
         }
-        Optional<Fragment.Streamed> narrowed = keys.isEmpty() ? Optional.empty() : remote.narrowed(keys);
-        feed.start(narrowed.orElse((Fragment.Streamed) remote.fragment()), threads);
     }
 
     private static List<Object> keys(KeyFilter filter, List<Batch> rows) {
@@ -197,15 +205,20 @@ final class QueryInputs {
 
     /** The keys are taken from the very rows that the join will read, so a writer cannot make the two disagree. */
     private List<Object> keys(KeyFilter filter, Statements statements) throws SQLException {
-        store(filter.from(), statements);
+        Input from = query.reads().stream()
+                .filter(input -> input.step().operator().equals(filter.from()))
+                .findFirst()
+                .orElseThrow();
+        store(from, statements);
         String column = SqlWriter.columnName(filter.fromColumn());
-        String query =
-                "SELECT DISTINCT " + VectorBridge.toCarried(column, filter.keyType(), LocalQuery.DIALECT) + " FROM "
-                        + table(filter.from()) + " kept " + columnList(filter.from()) + " WHERE " + column
-                        + " IS NOT NULL ORDER BY 1 LIMIT " + (filter.mostKeys() + 1);
+        String distinct = "SELECT DISTINCT " + VectorBridge.toCarried(column, filter.keyType()) + " FROM "
+                + table(from) + " kept " + columnList(from) + " WHERE " + column
+                + " IS NOT NULL ORDER BY 1 LIMIT " + (filter.mostKeys() + 1);
         List<Object> keys = new ArrayList<>();
-        try (DuckDBChunkedResult result =
-                statements.prepare(query).unwrap(DuckDBPreparedStatement.class).query()) {
+        try (DuckDBChunkedResult result = statements
+                .prepare(distinct)
+                .unwrap(DuckDBPreparedStatement.class)
+                .query()) {
             ChunkReader chunks = new ChunkReader(result, List.of(filter.keyType()));
             for (Batch batch = chunks.next(); batch != null; batch = chunks.next()) {
                 for (int row = 0; row < batch.size(); row++) {
@@ -217,41 +230,30 @@ final class QueryInputs {
     }
 
     /** Reads a fragment to its end into a temporary table, which spills like the rest. */
-    private void store(Remote remote, Statements statements) throws SQLException {
-        if (!stored.add(remote)) {
+    private void store(Input input, Statements statements) throws SQLException {
+        if (!stored.add(input.name())) {
             return;
         }
-        open(remote, statements);
-        Measurements.Meter meter = run.measurements().start(remote);
+        open(input, statements);
+        Optional<Measurements.Meter> meter = input.step() instanceof Step.FileRead file
+                ? Optional.of(run.measurements().start(file.operator()))
+                : Optional.empty();
         statements
-                .prepare("CREATE TEMPORARY TABLE " + table(remote) + " AS " + queries.get(remote))
+                .prepare("CREATE TEMPORARY TABLE " + table(input) + " AS " + queries.get(input.name()))
                 .execute();
-        queries.put(remote, "SELECT * FROM " + table(remote));
-        Feed feed = feeds.get(remote);
-        if (feed != null) {
-            feed.awaitEnd();
+        queries.put(input.name(), "SELECT * FROM " + table(input));
+        if (meter.isEmpty()) {
+            feed(input).awaitEnd();
             return;
         }
         try (ResultSet count =
-                statements.prepare("SELECT count(*) FROM " + table(remote)).executeQuery()) {
+                statements.prepare("SELECT count(*) FROM " + table(input)).executeQuery()) {
             count.next();
-            meter.add(count.getLong(1));
+            meter.get().add(count.getLong(1));
         }
     }
 
-    private static String table(Remote remote) {
-        return remote.relation() + "_spool";
-    }
-
-    private String with() {
-        // A subquery's text may be written more than once, and each copy would scan the feed.
-        Set<Remote> inSubqueries = Plans.operators(plan).stream()
-                .flatMap(operator -> Subquery.within(operator).stream())
-                .flatMap(subquery -> Remote.within(subquery.plan()).stream())
-                .collect(Collectors.toSet());
-        StringJoiner with = new StringJoiner(", ", "WITH ", " ").setEmptyValue("");
-        queries.forEach((remote, query) -> with.add(remote.relation() + " " + columnList(remote)
-                + (inSubqueries.contains(remote) ? " AS MATERIALIZED (" : " AS (") + query + ")"));
-        return with.toString();
+    private static String table(Input input) {
+        return input.name() + "_spool";
     }
 }

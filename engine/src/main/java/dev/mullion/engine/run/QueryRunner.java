@@ -6,18 +6,16 @@ import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.plan.explain.Measurements;
 import dev.mullion.engine.plan.physical.Boundedness;
-import dev.mullion.engine.plan.physical.ConnectionNeeds;
-import dev.mullion.engine.plan.physical.RowFlow;
-import dev.mullion.engine.plan.physical.Work;
-import dev.mullion.engine.plan.place.Remote;
-import dev.mullion.engine.scope.Planning;
+import dev.mullion.engine.plan.physical.PhysicalPlan;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.scope.SharedSnapshots;
-import dev.mullion.engine.source.Fragment;
-import dev.mullion.engine.source.Source;
+import dev.mullion.engine.source.Remote;
+import dev.mullion.engine.source.SourceConvention;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -31,7 +29,6 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
-import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -49,7 +46,7 @@ public final class QueryRunner implements AutoCloseable {
     private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, daemons("mullion-timer"));
     private final Set<RunningQuery> running = ConcurrentHashMap.newKeySet();
     private final Admission admission;
-    private final Executor executor;
+    private final DuckDbExecutor executor;
     private final Duration timeout;
     private final double maxWork;
     private final SpillSpace spill;
@@ -58,9 +55,7 @@ public final class QueryRunner implements AutoCloseable {
     public QueryRunner(long memoryBytes, SpillSpace spill, QueueLimits turns, Duration timeout, double maxWork) {
         this.maxWork = maxWork;
         this.admission = new Admission(turns);
-        this.executor = new SharingExecutor(
-                new StagedExecutor(new DuckDbExecutor(memoryBytes, spill, threads)),
-                () -> new BatchFile(spill, spooledBytes));
+        this.executor = new DuckDbExecutor(memoryBytes, spill, threads);
         this.spill = spill;
         this.timeout = timeout;
         timer.setRemoveOnCancelPolicy(true);
@@ -69,23 +64,23 @@ public final class QueryRunner implements AutoCloseable {
     }
 
     /** The plan's rows. One of too much work is refused here; nothing starts until the first row is asked for. */
-    public BatchStream run(RelNode placed, QueryScope scope) {
-        if (RowFlow.of(placed).endless()) {
+    public BatchStream run(PhysicalPlan plan, QueryScope scope) {
+        if (plan.endless()) {
             // It lasts as long as its reader does, and no file could take the rest of its rows.
-            return new RunningQuery(placed, new Run(scope.withoutDeadline(), new Measurements(), false));
+            return new RunningQuery(plan, scope.withoutDeadline(), Optional.empty());
         }
-        Work.of(placed).requireAtMost(maxWork);
-        RunningQuery query = new RunningQuery(placed, new Run(scope.child(), new Measurements(), false));
+        plan.work().requireAtMost(maxWork);
+        RunningQuery query = new RunningQuery(plan, scope.child(), Optional.empty());
         SpoolingStream spool = new SpoolingStream(query, scope, new BatchFile(spill, spooledBytes));
         query.makeWay = () -> spool.makeWay(threads);
         return spool;
     }
 
     /** Whether a query that reads this very source is running or waiting. */
-    public boolean reads(Source source) {
+    public boolean reads(SourceConvention source) {
         return running.stream()
-                .flatMap(query -> Remote.within(query.plan).stream())
-                .anyMatch(remote -> remote.source().equals(source));
+                .flatMap(query -> Remote.within(query.plan.placement().plan()).stream())
+                .anyMatch(remote -> remote.convention().equals(source));
     }
 
     /** Does work that comes before a run, such as finding a file's columns, under the time limit of a run. */
@@ -93,23 +88,19 @@ public final class QueryRunner implements AutoCloseable {
         QueryScope timed = scope.child();
         Future<?> deadline = deadline(timed);
         try {
-            return Planning.within(timed, () -> work.apply(timed));
+            return work.apply(timed);
         } finally {
             deadline.cancel(false);
         }
     }
 
     /** Runs the plan to its end and drops its rows. */
-    public Measurements measure(RelNode placed, QueryScope scope) {
-        Boundedness.requireEnd(placed, "EXPLAIN ANALYZE");
-        Work.of(placed).requireAtMost(maxWork);
+    public Measurements measure(PhysicalPlan plan, QueryScope scope) {
+        Boundedness.requireEnd(plan.placement().plan(), "EXPLAIN ANALYZE");
+        plan.work().requireAtMost(maxWork);
         Measurements measurements = new Measurements();
-        try (BatchStream rows = new RunningQuery(placed, new Run(scope.child(), measurements, true))) {
-            Batch batch;
-            do {
-                batch = measurements.totalMeter().count(rows.next());
-            } while (batch != null);
-        }
+        new RunningQuery(plan, scope.child(), Optional.of(measurements)).drainTo(measurements.totalMeter()::count);
+        measurements.totalMeter().add(0);
         return measurements;
     }
 
@@ -150,8 +141,9 @@ public final class QueryRunner implements AutoCloseable {
 
     /** One run. It gives back all it holds as soon as it ends, fails or is cancelled, whether or not anyone reads on. */
     private final class RunningQuery implements BatchStream {
-        private final RelNode plan;
-        private final Run run;
+        private final PhysicalPlan plan;
+        private final QueryScope scope;
+        private final Optional<Measurements> analysis;
         private volatile Runnable makeWay = () -> {};
 
         // All guarded by this.
@@ -159,9 +151,10 @@ public final class QueryRunner implements AutoCloseable {
         private @Nullable BatchStream rows;
         private boolean whole;
 
-        RunningQuery(RelNode plan, Run run) {
+        RunningQuery(PhysicalPlan plan, QueryScope scope, Optional<Measurements> analysis) {
             this.plan = plan;
-            this.run = run;
+            this.scope = scope;
+            this.analysis = analysis;
         }
 
         @Override
@@ -170,22 +163,22 @@ public final class QueryRunner implements AutoCloseable {
                 return null;
             }
             try {
-                run.scope().check();
+                scope.check();
                 if (rows == null) {
                     rows = start();
                 }
                 Batch batch = rows.next();
                 // A cancelled source may seem to have ended.
-                run.scope().check();
+                scope.check();
                 if (batch == null) {
                     whole = true;
                     releaseAndStop();
                 }
                 return batch;
             } catch (RuntimeException | StackOverflowError | OutOfMemoryError failure) {
-                run.scope().cancel(MullionException.of(failure));
+                scope.cancel(MullionException.of(failure));
                 release();
-                run.scope().check();
+                scope.check();
                 throw failure;
             }
         }
@@ -193,32 +186,44 @@ public final class QueryRunner implements AutoCloseable {
         @Override
         public void close() {
             // First, and without the lock, to wake a reader that holds it.
-            run.scope().cancel();
+            scope.cancel();
             release();
         }
 
         private synchronized void releaseAndStop() {
             release();
-            run.scope().cancel();
+            scope.cancel();
         }
 
         private BatchStream start() {
             running.add(this);
             releases.push(() -> running.remove(this));
-            releases.push(run.scope().onCancel(() -> threads.execute(this::release))::close);
-            Future<?> deadline = deadline(run.scope());
+            releases.push(scope.onCancel(() -> threads.execute(this::release))::close);
+            Future<?> deadline = deadline(scope);
             releases.push(() -> deadline.cancel(false));
 
-            Admission.Ticket ticket = admission.admit(Remote.within(plan), run.scope(), makeWay);
+            Admission.Ticket ticket = admission.admit(plan.connections(), scope, makeWay);
             releases.push(ticket::close);
-            Optional<SharedSnapshots> moment =
-                    ConnectionNeeds.of(Remote.within(plan)).moment(run.scope());
+            Optional<SharedSnapshots> moment = plan.connections()
+                    .snapshots()
+                    .filter(_sources -> scope.moment().isEmpty())
+                    .map(sources -> new SharedSnapshots(scope, sources));
             moment.ifPresent(shared -> releases.push(shared::close));
-            Run admitted =
-                    run.admitted(ticket).within(moment.map(run.scope()::at).orElse(run.scope()));
-            BatchStream stream = plan instanceof Remote remote && remote.fragment() instanceof Fragment.Streamed
-                    ? new FragmentStream(remote, admitted)
-                    : executor.run(plan, ticket.spooled(), admitted);
+            Run run = new Run(
+                    executor,
+                    moment.map(scope::at).orElse(scope),
+                    analysis.orElseGet(Measurements::new),
+                    analysis.isPresent(),
+                    ticket,
+                    new HashMap<>(),
+                    Optional.empty());
+            for (PhysicalPlan.SharedTable table : plan.shared()) {
+                SharedCopy copy = new SharedCopy(new ArrayList<>(), new BatchFile(spill, spooledBytes));
+                releases.push(copy.rest()::close);
+                copy.fill(table.rows().accept(run), scope);
+                run.copies().put(table.table(), copy);
+            }
+            BatchStream stream = plan.root().accept(run);
             releases.push(stream::close);
             moment.ifPresent(shared -> releases.push(shared.lifetime()::cancel));
             return stream;

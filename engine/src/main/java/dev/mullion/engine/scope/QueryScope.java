@@ -107,6 +107,10 @@ public final class QueryScope {
         return Optional.ofNullable(reason);
     }
 
+    public synchronized boolean isCancelled() {
+        return reason != null;
+    }
+
     /** An action that runs on cancel until this is closed. */
     public final class Registration implements AutoCloseable {
         private final Runnable action;
@@ -183,7 +187,7 @@ public final class QueryScope {
 
     public void cancel() {
         // Every query's end comes here several times, and an exception is costly to make.
-        if (reason().isEmpty()) {
+        if (!isCancelled()) {
             cancel(new MullionException(ErrorCode.CANCELLED, "the query was cancelled"));
         }
     }

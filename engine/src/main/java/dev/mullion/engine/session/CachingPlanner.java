@@ -54,7 +54,7 @@ record CachingPlanner(QueryPlanner planner, PlanCache cache) {
         LiteralLifting lifting = new LiteralLifting(query.body(), request.inputs());
         BoundQuery bound = planner.bind(query, Optional.of(request.inputs().parameters()), Optional.of(lifting), scope);
         return PlanCache.takes(bound) && !planner.isSubjectToRules(bound.plan())
-                ? planner.runRewritten(request.keep(bound.withPlan(planner.rewrite(bound.plan())), lifting), scope)
+                ? planner.runRewritten(request.keep(bound, lifting, planner::rewrite), scope)
                 : planner.run(PlanCache.unlifted(bound, lifting), scope);
     }
 }

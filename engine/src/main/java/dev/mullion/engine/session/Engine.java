@@ -144,7 +144,7 @@ public final class Engine implements AutoCloseable {
     public synchronized void setCluster(Optional<Cluster> next) {
         Optional<Cluster> before = cluster;
         cluster = next;
-        before.filter(_cluster -> !before.equals(next)).ifPresent(retirement::add);
+        before.filter(_cluster -> !before.equals(next)).ifPresent(old -> retirement.add(old.convention(), old::close));
         next.ifPresent(Cluster::refresh);
     }
 
@@ -165,7 +165,9 @@ public final class Engine implements AutoCloseable {
         catalog = new Catalog(
                 Stream.concat(sources.stream(), before.sources().stream().filter(Source.BuiltIn.class::isInstance))
                         .toList());
-        before.configured().stream().filter(source -> !sources.contains(source)).forEach(retirement::add);
+        before.configured().stream()
+                .filter(source -> !sources.contains(source))
+                .forEach(old -> retirement.add(old.convention(), old::close));
         sources.forEach(Source::refresh);
     }
 

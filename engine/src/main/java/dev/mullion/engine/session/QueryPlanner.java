@@ -3,7 +3,6 @@ package dev.mullion.engine.session;
 import com.google.common.base.Suppliers;
 import dev.mullion.engine.access.User;
 import dev.mullion.engine.admin.probe.FirstUseProbe;
-import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.error.ErrorCode;
@@ -16,13 +15,16 @@ import dev.mullion.engine.language.parse.Statement;
 import dev.mullion.engine.plan.explain.Explanation;
 import dev.mullion.engine.plan.explain.Measurements;
 import dev.mullion.engine.plan.physical.Boundedness;
-import dev.mullion.engine.plan.place.ClusterPlacer;
+import dev.mullion.engine.plan.physical.PhysicalPlan;
+import dev.mullion.engine.plan.physical.PhysicalPlanner;
 import dev.mullion.engine.plan.place.ExecutorChoice;
 import dev.mullion.engine.plan.place.Placement;
 import dev.mullion.engine.plan.place.Placer;
+import dev.mullion.engine.plan.place.PushToCluster;
 import dev.mullion.engine.plan.rewrite.JoinReduction;
 import dev.mullion.engine.plan.rewrite.Rewriter;
-import dev.mullion.engine.plan.rule.RuleRecord;
+import dev.mullion.engine.plan.rule.Rule;
+import dev.mullion.engine.plan.rule.RuleTrace;
 import dev.mullion.engine.run.QueryRunner;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Cluster;
@@ -34,7 +36,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
@@ -119,19 +120,14 @@ public record QueryPlanner(
         BatchStream rows = bound.reads()
                 .seal()
                 .map(seal -> seal.rows(
-                        scope,
-                        muted -> start(rewrite(applyRules(bound.plan(), muted).plan()), muted)))
-                .orElseGet(() -> start(rewrite(applyRules(bound.plan(), scope).plan()), scope));
+                        scope, muted -> start(rewrite(applyRules(bound.plan(), new RuleTrace(), muted)), muted)))
+                .orElseGet(() -> start(rewrite(applyRules(bound.plan(), new RuleTrace(), scope)), scope));
         return new Result.Rows(columns(bound), rows, settings.timeZone(), false);
     }
 
     /** Runs a plan that a feature built for itself. No {@link PlanRule} sees it, and it never goes to the cluster. */
     public BatchStream run(RelNode plan, QueryScope scope) {
-        return watched(
-                plan,
-                scope,
-                () -> runner.run(
-                        place(rewrite(plan), ExecutorChoice.LOCAL, scope).plan(), scope));
+        return watched(plan, scope, () -> runner.run(place(rewrite(plan), ExecutorChoice.LOCAL, scope), scope));
     }
 
     /** Whether a {@link PlanRule} must see the plan each time that it runs. */
@@ -139,12 +135,17 @@ public record QueryPlanner(
         return rules.stream().anyMatch(rule -> rule.concerns(plan));
     }
 
-    private PlanRule.Outcome applyRules(RelNode plan, QueryScope scope) {
-        PlanRule.Outcome outcome = new PlanRule.Outcome(plan, List.of(), List.of());
-        for (PlanRule rule : rules) {
-            outcome = outcome.then(rule.apply(outcome.plan(), settings, scope));
+    private RelNode applyRules(RelNode bound, RuleTrace trace, QueryScope scope) {
+        RelNode plan = bound;
+        for (PlanRule feature : rules) {
+            plan = everywhere(plan, feature.rule(settings, scope), trace);
         }
-        return outcome;
+        return plan;
+    }
+
+    private static RelNode everywhere(RelNode plan, Rule<?> rule, RuleTrace trace) {
+        RelNode node = Plans.mapBelow(plan, below -> everywhere(below, rule, trace));
+        return rule.tryOn(node, trace).orElse(node);
     }
 
     /** Runs a query whose plan has been through {@link #rewrite}, and reads no view. */
@@ -155,14 +156,14 @@ public record QueryPlanner(
 
     /** The plan cache keeps what this gives, so it may depend only on the plan, its tables and the settings. */
     RelNode rewrite(RelNode plan) {
-        return new Rewriter(reduction()).rewrite(plan);
+        return new Rewriter(reduction(), new RuleTrace()).rewrite(plan);
     }
 
     private BatchStream start(RelNode rewritten, QueryScope scope) {
-        Placement placement = place(rewritten, settings.get(Settings.EXECUTOR), scope);
+        PhysicalPlan plan = place(rewritten, settings.get(Settings.EXECUTOR), scope);
         scope.progress().reads(Plans.sources(rewritten));
         GuessedPlans.note(rewritten, scope);
-        return watched(rewritten, scope, () -> runner.run(placement.plan(), scope));
+        return watched(rewritten, scope, () -> runner.run(plan, scope));
     }
 
     private BatchStream watched(RelNode plan, QueryScope scope, Supplier<BatchStream> start) {
@@ -176,34 +177,33 @@ public record QueryPlanner(
             throw seal.planRefusal();
         });
         bound.warnings().forEach(scope::warn);
-        Rewriter rewriter = new Rewriter(reduction());
-        PlanRule.Outcome ruled = applyRules(bound.plan(), scope);
-        Placement placement = place(rewriter.rewrite(ruled.plan()), settings.get(Settings.EXECUTOR), scope);
-        List<RuleRecord> rewrites = Stream.concat(ruled.rewrites().stream(), rewriter.records().stream())
-                .toList();
+        RuleTrace trace = new RuleTrace();
+        RelNode ruled = applyRules(bound.plan(), trace, scope);
+        PhysicalPlan plan =
+                place(new Rewriter(reduction(), trace).rewrite(ruled), settings.get(Settings.EXECUTOR), scope);
         if (explain.analyze()) {
-            GuessedPlans.note(ruled.plan(), scope);
+            GuessedPlans.note(ruled, scope);
         }
         Supplier<BatchStream> lines = () -> {
             Optional<Measurements> measured =
-                    explain.analyze() ? Optional.of(runner.measure(placement.plan(), scope)) : Optional.empty();
+                    explain.analyze() ? Optional.of(runner.measure(plan, scope)) : Optional.empty();
             return lines(
-                    explain, new Explanation(bound.plan(), rewrites, ruled.remarks(), placement, measured, lifted));
+                    explain, new Explanation(bound.plan(), trace.records(), trace.remarks(), plan, measured, lifted));
         };
-        return new Result.Rows(
-                PLAN_COLUMNS, watched(ruled.plan(), scope, () -> deferred(lines)), settings.timeZone(), true);
+        return new Result.Rows(PLAN_COLUMNS, watched(ruled, scope, () -> deferred(lines)), settings.timeZone(), true);
     }
 
-    private Placement place(RelNode plan, ExecutorChoice executor, QueryScope scope) {
+    private PhysicalPlan place(RelNode plan, ExecutorChoice executor, QueryScope scope) {
         Boundedness.check(plan);
         // Binding has checked the grants, and a published view reads sources that its reader cannot name.
         Catalog whole = catalog.as(User.OPERATOR);
         Plans.sources(plan).stream()
                 .map(whole::source)
-                .filter(source -> source.pushdown().under(settings.pushdown()) != Pushdown.NEVER)
+                .filter(source -> source.convention().pushdown().under(settings.pushdown()) != Pushdown.NEVER)
                 .forEach(firstUse::ensure);
-        return ClusterPlacer.place(Placer.place(plan, whole, settings.pushdown()), cluster, executor, scope)
-                .reading(reduction(), settings.get(Settings.PARALLEL_READS));
+        Placement placement =
+                PushToCluster.place(Placer.place(plan, whole, settings.pushdown(), scope), cluster, executor, scope);
+        return PhysicalPlanner.plan(placement, reduction(), settings.get(Settings.PARALLEL_READS), scope);
     }
 
     private JoinReduction reduction() {
@@ -222,14 +222,6 @@ public record QueryPlanner(
     /** EXPLAIN ANALYZE runs its query, which like any other must wait for the first read. */
     private static BatchStream deferred(Supplier<BatchStream> rows) {
         Supplier<BatchStream> once = Suppliers.memoize(rows::get);
-        return new BatchStream() {
-            @Override
-            public @Nullable Batch next() {
-                return once.get().next();
-            }
-
-            @Override
-            public void close() {}
-        };
+        return BatchStream.of(() -> once.get().next(), () -> {});
     }
 }

@@ -3,9 +3,10 @@ package dev.mullion.engine.session;
 import dev.mullion.engine.admin.control.QueryRecord;
 import dev.mullion.engine.admin.control.QueryRegistry;
 import dev.mullion.engine.run.QueryRunner;
-import dev.mullion.engine.source.Source;
+import dev.mullion.engine.source.SourceConvention;
 import java.time.Instant;
-import java.util.Set;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -15,7 +16,7 @@ import java.util.concurrent.TimeUnit;
 final class RetiredSources implements AutoCloseable {
     private static final Executor LATER = CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS);
 
-    private final Set<Source> retired = ConcurrentHashMap.newKeySet();
+    private final Map<SourceConvention, Runnable> retired = new ConcurrentHashMap<>();
     private final QueryRegistry queries;
     private final QueryRunner runner;
 
@@ -24,13 +25,13 @@ final class RetiredSources implements AutoCloseable {
         this.runner = runner;
     }
 
-    void add(Source source) {
-        retired.add(source);
+    void add(SourceConvention source, Runnable close) {
+        retired.put(source, close);
         watch(source, Instant.now(), false);
     }
 
     /** It must be unused at two looks in a row, since a query is unseen between its planning and its first read. */
-    private void watch(Source source, Instant since, boolean wasUnused) {
+    private void watch(SourceConvention source, Instant since, boolean wasUnused) {
         LATER.execute(() -> {
             boolean unused = !runner.reads(source)
                     && queries.running().stream()
@@ -38,20 +39,18 @@ final class RetiredSources implements AutoCloseable {
                                     && !query.started().isAfter(since));
             if (unused && wasUnused) {
                 release(source);
-            } else if (retired.contains(source)) {
+            } else if (retired.containsKey(source)) {
                 watch(source, since, unused);
             }
         });
     }
 
-    private void release(Source source) {
-        if (retired.remove(source)) {
-            source.close();
-        }
+    private void release(SourceConvention source) {
+        Optional.ofNullable(retired.remove(source)).ifPresent(Runnable::run);
     }
 
     @Override
     public void close() {
-        retired.forEach(this::release);
+        retired.keySet().forEach(this::release);
     }
 }

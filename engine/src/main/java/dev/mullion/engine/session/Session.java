@@ -9,7 +9,6 @@ import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.language.bind.BoundQuery;
 import dev.mullion.engine.language.parse.Script;
 import dev.mullion.engine.language.parse.Statement;
-import dev.mullion.engine.scope.Planning;
 import dev.mullion.engine.scope.QueryScope;
 import java.util.List;
 import java.util.Optional;
@@ -148,16 +147,20 @@ public final class Session {
 
     /** Plans within the deadline. A column or a label is reported as unknown only after its table has been looked at anew. */
     private <T> T plan(Prelude prelude, QueryScope scope, BiFunction<QueryPlanner, QueryScope, T> work) {
-        QueryPlanner planner = planner(prelude);
+        long began = System.nanoTime();
+        Caller caller = caller(prelude);
+        QueryPlanner planner = engine.planner(caller);
         return planner.runner().inTime(scope, timed -> {
             try {
                 return work.apply(planner, timed);
             } catch (MullionException failure) {
-                if ((failure.code() != ErrorCode.UNKNOWN_COLUMN && failure.code() != ErrorCode.INVALID_VALUE)
-                        || !Planning.forgetRemembered()) {
+                if (failure.code() != ErrorCode.UNKNOWN_COLUMN && failure.code() != ErrorCode.INVALID_VALUE) {
                     throw failure;
                 }
-                return work.apply(planner, timed);
+                Catalog fresh = caller.catalog().asOf(began);
+                return work.apply(
+                        engine.planner(new Caller(caller.user(), caller.settings(), fresh, caller.definitions())),
+                        timed);
             }
         });
     }
@@ -238,10 +241,6 @@ public final class Session {
         plan(prelude, scope, (planner, timed) -> planner.bind(body, Optional.empty(), timed));
         return Stream.concat(prelude.definitions().stream(), Stream.of(definition))
                 .toList();
-    }
-
-    private QueryPlanner planner(Prelude prelude) {
-        return engine.planner(caller(prelude));
     }
 
     private Caller caller(Prelude prelude) {

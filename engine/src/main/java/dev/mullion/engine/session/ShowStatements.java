@@ -9,10 +9,11 @@ import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Suggestions;
 import dev.mullion.engine.language.parse.ShowCommand;
 import dev.mullion.engine.scope.QueryScope;
-import dev.mullion.engine.source.Source;
+import dev.mullion.engine.source.SourceSchema;
 import dev.mullion.engine.value.Name;
 import dev.mullion.plan.type.Types;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.Stream;
@@ -103,13 +104,13 @@ public final class ShowStatements implements AutoCloseable {
         if (from.isEmpty()) {
             return new CatalogBrowser.Search(null, null, tables);
         }
-        List<String> names = catalog.sources().stream().map(Source::name).toList();
-        Source source = catalog.source(known(from.get(0), names, "source"));
-        String schemas = from.size() == 1 ? null : NamePattern.only(known(from.get(1), source.schemas(), "schema"));
+        SourceSchema source = catalog.schema(known(from.get(0), catalog.getSubSchemaNames(), "source"));
+        String schemas =
+                from.size() == 1 ? null : NamePattern.only(known(from.get(1), source.getSubSchemaNames(), "schema"));
         return new CatalogBrowser.Search(source.name(), schemas, tables);
     }
 
-    private static String known(Name name, List<String> names, String what) {
+    private static String known(Name name, Set<String> names, String what) {
         return name.among(names)
                 .orElseThrow(() -> new MullionException(
                         ErrorCode.UNKNOWN_TABLE,

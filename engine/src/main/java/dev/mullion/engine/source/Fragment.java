@@ -46,6 +46,9 @@ public sealed interface Fragment {
         /** What tells the parts apart, for EXPLAIN. */
         String basis();
 
+        /** The same way to read a form of the fragment that has been narrowed to some keys, if it applies to that. */
+        Optional<Split> over(Streamed narrowed);
+
         /** As {@link Streamed#open}, over at most so many connections. */
         Opened open(QueryScope scope, int count);
     }

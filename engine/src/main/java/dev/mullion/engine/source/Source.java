@@ -3,16 +3,15 @@ package dev.mullion.engine.source;
 import dev.mullion.engine.access.User;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
-import dev.mullion.plan.Column;
+import dev.mullion.engine.value.Name;
+import dev.mullion.plan.DocumentTable;
 import dev.mullion.plan.SourceTable;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import org.apache.calcite.rel.RelNode;
 
 /**
- * A database, a folder of files or a service. Making one does no I/O, so a source that is down fails only the queries
+ * The Calcite adapter of a database, a folder of files or a service: a schema and a convention. Making one does no I/O, so a source that is down fails only the queries
  * that name it. Every method may be called from several threads, and fails with a {@link MullionException}.
  */
 public interface Source extends AutoCloseable {
@@ -23,69 +22,37 @@ public interface Source extends AutoCloseable {
     }
 
     /**
-     * A source of Mullion's own, such as {@code system}. Every user has it, and it decides what each sees of it. It
-     * has one schema, of its own name. Its tables need their source's name, so that they never make a user's own bare
-     * name ambiguous.
+     * A source of Mullion's own, such as {@code system}. Every user has it, and it decides what each sees of it. It has
+     * one schema, of its own name. Its tables need their source's name, so that they never make a user's own bare name
+     * ambiguous.
      */
     interface BuiltIn extends Source {
-        /** This source with only the tables and rows that the user may see. Plans are offered to the operator's. */
-        Source as(User user);
+        /** Only the tables and rows that the user may see. */
+        TableSchema tables(User user);
 
         @Override
-        default String defaultSchema() {
-            return name();
+        default SourceSchema schema(Inquiry inquiry) {
+            return SourceSchema.of(name(), name(), () -> tables(inquiry.user()));
         }
 
         @Override
-        default List<String> schemas() {
-            return List.of(name());
+        default SourceDescription describe() {
+            return new SourceDescription("Mullion", convention().profile());
         }
-
-        @Override
-        default Pushdown pushdown() {
-            return Pushdown.AUTO;
-        }
-
-        @Override
-        default int connectionLimit() {
-            return Integer.MAX_VALUE;
-        }
-
-        @Override
-        default void refresh() {}
 
         /** What it reads belongs to the engine. */
         @Override
         default void close() {}
     }
 
-    String name();
-
-    /** The schema that {@code source.table} means. */
-    String defaultSchema();
-
-    List<String> schemas();
-
-    /** The names of the tables and views in one of {@link #schemas}. */
-    List<String> tables(String schema);
-
-    /** Those of {@link #tables} that are views. */
-    default Set<String> views(String schema) {
-        return Set.of();
+    default String name() {
+        return convention().getName();
     }
 
-    /** The columns of as many of {@link #tables} as the source can describe in one go, by table. */
-    default Map<String, List<Column>> columns(String schema) {
-        return Map.of();
-    }
+    /** All its schemas and tables, whatever the user was granted. Statements reach them through the catalog. */
+    SourceSchema schema(Inquiry inquiry);
 
-    /** One of {@link #tables}, spelled exactly as there. */
-    SourceTable table(String schema, String name);
-
-    /** The same for a statement that may be cancelled, which matters where finding the columns takes long. */
-    default SourceTable table(String schema, String name, QueryScope scope) {
-        return table(schema, name);
-    }
+    SourceConvention convention();
 
     /**
      * Looks for a lesson in a misfit, or a value that cannot be read, that a query has met while it read a table with {@linkplain SourceTable#isGuessed guessed} columns.
@@ -96,27 +63,20 @@ public interface Source extends AutoCloseable {
         return Optional.empty();
     }
 
-    /** The column that the config names as the time at which each of a table's rows was added. */
-    default Optional<String> changeTime(String schema, String table) {
+    /**
+     * Looks through all of a table's documents for a field that its schema lacks; may block. A table whose schema came
+     * from all of its documents has nothing to find.
+     *
+     * @param parents the names, as stored, of the objects around the field; arrays between them have no name
+     * @return the table with a schema that has the field, or nothing if no document has it
+     */
+    default Optional<DocumentTable> withField(DocumentTable table, List<String> parents, Name name, QueryScope scope) {
         return Optional.empty();
     }
 
-    /**
-     * Asks whether the source computes the whole plan exactly. Every scan in the plan is of this source's tables. A
-     * lone scan must be accepted. Sends nothing to the source.
-     *
-     * @param pushdown AUTO or ALWAYS, or NEVER when the plan is a lone scan
-     */
-    Translation offer(RelNode plan, Pushdown pushdown);
-
-    /** The source's own {@code pushdown} option. */
-    Pushdown pushdown();
-
-    /** How many of its fragments may be open at once. */
-    int connectionLimit();
-
-    default SnapshotSharing sharing() {
-        return SnapshotSharing.NONE;
+    /** The column that the config names as the time at which each of a table's rows was added. */
+    default Optional<String> changeTime(String schema, String table) {
+        return Optional.empty();
     }
 
     /** What it is and what it can take. Connects if it has not yet. */
@@ -124,12 +84,12 @@ public interface Source extends AutoCloseable {
 
     /** Asks the source something small, past every cache, and fails if it is down. False if there is nothing to ask. */
     default boolean ping() {
-        schemas();
+        schema(Inquiry.anew(new QueryScope())).getSubSchemaNames();
         return true;
     }
 
-    /** Forgets what it has cached of schemas and tables. Called before a name is reported as unknown. */
-    void refresh();
+    /** Forgets what it has cached of schemas and tables, which ends the plans made for them. */
+    default void refresh() {}
 
     @Override
     void close();

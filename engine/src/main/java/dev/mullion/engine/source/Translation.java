@@ -1,10 +1,18 @@
 package dev.mullion.engine.source;
 
-/** A source's answer when it is offered a plan. */
-public sealed interface Translation {
-    /** It computes the plan exactly. */
-    record Pushed(Fragment fragment) implements Translation {}
+import java.util.Optional;
 
-    /** The plan's top operator stays in the engine, for a reason that EXPLAIN shows. */
-    record Kept(String reason) implements Translation {}
+/** Whether a source computes a plan exactly. */
+public sealed interface Translation {
+    record Exact(Fragment fragment) implements Translation {}
+
+    /** It does not, for a reason that EXPLAIN shows. */
+    record Inexact(String reason) implements Translation {}
+
+    /** The fragment, if it is exact and its rows come through Java. */
+    default Optional<Fragment.Streamed> streamed() {
+        return this instanceof Exact exact && exact.fragment() instanceof Fragment.Streamed streamed
+                ? Optional.of(streamed)
+                : Optional.empty();
+    }
 }

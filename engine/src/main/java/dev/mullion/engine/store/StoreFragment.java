@@ -1,6 +1,5 @@
 package dev.mullion.engine.store;
 
-import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Fragment;
@@ -12,7 +11,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
 import org.apache.calcite.rel.type.RelDataType;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A plan over the store's tables, run on one snapshot.
@@ -43,18 +41,8 @@ record StoreFragment(
                     + ") AS NOT MATERIALIZED (" + reading.query(transaction, scope) + ")"));
             BatchStream rows = StoreRows.read(transaction, with.toString(), types);
             releases.push(rows::close);
-            return new BatchStream() {
-                @Override
-                public @Nullable Batch next() {
-                    return rows.next();
-                }
-
-                @Override
-                public void close() {
-                    release.run();
-                }
-            };
-        } catch (RuntimeException failure) {
+            return BatchStream.of(rows::next, release);
+        } catch (RuntimeException | Error failure) {
             release.run();
             throw failure;
         }

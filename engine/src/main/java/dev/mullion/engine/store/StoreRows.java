@@ -1,12 +1,12 @@
 package dev.mullion.engine.store;
 
 import com.google.common.primitives.Ints;
-import dev.mullion.dialects.Dialects;
 import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.Version;
 import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.duckdb.ChunkReader;
+import dev.mullion.engine.duckdb.EmbeddedDuckDb;
 import dev.mullion.engine.duckdb.VectorBridge;
 import dev.mullion.engine.value.TimeCounts;
 import dev.mullion.plan.type.TypeNames;
@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
 
 /** Moves rows of any planned types into and out of the store. A table's columns are c0, c1 and so on. */
 public final class StoreRows {
-    static final Dialect DIALECT = Dialects.named("duckdb").orElseThrow();
+    static final Dialect DIALECT = EmbeddedDuckDb.DIALECT;
 
     private static final Map<String, RelDataType> TYPES = new ConcurrentHashMap<>(Map.of("INTERVAL", Types.DURATION));
 
@@ -99,7 +99,7 @@ public final class StoreRows {
     /** The rows of a query whose columns have these types. Closing the stream leaves the transaction open. */
     public static BatchStream read(Transaction transaction, String query, List<RelDataType> types) {
         String carried = IntStream.range(0, types.size())
-                .mapToObj(index -> VectorBridge.toCarried(name(index), types.get(index), DIALECT))
+                .mapToObj(index -> VectorBridge.toCarried(name(index), types.get(index)))
                 .collect(Collectors.joining(", "));
         String sql = "SELECT " + (types.isEmpty() ? "1" : carried) + " FROM (" + query + ") result ("
                 + names(Math.max(1, types.size())) + ")";

@@ -3,7 +3,7 @@ package dev.mullion.engine.store;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.plan.SourceTable;
 
-/** A table whose rows come from the store. A {@link StoreSource} runs the plans over it. */
+/** A table whose rows come from the store. A {@link StoreConvention} runs the plans over it. */
 public interface StoreTable extends SourceTable {
     /** One query's use of the table. */
     interface Reading {

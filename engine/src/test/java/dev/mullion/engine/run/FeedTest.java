@@ -8,10 +8,9 @@ import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.plan.explain.Measurements;
-import dev.mullion.engine.plan.place.Remote;
+import dev.mullion.engine.plan.physical.ExecutorQuery;
+import dev.mullion.engine.plan.physical.Step;
 import dev.mullion.engine.scope.QueryScope;
-import dev.mullion.engine.source.Fragment;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.Series;
 import dev.mullion.plan.type.Types;
@@ -35,32 +34,16 @@ class FeedTest {
     private Feed feed;
 
     private void start(boolean shared) {
-        Fragment.Streamed fragment = new Fragment.Streamed() {
-            @Override
-            public String text() {
-                return "rows that the test hands over";
-            }
-
-            @Override
-            public BatchStream open(QueryScope scope) {
-                return new BatchStream() {
-                    @Override
-                    public Batch next() {
-                        return Uninterruptibles.takeUninterruptibly(source).get();
-                    }
-
-                    @Override
-                    public void close() {}
-                };
-            }
-        };
         Thread asking = Thread.currentThread();
+        Step rows = new Step.Generate(new Series(Plans.newCluster(), 0, 1, OptionalLong.of(3)));
         feed = new Feed(
-                Remote.inEngine(new Series(Plans.newCluster(), 0, 1, OptionalLong.of(3)), fragment),
-                new Run(new QueryScope(), new Measurements(), false),
-                shared,
+                new ExecutorQuery.Input("rows", rows, 3, false, false, false, shared),
+                new QueryScope(),
                 () -> Thread.currentThread().equals(asking));
-        feed.start(fragment, workers);
+        feed.start(
+                workers,
+                _scope -> BatchStream.of(
+                        () -> Uninterruptibles.takeUninterruptibly(source).get(), () -> {}));
     }
 
     @AfterEach

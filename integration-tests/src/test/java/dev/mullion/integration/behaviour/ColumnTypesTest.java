@@ -238,8 +238,8 @@ class ColumnTypesTest {
                 cases.stream().map(parts -> parts[1]).collect(Collectors.joining(", ", "INSERT INTO t VALUES (", ")")));
         try (Federation federation = new Federation(database.config("db"))) {
             List<Column> columns = federation
-                    .source()
-                    .table(federation.source().defaultSchema(), "t")
+                    .schema()
+                    .table(federation.schema().defaultSchemaName(), "t")
                     .columns();
             assertAll(IntStream.range(0, cases.size()).mapToObj(index -> () -> {
                 String[] parts = cases.get(index);

@@ -17,6 +17,7 @@ import dev.mullion.engine.session.Limits;
 import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.Settings;
 import dev.mullion.engine.source.Source;
+import dev.mullion.engine.source.SourceSchema;
 import dev.mullion.plan.type.Values;
 import java.io.IOException;
 import java.io.InputStream;
@@ -72,6 +73,11 @@ final class Federation implements AutoCloseable {
 
     Source source() {
         return sources.get(0);
+    }
+
+    /** The first source as a Calcite schema. */
+    SourceSchema schema() {
+        return engine.catalog().schema(source().name());
     }
 
     /** Checks the rows under every pushdown setting, and gives the default plan. */

@@ -68,8 +68,8 @@ class IndexUseTest {
                             .sent())
                     .doesNotContain("(", "CASE");
             assertThat(federation
-                            .source()
-                            .table(federation.source().defaultSchema(), "users")
+                            .schema()
+                            .table(federation.schema().defaultSchemaName(), "users")
                             .rowEstimate()
                             .orElseThrow())
                     .isBetween(ROWS / 2L, ROWS * 2L);

@@ -10,6 +10,7 @@ import dev.mullion.connectors.config.OptionMap;
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.source.Source;
+import dev.mullion.engine.source.SourceSchema;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
 import java.io.IOException;
@@ -46,9 +47,9 @@ class SourceOptionsTest {
         Map<String, ?> options =
                 Map.of("exclude", "hidden*", "tables", Map.of("mine", Map.of("sql", "SELECT x, s FROM a_b -- all")));
         try (Federation federation = new Federation(database.config("db", options))) {
-            Source source = federation.source();
-            assertThat(source.schemas()).contains(source.defaultSchema());
-            assertThat(source.tables(source.defaultSchema()))
+            SourceSchema source = federation.schema();
+            assertThat(source.getSubSchemaNames()).contains(source.defaultSchemaName());
+            assertThat(source.getTableNames())
                     .map(table -> table.toLowerCase(Locale.ROOT))
                     .containsExactlyInAnyOrder("a_b", "axb", "large", "mine");
             federation.pushes("SELECT * FROM db.a_b ORDER BY x", "1 k, 2 K");
@@ -147,7 +148,7 @@ class SourceOptionsTest {
             })
     void aMistypedPathMakesNoDatabase(String location) {
         try (Source source = Sources.open(config(location))) {
-            assertThatThrownBy(source::schemas)
+            assertThatThrownBy(source::ping)
                     .hasMessageContainingAll(
                             "[SOURCE_UNREACHABLE]", folder.resolve("typo").toString());
         }

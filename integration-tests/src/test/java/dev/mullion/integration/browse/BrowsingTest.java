@@ -3,7 +3,7 @@ package dev.mullion.integration.browse;
 import static dev.mullion.integration.browse.Served.read;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.mullion.engine.source.Source;
+import dev.mullion.engine.source.SourceSchema;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
 import dev.mullion.plan.Column;
@@ -161,10 +161,10 @@ class BrowsingTest {
 
     @Test
     void columnsInBulkAreThoseOfEachTable() {
-        Source source = served.engine().catalog().source("db");
-        String schema = source.defaultSchema();
-        Map<String, List<Column>> bulk = new HashMap<>(source.columns(schema));
-        bulk.keySet().retainAll(source.tables(schema));
+        SourceSchema source = served.engine().catalog().schema("db");
+        String schema = source.defaultSchemaName();
+        Map<String, List<Column>> bulk = new HashMap<>(source.schema(schema).knownColumns());
+        bulk.keySet().retainAll(source.getTableNames());
         assertThat(bulk).hasSizeGreaterThan(ODD_NAMES.size());
         bulk.forEach((table, columns) ->
                 assertThat(columns).isEqualTo(source.table(schema, table).columns()));

@@ -15,10 +15,12 @@ import dev.mullion.engine.language.bind.BindContext;
 import dev.mullion.engine.language.bind.Binder;
 import dev.mullion.engine.language.parse.Script;
 import dev.mullion.engine.language.parse.Statement;
-import dev.mullion.engine.source.Pushdown;
+import dev.mullion.engine.source.Inquiry;
 import dev.mullion.engine.source.Source;
+import dev.mullion.engine.source.SourceConvention;
 import dev.mullion.engine.source.SourceDescription;
-import dev.mullion.engine.source.Translation;
+import dev.mullion.engine.source.SourceSchema;
+import dev.mullion.engine.source.TableSchema;
 import dev.mullion.engine.value.DecimalScales;
 import java.sql.Types;
 import java.time.Instant;
@@ -75,8 +77,7 @@ record DescribedSource(Dialect dialect, SqlTable table) implements Source {
                 DecimalScales.UNTRIED);
         RelNode plan = Binder.bind((Statement.Query) Script.parse(query).get(0), context, Optional.empty())
                 .plan();
-        return new SqlWriter(dialect, new Profile(dialect, version, Optional.empty(), false, Map.of()), true)
-                .write(plan);
+        return new SqlWriter(dialect, new Profile(dialect, version, Optional.empty(), false, Map.of())).write(plan);
     }
 
     @Override
@@ -85,47 +86,19 @@ record DescribedSource(Dialect dialect, SqlTable table) implements Source {
     }
 
     @Override
-    public String defaultSchema() {
-        return table.schema();
+    public SourceSchema schema(Inquiry inquiry) {
+        return SourceSchema.of(name(), table.schema(), () -> TableSchema.of(List.of(table.name()), _name -> table));
     }
 
     @Override
-    public List<String> schemas() {
-        return List.of(table.schema());
-    }
-
-    @Override
-    public List<String> tables(String schema) {
-        return List.of(table.name());
-    }
-
-    @Override
-    public SqlTable table(String schema, String name) {
-        return table;
-    }
-
-    @Override
-    public Translation offer(RelNode plan, Pushdown pushdown) {
+    public SourceConvention convention() {
         throw new UnsupportedOperationException("there is no server");
-    }
-
-    @Override
-    public Pushdown pushdown() {
-        return Pushdown.AUTO;
-    }
-
-    @Override
-    public int connectionLimit() {
-        return 1;
     }
 
     @Override
     public SourceDescription describe() {
         throw new UnsupportedOperationException("there is no server");
     }
-
-    @Override
-    public void refresh() {}
 
     @Override
     public void close() {}

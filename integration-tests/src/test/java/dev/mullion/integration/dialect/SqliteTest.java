@@ -243,7 +243,7 @@ class SqliteTest {
     void aFileThatIsMissingIsNotCreated() {
         Path missing = folder.resolve("typo.db");
         try (Source source = Sources.open(SourceConfig.of("db", "jdbc:sqlite:" + missing))) {
-            assertThatThrownBy(source::schemas).hasMessageContaining("typo.db");
+            assertThatThrownBy(source::ping).hasMessageContaining("typo.db");
         }
         assertThat(missing).doesNotExist();
     }

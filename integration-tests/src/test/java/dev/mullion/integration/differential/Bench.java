@@ -13,11 +13,10 @@ import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.Session;
 import dev.mullion.engine.session.Settings;
 import dev.mullion.engine.source.Cluster;
-import dev.mullion.engine.source.Fragment;
 import dev.mullion.engine.source.ParallelReads;
 import dev.mullion.engine.source.Pushdown;
 import dev.mullion.engine.source.Source;
-import dev.mullion.engine.source.Translation;
+import dev.mullion.engine.source.SourceConvention;
 import dev.mullion.engine.value.CalendarInterval;
 import dev.mullion.integration.differential.generate.Dice;
 import dev.mullion.plan.Plans;
@@ -30,11 +29,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
@@ -70,10 +67,11 @@ final class Bench implements AutoCloseable {
         }
         Target.Opener opener = target.load().get();
         List<Source> sources = options.entrySet().stream()
-                .map(entry -> watched(Source.class, remembering(opener.open(entry.getKey(), entry.getValue()))))
+                .map(entry -> watched(Source.class, opener.open(entry.getKey(), entry.getValue()), Source::convention))
                 .toList();
         engine = new Engine(sources, Limits.defaults(), Settings.DEFAULTS);
-        engine.setCluster(opener.cluster(options.keySet()).map(cluster -> watched(Cluster.class, cluster)));
+        engine.setCluster(
+                opener.cluster(options.keySet()).map(cluster -> watched(Cluster.class, cluster, Cluster::convention)));
     }
 
     /** A seed's setting for the pushed run: most often the plain source, and one time in four with capabilities off. */
@@ -149,46 +147,10 @@ final class Bench implements AutoCloseable {
         }
     }
 
-    /** The tables never change, and reading their definitions again every few seconds would slow a long run. */
-    private static Source remembering(Source source) {
-        Map<List<Object>, Object> known = new ConcurrentHashMap<>();
-        return Reflection.newProxy(Source.class, (proxy, method, arguments) -> {
-            if (!Set.of("tables", "table").contains(method.getName())) {
-                return call(method, source, arguments);
-            }
-            List<Object> question = List.of(arguments);
-            if (!known.containsKey(question)) {
-                known.put(question, call(method, source, arguments));
-            }
-            return known.get(question);
-        });
-    }
-
-    /** A source is offered many plans, so only a fragment that is opened counts as sent. */
-    private <S extends Source> S watched(Class<S> type, S source) {
-        return altered(type, source, (offer, result) -> {
-            if (!(result instanceof Translation.Pushed pushed
-                    && pushed.fragment() instanceof Fragment.Streamed fragment)) {
-                return result;
-            }
-            return new Translation.Pushed(altered(Fragment.Streamed.class, fragment, (arguments, given) -> {
-                if (given instanceof BatchStream) {
-                    sent.add((RelNode) offer[0]);
-                }
-                return given instanceof Optional<?> split
-                        ? split.map(each -> watched((Fragment.Split) each, (RelNode) offer[0]))
-                        : given;
-            }));
-        });
-    }
-
-    private Fragment.Split watched(Fragment.Split split, RelNode plan) {
-        return altered(Fragment.Split.class, split, (arguments, given) -> {
-            if (given instanceof Fragment.Split.Opened) {
-                sent.add(plan);
-            }
-            return given;
-        });
+    /** The source or the cluster, with a convention that notes what it is sent. */
+    private <S> S watched(Class<S> type, S source, Function<S, SourceConvention> convention) {
+        SourceConvention watched = new WatchedConvention(convention.apply(source), sent::add);
+        return altered(type, source, (_arguments, given) -> given instanceof SourceConvention ? watched : given);
     }
 
     private static Object normal(Object value, RelDataType type) {

@@ -95,8 +95,7 @@ class ProbeTest {
     void everyFeatureHasATrialThatCannotBeWrittenWithoutIt() {
         Dialect duckDb = Dialects.named("duckdb").orElseThrow();
         for (Feature feature : Feature.all()) {
-            SqlWriter without =
-                    new SqlWriter(duckDb, Profile.of(duckDb).disabling(Map.of(feature.id(), "it is off")), false);
+            SqlWriter without = new SqlWriter(duckDb, Profile.of(duckDb).disabling(Map.of(feature.id(), "it is off")));
             assertThatThrownBy(() -> new Trials().of(feature).forEach(without::write), feature.id())
                     .hasMessageContaining(
                             Profile.of(duckDb).support(feature).isPushed()

@@ -6,9 +6,6 @@ import dev.mullion.engine.language.parse.Script;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.session.ResultColumn;
 import dev.mullion.engine.session.Signature;
-import dev.mullion.server.client.ClientConnection;
-import dev.mullion.server.client.ClientStatement;
-import dev.mullion.server.endpoint.Endpoint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,15 +22,15 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.eclipse.jetty.server.Response;
 
 /** Answers each request of Avatica's protocol. */
-public final class AvaticaService implements Service {
+final class AvaticaService implements Service {
     private static final long NO_UPDATE_COUNT = -1;
 
-    private final DriverConnections.Visit connections;
+    private final ConnectionAccess connections;
     private final Executor workers;
     private final Serialization wire;
     private RpcMetadataResponse server = new RpcMetadataResponse("mullion");
 
-    public AvaticaService(DriverConnections.Visit connections, Executor workers, Serialization wire) {
+    AvaticaService(ConnectionAccess connections, Executor workers, Serialization wire) {
         this.connections = connections;
         this.workers = workers;
         this.wire = wire;
@@ -52,7 +49,9 @@ public final class AvaticaService implements Service {
 
     @Override
     public CloseConnectionResponse apply(CloseConnectionRequest request) {
-        connections.close(request.connectionId);
+        connections
+                .find(request.connectionId)
+                .ifPresent(connection -> connection.client().close());
         return new CloseConnectionResponse(server);
     }
 
@@ -76,7 +75,7 @@ public final class AvaticaService implements Service {
 
     @Override
     public CreateStatementResponse apply(CreateStatementRequest request) {
-        int id = connections.get(request.connectionId).add(new ClientStatement(null));
+        int id = connections.get(request.connectionId).add(null);
         return new CreateStatementResponse(request.connectionId, id, server);
     }
 
@@ -88,11 +87,10 @@ public final class AvaticaService implements Service {
 
     @Override
     public PrepareResponse apply(PrepareRequest request) {
-        ClientConnection connection = connections.get(request.connectionId);
+        DriverConnection connection = connections.get(request.connectionId);
         String script = Objects.requireNonNullElse(request.sql, "");
-        Signature found = connection.prepare(script);
-        int id = connection.add(
-                new ClientStatement(new ClientStatement.Prepared(script, found.parameters(), request.maxRowCount)));
+        Signature found = connection.client().prepare(script);
+        int id = connection.add(new DriverStatement.Prepared(script, found.parameters(), request.maxRowCount));
         Meta.Signature signature = signature(script, found, "");
         return new PrepareResponse(new Meta.StatementHandle(request.connectionId, id, signature), server);
     }
@@ -103,13 +101,13 @@ public final class AvaticaService implements Service {
         if (handle == null) {
             throw Codec.notAvatica();
         }
-        ClientStatement.Prepared prepared =
+        DriverStatement.Prepared prepared =
                 connections.get(handle.connectionId).statement(handle.id).prepared();
         List<Object> values = Parameters.decode(request.parameterValues);
         return execute(
                 handle.connectionId,
                 handle.id,
-                new ClientStatement.Execution(prepared.script(), values, prepared.maxRows()),
+                new DriverStatement.Execution(prepared.script(), values, prepared.maxRows()),
                 prepared.parameters());
     }
 
@@ -119,7 +117,7 @@ public final class AvaticaService implements Service {
         return execute(
                 request.connectionId,
                 request.statementId,
-                new ClientStatement.Execution(script, List.of(), request.maxRowCount),
+                new DriverStatement.Execution(script, List.of(), request.maxRowCount),
                 List.of());
     }
 
@@ -185,9 +183,9 @@ public final class AvaticaService implements Service {
     }
 
     private ExecuteResponse execute(
-            String connectionId, int id, ClientStatement.Execution execution, List<RelDataType> parameters) {
-        ClientConnection connection = connections.get(connectionId);
-        FrameCursor cursor = connection.statement(id).execute(execution, connection, wire, workers);
+            String connectionId, int id, DriverStatement.Execution execution, List<RelDataType> parameters) {
+        DriverConnection connection = connections.get(connectionId);
+        FrameCursor cursor = connection.statement(id).execute(execution, wire);
         ResultSetResponse result = new ResultSetResponse(
                 connectionId,
                 id,
@@ -195,7 +193,7 @@ public final class AvaticaService implements Service {
                 signature(
                         execution.script(),
                         new Signature(parameters, cursor.rows().columns()),
-                        cursor.rows().plan() ? Endpoint.PLAN_TABLE : ""),
+                        cursor.rows().plan() ? AvaticaProtocol.PLAN_TABLE : ""),
                 wire != Serialization.JSON && Script.isLoneQuery(execution.script())
                         ? cursor.wholeIfQuick()
                         : Meta.Frame.MORE,
@@ -206,17 +204,18 @@ public final class AvaticaService implements Service {
 
     /** A short listing is whole in its first frame, so its statement needs only an id. A long one is fetched like a result. */
     private ResultSetResponse list(String connectionId, BiFunction<JdbcMetadata, QueryScope, MetadataListing> lister) {
-        ClientConnection connection = connections.get(connectionId);
-        MetadataListing listing = lister.apply(new JdbcMetadata(connection.session(), workers), connection.newScope());
+        DriverConnection connection = connections.get(connectionId);
+        MetadataListing listing = lister.apply(
+                new JdbcMetadata(connection.client().session(), workers),
+                connection.client().newScope());
         Meta.Signature signature = signature("", new Signature(List.of(), listing.columns()), "", JdbcType::of);
         if (!listing.isLong() || wire == Serialization.TEXT) {
             Meta.Frame whole = new Meta.Frame(0, true, List.<Object>copyOf(listing.rows()));
             return new ResultSetResponse(
                     connectionId, connection.nextId(), true, signature, whole, NO_UPDATE_COUNT, server);
         }
-        ClientStatement statement = new ClientStatement(null);
-        int id = connection.add(statement);
-        statement.serve(listing.asResult(), wire, workers);
+        int id = connection.add(null);
+        connection.statement(id).serve(listing.asResult(), wire);
         return new ResultSetResponse(connectionId, id, true, signature, Meta.Frame.MORE, NO_UPDATE_COUNT, server);
     }
 
@@ -244,7 +243,7 @@ public final class AvaticaService implements Service {
     }
 
     private static boolean givesRows(Signature signature) {
-        return signature.columns().stream().anyMatch(column -> !ClientStatement.isUpdateCount(column));
+        return signature.columns().stream().anyMatch(column -> !DriverStatement.isUpdateCount(column));
     }
 
     /** These responses have no public constructor. */

@@ -15,7 +15,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One of Avatica's serializations: the bytes of a request in, the bytes of its reply out. */
-public abstract sealed class Codec permits JsonCodec, ProtobufCodec {
+abstract sealed class Codec permits JsonCodec, ProtobufCodec {
     private static final Logger LOG = LoggerFactory.getLogger(Codec.class);
 
     private final String contentType;
@@ -29,7 +29,7 @@ public abstract sealed class Codec permits JsonCodec, ProtobufCodec {
 
     abstract byte[] encode(Service.Response response) throws IOException;
 
-    public final Reply answer(byte[] request) throws IOException {
+    final Reply answer(byte[] request) throws IOException {
         try {
             return new Reply(Handler.HTTP_OK, contentType, ByteBuffer.wrap(call(request)));
         } catch (Visitor.Unnamed unnamed) {
@@ -42,7 +42,7 @@ public abstract sealed class Codec permits JsonCodec, ProtobufCodec {
     }
 
     /** The driver shows the message of an error only if it comes with status 500. */
-    public final Reply refuse(MullionException failure) throws IOException {
+    final Reply refuse(MullionException failure) throws IOException {
         if (failure.code() == ErrorCode.INTERNAL) {
             LOG.warn("{}", failure.getMessage());
             LOG.debug("Its stack trace", failure);

@@ -1,11 +1,12 @@
 package dev.mullion.server.avatica;
 
 import com.google.common.base.Strings;
+import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.catalog.DefaultSchema;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.session.Session;
 import dev.mullion.engine.session.Settings;
-import dev.mullion.engine.source.Source;
+import dev.mullion.engine.source.SourceSchema;
 import dev.mullion.engine.value.Name;
 import java.sql.Connection;
 import java.util.Objects;
@@ -19,14 +20,14 @@ import org.jspecify.annotations.Nullable;
  * What a client sets through {@code java.sql.Connection}. The catalog and the schema are the session's settings; pools
  * set the rest and expect to read it back, and it changes nothing. Thread-safe.
  */
-public final class ConnectionState {
+final class ConnectionState {
     private final Session session;
 
     // What the driver was last told. It sends all of it back with any change, which must not undo a SET since.
     private @Nullable String catalog;
     private @Nullable String schema;
 
-    public ConnectionState(Session session) {
+    ConnectionState(Session session) {
         this.session = session;
     }
 
@@ -47,9 +48,9 @@ public final class ConnectionState {
             carryOver(schema);
         }
         DefaultSchema home = session.settings().home();
-        catalog = Strings.emptyToNull(source().map(Source::name).orElse(home.source()));
+        catalog = Strings.emptyToNull(source().map(SourceSchema::name).orElse(home.source()));
         schema = Strings.emptyToNull(
-                home.schema().isEmpty() ? ask(Source::defaultSchema).orElse("") : home.schema());
+                home.schema().isEmpty() ? ask(SourceSchema::defaultSchemaName).orElse("") : home.schema());
         ConnectionPropertiesImpl now = new ConnectionPropertiesImpl(
                 wanted.isAutoCommit(), wanted.isReadOnly(), wanted.getTransactionIsolation(), catalog, schema);
         now.setDirty(false);
@@ -63,20 +64,23 @@ public final class ConnectionState {
     /** The driver cannot say whether the schema was set again to the same name, so it stays wherever it exists. */
     private void carryOver(String old) {
         ask(source -> new Name(old, false)
-                                .matches(source.schemas(), name -> name)
+                                .matches(source.getSubSchemaNames(), name -> name)
                                 .isEmpty()
                         ? ""
                         : old)
                 .ifPresent(kept -> session.set(Settings.SCHEMA.key(), kept));
     }
 
-    private Optional<Source> source() {
+    private Optional<SourceSchema> source() {
+        Catalog visible = session.catalog();
         return new Name(session.settings().home().source(), false)
-                .matches(session.catalog().sources(), Source::name).stream().findFirst();
+                .matches(visible.getSubSchemaNames(), name -> name).stream()
+                        .findFirst()
+                        .map(visible::schema);
     }
 
     /** The driver syncs before its statements, and a default source that is down must not fail those of others. */
-    private Optional<String> ask(Function<Source, String> question) {
+    private Optional<String> ask(Function<SourceSchema, String> question) {
         try {
             return source().map(question);
         } catch (MullionException down) {

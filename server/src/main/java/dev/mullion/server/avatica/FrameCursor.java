@@ -2,8 +2,8 @@ package dev.mullion.server.avatica;
 
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.session.Result;
+import dev.mullion.server.client.ClientStatement;
 import dev.mullion.server.client.ReadAhead;
 import java.lang.ref.SoftReference;
 import java.time.Duration;
@@ -12,7 +12,7 @@ import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
 
 /** A client's place in a result. It hands out each row once, and the last frame again if its reply was lost. */
-public final class FrameCursor {
+final class FrameCursor {
     /** What the driver asks for when its user has set no fetch size; frames this small are several times slower. */
     private static final int DRIVER_DEFAULT_FETCH_SIZE = 100;
 
@@ -21,10 +21,9 @@ public final class FrameCursor {
 
     private final Result.Rows rows;
     private final Serialization wire;
-    private final ReadAhead reader;
-    private final QueryScope scope;
+    private final ReadAhead<FrameRows> reader;
+    private final ClientStatement statement;
     private volatile boolean fetched;
-    private volatile boolean over;
 
     // All guarded by this.
     private long offset;
@@ -34,24 +33,19 @@ public final class FrameCursor {
     /** Soft, so that statements that a client never closes cannot fill the heap. */
     private SoftReference<Meta.Frame> previous = new SoftReference<>(Meta.Frame.MORE);
 
-    public FrameCursor(Result.Rows rows, Serialization wire, ReadAhead reader, QueryScope scope) {
+    FrameCursor(Result.Rows rows, Serialization wire, ClientStatement statement, long mostRows) {
         this.wire = wire;
         this.rows = rows;
-        this.reader = reader;
-        this.scope = scope;
+        this.statement = statement;
+        this.reader = statement.read(rows.stream(), (batch, count) -> FrameRows.of(batch, count, rows, wire), mostRows);
     }
 
     Result.Rows rows() {
         return rows;
     }
 
-    public boolean wasFetched() {
+    boolean wasFetched() {
         return fetched;
-    }
-
-    /** Whether the client has been sent the last row, or the error. */
-    public boolean isOver() {
-        return over;
     }
 
     /** The whole result if it is small and comes quickly, which then counts as fetched; else a frame with no rows. */
@@ -78,8 +72,7 @@ public final class FrameCursor {
             // Rows may have been taken and not sent, so no later fetch may succeed.
             MullionException failed = MullionException.of(thrown);
             failure = failed;
-            over = true;
-            scope.cancel(failed);
+            statement.cancel(failed);
             throw failed;
         }
     }
@@ -95,13 +88,12 @@ public final class FrameCursor {
     }
 
     private Meta.Frame advance(int maxRows) {
-        ReadAhead.Taken taken = reader.take(maxRows);
+        ReadAhead.Taken<FrameRows> taken = reader.take(maxRows);
         List<Object> encoded =
                 taken.parts().stream().flatMap(part -> part.elements().stream()).toList();
         Meta.Frame frame = new Meta.Frame(offset, taken.last(), encoded);
         previous = new SoftReference<>(frame);
         previousOffset = offset;
-        over = taken.last();
         offset += taken.count();
         return frame;
     }

@@ -10,10 +10,10 @@ import org.apache.calcite.avatica.remote.JsonService;
 import org.apache.calcite.avatica.remote.Service;
 
 /** Avatica's JSON serialization. */
-public final class JsonCodec extends Codec {
+final class JsonCodec extends Codec {
     private final JsonHandler handler;
 
-    public JsonCodec(Service service) {
+    JsonCodec(Service service) {
         super("application/json;charset=utf-8");
         handler = new JsonHandler(service, NoopMetricsSystem.getInstance()) {
             @Override

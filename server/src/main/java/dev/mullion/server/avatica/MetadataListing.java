@@ -1,6 +1,5 @@
 package dev.mullion.server.avatica;
 
-import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.ResultColumn;
 import dev.mullion.plan.type.Types;
@@ -38,11 +37,7 @@ record MetadataListing(List<ResultColumn> columns, List<List<@Nullable Object>> 
     }
 
     Result.Rows asResult() {
-        return new Result.Rows(
-                columns,
-                BatchStream.of(columns.stream().map(ResultColumn::type).toList(), rows),
-                ZoneOffset.UTC,
-                false);
+        return Result.Rows.of(columns, rows, ZoneOffset.UTC);
     }
 
     private static ResultColumn column(String word) {

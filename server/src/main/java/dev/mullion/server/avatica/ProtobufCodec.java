@@ -12,13 +12,13 @@ import org.apache.calcite.avatica.remote.ProtobufTranslationImpl;
 import org.apache.calcite.avatica.remote.Service;
 
 /** Avatica's protobuf serialization. */
-public final class ProtobufCodec extends Codec {
+final class ProtobufCodec extends Codec {
     private static final byte[] NAME_PREFIX = "org.apache.calcite.".getBytes(StandardCharsets.US_ASCII);
 
     private static final ProtobufTranslation TRANSLATION = new Translation();
     private final ProtobufHandler handler;
 
-    public ProtobufCodec(Service service) {
+    ProtobufCodec(Service service) {
         super("application/octet-stream");
         handler = new ProtobufHandler(service, TRANSLATION, NoopMetricsSystem.getInstance()) {
             @Override
@@ -29,7 +29,7 @@ public final class ProtobufCodec extends Codec {
     }
 
     /** The driver gives both serializations one content type. Protobuf starts with a tag, a length and a class name. */
-    public static boolean recognizes(byte[] request) {
+    static boolean recognizes(byte[] request) {
         int end = 2 + NAME_PREFIX.length;
         return request.length >= end
                 && request[0] == 0x0A

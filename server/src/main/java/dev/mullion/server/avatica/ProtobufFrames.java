@@ -16,7 +16,7 @@ import org.apache.calcite.avatica.remote.Service;
 final class ProtobufFrames {
     private ProtobufFrames() {}
 
-    /** The frame's elements are those of {@link EncodedRows.Fields}. */
+    /** The frame's elements are those of {@link FrameRows.Fields}. */
     static byte[] fetchResponse(Meta.Frame frame) throws IOException {
         return message(Responses.FetchResponse.class, nested(Responses.FetchResponse.FRAME_FIELD_NUMBER, frame(frame)));
     }

@@ -39,7 +39,7 @@ final class ProtobufRows {
      *
      * @param encoders the wire's, one for each column
      */
-    static EncodedRows encode(
+    static FrameRows encode(
             Batch batch,
             int count,
             List<ResultColumn> columns,
@@ -72,7 +72,7 @@ final class ProtobufRows {
             out.end(start);
             bounds.add(out.size);
         }
-        return new EncodedRows.Fields(UnsafeByteOperations.unsafeWrap(out.bytes, 0, out.size), bounds.build());
+        return new FrameRows.Fields(UnsafeByteOperations.unsafeWrap(out.bytes, 0, out.size), bounds.build());
     }
 
     /** Writes a value as {@link #object} would, without making one. False, with nothing written, if it cannot. */

@@ -9,8 +9,6 @@ import dev.mullion.engine.session.Timestamps;
 import dev.mullion.plan.type.Carrier;
 import dev.mullion.plan.type.Types;
 import dev.mullion.plan.type.Values;
-import dev.mullion.server.client.ClientStatement;
-import dev.mullion.server.endpoint.Endpoint;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -37,7 +35,7 @@ public enum Serialization {
     }
 
     boolean sendsAsText(ResultColumn column) {
-        return (this == TEXT && !ClientStatement.isUpdateCount(column))
+        return (this == TEXT && !DriverStatement.isUpdateCount(column))
                 || column.asText()
                 || Types.isDuration(column.type());
     }
@@ -77,7 +75,7 @@ public enum Serialization {
                     column,
                     Values.text(value),
                     "Avatica carries only milliseconds; SET timestamps = 'text' keeps every digit, SET timestamps = 'millis' or a URL that ends in "
-                            + Endpoint.MILLIS_PATH + " cuts them, or");
+                            + AvaticaProtocol.MILLIS_PATH + " cuts them, or");
         }
         return clock;
     }

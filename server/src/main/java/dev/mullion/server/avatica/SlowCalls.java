@@ -21,7 +21,7 @@ import org.eclipse.jetty.util.thread.Scheduler;
  * but planning and commands have no such reply. The driver answers status 503 by sending its request again, so a call
  * that takes long gets that status, goes on, and is joined by the repeat. Thread-safe.
  */
-public final class SlowCalls {
+final class SlowCalls {
     private final Set<Call> overdue = ConcurrentHashMap.newKeySet();
     private final Scheduler timer;
     private final Duration patience;
@@ -38,13 +38,13 @@ public final class SlowCalls {
         }
     }
 
-    public SlowCalls(Scheduler timer, Duration patience) {
+    SlowCalls(Scheduler timer, Duration patience) {
         this.timer = timer;
         this.patience = patience;
     }
 
     /** Does the work on this thread, unless the request is a repeat. Either way one reply is sent, in time. */
-    public void answer(Visitor sender, byte[] request, Supplier<Reply> work, Consumer<Reply> send) {
+    void answer(Visitor sender, byte[] request, Supplier<Reply> work, Consumer<Reply> send) {
         Optional<Call> earlier = overdue.stream()
                 .filter(call -> Arrays.equals(call.request, request) && call.sender.isSameAs(sender))
                 .findFirst();

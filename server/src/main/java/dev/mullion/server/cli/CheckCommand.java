@@ -10,6 +10,8 @@ import dev.mullion.engine.error.Suggestions;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.source.Cluster;
 import dev.mullion.engine.source.Source;
+import dev.mullion.engine.source.SourceSchema;
+import dev.mullion.engine.source.TableName;
 import dev.mullion.server.config.Config;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -91,7 +93,9 @@ final class CheckCommand implements Callable<Integer> {
     }
 
     private int check(Cluster cluster, List<Source> sources) throws IOException {
-        List<Source> reached = sources.stream().filter(cluster::reaches).toList();
+        List<Source> reached = sources.stream()
+                .filter(source -> cluster.reaches(source.name()))
+                .toList();
         List<String> notes = new ArrayList<>();
         String product;
         try {
@@ -114,13 +118,10 @@ final class CheckCommand implements Callable<Integer> {
     private static List<String> emptyGrants(User user, Source source) {
         List<String> notes = new ArrayList<>();
         for (Grant grant : user.grants()) {
-            for (Source seen : new Catalog(List.of(source))
-                    .as(new User(user.name(), false, List.of(grant)))
-                    .sources()) {
-                if (seen.schemas().stream()
-                        .allMatch(schema -> seen.tables(schema).isEmpty())) {
-                    notes.add("the grant " + grant + " of " + user.name() + " opens no table");
-                }
+            Catalog seen = new Catalog(List.of(source)).as(new User(user.name(), false, List.of(grant)));
+            if (grant.names(source.name())
+                    && seen.schema(source.name()).tableNames().isEmpty()) {
+                notes.add("the grant " + grant + " of " + user.name() + " opens no table");
             }
         }
         return notes;
@@ -128,22 +129,21 @@ final class CheckCommand implements Callable<Integer> {
 
     /** Gives {@code schema.table} for each table. */
     private static List<String> readTables(Source source, List<String> notes, List<MullionException> failures) {
+        SourceSchema tables = new Catalog(List.of(source)).schema(source.name());
         List<String> found = new ArrayList<>();
-        for (String schema : source.schemas()) {
-            for (String table : source.tables(schema)) {
-                found.add(schema + "." + table);
-                try {
-                    source.table(schema, table).columns().stream()
-                            .filter(column -> !column.note().isEmpty())
-                            .forEach(column ->
-                                    notes.add(schema + "." + table + "." + column.name() + ": " + column.note()));
-                } catch (MullionException failure) {
-                    if (failure.code() == ErrorCode.SOURCE_UNREACHABLE) {
-                        throw failure;
-                    }
-                    failures.add(new MullionException(
-                            failure.code(), source.name() + "." + schema + "." + table + ": " + failure.detail()));
+        for (TableName table : tables.tableNames()) {
+            String name = table.schema() + "." + table.table();
+            found.add(name);
+            try {
+                tables.table(table.schema(), table.table()).columns().stream()
+                        .filter(column -> !column.note().isEmpty())
+                        .forEach(column -> notes.add(name + "." + column.name() + ": " + column.note()));
+            } catch (MullionException failure) {
+                if (failure.code() == ErrorCode.SOURCE_UNREACHABLE) {
+                    throw failure;
                 }
+                failures.add(
+                        new MullionException(failure.code(), source.name() + "." + name + ": " + failure.detail()));
             }
         }
         return found;

@@ -7,7 +7,8 @@ import dev.mullion.engine.error.Position;
 import dev.mullion.engine.language.parse.ContinuousCommand;
 import dev.mullion.engine.language.parse.Statement;
 import dev.mullion.engine.scope.QueryScope;
-import dev.mullion.server.endpoint.Endpoint;
+import dev.mullion.server.avatica.AvaticaProtocol;
+import dev.mullion.server.client.ClientConnection;
 import dev.mullion.server.output.Destination;
 import dev.mullion.server.output.Heading;
 import dev.mullion.server.output.Printer;
@@ -59,7 +60,7 @@ final class RemoteRunner implements Runner {
         }
         // The console's address, or a BI tool's, is the one that a user has at hand.
         String address = parts.group(1).replaceFirst("(?<!/)/(admin|millis)$", "");
-        String jdbcUrl = "jdbc:avatica:remote:url=" + address + Endpoint.TEXT_PATH + ";serialization=protobuf";
+        String jdbcUrl = "jdbc:avatica:remote:url=" + address + AvaticaProtocol.TEXT_PATH + ";serialization=protobuf";
         try {
             RemoteRunner runner = new RemoteRunner(address, new Driver().connect(jdbcUrl, login));
             runner.apply(settings);
@@ -77,7 +78,7 @@ final class RemoteRunner implements Runner {
             if (remote.execute(textOf(statement))) {
                 print(remote.getResultSet(), statement instanceof ContinuousCommand.Select, results, scope);
             }
-            ResultSet warnings = remote.executeQuery(Endpoint.SHOW_WARNINGS);
+            ResultSet warnings = remote.executeQuery(ClientConnection.SHOW_WARNINGS);
             while (warnings.next()) {
                 results.warn(warnings.getString(1));
             }
@@ -138,8 +139,8 @@ final class RemoteRunner implements Runner {
         for (int column = 1; column <= columns.getColumnCount(); column++) {
             headings.add(new Heading(columns.getColumnLabel(column), columns.getColumnTypeName(column)));
         }
-        Printer printer =
-                results.next(headings, headings.size() == 1 && Endpoint.PLAN_TABLE.equals(columns.getTableName(1)));
+        Printer printer = results.next(
+                headings, headings.size() == 1 && AvaticaProtocol.PLAN_TABLE.equals(columns.getTableName(1)));
         for (long count = 1; rows.next(); count++) {
             List<@Nullable String> values = new ArrayList<>(headings.size());
             for (int column = 1; column <= headings.size(); column++) {

@@ -24,9 +24,9 @@ final class Signals {
 
     private static void stop(Endpoint endpoint, Terminal terminal) {
         try (endpoint) {
-            endpoint.refuseNewWork();
+            endpoint.clients().refuseNewWork();
             terminal.tell("Stopping once the running queries have ended.");
-            endpoint.drain();
+            endpoint.clients().drain();
         } catch (InterruptedException hurried) {
             Thread.currentThread().interrupt();
         }

@@ -1,6 +1,5 @@
 package dev.mullion.server.client;
 
-import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
@@ -9,60 +8,48 @@ import dev.mullion.engine.session.ResultColumn;
 import dev.mullion.engine.session.Session;
 import dev.mullion.engine.session.Signature;
 import dev.mullion.plan.type.Types;
-import dev.mullion.server.avatica.ConnectionState;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.IntSupplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** One JDBC connection: its session and its statements. Thread-safe. */
+/** One client's connection, whatever its protocol: its session and its statements. Thread-safe. */
 public final class ClientConnection {
-    private static final Pattern SHOW_WARNINGS = Pattern.compile("(?i)\\s*+SHOW\\s++WARNINGS\\s*+;?\\s*+");
+    /** Gives the warnings of the connection's last query, for a protocol that has no place for them. */
+    public static final String SHOW_WARNINGS = "SHOW WARNINGS";
 
+    private static final Pattern SHOWS_WARNINGS = Pattern.compile("(?i)\\s*+SHOW\\s++WARNINGS\\s*+;?\\s*+");
+
+    private final Clients clients;
     private final Session session;
-    private final ConnectionState state;
     private final String owner;
-    private final IntSupplier mostStatements;
-    private final Runnable admission;
+    private final Runnable onClose;
     private final AtomicInteger requests = new AtomicInteger();
-    private final Map<Integer, ClientStatement> statements = new ConcurrentHashMap<>();
-    private final AtomicInteger lastId = new AtomicInteger();
+    private final Set<ClientStatement> statements = ConcurrentHashMap.newKeySet();
     private volatile long lastUsed = System.nanoTime();
     private volatile QueryScope lastScope = new QueryScope();
     private boolean closed; // guarded by this
 
-    /**
-     * Opens a connection.
-     *
-     * @param admission throws if the server takes no more work
-     */
-    public ClientConnection(Session session, IntSupplier mostStatements, Runnable admission) {
+    ClientConnection(Clients clients, Session session, Runnable onClose) {
+        this.clients = clients;
         this.session = session;
-        this.state = new ConnectionState(session);
         this.owner = session.user().name();
-        this.mostStatements = mostStatements;
-        this.admission = admission;
+        this.onClose = onClose;
     }
 
     public String owner() {
         return owner;
     }
 
-    public ConnectionState state() {
-        return state;
-    }
-
     public Session session() {
         return session;
     }
 
-    /** A request has begun; {@link #leave} must follow. */
+    /** A request has begun, so the connection is not idle; {@link #leave} must follow. */
     public void enter() {
         requests.incrementAndGet();
     }
@@ -72,57 +59,25 @@ public final class ClientConnection {
         requests.decrementAndGet();
     }
 
-    public boolean isIdleFor(Duration time) {
-        return requests.get() == 0 && System.nanoTime() - lastUsed > time.toNanos();
-    }
-
-    public boolean isBusy() {
-        return requests.get() > 0 || statements.values().stream().anyMatch(ClientStatement::hasRowsLeft);
-    }
-
-    public int nextId() {
-        return lastId.incrementAndGet();
-    }
-
-    /** Registers the statement and gives its id. */
-    public synchronized int add(ClientStatement statement) {
+    public synchronized ClientStatement newStatement() {
         if (closed) {
             throw new MullionException(ErrorCode.PROTOCOL, "the connection is closed");
         }
-        if (statements.size() >= mostStatements.getAsInt()) {
+        if (statements.size() >= clients.mostStatements()) {
             throw new MullionException(
                     ErrorCode.LIMIT_EXCEEDED,
                     "the connection has " + statements.size()
                             + " open statements (limits.open_statements); close some");
         }
-        int id = nextId();
-        statements.put(id, statement);
-        return id;
-    }
-
-    /** An ordinary error, never Avatica's "missing statement", after which the driver reruns or ends the result. */
-    public ClientStatement statement(int id) {
-        ClientStatement statement = statements.get(id);
-        if (statement == null) {
-            throw new MullionException(ErrorCode.PROTOCOL, "statement " + id + " is not open");
-        }
+        ClientStatement statement = new ClientStatement(this, clients.workers());
+        statements.add(statement);
         return statement;
     }
 
     public Signature prepare(String script) {
-        if (SHOW_WARNINGS.matcher(script).matches()) {
-            return new Signature(List.of(), warnings().columns());
-        }
-        return session.prepare(script, newScope());
-    }
-
-    Result execute(String script, List<Object> parameters, QueryScope scope) {
-        if (SHOW_WARNINGS.matcher(script).matches()) {
-            return warnings();
-        }
-        admission.run();
-        lastScope = scope;
-        return session.execute(script, parameters, scope);
+        return SHOWS_WARNINGS.matcher(script).matches()
+                ? new Signature(List.of(), warnings().columns())
+                : session.prepare(script, newScope());
     }
 
     /** A scope for work that is not a statement, whose warnings SHOW WARNINGS then gives. */
@@ -132,26 +87,47 @@ public final class ClientConnection {
         return scope;
     }
 
-    public void closeStatement(int id) {
-        Optional.ofNullable(statements.remove(id)).ifPresent(ClientStatement::close);
-    }
-
+    /** Stops all that it runs. */
     public void close() {
         synchronized (this) {
+            if (closed) {
+                return;
+            }
             closed = true;
         }
-        statements.keySet().forEach(this::closeStatement);
+        clients.forget(this);
+        onClose.run();
+        statements.forEach(ClientStatement::close);
         lastScope.cancel();
     }
 
+    Result execute(String script, List<@Nullable Object> parameters, QueryScope scope) {
+        if (SHOWS_WARNINGS.matcher(script).matches()) {
+            return warnings();
+        }
+        clients.requireServing();
+        lastScope = scope;
+        return session.execute(script, parameters, scope);
+    }
+
+    void forget(ClientStatement statement) {
+        statements.remove(statement);
+    }
+
+    boolean isIdleFor(Duration time) {
+        return requests.get() == 0 && System.nanoTime() - lastUsed > time.toNanos();
+    }
+
+    boolean isBusy() {
+        return requests.get() > 0 || statements.stream().anyMatch(ClientStatement::hasRowsLeft);
+    }
+
     private Result.Rows warnings() {
-        List<List<@Nullable Object>> rows = lastScope.warnings().stream()
-                .map(warning -> List.<@Nullable Object>of(warning))
-                .toList();
-        return new Result.Rows(
+        return Result.Rows.of(
                 List.of(new ResultColumn("warning", Types.TEXT)),
-                BatchStream.of(List.of(Types.TEXT), rows),
-                ZoneOffset.UTC,
-                false);
+                lastScope.warnings().stream()
+                        .map(warning -> List.<@Nullable Object>of(warning))
+                        .toList(),
+                ZoneOffset.UTC);
     }
 }

@@ -2,176 +2,121 @@ package dev.mullion.server.client;
 
 import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.batch.BatchStream;
-import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.batch.BoundedQueue;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
-import dev.mullion.engine.session.Result;
-import dev.mullion.server.avatica.EncodedRows;
-import dev.mullion.server.avatica.Serialization;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Executor;
-import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads and encodes a result on a worker, about a frame ahead of the client. So the next frame is made while the client
- * decodes one, and no HTTP thread waits on a query for long.
+ * Reads and encodes a result on a worker, about one reply ahead of the client. So the next reply is made while the
+ * client decodes one, and a client that reads slowly slows its query down. One thread at a time takes from it.
  */
-public final class ReadAhead {
-    /** The driver takes about ten times as much heap to decode a frame. */
-    static final long FRAME_BYTES = 512 << 10;
+public final class ReadAhead<E extends EncodedRows<E>> {
+    /** Avatica's driver takes about ten times as much heap to decode a reply. */
+    private static final long REPLY_BYTES = 512 << 10;
 
     private static final Duration FIRST_ROW_WAIT = Duration.ofMillis(900);
 
     /**
-     * Once there are rows, how long more may take to come: enough for a small result to end in its first frame. Even an
+     * Once there are rows, how long more may take to come: enough for a small result to end in its first reply. Even an
      * early batch goes at once, so that the client decodes it while the source computes the next.
      */
     private static final Duration LINGER = Duration.ofMillis(20);
 
-    /** The rows for one frame, perhaps none, and whether the result ends with them. */
-    public record Taken(List<EncodedRows> parts, boolean last) {
+    /** The rows for one reply, perhaps none, and whether the result ends with them. */
+    public record Taken<E extends EncodedRows<E>>(List<E> parts, boolean last) {
         public int count() {
-            return parts.stream().mapToInt(EncodedRows::count).sum();
+            return parts.stream().mapToInt(E::count).sum();
         }
     }
 
-    private final QueryScope scope;
+    private final BoundedQueue<E> queue;
+    private final AtomicInteger readyRows = new AtomicInteger();
 
-    // All guarded by this.
-    private final Deque<EncodedRows> ready = new ArrayDeque<>();
-    private int readyRows;
-    private long readyBytes;
-    private boolean ended;
-    private @Nullable MullionException failure;
+    /** What is left of the part that the last reply ended in. */
+    private @Nullable E begun;
 
-    private ReadAhead(QueryScope scope) {
-        this.scope = scope;
-    }
+    private volatile boolean over;
 
-    /** Takes over the stream, and closes it at its end, after {@code maxRows} (if positive) or on cancel. */
-    static ReadAhead start(Result.Rows rows, Serialization wire, long maxRows, QueryScope scope, Executor workers) {
-        ReadAhead reader = new ReadAhead(scope);
+    /** Takes over the stream, and closes it at its end, after so many rows, or on cancel. */
+    ReadAhead(BatchStream rows, EncodedRows.Encoder<E> encoder, long mostRows, QueryScope scope, Executor workers) {
+        queue = new BoundedQueue<>(scope, Integer.MAX_VALUE, REPLY_BYTES, E::bytes);
         try {
-            workers.execute(() -> reader.read(rows, wire, maxRows > 0 ? maxRows : Long.MAX_VALUE));
+            queue.produce(workers, parts -> read(rows, encoder, mostRows, scope, parts));
         } catch (RuntimeException | Error noThread) {
-            rows.stream().close();
+            rows.close();
             throw noThread;
         }
-        return reader;
     }
 
     /** Waits about a second at most. A failure is thrown once the rows before it have been taken. */
-    public synchronized Taken take(int maxRows) {
-        await(() -> ended || !ready.isEmpty(), FIRST_ROW_WAIT);
-        if (!ready.isEmpty()) {
-            await(() -> ended || isFull() || readyRows >= Math.min(maxRows, Batch.EARLY_ROWS), LINGER);
-        } else if (failure != null) {
-            throw failure;
+    public Taken<E> take(int mostRows) {
+        if (begun != null || queue.await(queue::isReady, FIRST_ROW_WAIT)) {
+            awaitRows(Math.min(mostRows, Batch.EARLY_ROWS), LINGER);
         }
-        List<EncodedRows> parts = new ArrayList<>();
-        int wanted = maxRows;
-        while (wanted > 0 && !ready.isEmpty()) {
-            EncodedRows part = ready.removeFirst();
-            if (part.count() > wanted) {
-                ready.addFirst(part.part(wanted, part.count()));
-                part = part.part(0, wanted);
+        List<E> parts = new ArrayList<>();
+        // Only those that are there now, or a quick source would make the reply as long as the result.
+        for (int wanted = Math.min(mostRows, readyRows.get()); wanted > 0; ) {
+            E part = begun == null ? queue.poll() : begun;
+            if (part == null) {
+                break;
             }
-            parts.add(part);
+            begun = part.count() > wanted ? part.part(wanted, part.count()) : null;
+            parts.add(begun == null ? part : part.part(0, wanted));
+            readyRows.addAndGet(-Math.min(wanted, part.count()));
             wanted -= part.count();
-            readyRows -= part.count();
-            readyBytes -= part.bytes();
         }
-        notifyAll();
-        return new Taken(parts, ended && failure == null && ready.isEmpty());
+        boolean drained = queue.hasEnded() && readyRows.get() == 0;
+        over = drained && (parts.isEmpty() || queue.rest().isPresent());
+        // Polling the drained queue throws its failure, if it has one.
+        return new Taken<>(parts, over && queue.poll() == null);
     }
 
     /** Whether the result ends well within the time, with no more than so many rows. */
-    public synchronized boolean endsWithin(Duration time, int rows) {
-        await(() -> ended || isFull() || readyRows > rows, time);
-        return ended && failure == null && readyRows <= rows;
+    public boolean endsWithin(Duration time, int rows) {
+        awaitRows(rows + 1, time);
+        return queue.rest().isPresent() && readyRows.get() <= rows;
     }
 
-    private void read(Result.Rows rows, Serialization wire, long maxRows) {
-        BatchStream stream = rows.stream();
-        MullionException failed = null;
-        QueryScope.Registration wakeUp = scope.onCancel(this::wake);
-        try (wakeUp;
-                stream) {
-            long remaining = maxRows;
-            while (remaining > 0) {
-                awaitRoom();
-                Batch batch = stream.next();
+    /** Whether the last row, or the failure, has been taken. */
+    boolean isOver() {
+        return over;
+    }
+
+    private void awaitRows(int rows, Duration most) {
+        queue.await(() -> queue.hasEnded() || queue.isFull() || readyRows.get() >= rows, most);
+    }
+
+    private void read(
+            BatchStream rows, EncodedRows.Encoder<E> encoder, long mostRows, QueryScope scope, Consumer<E> parts) {
+        try (rows) {
+            for (long left = mostRows; left > 0; ) {
+                scope.check();
+                Batch batch = rows.next();
                 if (batch == null) {
-                    break;
+                    return;
                 }
-                int count = (int) Math.min(batch.size(), remaining);
-                remaining -= count;
-                add(encode(batch, count, rows, wire));
+                E part = encode(encoder, batch, (int) Math.min(batch.size(), left), scope);
+                left -= part.count();
+                readyRows.addAndGet(part.count());
+                parts.accept(part);
             }
-        } catch (RuntimeException | Error thrown) {
-            failed = MullionException.of(thrown);
         }
-        end(failed);
     }
 
     /** The query must fail before its stream is closed, or it would be recorded as one whose reader had seen enough. */
-    private EncodedRows encode(Batch batch, int count, Result.Rows rows, Serialization wire) {
+    private E encode(EncodedRows.Encoder<E> encoder, Batch batch, int count, QueryScope scope) {
         try {
-            return EncodedRows.of(batch, count, rows, wire);
+            return encoder.encode(batch, count);
         } catch (RuntimeException | Error thrown) {
             scope.cancel(MullionException.of(thrown));
             throw thrown;
-        }
-    }
-
-    private synchronized void awaitRoom() {
-        scope.check();
-        while (isFull()) {
-            pause(Long.MAX_VALUE);
-            scope.check();
-        }
-    }
-
-    private synchronized void add(EncodedRows rows) {
-        ready.addLast(rows);
-        readyRows += rows.count();
-        readyBytes += rows.bytes();
-        notifyAll();
-    }
-
-    private synchronized void end(@Nullable MullionException failed) {
-        ended = true;
-        failure = failed;
-        notifyAll();
-    }
-
-    private synchronized void wake() {
-        notifyAll();
-    }
-
-    private boolean isFull() {
-        return readyBytes >= FRAME_BYTES;
-    }
-
-    private void await(BooleanSupplier condition, Duration most) {
-        long deadline = System.nanoTime() + most.toNanos();
-        while (!condition.getAsBoolean() && deadline - System.nanoTime() > 0) {
-            pause(deadline - System.nanoTime());
-        }
-    }
-
-    private void pause(long nanos) {
-        try {
-            TimeUnit.NANOSECONDS.timedWait(this, nanos);
-        } catch (InterruptedException stopping) {
-            Thread.currentThread().interrupt();
-            throw new MullionException(ErrorCode.CANCELLED, "the server is stopping");
         }
     }
 }

@@ -120,7 +120,7 @@ final class Console implements Route, AutoCloseable {
     }
 
     private ObjectNode start(User user, Function<QueryScope, ObjectNode> work) {
-        endpoint.requireServing();
+        endpoint.clients().requireServing();
         return jobs.start(user, work);
     }
 

@@ -11,6 +11,7 @@ import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.ResultColumn;
 import dev.mullion.engine.source.Source;
+import dev.mullion.engine.source.SourceSchema;
 import dev.mullion.server.observe.Health;
 import dev.mullion.server.observe.Tallies;
 import java.lang.management.ManagementFactory;
@@ -89,12 +90,12 @@ final class Overviews {
 
     /** The tables of one source. */
     ObjectNode tables(User user, String name) {
-        Source source = source(engine.catalog().as(user), name);
-        ObjectNode json = JsonAnswers.object().put("default_schema", source.defaultSchema());
+        Catalog catalog = engine.catalog().as(user);
+        SourceSchema source = catalog.schema(source(catalog, name).name());
+        ObjectNode json = JsonAnswers.object().put("default_schema", source.defaultSchemaName());
         ArrayNode tables = json.putArray("tables");
-        for (String schema : source.schemas()) {
-            source.tables(schema).forEach(table -> tables.addArray().add(schema).add(table));
-        }
+        source.tableNames()
+                .forEach(table -> tables.addArray().add(table.schema()).add(table.table()));
         return json;
     }
 

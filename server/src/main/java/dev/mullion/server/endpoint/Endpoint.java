@@ -2,27 +2,20 @@ package dev.mullion.server.endpoint;
 
 import com.google.common.base.Throwables;
 import com.google.common.net.HostAndPort;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.mullion.engine.access.User;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.server.access.Account;
 import dev.mullion.server.access.Logins;
-import dev.mullion.server.avatica.AvaticaService;
-import dev.mullion.server.avatica.DriverConnections;
-import dev.mullion.server.avatica.SlowCalls;
+import dev.mullion.server.avatica.AvaticaProtocol;
+import dev.mullion.server.client.Clients;
 import dev.mullion.server.config.ServerConfig;
 import dev.mullion.server.http.Route;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eclipse.jetty.server.HttpConfiguration;
@@ -37,24 +30,9 @@ import org.slf4j.LoggerFactory;
 
 /** A running HTTP server in front of an engine. Closing it cancels its queries and leaves the engine open. */
 public final class Endpoint implements AutoCloseable {
-    /** Under this path the same protocol carries every value as text, so that microseconds and infinities survive. */
-    public static final String TEXT_PATH = "/text";
-
-    /** A connection under this path starts with {@code timestamps = 'millis'}. The driver sends no option of its URL. */
-    public static final String MILLIS_PATH = "/millis";
-
-    /** The table name in the metadata of a column that holds a plan's lines. */
-    public static final String PLAN_TABLE = "EXPLAIN";
-
-    /** Gives the warnings of the connection's last query; Avatica's protocol has no place for them. */
-    public static final String SHOW_WARNINGS = "SHOW WARNINGS";
 
     private static final Logger LOG = LoggerFactory.getLogger(Endpoint.class);
     private static final Duration PATIENCE = Duration.ofMinutes(1);
-    private static final Duration DRAIN_CHECK = Duration.ofMillis(50);
-
-    /** Time for a client that has its last row to close its statement and its connection. */
-    private static final Duration FAREWELL = Duration.ofMillis(500);
 
     /** Each fetch that waits for a slow source holds one, so there must be more than can be running and queued. */
     private static final int HTTP_THREADS = 2_000;
@@ -64,33 +42,21 @@ public final class Endpoint implements AutoCloseable {
 
     private static final int IDLE_THREAD_MILLIS = 10_000;
 
-    private final Engine engine;
     private final Server server;
     private final ServerConnector connector;
     private final Optional<SslContextFactory.Server> tls;
-    private final ExecutorService workers;
     private final Logins logins;
-    private final DriverConnections connections;
+    private final Clients clients;
     private final Routes routes;
     private final String host;
     private volatile ServerConfig config;
 
     private Endpoint(Engine engine, ServerConfig first, Duration patience) {
-        this.engine = engine;
         this.config = first;
         this.host = first.host();
-        workers = new ThreadPoolExecutor(
-                0,
-                Integer.MAX_VALUE,
-                IDLE_THREAD_MILLIS,
-                TimeUnit.MILLISECONDS,
-                new SynchronousQueue<>(),
-                new ThreadFactoryBuilder()
-                        .setNameFormat("mullion-result-%d")
-                        .setDaemon(true)
-                        .build());
+
         logins = new Logins(first.accounts());
-        connections = new DriverConnections(engine, () -> config);
+        clients = new Clients(engine, () -> config);
         QueuedThreadPool threads = new QueuedThreadPool(HTTP_THREADS, 4, IDLE_THREAD_MILLIS);
         threads.setMaxEvictCount(HTTP_THREADS);
         threads.setName("mullion-http");
@@ -103,11 +69,7 @@ public final class Endpoint implements AutoCloseable {
         connector = connector(server, tls, first);
         server.addConnector(connector);
         routes = new Routes(
-                () -> config,
-                logins,
-                connections,
-                new SlowCalls(server.getScheduler(), patience),
-                (visit, wire) -> new AvaticaService(visit, workers, wire));
+                () -> config, logins, clients, new AvaticaProtocol(clients, server.getScheduler(), patience));
         server.setHandler(routes);
     }
 
@@ -158,9 +120,8 @@ public final class Endpoint implements AutoCloseable {
         routes.mount(path, route);
     }
 
-    /** For a route that is about to start work: refuses it once the server is stopping. */
-    public void requireServing() {
-        connections.requireServing();
+    public Clients clients() {
+        return clients;
     }
 
     /** Refuses a config that this endpoint, which keeps its socket, could not follow safely. */
@@ -187,40 +148,7 @@ public final class Endpoint implements AutoCloseable {
                 .collect(Collectors.toMap(User::name, user -> logins.token(user.name())));
         logins.replace(next.accounts());
         config = next;
-        Predicate<String> ended =
-                name -> before.containsKey(name) && !before.get(name).equals(logins.token(name));
-        engine.queries()
-                .cancel(
-                        query -> ended.test(query.user()),
-                        new MullionException(
-                                ErrorCode.CANCELLED, "the query was stopped, since its user's login has changed"));
-        connections.closeIf(connection -> ended.test(connection.owner()));
-    }
-
-    /** From now on, refuses new connections and statements, and says so at {@code /health}. */
-    public void refuseNewWork() {
-        connections.drain();
-    }
-
-    /** Waits until the clients have their rows, or for the config's drain_timeout, and then stops what still runs. */
-    public void drain() throws InterruptedException {
-        long deadline = System.nanoTime() + config.drainTimeout().toNanos();
-        boolean waited = false;
-        while (isBusy() && deadline - System.nanoTime() > 0) {
-            waited = true;
-            Thread.sleep(DRAIN_CHECK.toMillis());
-        }
-        engine.queries()
-                .cancel(
-                        query -> true,
-                        new MullionException(ErrorCode.CANCELLED, "the server is stopping (server.drain_timeout)"));
-        if (waited) {
-            Thread.sleep(FAREWELL.toMillis());
-        }
-    }
-
-    private boolean isBusy() {
-        return connections.isBusy() || !engine.queries().running().isEmpty();
+        clients.endLogins(name -> before.containsKey(name) && !before.get(name).equals(logins.token(name)));
     }
 
     public int port() {
@@ -245,12 +173,11 @@ public final class Endpoint implements AutoCloseable {
 
     @Override
     public void close() {
-        connections.close();
+        clients.close();
         try {
             server.stop();
         } catch (Exception failure) {
             LOG.debug("The HTTP server did not stop cleanly", failure);
         }
-        workers.shutdown();
     }
 }

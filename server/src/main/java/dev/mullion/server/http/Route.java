@@ -1,11 +1,10 @@
 package dev.mullion.server.http;
 
 import dev.mullion.engine.access.User;
-import dev.mullion.server.endpoint.Endpoint;
 import java.io.IOException;
 import org.eclipse.jetty.server.Request;
 
-/** Answers the HTTP requests under one path; see {@link Endpoint#mount}. Called from many threads. */
+/** Answers the HTTP requests under one path; it is mounted on the endpoint.  Called from many threads. */
 @FunctionalInterface
 public interface Route {
     /**

@@ -2,10 +2,11 @@ package dev.mullion.server.avatica;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mullion.engine.access.User;
 import dev.mullion.engine.session.Engine;
-import dev.mullion.server.client.ClientConnection;
-import dev.mullion.server.client.ClientStatement;
+import dev.mullion.server.client.Clients;
 import dev.mullion.server.config.Config;
+import dev.mullion.server.config.ServerConfig;
 import dev.mullion.server.endpoint.Endpoint;
 import dev.mullion.server.endpoint.TestServer;
 import java.nio.file.Files;
@@ -15,8 +16,6 @@ import java.sql.DriverManager;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.Executor;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,30 +35,25 @@ class CancelTest {
                 sources: {big: {url: "jdbc:duckdb:big.duckdb", pool_size: 1}}
                 """);
         try (Engine engine = Config.load(file, Map.of()).openEngine()) {
-            ClientConnection connection = new ClientConnection(engine.openSession(), () -> 10, () -> {});
-            CountDownLatch stopped = new CountDownLatch(1);
-            Executor worker = task -> new Thread(() -> {
-                        task.run();
-                        stopped.countDown();
-                    })
-                    .start();
-            int id = connection.add(new ClientStatement(null));
-            FrameCursor cursor = connection
-                    .statement(id)
-                    .execute(
-                            new ClientStatement.Execution(endless, List.of(), 0),
-                            connection,
-                            Serialization.PROTOBUF,
-                            worker);
-            assertThat(cursor.fetch(0, 1, Serialization.PROTOBUF).done).isFalse();
-            connection.closeStatement(id);
-            stopped.await();
-            try (Endpoint endpoint = Endpoint.start(engine, Config.DEFAULT_HOST, 0);
-                    Connection client = DriverManager.getConnection(endpoint.jdbcUrl());
-                    Statement next = client.createStatement()) {
-                assertThat(TestServer.lines(next.executeQuery("SELECT n FROM big.endless LIMIT 1"), "n"))
-                        .hasSize(1);
+            try (Clients clients = new Clients(engine, () -> ServerConfig.at(Config.DEFAULT_HOST, 0))) {
+                DriverConnection connection =
+                        new DriverConnection(clients.open(User.OPERATOR, _session -> {}, () -> {}));
+                int id = connection.add(null);
+                FrameCursor cursor = connection
+                        .statement(id)
+                        .execute(new DriverStatement.Execution(endless, List.of(), 0), Serialization.PROTOBUF);
+                assertThat(cursor.fetch(0, 1, Serialization.PROTOBUF).done).isFalse();
+                connection.closeStatement(id);
+                assertThat(secondQuery(engine)).hasSize(1);
             }
+        }
+    }
+
+    private static List<String> secondQuery(Engine engine) throws Exception {
+        try (Endpoint endpoint = Endpoint.start(engine, Config.DEFAULT_HOST, 0);
+                Connection client = DriverManager.getConnection(endpoint.jdbcUrl());
+                Statement next = client.createStatement()) {
+            return TestServer.lines(next.executeQuery("SELECT n FROM big.endless LIMIT 1"), "n");
         }
     }
 }

@@ -4,7 +4,6 @@ import static dev.mullion.server.endpoint.TestServer.lines;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.mullion.server.endpoint.Routes;
 import dev.mullion.server.endpoint.TestServer;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -262,7 +261,8 @@ class DriverTest {
 
     @Test
     void anOversizedRequestIsRefusedWithTheLimit() {
-        assertThatThrownBy(() -> connection.prepareStatement("SELECT 1" + " ".repeat(Routes.MAX_REQUEST_BYTES)))
+        assertThatThrownBy(
+                        () -> connection.prepareStatement("SELECT 1" + " ".repeat(AvaticaProtocol.MAX_REQUEST_BYTES)))
                 .isInstanceOfSatisfying(
                         SQLException.class,
                         failure -> assertThat(failure.getSQLState()).isEqualTo("54000"));

@@ -141,7 +141,7 @@ class ProtobufRowsTest {
         Result.Rows result = new Result.Rows(
                 List.of(column), BatchStream.of(List.of(column.type()), List.of()), ZoneOffset.UTC, false);
         ByteString fields = (ByteString)
-                EncodedRows.of(batch, batch.size(), result, wire).elements().get(0);
+                FrameRows.of(batch, batch.size(), result, wire).elements().get(0);
         return Common.Frame.parseFrom(fields).getRowsList().stream()
                 .map(row -> row.getValue(0).getScalarValue())
                 .toList();

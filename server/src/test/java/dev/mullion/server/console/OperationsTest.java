@@ -219,7 +219,7 @@ class OperationsTest {
         try (Engine idle = Config.empty().openEngine();
                 Endpoint stopping = Endpoint.start(idle, Config.DEFAULT_HOST, 0)) {
             Operations.mount(idle, stopping);
-            stopping.refuseNewWork();
+            stopping.clients().refuseNewWork();
             endpoint = stopping;
             assertThat(call("ops", "run", "text", "SELECT 1", "mode", "rows")
                             .at("/error/code")

@@ -8,6 +8,7 @@ import dev.mullion.engine.language.parse.ControlCommand;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Result;
 import dev.mullion.server.access.PasswordHash;
+import dev.mullion.server.avatica.AvaticaProtocol;
 import dev.mullion.server.config.Config;
 import dev.mullion.server.http.Reply;
 import java.net.InetAddress;
@@ -222,7 +223,7 @@ class AccessTest {
         try (Connection connection = DriverManager.getConnection(endpoint.jdbcUrl());
                 Statement statement = connection.createStatement()) {
             for (String text : List.of(
-                    "SELECT '" + "x".repeat(Routes.MAX_REQUEST_BYTES) + "'",
+                    "SELECT '" + "x".repeat(AvaticaProtocol.MAX_REQUEST_BYTES) + "'",
                     "SELECT '" + "x".repeat(2_000_000) + "'",
                     "SELECT " + "(".repeat(10_000) + "1" + ")".repeat(10_000),
                     "π a " + "(".repeat(10_000) + "R" + ")".repeat(10_000))) {

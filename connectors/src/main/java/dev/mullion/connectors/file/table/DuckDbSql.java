@@ -1,7 +1,7 @@
 package dev.mullion.connectors.file.table;
 
-import dev.mullion.dialects.Dialects;
 import dev.mullion.dialects.capability.Dialect;
+import dev.mullion.engine.duckdb.EmbeddedDuckDb;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import java.util.List;
@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 
 /** Pieces of the queries by which the executor reads files. */
 public final class DuckDbSql {
-    public static final Dialect DIALECT = Dialects.named("duckdb").orElseThrow();
+    public static final Dialect DIALECT = EmbeddedDuckDb.DIALECT;
 
     private DuckDbSql() {}
 

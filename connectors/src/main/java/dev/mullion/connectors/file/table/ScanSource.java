@@ -1,89 +1,57 @@
 package dev.mullion.connectors.file.table;
 
 import dev.mullion.connectors.config.SourceConfig;
-import dev.mullion.dialects.capability.CapabilityTable;
-import dev.mullion.dialects.capability.SourceKind;
 import dev.mullion.dialects.capability.Version;
 import dev.mullion.engine.scope.QueryScope;
-import dev.mullion.engine.source.Pushdown;
+import dev.mullion.engine.source.Inquiry;
+import dev.mullion.engine.source.ScanConvention;
 import dev.mullion.engine.source.Source;
+import dev.mullion.engine.source.SourceConvention;
 import dev.mullion.engine.source.SourceDescription;
-import dev.mullion.engine.source.Translation;
-import dev.mullion.plan.Scan;
-import dev.mullion.plan.SourceTable;
+import dev.mullion.engine.source.SourceSchema;
+import dev.mullion.engine.source.TableSchema;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import org.apache.calcite.rel.RelNode;
 
-/** A source with no query engine of its own. It takes a scan of a {@link ScanTable}, and nothing above it. */
+/** A source of files or pages. It has one schema, and takes a scan of a {@link ScanTable} and nothing above it. */
 public abstract class ScanSource implements Source {
     protected final SourceConfig config;
-    private final ReadOnly kind;
+    private final ScanConvention.Kind kind;
+    private final SourceConvention convention;
 
-    /**
-     * A kind of such source, as the capability report has it.
-     *
-     * @param reason why everything stays in the engine
-     */
-    public record ReadOnly(String name, String title, String reason) implements SourceKind {
-        @Override
-        public CapabilityTable capabilities() {
-            return new CapabilityTable.Builder().build(reason);
-        }
-    }
-
-    protected ScanSource(SourceConfig config, ReadOnly kind) {
+    protected ScanSource(SourceConfig config, ScanConvention.Kind kind) {
         this.config = config;
         this.kind = kind;
+        this.convention = new ScanConvention(config.name(), config.pushdown(), kind);
+    }
+
+    /** Its tables as they are now. */
+    protected abstract TableSchema tables(QueryScope scope);
+
+    @Override
+    public SourceSchema schema(Inquiry inquiry) {
+        return SourceSchema.of(name(), ScanTable.SCHEMA, () -> tables(inquiry.scope()));
     }
 
     @Override
-    public String name() {
-        return config.name();
+    public SourceConvention convention() {
+        return convention;
     }
-
-    @Override
-    public String defaultSchema() {
-        return ScanTable.SCHEMA;
-    }
-
-    @Override
-    public List<String> schemas() {
-        return List.of(ScanTable.SCHEMA);
-    }
-
-    @Override
-    public SourceTable table(String schema, String name) {
-        return table(schema, name, new QueryScope());
-    }
-
-    @Override
-    public abstract SourceTable table(String schema, String name, QueryScope scope);
 
     @Override
     public Optional<String> changeTime(String schema, String table) {
         return config.table(schema, table).changeTime();
     }
 
-    @Override
-    public Translation offer(RelNode plan, Pushdown pushdown) {
-        return plan instanceof Scan scan
-                ? new Translation.Pushed(((ScanTable) scan.table()).scan(scan.indexes()))
-                : new Translation.Kept(kind.reason());
+    /** Those of the names that the config does not leave out. */
+    protected List<String> shown(Collection<String> names) {
+        return names.stream()
+                .filter(table -> config.shows(ScanTable.SCHEMA, table))
+                .toList();
     }
 
-    @Override
-    public Pushdown pushdown() {
-        return config.pushdown();
-    }
-
-    /** A scan holds no connection. */
-    @Override
-    public int connectionLimit() {
-        return 1000;
-    }
-
-    protected SourceDescription description(String product) {
-        return new SourceDescription(product, config.profile(kind, Version.LATEST));
+    protected SourceDescription description() {
+        return new SourceDescription(kind.title(), config.profile(kind, Version.LATEST));
     }
 }

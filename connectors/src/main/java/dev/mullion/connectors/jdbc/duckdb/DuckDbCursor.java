@@ -1,11 +1,11 @@
 package dev.mullion.connectors.jdbc.duckdb;
 
 import dev.mullion.connectors.jdbc.driver.RowCursor;
-import dev.mullion.dialects.Dialects;
 import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.write.SqlWriter;
 import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.duckdb.ChunkReader;
+import dev.mullion.engine.duckdb.EmbeddedDuckDb;
 import dev.mullion.engine.duckdb.VectorBridge;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -20,7 +20,7 @@ import org.duckdb.DuckDBPreparedStatement;
 
 /** Reads DuckDB by chunk, as the executor does. Its JDBC result set hides errors, and shifts times and early dates. */
 final class DuckDbCursor implements RowCursor {
-    private static final Dialect DIALECT = Dialects.named("duckdb").orElseThrow();
+    private static final Dialect DIALECT = EmbeddedDuckDb.DIALECT;
 
     private final List<RelDataType> types;
     private final PreparedStatement statement;
@@ -63,7 +63,7 @@ final class DuckDbCursor implements RowCursor {
         List<String> names =
                 IntStream.range(0, types.size()).mapToObj(SqlWriter::columnName).toList();
         String columns = IntStream.range(0, types.size())
-                .mapToObj(index -> VectorBridge.toCarried(names.get(index), types.get(index), DIALECT))
+                .mapToObj(index -> VectorBridge.toCarried(names.get(index), types.get(index)))
                 .collect(Collectors.joining(", "));
         return "SELECT " + columns + " FROM (" + query + ") result (" + String.join(", ", names) + ")";
     }

@@ -12,8 +12,7 @@ import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.ChangeLog;
-import dev.mullion.engine.source.Fragment;
-import dev.mullion.engine.source.Pushdown;
+import dev.mullion.engine.source.Inquiry;
 import dev.mullion.engine.source.Translation;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.Scan;
@@ -42,8 +41,8 @@ record JdbcChangeLog(WritableDatabase database, Triggers triggers) implements Ch
     @Override
     public void install(Watch watch, Optional<String> column, long cellMicros) {
         Site site = new Site(watch, database.dialect());
-        database.source().refresh();
-        Optional<NativeColumn> time = time(watch, column).map(StoredColumn::origin);
+        Optional<NativeColumn> time =
+                time(watch, column, Inquiry.anew(new QueryScope())).map(StoredColumn::origin);
         remove(watch);
         try (WriteConnection loan = database.borrow()) {
             List<String> statements = triggers.install(loan, site, time, cellMicros);
@@ -57,7 +56,7 @@ record JdbcChangeLog(WritableDatabase database, Triggers triggers) implements Ch
     @Override
     public Changes read(Watch watch, Optional<String> column, Consumer<@Nullable Object> times, QueryScope scope) {
         Site site = new Site(watch, database.dialect());
-        Optional<StoredColumn> time = time(watch, column);
+        Optional<StoredColumn> time = time(watch, column, Inquiry.of(scope));
         Reading reading = new Reading(site);
         Optional<MullionException> failure = Optional.empty();
         try {
@@ -92,8 +91,8 @@ record JdbcChangeLog(WritableDatabase database, Triggers triggers) implements Ch
         }
     }
 
-    private Optional<StoredColumn> time(Watch watch, Optional<String> column) {
-        SqlTable table = (SqlTable) database.source().table(watch.schema(), watch.table());
+    private Optional<StoredColumn> time(Watch watch, Optional<String> column, Inquiry inquiry) {
+        SqlTable table = (SqlTable) database.source().schema(inquiry).table(watch.schema(), watch.table());
         if (!table.definition().isEmpty()) {
             throw new MullionException(
                     ErrorCode.UNSUPPORTED,
@@ -139,8 +138,8 @@ record JdbcChangeLog(WritableDatabase database, Triggers triggers) implements Ch
                     OptionalLong.empty(),
                     Map.of(),
                     "");
-            Translation offer = database.source().offer(new Scan(Plans.newCluster(), log), Pushdown.NEVER);
-            try (BatchStream rows = ((Fragment.Streamed) ((Translation.Pushed) offer).fragment()).open(scope)) {
+            Translation scan = database.source().convention().translate(Scan.of(Plans.newCluster(), log), scope);
+            try (BatchStream rows = scan.streamed().orElseThrow().open(scope)) {
                 for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
                     for (int row = 0; row < batch.size(); row++) {
                         take(batch.row(row), times);

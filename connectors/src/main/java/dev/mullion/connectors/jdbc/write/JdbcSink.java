@@ -6,8 +6,8 @@ import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
+import dev.mullion.engine.source.Inquiry;
 import dev.mullion.engine.source.Sink;
-import dev.mullion.engine.source.Source;
 import dev.mullion.engine.value.Name;
 import dev.mullion.plan.Column;
 import dev.mullion.plan.SourceTable;
@@ -36,13 +36,12 @@ final class JdbcSink implements Sink {
 
     @Override
     public boolean prepare(Sink.Target target) {
-        Source source = database.source();
-        source.refresh();
-        boolean missing = !source.tables(target.schema()).contains(target.table());
-        if (!missing) {
-            SourceTable table = source.table(target.schema(), target.table());
-            target.columns().forEach(column -> checkFit(table, column));
-        }
+        Optional<SourceTable> found = database.source()
+                .schema(Inquiry.anew(new QueryScope()))
+                .schema(target.schema())
+                .table(target.table());
+        found.ifPresent(table -> target.columns().forEach(column -> checkFit(table, column)));
+        boolean missing = found.isEmpty();
         String name = database.writing().nameType();
         try (WriteConnection loan = database.borrow()) {
             loan.update("CREATE TABLE IF NOT EXISTS " + marks(target) + " (target " + name + " NOT NULL,"
@@ -55,7 +54,7 @@ final class JdbcSink implements Sink {
                         .map(column -> dialect.quote(column.name()) + " " + cells.typeName(column.type()))
                         .collect(Collectors.joining(", ", "CREATE TABLE " + table(target) + " (", ")")));
                 loan.commit();
-                source.refresh();
+                database.source().refresh();
             }
         } catch (Refusal refusal) {
             throw new MullionException(
@@ -66,7 +65,7 @@ final class JdbcSink implements Sink {
 
     @Override
     public Write begin(Sink.Target target, String writer, QueryScope scope) {
-        SourceTable table = database.source().table(target.schema(), target.table());
+        SourceTable table = database.source().schema(Inquiry.of(scope)).table(target.schema(), target.table());
         WriteConnection loan = database.loans().apply(scope);
         try {
             return new Transaction(target, table, writer, loan);

@@ -13,7 +13,6 @@ import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -37,15 +36,8 @@ public record MongoTable(
         DocumentSchema fields,
         OptionalLong rowEstimate,
         boolean collated,
-        boolean wantsAll,
-        Search search)
+        boolean wantsAll)
         implements DocumentTable {
-
-    /** Does the I/O of {@link #withField}. */
-    @FunctionalInterface
-    public interface Search {
-        Optional<DocumentTable> find(MongoTable table, List<String> parents, String name, boolean exactCase);
-    }
 
     /** Digits that a sampled decimal's type has beyond those seen, for larger values that the sample missed. */
     private static final int SPARE_DIGITS = 2;
@@ -88,20 +80,15 @@ public record MongoTable(
         return config.misfitAsNull();
     }
 
-    @Override
-    public Optional<DocumentTable> withField(List<String> parents, String field, boolean exactCase) {
-        return search.find(this, parents, field, exactCase);
-    }
-
     /** The same table as another census shows it. */
     public MongoTable seenAs(TypeCensus other) {
         return new MongoTable(
-                source, schema, name, config, other, columnsOf(other, config), rowEstimate, collated, wantsAll, search);
+                source, schema, name, config, other, columnsOf(other, config), rowEstimate, collated, wantsAll);
     }
 
     @Override
     public DocumentTable whole() {
-        return new MongoTable(source, schema, name, config, census, fields, rowEstimate, collated, true, search);
+        return new MongoTable(source, schema, name, config, census, fields, rowEstimate, collated, true);
     }
 
     @Override

@@ -5,8 +5,11 @@ import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Source;
+import dev.mullion.engine.source.SourceSchema;
+import dev.mullion.engine.source.TableSchema;
 import dev.mullion.engine.value.Name;
 import dev.mullion.plan.Column;
+import dev.mullion.plan.SourceTable;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -68,9 +71,10 @@ public record CatalogBrowser(Catalog catalog, Executor workers, QueryScope scope
 
     public List<Listed> tables(Search search) {
         return ask(search, (source, schema) -> {
-            List<String> names = NamePattern.select(search.tables(), source.tables(schema.name()));
-            Set<String> views = names.isEmpty() ? Set.of() : source.views(schema.name());
-            TableType plain = source.name().equals(Catalog.SYSTEM) ? TableType.SYSTEM_TABLE : TableType.TABLE;
+            TableSchema tables = source.schema(schema.name());
+            List<String> names = NamePattern.select(search.tables(), tables.getTableNames());
+            Set<String> views = names.isEmpty() ? Set.of() : tables.viewNames();
+            TableType plain = schema.source().equals(Catalog.SYSTEM) ? TableType.SYSTEM_TABLE : TableType.TABLE;
             return names.stream().map(name -> new Listed(schema, name, views.contains(name) ? TableType.VIEW : plain));
         });
     }
@@ -78,36 +82,39 @@ public record CatalogBrowser(Catalog catalog, Executor workers, QueryScope scope
     /** A table that cannot be described is an error if it is the only one that matches. */
     public List<Described> columns(Search search) {
         return ask(search, (source, schema) -> {
-            List<String> names = NamePattern.select(search.tables(), source.tables(schema.name()));
-            Map<String, List<Column>> known = names.size() < BULK_FROM ? Map.of() : source.columns(schema.name());
+            TableSchema tables = source.schema(schema.name());
+            List<String> names = NamePattern.select(search.tables(), tables.getTableNames());
+            Map<String, List<Column>> known = names.size() < BULK_FROM ? Map.of() : tables.knownColumns();
             return names.stream()
                     .flatMap(name -> Optional.ofNullable(known.get(name))
-                            .or(() -> describe(source, schema, name, names.size() == 1 && search.source() != null))
+                            .or(() -> describe(tables, schema, name, names.size() == 1 && search.source() != null))
                             .map(columns -> new Described(schema, name, columns))
                             .stream());
         });
     }
 
-    private Optional<List<Column>> describe(Source source, Schema schema, String name, boolean named) {
+    private Optional<List<Column>> describe(TableSchema tables, Schema schema, String name, boolean named) {
         scope.check();
         try {
-            return Optional.of(source.table(schema.name(), name, scope).columns());
+            return tables.table(name).map(SourceTable::columns);
         } catch (MullionException failure) {
             // A view's source may be down while the other views' are up.
             if (whole
                     || named
-                    || (failure.code() == ErrorCode.SOURCE_UNREACHABLE && !(source instanceof Source.BuiltIn))) {
+                    || (failure.code() == ErrorCode.SOURCE_UNREACHABLE
+                            && !(catalog.source(schema.source()) instanceof Source.BuiltIn))) {
                 throw failure;
             }
-            scope.warn("table " + source.name() + "." + name + " is left out: " + failure.detail());
+            scope.warn("table " + schema.source() + "." + name + " is left out: " + failure.detail());
             return Optional.empty();
         }
     }
 
-    private <T> List<T> ask(Search search, BiFunction<Source, Schema, Stream<T>> question) {
+    private <T> List<T> ask(Search search, BiFunction<SourceSchema, Schema, Stream<T>> question) {
         List<CompletableFuture<List<T>>> answers = sources(search.source()).stream()
+                .map(source -> catalog.within(scope).schema(source.name()))
                 .map(source -> CompletableFuture.supplyAsync(
-                        () -> NamePattern.select(search.schemas(), source.schemas()).stream()
+                        () -> NamePattern.select(search.schemas(), source.getSubSchemaNames()).stream()
                                 .flatMap(schema -> question.apply(source, new Schema(source.name(), schema)))
                                 .toList(),
                         workers))

@@ -2,10 +2,10 @@ package dev.mullion.engine.admin.probe;
 
 import dev.mullion.dialects.capability.Feature;
 import dev.mullion.dialects.capability.Profile;
+import dev.mullion.engine.plan.physical.PhysicalPlan;
 import dev.mullion.engine.run.QueryRunner;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Fragment;
-import dev.mullion.engine.source.Pushdown;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.Translation;
 import dev.mullion.plan.InlineRows;
@@ -58,7 +58,7 @@ public final class Prober {
 
     private List<TrialOutcome> inEngine(List<RelNode> trials) {
         return trials.stream()
-                .map(trial -> TrialOutcome.of(trial, () -> runner.run(trial, new QueryScope())))
+                .map(trial -> TrialOutcome.of(trial, () -> runner.run(PhysicalPlan.inEngine(trial), new QueryScope())))
                 .toList();
     }
 
@@ -88,16 +88,16 @@ public final class Prober {
         Verdict verdict = new Verdict(Verdict.Status.NOT_RUN, "");
         for (int index = 0; index < trials.size(); index++) {
             RelNode trial = trials.get(index);
-            Translation decision = source.offer(trial, Pushdown.ALWAYS);
-            if (decision instanceof Translation.Pushed pushed
-                    && pushed.fragment() instanceof Fragment.Streamed fragment) {
+            Translation translation = source.convention().translate(trial, new QueryScope());
+            if (translation instanceof Translation.Exact exact
+                    && exact.fragment() instanceof Fragment.Streamed fragment) {
                 Optional<String> difference =
                         outcomes.get(index).difference(TrialOutcome.of(trial, () -> fragment.open(new QueryScope())));
                 if (difference.isPresent()) {
                     return new Verdict(Verdict.Status.FAILED, difference.get());
                 }
                 verdict = new Verdict(Verdict.Status.VERIFIED, "");
-            } else if (decision instanceof Translation.Kept kept && verdict.status() == Verdict.Status.NOT_RUN) {
+            } else if (translation instanceof Translation.Inexact kept && verdict.status() == Verdict.Status.NOT_RUN) {
                 verdict = new Verdict(Verdict.Status.NOT_RUN, kept.reason());
             }
         }

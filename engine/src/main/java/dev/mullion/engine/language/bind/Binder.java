@@ -25,17 +25,21 @@ public final class Binder {
 
     private static BoundQuery bind(
             Statement.Query query, BindContext context, Optional<LiteralLifting> lifting, boolean continuous) {
-        try {
-            Binding binding = new Binding(context, query.parameters(), lifting, continuous);
-            while (true) {
-                try {
-                    return bind(query, binding);
-                } catch (DocumentPaths.FieldFound _found) {
-                    binding = binding.again();
+        Binding binding = null;
+        while (true) {
+            try {
+                binding = binding == null
+                        ? new Binding(context, query.parameters(), lifting, continuous)
+                        : binding.again();
+                BoundQuery bound = bind(query, binding);
+                if (!binding.hasWidened()) {
+                    return bound;
+                }
+            } catch (MullionException | StackOverflowError failure) {
+                if (binding == null || !binding.hasWidened()) {
+                    throw MullionException.of(failure).at(query.position());
                 }
             }
-        } catch (MullionException | StackOverflowError failure) {
-            throw MullionException.of(failure).at(query.position());
         }
     }
 

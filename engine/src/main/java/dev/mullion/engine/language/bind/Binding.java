@@ -9,7 +9,6 @@ import dev.mullion.engine.value.Name;
 import dev.mullion.plan.DocumentTable;
 import dev.mullion.plan.InlineRows;
 import dev.mullion.plan.Plans;
-import dev.mullion.plan.Scan;
 import dev.mullion.plan.Scans;
 import dev.mullion.plan.SourceTable;
 import dev.mullion.plan.type.Types;
@@ -51,6 +50,7 @@ final class Binding {
     private final Set<TableName> whole = new HashSet<>();
     private Optional<ViewSeal> seal = Optional.empty();
     private Text text;
+    private boolean widened;
 
     /**
      * The statement or the view whose names are being bound.
@@ -76,7 +76,7 @@ final class Binding {
         this.parameterTypes = new ArrayList<>(Collections.nCopies(parameters, Types.TEXT));
     }
 
-    /** A new start that keeps what was learnt of the tables. */
+    /** A new pass that keeps what was learnt of the tables. */
     Binding again() {
         Binding next = new Binding(context, parameterTypes.size(), lifting, continuous);
         next.versions.putAll(versions);
@@ -143,16 +143,19 @@ final class Binding {
         return new ResolvedNames(Collections.unmodifiableMap(named), List.copyOf(definitions), seal);
     }
 
-    /** Looks, once a statement, for a field that a table's schema lacks; throws {@link DocumentPaths.FieldFound} if it is there. */
+    /** Looks, once a statement, for a field that a table's schema lacks. For the rest of this pass it reads as NULL. */
     void search(DocumentTable table, List<String> parents, Name name) {
-        if (!searched.add(List.of(TableName.of(table), parents, name))) {
-            return;
+        if (!widened && searched.add(List.of(TableName.of(table), parents, name))) {
+            context.catalog().withField(table, parents, name).ifPresent(wider -> {
+                versions.put(TableName.of(table), wider);
+                widened = true;
+            });
         }
-        Optional<DocumentTable> wider = table.withField(parents, name.text(), name.quoted());
-        if (wider.isPresent()) {
-            versions.put(TableName.of(table), wider.get());
-            throw new DocumentPaths.FieldFound();
-        }
+    }
+
+    /** Whether a table has gained a field since this pass first used it, so that its outcome does not count. */
+    boolean hasWidened() {
+        return widened;
     }
 
     /** The schema-on-read tables in use that have no columns, so that no field leads to them. */
@@ -178,7 +181,7 @@ final class Binding {
                 : Scans.replace(
                         plan,
                         scan -> scan.table() instanceof DocumentTable table && whole.contains(TableName.of(table))
-                                ? new Scan(cluster, table.whole(), scan.indexes())
+                                ? scan.reading(table.whole())
                                 : scan);
     }
 

@@ -28,14 +28,6 @@ import org.apache.calcite.rex.RexNode;
 
 /** Follows paths into rows and JSON, and settles what a name means that a schema-on-read table does not have. */
 record DocumentPaths(Binding binding) {
-    /** Ends a binding that has learnt of a new field, which changes a table that it has already used. */
-    static final class FieldFound extends RuntimeException {
-        private static final long serialVersionUID = 1L;
-
-        FieldFound() {
-            super(null, null, false, false);
-        }
-    }
 
     /** Whether a path may start at the field. */
     static boolean hasMembers(Field field) {
@@ -78,7 +70,7 @@ record DocumentPaths(Binding binding) {
         return value;
     }
 
-    /** Starts the binding again if a document in one of the tables has a field of this name after all. */
+    /** Looks whether a document in one of the tables has a field of this name after all. */
     void search(Name name, List<DocumentTable> tables) {
         tables.forEach(table -> binding.search(table, List.of(), name));
     }
@@ -90,12 +82,14 @@ record DocumentPaths(Binding binding) {
 
     private NamedExpression absent(List<DocumentTable> tables, String path, Name name, Collection<String> known) {
         String owners = tables.stream().map(DocumentField::tableName).distinct().collect(Collectors.joining(" or "));
-        Suggestions.oneSlipFrom(name.text(), known).ifPresent(meant -> {
-            throw new MullionException(
-                    ErrorCode.UNKNOWN_COLUMN,
-                    "no document of " + owners + " has a field " + path + "; did you mean " + meant
-                            + "? If not, declare it under columns, and it reads as NULL");
-        });
+        Suggestions.oneSlipFrom(name.text(), known)
+                .filter(_meant -> !binding.hasWidened())
+                .ifPresent(meant -> {
+                    throw new MullionException(
+                            ErrorCode.UNKNOWN_COLUMN,
+                            "no document of " + owners + " has a field " + path + "; did you mean " + meant
+                                    + "? If not, declare it under columns, and it reads as NULL");
+                });
         binding.warn("no document of " + owners + " has a field " + path + ", so it reads as NULL"
                 + Suggestions.didYouMean(name.text(), known));
         return new NamedExpression(name.text(), binding.functions().value(Operand.NULL), Optional.of(Operand.NULL));
@@ -145,7 +139,9 @@ record DocumentPaths(Binding binding) {
                         path + " has no field " + name + Suggestions.didYouMeanOrList(name.text(), names, "fields")));
         binding.search(parent.table(), parent.path(), name);
         // Text is also the type of a place where only nulls were seen.
-        if (Kind.of(type) != Kind.ROW && !parent.table().holdsOnlyNulls(parent.path())) {
+        if (!binding.hasWidened()
+                && Kind.of(type) != Kind.ROW
+                && !parent.table().holdsOnlyNulls(parent.path())) {
             throw noMembers(value, name);
         }
         return absent(List.of(parent.table()), path + "." + name, name, names);

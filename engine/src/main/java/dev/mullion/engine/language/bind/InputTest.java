@@ -4,6 +4,7 @@ import dev.mullion.engine.language.function.Functions;
 import dev.mullion.engine.language.function.Operand;
 import dev.mullion.engine.language.function.Operator;
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Slot;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -57,7 +58,7 @@ record InputTest(Operator operator, List<Part> parts, RexNode bound) {
         if (!before.getType().equals(now.getType())) {
             return false;
         }
-        OptionalInt slot = Constant.slot(before);
+        OptionalInt slot = Slot.number(before);
         if (slot.isPresent()) {
             // Equal constants share a slot, and a rule may have relied on their being equal.
             return Constant.is(now)

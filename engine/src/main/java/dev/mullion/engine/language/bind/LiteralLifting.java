@@ -1,5 +1,6 @@
 package dev.mullion.engine.language.bind;
 
+import com.google.common.collect.Maps;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Position;
 import dev.mullion.engine.language.function.Functions;
@@ -10,7 +11,7 @@ import dev.mullion.engine.language.parse.QueryShape;
 import dev.mullion.engine.language.parse.Syntax;
 import dev.mullion.plan.Constant;
 import dev.mullion.plan.Expressions;
-import java.lang.ref.WeakReference;
+import dev.mullion.plan.Slot;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexCall;
@@ -38,8 +40,7 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /**
  * Lifts inputs out of one statement as it is planned, so that its plan can serve other values. Only an input that WHERE
- * or ON compares with a column is lifted. Its constant becomes a slot, and if any rule then reads the slot's value, the
- * plan is taken to hold for that value alone. Used by one thread.
+ * or ON compares with a column is lifted. Its constant becomes a {@link Slot}. Used by one thread.
  */
 public final class LiteralLifting {
     private final StatementInputs inputs;
@@ -48,9 +49,7 @@ public final class LiteralLifting {
     private final List<InputTest> tests = new ArrayList<>();
     private final Map<RexNode, RexNode> slotOf = new HashMap<>();
     private final Map<Integer, RexNode> constants = new HashMap<>();
-    private final BitSet read = new BitSet();
     private final BitSet declined = new BitSet();
-    private boolean finished;
 
     /** The inputs of a statement that another of its shape may have other values for. Immutable. */
     public static final class Lifted {
@@ -92,19 +91,29 @@ public final class LiteralLifting {
         return Map.copyOf(constants);
     }
 
-    /** Call it after the last rule has run. From then on, a slot has no value. */
-    public Lifted finish() {
-        finished = true;
+    /** The constants of the tests that pass, by slot. A plan that is rewritten with them in place holds for them alone. */
+    public Map<Integer, RexNode> constants(Predicate<RexNode> chosen) {
+        Set<Integer> slots = tests.stream()
+                .map(InputTest::bound)
+                .filter(chosen)
+                .flatMap(LiteralLifting::slots)
+                .collect(Collectors.toSet());
+        return Map.copyOf(Maps.filterKeys(constants, slots::contains));
+    }
+
+    /** What is lifted out of a plan in which these slots have been filled for good. */
+    public Lifted without(Set<Integer> filled) {
         BitSet free = new BitSet();
         BitSet fixed = (BitSet) declined.clone();
-        for (InputTest test : tests) {
-            boolean wasRead = Expressions.parts(test.bound()).stream()
-                    .flatMapToInt(part -> Constant.slot(part).stream())
-                    .anyMatch(read::get);
-            note(test.parts(), wasRead ? fixed : free);
-        }
+        tests.forEach(test -> note(test.parts(), slots(test.bound()).anyMatch(filled::contains) ? fixed : free));
         free.andNot(fixed);
         return new Lifted(tests, free.stream().boxed().collect(Collectors.toSet()));
+    }
+
+    private static Stream<Integer> slots(RexNode test) {
+        return Expressions.parts(test).stream()
+                .flatMapToInt(part -> Slot.number(part).stream())
+                .boxed();
     }
 
     /** What a call was bound as, with slots for its constants if it is a test whose inputs can be lifted. */
@@ -141,27 +150,7 @@ public final class LiteralLifting {
     private RexNode newSlot(RexNode constant) {
         int slot = constants.size();
         constants.put(slot, constant);
-        return Constant.inSlot(slot, constant, new Reading(this, slot));
-    }
-
-    /** Notes a slot's being read. The plan outlives the statement, whose tree it need not keep. */
-    private static final class Reading implements Runnable {
-        private final WeakReference<LiteralLifting> lifting;
-        private final int slot;
-
-        Reading(LiteralLifting lifting, int slot) {
-            this.lifting = new WeakReference<>(lifting);
-            this.slot = slot;
-        }
-
-        @Override
-        public void run() {
-            LiteralLifting open = lifting.get();
-            if (open == null || open.finished) {
-                throw new IllegalStateException("a slot of a cached plan was left unfilled");
-            }
-            open.read.set(slot);
-        }
+        return Slot.of(slot, constant.getType());
     }
 
     private static void note(List<InputTest.Part> parts, BitSet indexes) {

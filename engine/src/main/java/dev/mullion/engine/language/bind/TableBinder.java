@@ -73,7 +73,7 @@ final class TableBinder {
         if (table instanceof View view) {
             return ViewExpansion.expand(view, environment.binding());
         }
-        Scan scan = new Scan(environment.binding().cluster(), table);
+        Scan scan = Scan.of(environment.binding().cluster(), table);
         Relation rows =
                 Relation.of(scan, table.columns().stream().map(Column::name).toList());
         if (table instanceof DocumentTable documents) {

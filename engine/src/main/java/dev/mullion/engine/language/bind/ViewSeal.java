@@ -1,6 +1,5 @@
 package dev.mullion.engine.language.bind;
 
-import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
@@ -8,7 +7,6 @@ import dev.mullion.engine.scope.QueryScope;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,8 +23,7 @@ public record ViewSeal(String view) {
     <T> T around(Supplier<T> work) {
         try {
             return work.get();
-        } catch (DocumentPaths.FieldFound restart) {
-            throw restart;
+
         } catch (RuntimeException | StackOverflowError | AssertionError failure) {
             throw masked(MullionException.of(failure));
         }
@@ -35,17 +32,8 @@ public record ViewSeal(String view) {
     /** Starts a query in a scope that drops its warnings, and masks its failure whenever that comes. */
     public BatchStream rows(QueryScope scope, Function<QueryScope, BatchStream> start) {
         BatchStream rows = around(() -> start.apply(scope.muted()));
-        return new BatchStream() {
-            @Override
-            public @Nullable Batch next() {
-                return around(() -> Optional.ofNullable(rows.next())).orElse(null);
-            }
-
-            @Override
-            public void close() {
-                rows.close();
-            }
-        };
+        return BatchStream.of(
+                () -> around(() -> Optional.ofNullable(rows.next())).orElse(null), rows::close);
     }
 
     public MullionException planRefusal() {

@@ -11,6 +11,7 @@ import dev.mullion.engine.language.bind.BoundQuery;
 import dev.mullion.engine.language.bind.LiteralLifting;
 import dev.mullion.engine.language.bind.StatementInputs;
 import dev.mullion.engine.language.parse.QueryShape;
+import dev.mullion.engine.plan.rewrite.Rewriter;
 import dev.mullion.engine.value.Name;
 import dev.mullion.plan.SourceTable;
 import java.nio.ByteBuffer;
@@ -21,7 +22,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
@@ -98,8 +101,11 @@ public final class PlanCache {
 
     /** The query as it would have been bound with no lifting. */
     public static BoundQuery unlifted(BoundQuery bound, LiteralLifting lifting) {
-        Map<Integer, RexNode> constants = lifting.constants();
-        return constants.isEmpty() ? bound : bound.withPlan(new PlanTemplate(bound.plan()).fill(constants));
+        return bound.withPlan(filled(bound.plan(), lifting.constants()));
+    }
+
+    private static RelNode filled(RelNode plan, Map<Integer, RexNode> constants) {
+        return constants.isEmpty() ? plan : new PlanTemplate(plan).fill(constants);
     }
 
     private static int length(@Nullable Object parameter) {
@@ -139,12 +145,14 @@ public final class PlanCache {
         }
 
         /**
-         * Keeps a plan, and gives the copy of it that this statement is to run.
+         * Rewrites a query, keeps its plan, and gives the copy of that which this statement is to run.
          *
-         * @param rewritten a query that the cache {@link #takes}, with the slots that the lifting made
+         * @param bound a query that the cache {@link #takes}, with the slots that the lifting made
          */
-        public BoundQuery keep(BoundQuery rewritten, LiteralLifting lifting) {
-            LiteralLifting.Lifted lifted = lifting.finish();
+        public BoundQuery keep(BoundQuery bound, LiteralLifting lifting, UnaryOperator<RelNode> rewrite) {
+            Map<Integer, RexNode> weighed = lifting.constants(Rewriter.weighsConstantsOf(bound.plan()));
+            BoundQuery rewritten = bound.withPlan(rewrite.apply(filled(bound.plan(), weighed)));
+            LiteralLifting.Lifted lifted = lifting.without(weighed.keySet());
             PlanTemplate template = new PlanTemplate(rewritten.plan());
             int bytes = Ints.saturatedCast(template.bytes() + shape.bytes() + 20L * length);
             plans.put(key(lifted.free()), new Entry(rewritten, template, lifted, bytes));
@@ -166,7 +174,7 @@ public final class PlanCache {
             return new Key(shape, inputs.size(), fixed);
         }
 
-        /** A source describes a table anew every few seconds, which ends the plans made for the old description. */
+        /** A source looks at a table again every few seconds, and gives a new object only if it has changed. */
         @SuppressWarnings("ReferenceEquality")
         private boolean isCurrent(Entry entry) {
             try {

@@ -2,16 +2,15 @@ package dev.mullion.engine.plan.cache;
 
 import com.google.common.base.Verify;
 import com.google.common.collect.ImmutableSet;
-import dev.mullion.plan.Constant;
 import dev.mullion.plan.InlineRows;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.Scan;
 import dev.mullion.plan.Series;
+import dev.mullion.plan.Slot;
 import dev.mullion.plan.Subquery;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.Set;
 import org.apache.calcite.plan.RelOptCluster;
@@ -33,7 +32,7 @@ record PlanTemplate(RelNode plan) {
     /** About what an operator's column, or a node of an expression, takes of the heap. */
     private static final int BYTES_A_PART = 200;
 
-    /** A copy with each slot's constant in its place. */
+    /** A copy with these slots' constants in their places. */
     RelNode fill(Map<Integer, RexNode> constants) {
         return new Copy(constants).of(plan);
     }
@@ -60,8 +59,8 @@ record PlanTemplate(RelNode plan) {
 
         @Override
         public RexNode visitCall(RexCall call) {
-            OptionalInt slot = Constant.slot(call);
-            return slot.isPresent() ? Objects.requireNonNull(constants.get(slot.getAsInt())) : super.visitCall(call);
+            OptionalInt slot = Slot.number(call);
+            return slot.isPresent() ? constants.getOrDefault(slot.getAsInt(), call) : super.visitCall(call);
         }
 
         RelNode of(RelNode node) {
@@ -78,7 +77,7 @@ record PlanTemplate(RelNode plan) {
         /** Calcite's operators copy themselves into their own cluster, and ours into their input's. */
         private RelNode over(RelNode node, List<RelNode> inputs) {
             if (node instanceof Scan scan) {
-                return new Scan(cluster, scan.table(), scan.indexes());
+                return scan.copy(cluster, scan.indexes());
             }
             if (node instanceof InlineRows rows) {
                 return new InlineRows(cluster, rows.name(), rows.getRowType(), rows.rows());

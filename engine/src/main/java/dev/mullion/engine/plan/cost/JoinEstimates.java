@@ -1,6 +1,8 @@
 package dev.mullion.engine.plan.cost;
 
 import dev.mullion.engine.plan.cost.Estimate.Spread;
+import dev.mullion.plan.Expressions;
+import dev.mullion.plan.Form;
 import dev.mullion.plan.JoinKeys;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,6 +40,15 @@ public final class JoinEstimates {
                 : Math.min(first.most(), second.most());
     }
 
+    /** Whether a condition bounds from two sides, or matches with NULLs, so that a row is likely to find few others. */
+    public static boolean isBand(List<RexNode> conjuncts) {
+        long bounds = conjuncts.stream()
+                .filter(each -> Stream.of(Form.LESS, Form.LESS_OR_EQUAL, Form.GREATER, Form.GREATER_OR_EQUAL)
+                        .anyMatch(form -> Expressions.is(each, form)))
+                .count();
+        return bounds >= 2 || conjuncts.stream().anyMatch(each -> Expressions.is(each, Form.NOT_DISTINCT));
+    }
+
     private static Estimate inner(Estimate left, Estimate right, List<RexNode> conjuncts) {
         int leftWidth = left.columns().size();
         List<Spread> columns = new ArrayList<>(both(left, right));
@@ -63,7 +74,10 @@ public final class JoinEstimates {
         }
         // The parts of a compound key are not independent: together they name a row of the smaller table.
         double keys = Math.min(combinations, Math.max(widest, smallerTable));
-        return Selectivity.filter(new Estimate(left.rows() * right.rows() / keys, columns), others);
+        Estimate joined = Selectivity.filter(new Estimate(left.rows() * right.rows() / keys, columns), others);
+        return others.size() == conjuncts.size() && isBand(others)
+                ? joined.withRows(Math.min(joined.rows(), Math.max(left.rows(), right.rows())))
+                : joined;
     }
 
     private static Spread joined(Spread key, double domain) {

@@ -1,6 +1,6 @@
 package dev.mullion.engine.plan.explain;
 
-import dev.mullion.engine.plan.place.Placement;
+import dev.mullion.engine.plan.physical.PhysicalPlan;
 import dev.mullion.engine.plan.rule.RuleRecord;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ public record Explanation(
         RelNode bound,
         List<RuleRecord> rewrites,
         List<String> remarks,
-        Placement placement,
+        PhysicalPlan plan,
         Optional<Measurements> measured,
         Optional<Integer> lifted) {
     /** The placed plan, a line an operator, with what was sent and what was kept under each. */
@@ -39,20 +39,36 @@ public record Explanation(
     /** The rules' records, and the plan before and after them. */
     public List<String> rewriteLines() {
         List<String> lines = new ArrayList<>();
-        lines.add(rewrites.isEmpty() ? "Rewrites: none" : "Rewrites:");
-        rewrites.forEach(rewrite -> lines.add(PlanLines.oneLine("  " + rewrite.code() + "  " + rewrite.description())));
+        lines.addAll(section("Rewrites", rewrites));
+        lines.addAll(section("Placement", plan.placement().records()));
         lines.addAll(List.of("", "Before:"));
-        lines.addAll(new PlanLines(Optional.empty()).placed(PlanTree.of(Placement.unplaced(bound))));
+        lines.addAll(new PlanLines(Optional.empty()).placed(PlanTree.unplaced(bound)));
         lines.addAll(List.of("", "After:"));
         lines.addAll(lines());
         return lines;
     }
 
     public String json() {
-        return new PlanJson(measured).write(tree(), rewrites, remarks, lifted);
+        return new PlanJson(measured)
+                .write(
+                        tree(),
+                        Stream.concat(rewrites.stream(), plan.placement().records().stream())
+                                .toList(),
+                        remarks,
+                        lifted);
     }
 
     private PlanTree tree() {
-        return PlanTree.of(placement);
+        return PlanTree.of(plan);
+    }
+
+    private static List<String> section(String heading, List<RuleRecord> records) {
+        return Stream.concat(
+                        Stream.of(heading + (records.isEmpty() ? ": none" : ":")),
+                        records.stream()
+                                .map(each -> PlanLines.oneLine("  " + each.code() + "  "
+                                        + each.description().get()))
+                                .distinct())
+                .toList();
     }
 }

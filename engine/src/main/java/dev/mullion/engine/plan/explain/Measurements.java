@@ -1,7 +1,7 @@
 package dev.mullion.engine.plan.explain;
 
 import dev.mullion.engine.batch.Batch;
-import dev.mullion.engine.plan.place.Remote;
+import dev.mullion.engine.source.Remote;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;

@@ -3,22 +3,23 @@ package dev.mullion.engine.plan.explain;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.mullion.engine.plan.place.Remote;
 import dev.mullion.engine.plan.rule.RuleRecord;
+import dev.mullion.engine.source.Remote;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
 /** Writes a plan as the one value of EXPLAIN (FORMAT JSON). */
 record PlanJson(Optional<Measurements> measured) {
-    String write(PlanTree tree, List<RuleRecord> rewrites, List<String> remarks, Optional<Integer> lifted) {
+    String write(PlanTree tree, List<RuleRecord> records, List<String> remarks, Optional<Integer> lifted) {
         ObjectNode root = JsonNodeFactory.instance.objectNode();
         operator(tree, root.putObject("plan"));
         ArrayNode remote = root.putArray("remote");
         ArrayNode kept = root.putArray("kept");
         tree.all().forEach(operator -> {
             operator.remote()
-                    .ifPresent(each ->
-                            remote(each, (each.isOnCluster() ? root.withArray("cluster") : remote).addObject()));
+                    .ifPresent(each -> remote(
+                            each, operator, (each.isOnCluster() ? root.withArray("cluster") : remote).addObject()));
             operator.local()
                     .ifPresent(reason -> root.withArray("local")
                             .addObject()
@@ -29,11 +30,12 @@ record PlanJson(Optional<Measurements> measured) {
                     .ifPresent(reason -> kept.addObject()
                             .put("operator", operator.text().name())
                             .put("source", reason.source().orElse(null))
+                            .put("cause", reason.cause().name().toLowerCase(Locale.ROOT))
                             .put("reason", reason.text())
                             .put("detail", operator.text().line()));
         });
         ArrayNode rules = root.putArray("rules");
-        rewrites.stream().map(RuleRecord::code).distinct().forEach(rules::add);
+        records.stream().map(RuleRecord::code).distinct().forEach(rules::add);
         if (!remarks.isEmpty()) {
             remarks.forEach(root.putArray("remarks")::add);
         }
@@ -46,7 +48,7 @@ record PlanJson(Optional<Measurements> measured) {
         node.put("operator", tree.text().name())
                 .put("detail", tree.text().line())
                 .put("estimated_rows", tree.rows());
-        tree.remote().ifPresent(each -> remote(each, node));
+        tree.remote().ifPresent(each -> remote(each, tree, node));
         tree.kept().ifPresent(reason -> node.put("reason", reason.text()));
         if (tree.endless()) {
             node.put("endless", true).putNull("estimated_rows");
@@ -56,6 +58,9 @@ record PlanJson(Optional<Measurements> measured) {
                         .put(
                                 "estimated_work",
                                 Double.isFinite(charge.steps()) ? Long.valueOf(Math.round(charge.steps())) : null));
+        if (!tree.runs().isEmpty()) {
+            node.put("runs", String.join("; ", tree.runs()));
+        }
         if (!tree.notes().isEmpty()) {
             tree.notes().forEach(node.putArray("notes")::add);
         }
@@ -63,12 +68,12 @@ record PlanJson(Optional<Measurements> measured) {
         tree.children().forEach(child -> operator(child, children.addObject()));
     }
 
-    private void remote(Remote remote, ObjectNode node) {
+    private void remote(Remote remote, PlanTree tree, ObjectNode node) {
         if (!remote.isOnCluster()) {
-            node.put("source", remote.source().name());
+            node.put("source", remote.source());
         }
         node.put("text", remote.fragment().text());
-        remote.split(remote.fragment())
+        tree.split()
                 .ifPresent(split ->
                         node.putObject("split").put("connections", split.most()).put("by", split.basis()));
         measured.flatMap(all -> all.of(remote)).ifPresent(each -> measurement(each, node));

@@ -26,12 +26,15 @@ record PlanLines(Optional<Measurements> measured) {
         tree.local().ifPresent(reason -> remarks.add("not on the cluster: " + reason));
         tree.remote().ifPresent(remote -> {
             remarks.add("sent: " + remote.fragment().text());
-            remote.split(remote.fragment())
+            tree.split()
                     .ifPresent(split -> remarks.add("split: up to " + split.most() + " connections read "
                             + split.basis() + ", on one snapshot"));
             measured.flatMap(all -> all.of(remote)).ifPresent(each -> remarks.add("actual: " + measurement(each)));
         });
         // The work on rows that were typed in is plain to see.
+        if (!tree.inline() && !tree.runs().isEmpty()) {
+            remarks.add("runs: " + String.join("; ", tree.runs()));
+        }
         tree.charge().filter(_charge -> !tree.inline()).ifPresent(charge -> remarks.add("cost: " + charge.text()));
         tree.notes().forEach(note -> remarks.add("note: " + note));
         List<PlanTree> children = tree.children();

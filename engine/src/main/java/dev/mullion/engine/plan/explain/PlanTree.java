@@ -1,16 +1,21 @@
 package dev.mullion.engine.plan.explain;
 
 import dev.mullion.engine.plan.cost.RowEstimates;
+import dev.mullion.engine.plan.physical.Boundedness;
 import dev.mullion.engine.plan.physical.Charge;
-import dev.mullion.engine.plan.physical.RowFlow;
+import dev.mullion.engine.plan.physical.PhysicalPlan;
 import dev.mullion.engine.plan.physical.Work;
+import dev.mullion.engine.plan.place.KeptReason;
+import dev.mullion.engine.plan.place.OperatorText;
 import dev.mullion.engine.plan.place.Placement;
-import dev.mullion.engine.plan.place.Remote;
+import dev.mullion.engine.source.Fragment;
+import dev.mullion.engine.source.Remote;
 import dev.mullion.plan.InlineRows;
 import dev.mullion.plan.Subquery;
 import dev.mullion.plan.Windowing;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
@@ -29,52 +34,74 @@ record PlanTree(
         Optional<Charge> charge,
         boolean inline,
         Optional<Remote> remote,
-        Optional<Placement.Reason> kept,
+        Optional<Fragment.Split> split,
+        Optional<KeptReason> kept,
         Optional<String> local,
         List<String> notes,
+        List<String> runs,
         List<PlanTree> children) {
 
-    static PlanTree of(Placement placement) {
-        return of(placement.plan(), placement, Work.of(placement.plan()));
+    static PlanTree of(PhysicalPlan plan) {
+        return new Drawing(plan.placement(), plan.work(), new StepNotes(plan.steps()))
+                .of(plan.placement().plan(), List.of());
     }
 
-    private static PlanTree of(RelNode node, Placement placement, Work work) {
-        if (OperatorText.isBookkeeping(node)) {
-            return of(node.getInput(0), placement, work);
+    /** A plan as it was bound, of which nothing has been decided. */
+    static PlanTree unplaced(RelNode plan) {
+        return new Drawing(
+                        Placement.unplaced(plan),
+                        Work.of(plan, Map.of(), Boundedness.isEndless(plan)),
+                        new StepNotes(List.of()))
+                .of(plan, List.of());
+    }
+
+    private record Drawing(Placement placement, Work work, StepNotes steps) {
+        /** How the bookkeeping above the node runs is told at the node. */
+        PlanTree of(RelNode node, List<String> above) {
+            List<String> runs =
+                    Stream.concat(above.stream(), steps.runs(node).stream()).toList();
+            if (OperatorText.isBookkeeping(node)) {
+                return of(node.getInput(0), runs);
+            }
+            Optional<Remote> remote = node instanceof Remote found ? Optional.of(found) : Optional.empty();
+            List<PlanTree> children = new ArrayList<>();
+            remote.map(each -> List.of(each.plan()))
+                    .orElse(node.getInputs())
+                    .forEach(input -> children.add(of(input, List.of())));
+            Subquery.within(node)
+                    .forEach(subquery ->
+                            children.add(of(subquery.plan(), List.of()).asSubquery()));
+            return new PlanTree(
+                    OperatorText.of(node),
+                    RowEstimates.of(node),
+                    Boundedness.isEndless(node),
+                    work.charge(node).filter(_charge -> node instanceof Windowing),
+                    node instanceof InlineRows
+                            || (!children.isEmpty() && children.stream().allMatch(PlanTree::inline)),
+                    remote,
+                    steps.split(node),
+                    Optional.ofNullable(placement.reasons().get(node)),
+                    Optional.ofNullable(placement.local().get(node)),
+                    steps.notes(node),
+                    runs,
+                    children);
         }
-        Optional<Remote> remote = node instanceof Remote found ? Optional.of(found) : Optional.empty();
-        List<PlanTree> children = new ArrayList<>();
-        remote.map(each -> List.of(each.plan()))
-                .orElse(node.getInputs())
-                .forEach(input -> children.add(of(input, placement, work)));
-        double estimate = RowEstimates.of(node);
-        for (Subquery subquery : Subquery.within(node)) {
-            PlanTree plan = of(subquery.plan(), placement, work);
-            OperatorText text = new OperatorText("Subquery", "Subquery");
-            children.add(new PlanTree(
-                    text,
-                    plan.estimate(),
-                    false,
-                    Optional.empty(),
-                    plan.inline(),
-                    Optional.empty(),
-                    Optional.empty(),
-                    Optional.empty(),
-                    List.of(),
-                    List.of(plan)));
-        }
+    }
+
+    private PlanTree asSubquery() {
         return new PlanTree(
-                OperatorText.of(node),
+                new OperatorText("Subquery", "Subquery"),
                 estimate,
-                RowFlow.of(node).endless(),
-                work.charge(node).filter(_charge -> node instanceof Windowing),
-                node instanceof InlineRows
-                        || (!children.isEmpty() && children.stream().allMatch(PlanTree::inline)),
-                remote,
-                Optional.ofNullable(placement.reasons().get(node)),
-                Optional.ofNullable(placement.local().get(node)),
-                PlanNotes.on(node, placement.plan()),
-                children);
+                false,
+                Optional.empty(),
+                inline,
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                List.of(),
+                List.of(),
+                List.of(this));
     }
 
     /** The estimate as a count; an operator that may give a row is never shown with none. */

@@ -1,8 +1,6 @@
 package dev.mullion.engine.plan.physical;
 
 import dev.mullion.engine.plan.cost.RowEstimates;
-import dev.mullion.engine.plan.place.Remote;
-import dev.mullion.engine.source.Fragment;
 import dev.mullion.plan.Grouping;
 import dev.mullion.plan.Ordering;
 import dev.mullion.plan.Plans;
@@ -13,7 +11,7 @@ import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 
 /** Tells the large steps that DuckDB would give one thread, and that can have all since their rows need no order. */
-public final class AnyOrder {
+final class AnyOrder {
     /** Below this there is little to gain, and rows that come in the same order each time are easier to read. */
     private static final double LEAST_ROWS = 100_000;
 
@@ -23,18 +21,18 @@ public final class AnyOrder {
      * Whether the last step is one. Through its driver, DuckDB takes every result for an ordered one. Told otherwise,
      * it may disorder even a sorted result, and a limit with no sort may take other rows than the first.
      */
-    public static boolean suits(RelNode plan) {
+    static boolean suits(RelNode plan) {
         return unorderedRows(origin(plan)) >= LEAST_ROWS && !takesFirstRows(plan);
     }
 
-    /** Whether a fragment feeds a large sort, in which each thread sorts the rows that it has read itself. */
-    public static boolean suitsInput(RelNode plan, Remote remote) {
+    /** Whether a leaf feeds a large sort, in which each thread sorts the rows that it has read itself. */
+    static boolean suitsInput(RelNode plan, RelNode leaf) {
         return Plans.operators(plan).stream()
                         .anyMatch(node -> node instanceof Ordering sort
                                 && !sort.keys().isEmpty()
                                 && sort.limit().isEmpty()
-                                && origin(sort.getInput()).equals(remote))
-                && RowEstimates.of(remote) >= LEAST_ROWS;
+                                && origin(sort.getInput()).equals(leaf))
+                && RowEstimates.of(leaf) >= LEAST_ROWS;
     }
 
     private static RelNode origin(RelNode node) {
@@ -44,10 +42,7 @@ public final class AnyOrder {
     private static boolean takesFirstRows(RelNode plan) {
         return Plans.operators(plan).stream()
                 .anyMatch(operator ->
-                        (operator instanceof Ordering cut && cut.keys().isEmpty())
-                                || (operator instanceof Remote remote
-                                        && remote.fragment() instanceof Fragment.Embedded
-                                        && takesFirstRows(remote.plan())));
+                        operator instanceof Ordering cut && cut.keys().isEmpty());
     }
 
     /** How many rows the last step handles, or 0 if it may give them in an order. */

@@ -2,7 +2,6 @@ package dev.mullion.engine.plan.physical;
 
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.run.window.FrameStates;
 import dev.mullion.plan.Grouping;
 import dev.mullion.plan.Ordering;
 import dev.mullion.plan.Plans;
@@ -42,6 +41,10 @@ public final class Boundedness {
         }
     }
 
+    public static boolean isEndless(RelNode plan) {
+        return RowFlow.of(plan).endless();
+    }
+
     /** Refuses a plan that never ends on behalf of something that reads all its rows. */
     public static void requireEnd(RelNode plan, String reader) {
         if (RowFlow.of(plan).endless()) {
@@ -53,7 +56,7 @@ public final class Boundedness {
         WindowCall call = window.call();
         String name =
                 call.label().isEmpty() ? "the window " + call.function() + " (" + call.name() + ")" : call.label();
-        if (!call.function().aggregates() || call.distinct() || !FrameStates.knows(call)) {
+        if (!call.function().aggregates() || call.distinct() || !RollingWindows.knowsFunction(call)) {
             return refusal(name, ": only the aggregates of ROLLING stream, and without DISTINCT", BOUND_IT);
         }
         if (!call.frame().isTrailing()) {

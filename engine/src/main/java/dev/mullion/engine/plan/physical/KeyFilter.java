@@ -1,10 +1,11 @@
 package dev.mullion.engine.plan.physical;
 
-import dev.mullion.engine.plan.place.Remote;
+import dev.mullion.engine.source.Remote;
 import dev.mullion.plan.Constant;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Plans;
+import dev.mullion.plan.Slot;
 import dev.mullion.plan.type.Carrier;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
@@ -12,8 +13,6 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.UUID;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
@@ -29,7 +28,7 @@ public record KeyFilter(Remote from, int fromColumn, Remote to, int toColumn, in
     }
 
     /** Some value of the keys' type, with which to ask a source whether it would take them. */
-    public Object anyKey() {
+    Object anyKey() {
         return switch (Carrier.of(keyType())) {
             case BOOLEAN -> true;
             case INTEGER -> 0;
@@ -49,14 +48,19 @@ public record KeyFilter(Remote from, int fromColumn, Remote to, int toColumn, in
         };
     }
 
-    /** The condition on the narrowed part's columns, for at least one key. */
-    public RexNode condition(List<Object> keys) {
+    /** Whether the keys are integers of another width than the narrowed column, the only way in which their kinds differ. */
+    private boolean isWidened() {
+        return Kind.of(keyType()) != Kind.of(Plans.columnTypes(to).get(toColumn));
+    }
+
+    /** The condition on the narrowed part's columns, with a slot in place of the keys. */
+    RexNode condition(int slot) {
         RexNode column = Expressions.column(to, toColumn);
-        // Joined columns differ in kind only where one is an integer of 32 bits and the other of 64.
-        boolean widened = Kind.of(keyType()) != Kind.of(column.getType());
-        List<RexNode> operands = new ArrayList<>(List.of(widened ? Expressions.cast(column, Types.BIGINT) : column));
-        keys.forEach(
-                key -> operands.add(widened ? Constant.of(((Number) key).longValue()) : Constant.of(key, keyType())));
-        return Expressions.call(Form.IN, Types.BOOLEAN, operands);
+        RexNode value = isWidened() ? Expressions.cast(column, Types.BIGINT) : column;
+        return Expressions.test(Form.IN, value, Slot.of(slot, value.getType()));
+    }
+
+    RexNode constant(Object key) {
+        return isWidened() ? Constant.of(((Number) key).longValue()) : Constant.of(key, keyType());
     }
 }

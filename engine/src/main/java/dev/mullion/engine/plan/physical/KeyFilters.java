@@ -5,14 +5,17 @@ import dev.mullion.engine.plan.cost.JoinEstimates;
 import dev.mullion.engine.plan.cost.RowEstimates;
 import dev.mullion.engine.plan.physical.KeyLinks.End;
 import dev.mullion.engine.plan.physical.KeyLinks.Link;
-import dev.mullion.engine.plan.place.Remote;
 import dev.mullion.engine.plan.rewrite.JoinReduction;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Fragment;
+import dev.mullion.engine.source.Pushdown;
+import dev.mullion.engine.source.Remote;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.Scan;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +27,7 @@ import org.apache.calcite.rel.RelNode;
  * Chooses which join keys are sent to which source. Parts are taken from the smallest up, and keys go only to parts not
  * yet taken, so no two wait for each other, and a part that keys have made small can pass its own on.
  */
-public final class KeyFilters {
+final class KeyFilters {
     private static final int MOST_KEYS = 20_000;
 
     /** Where the large side's statistics do not tell whether the keys would drop any of its rows. */
@@ -39,24 +42,37 @@ public final class KeyFilters {
     private final JoinReduction reduction;
     private final Map<Remote, Estimate> waiting = new LinkedHashMap<>();
 
-    private KeyFilters(JoinReduction reduction) {
+    private final Map<Remote, Double> shares = new HashMap<>();
+    private final Map<Remote, KeyNarrowing> narrowings = new HashMap<>();
+    private final List<KeyFilter> chosen = new ArrayList<>();
+    private final QueryScope scope;
+
+    KeyFilters(RelNode placed, JoinReduction reduction, QueryScope scope) {
         this.reduction = reduction;
+        this.scope = scope;
+        if (reduction != JoinReduction.NEVER && !(placed instanceof Remote)) {
+            chooseAmong(KeyLinks.within(placed).stream().distinct().toList());
+        }
     }
 
-    /** The filters, each after all that narrow the part which its keys come from. */
-    public static List<KeyFilter> choose(RelNode placed, JoinReduction reduction) {
-        List<Link> links =
-                reduction == JoinReduction.NEVER || placed instanceof Remote ? List.of() : KeyLinks.within(placed);
-        return links.isEmpty()
-                ? List.of()
-                : new KeyFilters(reduction).among(links.stream().distinct().toList());
+    /** Each comes after all that narrow the part which its keys come from. */
+    List<KeyFilter> all() {
+        return chosen;
     }
 
-    private List<KeyFilter> among(List<Link> links) {
+    Optional<KeyNarrowing> narrowing(Remote part) {
+        return Optional.ofNullable(narrowings.get(part));
+    }
+
+    /** About what share of a part's rows its keys leave. */
+    double share(Remote part) {
+        return shares.getOrDefault(part, 1.0);
+    }
+
+    private void chooseAmong(List<Link> links) {
         links.stream()
                 .flatMap(link -> Stream.of(link.from().remote(), link.to().remote()))
                 .forEach(remote -> waiting.computeIfAbsent(remote, RowEstimates::estimate));
-        List<KeyFilter> chosen = new ArrayList<>();
         while (!waiting.isEmpty()) {
             Map.Entry<Remote, Estimate> smallest = Collections.min(
                     waiting.entrySet(),
@@ -68,7 +84,6 @@ public final class KeyFilters {
                     .filter(link -> link.from().remote().equals(from))
                     .forEach(link -> filter(link.from(), size, link.to()).ifPresent(chosen::add));
         }
-        return chosen;
     }
 
     private Optional<KeyFilter> filter(End from, Estimate small, End to) {
@@ -84,11 +99,20 @@ public final class KeyFilters {
                 && small.rows() <= Math.min(MOST_ROWS_READ_FIRST, large.rows() * MOST_SHARE)
                 && (large.rows() >= LEAST_NARROWED_ROWS || hasUnknownSize(to.remote()));
         KeyFilter filter = new KeyFilter(from.remote(), from.column(), to.remote(), to.column(), mostKeys);
-        if ((!gains && reduction != JoinReduction.ALWAYS) || !to.remote().takes(filter)) {
+        if ((!gains && reduction != JoinReduction.ALWAYS)
+                || to.remote().convention().pushdown() == Pushdown.NEVER) {
             return Optional.empty();
         }
-        double share = keys / JoinEstimates.domain(small.columns().get(from.column()), target);
-        waiting.put(to.remote(), new Estimate(large.rows() * Math.min(1, share), large.columns()));
+        KeyNarrowing narrowing = KeyNarrowing.of(Stream.concat(
+                        chosen.stream().filter(other -> other.to().equals(to.remote())), Stream.of(filter))
+                .toList());
+        if (!narrowing.isTaken(scope)) {
+            return Optional.empty();
+        }
+        narrowings.put(to.remote(), narrowing);
+        double share = Math.min(1, keys / JoinEstimates.domain(small.columns().get(from.column()), target));
+        shares.merge(to.remote(), share, (first, second) -> first * second);
+        waiting.put(to.remote(), new Estimate(large.rows() * share, large.columns()));
         return Optional.of(filter);
     }
 

@@ -1,6 +1,6 @@
 package dev.mullion.engine.plan.physical;
 
-import dev.mullion.engine.plan.place.Remote;
+import dev.mullion.engine.source.Remote;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Grouping;
@@ -186,6 +186,6 @@ final class KeyLinks {
 
     /** A window that runs in Java parts the executor's query in two, and keys pass only within one. */
     private static boolean isExecutorWindow(RelNode node) {
-        return node instanceof Windowing && RowFlow.canStayInExecutor(node);
+        return node instanceof Windowing && RowFlow.of(node).java().isEmpty();
     }
 }

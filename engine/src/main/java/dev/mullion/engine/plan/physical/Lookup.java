@@ -1,9 +1,7 @@
 package dev.mullion.engine.plan.physical;
 
-import dev.mullion.engine.plan.cost.RowEstimates;
-import dev.mullion.engine.plan.place.Remote;
-import dev.mullion.engine.run.Feed;
-import dev.mullion.engine.source.Fragment;
+import dev.mullion.dialects.write.NamedRelation;
+import dev.mullion.engine.batch.Batch;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.JoinKeys;
 import dev.mullion.plan.PickedColumns;
@@ -17,35 +15,36 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
 
 /**
- * A whole plan that only joins two sources' rows on equal columns, one side being small. It computes no value, so it
- * needs no executor, whose start and whose two copies of every row would be most of its cost.
+ * A query that only joins two inputs on equal columns, one side being small. It computes no value, so it needs no
+ * executor, whose start and whose two copies of every row would be most of its cost.
  *
+ * @param outer whether a row of the large side comes out even if it has no match
  * @param columns of the join, for each of the result
  */
-public record Lookup(Join join, Side large, Side small, List<Integer> columns) {
+public record Lookup(boolean outer, Side large, Side small, List<Integer> columns) {
     /**
      * One input of the join.
      *
      * @param offset where its columns start among the join's
      */
-    public record Side(Remote remote, List<Integer> keys, int offset) {
+    public record Side(ExecutorQuery.Input input, List<Integer> keys, int offset) {
         public boolean has(int column) {
-            return column >= offset && column < offset + remote.getRowType().getFieldCount();
+            return column >= offset
+                    && column < offset + input.step().operator().getRowType().getFieldCount();
         }
     }
 
-    /** The plan as a look-up, if it is one. It is run so only if the small side then fits its queue. */
-    public static Optional<Lookup> of(RelNode plan) {
-        PickedColumns picked = PickedColumns.of(plan);
-        return picked.from() instanceof Join join ? of(join, picked.columns()) : Optional.empty();
+    /** A query's body as a look-up, if it is one. */
+    static Optional<Lookup> of(RelNode body, List<ExecutorQuery.Input> inputs) {
+        PickedColumns picked = PickedColumns.of(body);
+        return picked.from() instanceof Join join
+                        && inputs.size() == 2
+                        && join.getInputs().stream().allMatch(NamedRelation.class::isInstance)
+                ? of(join, inputs, picked.columns())
+                : Optional.empty();
     }
 
-    /** Whether a row of the large side comes out even if it has no match. */
-    public boolean isOuter() {
-        return join.getJoinType() == JoinRelType.LEFT;
-    }
-
-    private static Optional<Lookup> of(Join join, List<Integer> columns) {
+    private static Optional<Lookup> of(Join join, List<ExecutorQuery.Input> inputs, List<Integer> columns) {
         boolean inner = join.getJoinType() == JoinRelType.INNER;
         List<JoinKeys.Pair> pairs = JoinKeys.of(join);
         if ((!inner && join.getJoinType() != JoinRelType.LEFT)
@@ -53,41 +52,39 @@ public record Lookup(Join join, Side large, Side small, List<Integer> columns) {
                 || pairs.size() < Expressions.conjuncts(join.getCondition()).size()) {
             return Optional.empty();
         }
-        Optional<Side> left = side(join.getLeft(), pairs, JoinKeys.Pair::left, 0);
+        Optional<Side> left = side(inputs.get(0), pairs, JoinKeys.Pair::left, 0);
         Optional<Side> right = side(
-                join.getRight(),
+                inputs.get(1),
                 pairs,
                 JoinKeys.Pair::right,
                 join.getLeft().getRowType().getFieldCount());
         if (left.isEmpty() || right.isEmpty()) {
             return Optional.empty();
         }
-        Lookup lookup = inner && isSmaller(left.get().remote(), right.get().remote())
-                ? new Lookup(join, right.get(), left.get(), columns)
-                : new Lookup(join, left.get(), right.get(), columns);
-        Remote small = lookup.small().remote();
-        return small.keyFilters().isEmpty() && RowEstimates.of(small) <= Feed.MAX_ROWS
+        Lookup lookup = inner && isSmaller(inputs.get(0), inputs.get(1))
+                ? new Lookup(!inner, right.get(), left.get(), columns)
+                : new Lookup(!inner, left.get(), right.get(), columns);
+        ExecutorQuery.Input small = lookup.small().input();
+        return small.keyFilters().isEmpty() && small.estimatedRows() <= ExecutorQuery.QUEUED_BATCHES * Batch.MAX_ROWS
                 ? Optional.of(lookup)
                 : Optional.empty();
     }
 
     /** A side that waits for the other's keys cannot be read first. */
-    private static boolean isSmaller(Remote one, Remote other) {
+    private static boolean isSmaller(ExecutorQuery.Input one, ExecutorQuery.Input other) {
         return !other.keyFilters().isEmpty()
-                || (one.keyFilters().isEmpty() && RowEstimates.of(one) < RowEstimates.of(other));
+                || (one.keyFilters().isEmpty() && one.estimatedRows() < other.estimatedRows());
     }
 
     private static Optional<Side> side(
-            RelNode input, List<JoinKeys.Pair> pairs, Function<JoinKeys.Pair, RexNode> key, int offset) {
+            ExecutorQuery.Input input, List<JoinKeys.Pair> pairs, Function<JoinKeys.Pair, RexNode> key, int offset) {
         List<Integer> keys = pairs.stream()
                 .map(key)
                 .filter(value -> isEqualAsObject(Kind.of(value.getType())))
                 .flatMap(value -> JoinKeys.column(value).stream().boxed())
                 .toList();
-        return keys.size() == pairs.size()
-                        && input instanceof Remote remote
-                        && remote.fragment() instanceof Fragment.Streamed
-                ? Optional.of(new Side(remote, keys, offset))
+        return keys.size() == pairs.size() && input.isFed()
+                ? Optional.of(new Side(input, keys, offset))
                 : Optional.empty();
     }
 

@@ -1,7 +1,5 @@
 package dev.mullion.engine.plan.physical;
 
-import dev.mullion.engine.run.window.FrameStates;
-import dev.mullion.engine.run.window.RollingOperator;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Frame;
 import dev.mullion.plan.Ordering;
@@ -14,6 +12,7 @@ import dev.mullion.plan.Windowing;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
@@ -22,61 +21,48 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
- * Who computes an operator's rows, and in what order they arrive. It follows from the plan alone, so that EXPLAIN, the
- * boundedness check and a run all agree.
+ * Who computes an operator's rows, and in what order they arrive.
+ *
+ * @param java absent if the executor does
  *
  * @param generator present if the rows come from one generator, in its order, through operators that all stream
  * @param rising the columns that are greater in each row than in the one before
  * @param sortedFor the window that the rows have been sorted for, by the columns they have here
  */
-public record RowFlow(
-        Step step, Optional<Series> generator, boolean endless, ImmutableBitSet rising, Optional<Sorting> sortedFor) {
-    private static final RowFlow UNORDERED =
-            new RowFlow(Step.EXECUTOR, Optional.empty(), false, ImmutableBitSet.of(), Optional.empty());
-
-    /** How one operator runs. */
-    public enum Step {
-        EXECUTOR,
-        /** Columns chosen from the result of another of our steps. */
-        PICK,
-        /** An offset and a limit, of rows that are in order already. */
-        CUT,
-        /** A window over rows that arrive in order, with their partitions mixed. */
-        ARRIVING_WINDOW,
-        /** A window for which the executor first sorts the rows. */
-        SORTING_WINDOW,
-        /** A window over rows that were sorted for one like it. */
-        SORTED_WINDOW
-    }
+record RowFlow(
+        Optional<JavaOperator> java,
+        Optional<Series> generator,
+        boolean endless,
+        ImmutableBitSet rising,
+        Optional<Sorting> sortedFor) {
+    static final RowFlow UNORDERED =
+            new RowFlow(Optional.empty(), Optional.empty(), false, ImmutableBitSet.of(), Optional.empty());
 
     /** One partition after another, each in order. */
-    public record Sorting(List<Integer> partition, List<SortKey> order) {
+    record Sorting(List<Integer> partition, List<SortKey> order) {
         static Sorting of(WindowCall call) {
             return new Sorting(call.partition(), call.order());
         }
     }
 
-    public static RowFlow of(RelNode node) {
-        return of(node, true);
+    /** The flow if the executor computes all that it can. */
+    static RowFlow of(RelNode node) {
+        return of(node, _window -> false);
     }
 
-    /** Whether the executor would compute the operator if join keys had to pass through it. */
-    public static boolean canStayInExecutor(RelNode node) {
-        return of(node, false).step() == Step.EXECUTOR;
-    }
-
-    private static RowFlow of(RelNode node, boolean wideFrames) {
+    /** The test says which windows may leave the executor to be computed sooner. */
+    static RowFlow of(RelNode node, Predicate<Windowing> mayLeave) {
         if (node instanceof Series series) {
             return new RowFlow(
-                    Step.EXECUTOR, Optional.of(series), series.isEndless(), ImmutableBitSet.of(0), Optional.empty());
+                    Optional.empty(), Optional.of(series), series.isEndless(), ImmutableBitSet.of(0), Optional.empty());
         }
         if (node.getInputs().size() != 1 || !Subquery.within(node).isEmpty()) {
             // The executor makes a join of a subquery, and a join keeps no order.
             return UNORDERED;
         }
-        RowFlow input = of(node.getInput(0), wideFrames);
+        RowFlow input = of(node.getInput(0), mayLeave);
         if (node instanceof Filter) {
-            return new RowFlow(Step.EXECUTOR, input.generator, input.endless, input.rising, Optional.empty());
+            return new RowFlow(Optional.empty(), input.generator, input.endless, input.rising, Optional.empty());
         }
         if (node instanceof Project project) {
             return input.through(project);
@@ -84,13 +70,13 @@ public record RowFlow(
         if (node instanceof Ordering ordering
                 && input.isInOrder(ordering.keys().stream().findFirst())) {
             return new RowFlow(
-                    Step.CUT,
+                    Optional.of(JavaOperator.CUT),
                     input.generator,
                     input.endless && ordering.limit().isEmpty(),
                     input.rising,
                     Optional.empty());
         }
-        return node instanceof Windowing window ? input.through(window, wideFrames) : UNORDERED;
+        return node instanceof Windowing window ? input.through(window, mayLeave) : UNORDERED;
     }
 
     /** Whether a generator's rows arrive sorted by keys that start with this one, or by no key. */
@@ -105,7 +91,8 @@ public record RowFlow(
         ImmutableBitSet kept = ImmutableBitSet.of(IntStream.range(0, values.size())
                 .filter(index -> RisingExpressions.is(values.get(index), rising))
                 .toArray());
-        Step own = step != Step.EXECUTOR && Plans.onlyPicks(project) ? Step.PICK : Step.EXECUTOR;
+        Optional<JavaOperator> own =
+                java.filter(_below -> Plans.onlyPicks(project)).map(_below -> JavaOperator.PICK);
         return new RowFlow(own, generator, endless, kept, sortedFor.flatMap(sorting -> renumbered(sorting, project)));
     }
 
@@ -120,38 +107,39 @@ public record RowFlow(
         return lost ? Optional.empty() : Optional.of(new Sorting(partition, order));
     }
 
-    private RowFlow through(Windowing window, boolean wideFrames) {
+    private RowFlow through(Windowing window, Predicate<Windowing> mayLeave) {
         WindowCall call = window.call();
         Frame frame = call.frame();
-        if (!FrameStates.computes(call)) {
+        if (!RollingWindows.computes(call)) {
             return UNORDERED;
         }
         boolean arrives = isInOrder(call.leadingKey());
         if (endless) {
-            return arrives && frame.isTrailing() ? by(Step.ARRIVING_WINDOW) : UNORDERED;
+            return arrives && frame.isTrailing() ? by(JavaOperator.ARRIVING_WINDOW) : UNORDERED;
         }
         // The executor can spill a wide frame, and any number of open partitions.
-        if (frame.width().orElse(0) > RollingOperator.MAX_HELD_ROWS) {
+        if (frame.width().orElse(0) > RollingWindows.MAX_HELD_ROWS) {
             return UNORDERED;
         }
         if (arrives && call.partition().isEmpty()) {
-            return by(Step.ARRIVING_WINDOW);
+            return by(JavaOperator.ARRIVING_WINDOW);
         }
         Optional<Sorting> sorting = Optional.of(Sorting.of(call));
         if (sortedFor.equals(sorting)) {
-            return by(Step.SORTED_WINDOW);
+            return by(JavaOperator.SORTED_WINDOW);
         }
-        boolean ours = isOnlyOurs(call) || (wideFrames && WideFrames.takes(window));
+        boolean ours = RollingWindows.isOnlyOurs(call) || (RollingWindows.isSooner(call) && mayLeave.test(window));
         return ours && !Plans.isCorrelated(window)
-                ? new RowFlow(Step.SORTING_WINDOW, Optional.empty(), false, ImmutableBitSet.of(), sorting)
+                ? new RowFlow(
+                        Optional.of(JavaOperator.SORTING_WINDOW),
+                        Optional.empty(),
+                        false,
+                        ImmutableBitSet.of(),
+                        sorting)
                 : UNORDERED;
     }
 
-    public static boolean isOnlyOurs(WindowCall call) {
-        return call.function().isExponential() || call.function().isSpread();
-    }
-
-    private RowFlow by(Step other) {
-        return new RowFlow(other, generator, endless, rising, sortedFor);
+    private RowFlow by(JavaOperator other) {
+        return new RowFlow(Optional.of(other), generator, endless, rising, sortedFor);
     }
 }

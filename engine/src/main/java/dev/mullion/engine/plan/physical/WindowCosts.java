@@ -2,25 +2,22 @@ package dev.mullion.engine.plan.physical;
 
 import dev.mullion.dialects.capability.Feature;
 import dev.mullion.engine.plan.cost.Estimate;
-import dev.mullion.engine.source.Source;
+import dev.mullion.engine.source.SourceConvention;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Frame;
 import dev.mullion.plan.WindowCall;
 import dev.mullion.plan.Windowing;
 import java.util.Optional;
-import org.apache.calcite.rex.RexNode;
 
 /** The work of one window, which depends on who computes it. */
 final class WindowCosts {
     private WindowCosts() {}
 
     /** The source is the one that was sent the window, if any was. */
-    static Charge of(Windowing window, Estimate input, Optional<Source> source) {
+    static Charge of(Windowing window, Estimate input, Optional<SourceConvention> source, Optional<JavaOperator> java) {
         WindowCall call = window.call();
         double rows = input.rows();
-        RowFlow.Step step =
-                source.isPresent() ? RowFlow.Step.EXECUTOR : RowFlow.of(window).step();
-        if (step == RowFlow.Step.ARRIVING_WINDOW || step == RowFlow.Step.SORTED_WINDOW) {
+        if (java.filter(kind -> kind != JavaOperator.SORTING_WINDOW).isPresent()) {
             return new Charge(Charge.Cost.LINEAR, rows);
         }
         double sorting = sharesSort(window) ? rows : Work.sorting(rows);
@@ -35,18 +32,16 @@ final class WindowCosts {
                 && below.call().order().equals(window.call().order());
     }
 
-    private static boolean recomputes(WindowCall call, Optional<Source> source) {
+    private static boolean recomputes(WindowCall call, Optional<SourceConvention> source) {
         if (call.function() == Aggregation.COLLECT || call.function() == Aggregation.STRING_AGG) {
             // Each result is as long as its frame.
             return true;
         }
-        Feature feature = new Feature.OfWindow(
-                call.function(),
-                call.function()
-                        .subject(call.arguments().stream().map(RexNode::getType).toList()));
+
         return call.frame().slides()
-                && source.filter(each ->
-                                each.describe().profile().support(feature).recomputesFrames())
+                && source.filter(each -> each.profile()
+                                .support(Feature.OfWindow.of(call))
+                                .recomputesFrames())
                         .isPresent();
     }
 

@@ -3,12 +3,12 @@ package dev.mullion.engine.plan.physical;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.plan.cost.Estimate;
+import dev.mullion.engine.plan.cost.JoinEstimates;
 import dev.mullion.engine.plan.cost.RowEstimates;
-import dev.mullion.engine.plan.place.Remote;
-import dev.mullion.engine.source.Source;
+import dev.mullion.engine.source.Remote;
+import dev.mullion.engine.source.SourceConvention;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Expressions;
-import dev.mullion.plan.Form;
 import dev.mullion.plan.Grouping;
 import dev.mullion.plan.JoinKeys;
 import dev.mullion.plan.Ordering;
@@ -20,10 +20,8 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Join;
-import org.apache.calcite.rex.RexNode;
 
 /**
  * The charges of one placed plan, its sources' parts and its subqueries included.
@@ -34,8 +32,9 @@ import org.apache.calcite.rex.RexNode;
 public final class Work {
     private final IdentityHashMap<RelNode, Charge> charges = new IdentityHashMap<>();
     private double total;
+    private final Map<RelNode, JavaOperator> inJava;
 
-    private record Sized(RelNode node, Estimate estimate, List<Sized> inputs, Optional<Source> source) {
+    private record Sized(RelNode node, Estimate estimate, List<Sized> inputs, Optional<SourceConvention> source) {
         double rows() {
             return estimate.rows();
         }
@@ -45,11 +44,14 @@ public final class Work {
         }
     }
 
-    private Work() {}
+    private Work(Map<RelNode, JavaOperator> inJava) {
+        this.inJava = inJava;
+    }
 
-    public static Work of(RelNode placed) {
-        Work work = new Work();
-        work.charge(sized(placed, Optional.empty()), RowFlow.of(placed).endless() ? Double.POSITIVE_INFINITY : 1);
+    /** The work of a plan, some of whose operators run in Java. */
+    public static Work of(RelNode placed, Map<RelNode, JavaOperator> inJava, boolean endless) {
+        Work work = new Work(inJava);
+        work.charge(sized(placed, Optional.empty()), endless ? Double.POSITIVE_INFINITY : 1);
         return work;
     }
 
@@ -94,18 +96,15 @@ public final class Work {
         return "Read fewer rows with a filter or a limit";
     }
 
-    private static Sized sized(RelNode node, Optional<Source> source) {
+    private static Sized sized(RelNode node, Optional<SourceConvention> source) {
         if (node instanceof Remote remote) {
-            return sized(remote.plan(), Optional.of(remote.source()));
+            return sized(remote.plan(), Optional.of(remote.convention()));
         }
         List<Sized> inputs =
                 node.getInputs().stream().map(input -> sized(input, source)).toList();
         Estimate estimate =
                 RowEstimates.estimate(node, inputs.stream().map(Sized::estimate).toList());
-        if (node instanceof Join join && isBand(join)) {
-            double larger = Math.max(inputs.get(0).rows(), inputs.get(1).rows());
-            estimate = new Estimate(Math.min(estimate.rows(), larger), estimate.columns());
-        }
+
         return new Sized(node, estimate, inputs, source);
     }
 
@@ -134,20 +133,21 @@ public final class Work {
                         subquery.question() == Subquery.Question.EXISTS ? 0 : 1));
     }
 
-    private static Charge whole(Sized sized) {
+    private Charge whole(Sized sized) {
         RelNode node = sized.node();
         if (node instanceof Windowing window) {
-            return WindowCosts.of(window, sized.inputs().get(0).estimate(), sized.source());
+            return WindowCosts.of(
+                    window, sized.inputs().get(0).estimate(), sized.source(), Optional.ofNullable(inJava.get(window)));
         }
         if (node instanceof Ordering ordering) {
-            if (ordering.keys().isEmpty() || RowFlow.of(ordering).step() == RowFlow.Step.CUT) {
+            if (ordering.keys().isEmpty() || inJava.get(ordering) == JavaOperator.CUT) {
                 return new Charge(Charge.Cost.LINEAR, sized.rows());
             }
             return new Charge(Charge.Cost.SORTING, sized.inputRows() + sorting(sized.rows()));
         }
         if (node instanceof Join join) {
             double pairs = JoinKeys.hasEquality(join)
-                            || isBand(join)
+                            || JoinEstimates.isBand(Expressions.conjuncts(join.getCondition()))
                             || !join.getJoinType().projectsRight()
                     ? sized.rows()
                     : sized.inputs().get(0).rows() * sized.inputs().get(1).rows();
@@ -156,16 +156,5 @@ public final class Work {
                     Math.min(1e300, pairs + sized.inputRows()));
         }
         return new Charge(Charge.Cost.LINEAR, Math.max(sized.rows(), sized.inputRows()));
-    }
-
-    /** Whether the join has no equality, but bounds from two sides, or a match that takes NULLs: a database need not try every pair. */
-    private static boolean isBand(Join join) {
-        List<RexNode> conjuncts = Expressions.conjuncts(join.getCondition());
-        long bounds = conjuncts.stream()
-                .filter(each -> Stream.of(Form.LESS, Form.LESS_OR_EQUAL, Form.GREATER, Form.GREATER_OR_EQUAL)
-                        .anyMatch(form -> Expressions.is(each, form)))
-                .count();
-        return !JoinKeys.hasEquality(join)
-                && (bounds >= 2 || conjuncts.stream().anyMatch(each -> Expressions.is(each, Form.NOT_DISTINCT)));
     }
 }

@@ -1,6 +1,7 @@
 package dev.mullion.engine.plan.rewrite;
 
-import dev.mullion.engine.plan.rule.RuleRecord;
+import dev.mullion.engine.plan.rule.Rule;
+import dev.mullion.engine.plan.rule.RuleTrace;
 import dev.mullion.plan.Constant;
 import dev.mullion.plan.ExpressionText;
 import dev.mullion.plan.Expressions;
@@ -18,7 +19,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
@@ -32,36 +32,32 @@ import org.apache.calcite.rex.RexNode;
  * <p>The filter stays, so an end may be loose. An upper end also passes a window that looks only back along that
  * column, since the rows that it cuts off are in no earlier row's frame. A lower end must not.
  */
-final class BoundSeries {
+final class BoundSeries extends Rule<Filter> {
     private static final BigDecimal GREATEST = BigDecimal.valueOf(Long.MAX_VALUE);
-
-    private final Consumer<RuleRecord> records;
 
     /** The column is at most, or at least, this whole number. */
     private record End(int column, boolean upper, BigDecimal value) {}
 
-    BoundSeries(Consumer<RuleRecord> records) {
-        this.records = records;
+    BoundSeries() {
+        super("SERIES-001", Filter.class);
     }
 
-    RelNode apply(RelNode plan) {
-        RelNode node = Plans.mapInputs(plan, this::apply);
-        // Reading a condition's constants ties a cached plan to them, so that waits until there is a generator.
-        if (!(node instanceof Filter filter) || Plans.operators(node).stream().noneMatch(Series.class::isInstance)) {
-            return node;
-        }
+    @Override
+    protected Optional<RelNode> apply(Filter filter, RuleTrace trace) {
         RelNode input = filter.getInput();
         for (RexNode conjunct : Expressions.conjuncts(filter.getCondition())) {
             for (End end : ends(conjunct)) {
                 RelNode cut = cut(input, end);
                 if (!cut.equals(input)) {
-                    records.accept(new RuleRecord(
-                            "SERIES-001", "made " + ExpressionText.of(conjunct, input) + " an end of the generator"));
+                    trace.record(
+                            code(), () -> "made " + ExpressionText.of(conjunct, filter) + " an end of the generator");
                 }
                 input = cut;
             }
         }
-        return Plans.withInputs(filter, List.of(input));
+        return input.equals(filter.getInput())
+                ? Optional.empty()
+                : Optional.of(Plans.withInputs(filter, List.of(input)));
     }
 
     private static RelNode cut(RelNode node, End end) {

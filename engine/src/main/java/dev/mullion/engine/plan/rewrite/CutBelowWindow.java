@@ -1,7 +1,8 @@
 package dev.mullion.engine.plan.rewrite;
 
 import com.google.common.math.LongMath;
-import dev.mullion.engine.plan.rule.RuleRecord;
+import dev.mullion.engine.plan.rule.Rule;
+import dev.mullion.engine.plan.rule.RuleTrace;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Frame;
 import dev.mullion.plan.Ordering;
@@ -18,7 +19,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexInputRef;
@@ -29,29 +29,26 @@ import org.apache.calcite.rex.RexNode;
  * input, so a limit in the window's own order is taken below it too. It must not fire for a frame that reaches a later
  * row or a peer, nor for a function of the partition's size.
  */
-final class CutBelowWindow {
+final class CutBelowWindow extends Rule<Ordering> {
     private static final Set<Aggregation> LOOKING_BACK =
             EnumSet.of(Aggregation.ROW_NUMBER, Aggregation.RANK, Aggregation.DENSE_RANK, Aggregation.LAG);
 
-    private final Consumer<RuleRecord> records;
-
-    CutBelowWindow(Consumer<RuleRecord> records) {
-        this.records = records;
+    CutBelowWindow() {
+        super("WINDOW-003", Ordering.class);
     }
 
-    RelNode apply(RelNode original) {
-        RelNode node = Plans.mapInputs(original, this::apply);
-        if (!(node instanceof Ordering ordering) || ordering.limit().isEmpty()) {
-            return node;
+    @Override
+    protected Optional<RelNode> apply(Ordering ordering, RuleTrace trace) {
+        if (ordering.limit().isEmpty()) {
+            return Optional.empty();
         }
         long count = LongMath.saturatedAdd(ordering.offset(), ordering.limit().getAsLong());
-        return below(ordering.getInput(), ordering.keys(), count)
-                .map(input -> Plans.withInputs(ordering, List.of(input)))
-                .orElse(node);
+        return below(ordering.getInput(), ordering.keys(), count, trace)
+                .map(input -> Plans.withInputs(ordering, List.of(input)));
     }
 
     /** The plan with a cut below its window, if it begins with one that allows that. */
-    private Optional<RelNode> below(RelNode node, List<SortKey> keys, long count) {
+    private Optional<RelNode> below(RelNode node, List<SortKey> keys, long count, RuleTrace trace) {
         if (node instanceof Project project) {
             List<RexNode> expressions = project.getProjects();
             if (!keys.stream().allMatch(key -> expressions.get(key.column()) instanceof RexInputRef)) {
@@ -60,7 +57,8 @@ final class CutBelowWindow {
             List<SortKey> inputKeys = keys.stream()
                     .map(key -> key.renumber(column -> ((RexInputRef) expressions.get(column)).getIndex()))
                     .toList();
-            return below(project.getInput(), inputKeys, count).map(input -> Plans.withInputs(project, List.of(input)));
+            return below(project.getInput(), inputKeys, count, trace)
+                    .map(input -> Plans.withInputs(project, List.of(input)));
         }
         if (!(node instanceof Windowing window) || !looksBack(window.call()) || !readsOnlyTables(window)) {
             return Optional.empty();
@@ -70,11 +68,11 @@ final class CutBelowWindow {
             return Optional.empty();
         }
         return sharedOrder(keys, window.call()).map(order -> {
-            records.accept(new RuleRecord(
-                    "WINDOW-003",
-                    "read only the first " + count + " rows for the window "
-                            + window.call().name() + ": it looks at no later row"));
-            RelNode input = below(window.getInput(), order, count)
+            trace.record(
+                    code(),
+                    () -> "read only the first " + count + " rows for the window "
+                            + window.call().name() + ": it looks at no later row");
+            RelNode input = below(window.getInput(), order, count, trace)
                     .orElseGet(() -> new Ordering(window.getInput(), order, 0, OptionalLong.of(count), false));
             return new Windowing(input, window.call());
         });

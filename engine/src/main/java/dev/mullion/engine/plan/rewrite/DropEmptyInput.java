@@ -1,6 +1,7 @@
 package dev.mullion.engine.plan.rewrite;
 
-import dev.mullion.engine.plan.rule.RuleRecord;
+import dev.mullion.engine.plan.rule.Rule;
+import dev.mullion.engine.plan.rule.RuleTrace;
 import dev.mullion.plan.Constant;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
@@ -11,7 +12,6 @@ import dev.mullion.plan.type.Values;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
@@ -19,7 +19,7 @@ import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rex.RexNode;
 
 /** EMPTY-001. Under a filter that is never true, or a limit of 0, nothing need be read. */
-final class DropEmptyInput {
+final class DropEmptyInput extends Rule<RelNode> {
     private static final Map<Form, IntPredicate> OUTCOMES = Map.of(
             Form.EQUALS, order -> order == 0,
             Form.NOT_EQUALS, order -> order != 0,
@@ -28,18 +28,21 @@ final class DropEmptyInput {
             Form.GREATER, order -> order > 0,
             Form.GREATER_OR_EQUAL, order -> order >= 0);
 
-    private DropEmptyInput() {}
+    DropEmptyInput() {
+        super("EMPTY-001", RelNode.class);
+    }
 
-    static RelNode apply(RelNode node, Consumer<RuleRecord> records) {
+    @Override
+    protected Optional<RelNode> apply(RelNode node, RuleTrace trace) {
         boolean neverTrue = node instanceof Filter filter
                 && Expressions.conjuncts(filter.getCondition()).stream().anyMatch(DropEmptyInput::isNeverTrue);
         boolean noneWanted =
                 node instanceof Ordering ordering && ordering.limit().orElse(1) == 0;
         if (!neverTrue && !noneWanted) {
-            return node;
+            return Optional.empty();
         }
-        records.accept(new RuleRecord("EMPTY-001", "dropped an input from which no row can come"));
-        return new InlineRows(node.getCluster(), "", node.getRowType(), List.of());
+        trace.record(code(), () -> "dropped an input from which no row can come");
+        return Optional.of(new InlineRows(node.getCluster(), "", node.getRowType(), List.of()));
     }
 
     /** FALSE, NULL, or a comparison such as the 1 = 0 with which tools ask for a table's columns. */
@@ -53,7 +56,6 @@ final class DropEmptyInput {
         if (Expressions.is(condition, Form.NOT)) {
             return truth(sides.get(0)).map(holds -> !holds);
         }
-        // Reading a constant ties a cached plan to it, so one beside a column is left unread.
         if (!sides.stream()
                 .allMatch(side -> Constant.is(side) && Kind.of(side.getType()).sortsAsCarried())) {
             return Optional.empty();

@@ -1,10 +1,13 @@
 package dev.mullion.engine.plan.rewrite;
 
+import dev.mullion.engine.plan.rule.Rule;
+import dev.mullion.engine.plan.rule.RuleTrace;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Plans;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
@@ -14,24 +17,26 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 
 /**
- * Takes what every branch of an OR shares out of it: (a AND b) OR (a AND c) is a AND (b OR c), in three-valued logic
+ * FILTER-002. Takes what every branch of an OR shares out of it: (a AND b) OR (a AND c) is a AND (b OR c), in three-valued logic
  * too. Often a is a join's key, without which the join would be a cross product.
  */
-final class FactorConditions {
-    private FactorConditions() {}
+final class FactorConditions extends Rule<RelNode> {
+    FactorConditions() {
+        super("FILTER-002", RelNode.class);
+    }
 
-    static RelNode apply(RelNode node) {
-        if (node instanceof Filter filter) {
-            return Plans.filter(filter.getInput(), factored(filter.getCondition()));
+    @Override
+    protected Optional<RelNode> apply(RelNode node, RuleTrace trace) {
+        if (!(node instanceof Filter || node instanceof Join)) {
+            return Optional.empty();
         }
-        if (node instanceof Join join) {
-            return Plans.join(
-                    join.getLeft(),
-                    join.getRight(),
-                    join.getJoinType(),
-                    Plans.condition(factored(join.getCondition())));
+        RexNode condition = Plans.expressions(node).get(0);
+        List<RexNode> conjuncts = factored(condition);
+        if (conjuncts.equals(Expressions.conjuncts(condition))) {
+            return Optional.empty();
         }
-        return node;
+        trace.record(code(), () -> "took what all branches of an OR share out of it");
+        return Optional.of(Plans.withConjuncts(node, conjuncts));
     }
 
     private static List<RexNode> factored(RexNode condition) {

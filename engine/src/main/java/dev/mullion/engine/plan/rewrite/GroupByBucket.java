@@ -1,6 +1,7 @@
 package dev.mullion.engine.plan.rewrite;
 
-import dev.mullion.engine.plan.rule.RuleRecord;
+import dev.mullion.engine.plan.rule.Rule;
+import dev.mullion.engine.plan.rule.RuleTrace;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Constant;
 import dev.mullion.plan.Expressions;
@@ -12,7 +13,6 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexNode;
@@ -23,22 +23,21 @@ import org.apache.calcite.rex.RexUtil;
  * start, and each group gets its end afterwards. Several sources can round a time but not add to one. It must not fire
  * for grouping sets, whose GROUPING reads the keys themselves.
  */
-final class GroupByBucket {
+final class GroupByBucket extends Rule<Grouping> {
     private static final Set<Scalar> ROUNDINGS = EnumSet.of(Scalar.BUCKET, Scalar.DATE_TRUNC);
 
-    private final Consumer<RuleRecord> records;
-
-    GroupByBucket(Consumer<RuleRecord> records) {
-        this.records = records;
+    GroupByBucket() {
+        super("GROUP-003", Grouping.class, Project.class);
     }
 
-    RelNode apply(RelNode original) {
-        RelNode node = Plans.mapInputs(original, this::apply);
-        if (!(node instanceof Grouping grouping && grouping.isPlain() && grouping.getInput() instanceof Project project)
+    @Override
+    protected Optional<RelNode> apply(Grouping grouping, RuleTrace trace) {
+        Project project = (Project) grouping.getInput();
+        if (!grouping.isPlain()
                 || grouping.keys().stream()
                         .noneMatch(key -> isEnd(project.getProjects().get(key)))
                 || grouping.calls().stream().anyMatch(call -> call.function() == Aggregation.GROUPING)) {
-            return node;
+            return Optional.empty();
         }
         List<RexNode> values = new ArrayList<>(project.getProjects());
         List<String> names = new ArrayList<>(project.getRowType().getFieldNames());
@@ -69,8 +68,8 @@ final class GroupByBucket {
         }
         results.addAll(Expressions.columns(grouped)
                 .subList(keys.size(), keys.size() + grouping.calls().size()));
-        records.accept(new RuleRecord("GROUP-003", "grouped by the start of a bucket in place of its end"));
-        return Plans.project(grouped, results, grouping.getRowType().getFieldNames());
+        trace.record(code(), () -> "grouped by the start of a bucket in place of its end");
+        return Optional.of(Plans.project(grouped, results, grouping.getRowType().getFieldNames()));
     }
 
     private static boolean isEnd(RexNode value) {

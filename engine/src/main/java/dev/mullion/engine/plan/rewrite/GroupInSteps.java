@@ -1,7 +1,8 @@
 package dev.mullion.engine.plan.rewrite;
 
 import com.google.common.collect.Iterables;
-import dev.mullion.engine.plan.rule.RuleRecord;
+import dev.mullion.engine.plan.rule.Rule;
+import dev.mullion.engine.plan.rule.RuleTrace;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Averages;
 import dev.mullion.plan.Constant;
@@ -16,7 +17,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
@@ -27,7 +27,7 @@ import org.apache.calcite.rex.RexNode;
  * steps, so that a source can take the first and send a row for each group. See {@link PartialGrouping} for when that is
  * correct. An average travels as its sum and count; a DISTINCT aggregate ignores repeats, so its values travel as keys.
  */
-final class GroupInSteps {
+final class GroupInSteps extends Rule<Grouping> {
     private static final Set<Aggregation> IN_STEPS = EnumSet.of(
             Aggregation.SUM,
             Aggregation.COUNT,
@@ -37,24 +37,20 @@ final class GroupInSteps {
             Aggregation.MAX);
 
     private final JoinReduction reduction;
-    private final Consumer<RuleRecord> records;
 
-    GroupInSteps(JoinReduction reduction, Consumer<RuleRecord> records) {
+    GroupInSteps(JoinReduction reduction) {
+        super("GROUP-002", Grouping.class);
         this.reduction = reduction;
-        this.records = records;
     }
 
-    RelNode apply(RelNode original) {
-        RelNode node = Plans.mapInputs(original, this::apply);
-        boolean applies = reduction != JoinReduction.NEVER
-                && node instanceof Grouping grouping
-                && grouping.isPlain()
-                && grouping.calls().stream().allMatch(call -> IN_STEPS.contains(call.function()))
-                && PartialGrouping.crossesSources(node);
-        return applies ? split((Grouping) node).orElse(node) : node;
-    }
-
-    private Optional<RelNode> split(Grouping grouping) {
+    @Override
+    protected Optional<RelNode> apply(Grouping grouping, RuleTrace trace) {
+        if (reduction == JoinReduction.NEVER
+                || !grouping.isPlain()
+                || !grouping.calls().stream().allMatch(call -> IN_STEPS.contains(call.function()))
+                || !PartialGrouping.crossesSources(grouping)) {
+            return Optional.empty();
+        }
         List<RexNode> carried = new ArrayList<>();
         grouping.keys().forEach(key -> carried.add(Expressions.column(grouping.getInput(), key)));
         List<GroupCall> partial = new ArrayList<>();
@@ -70,7 +66,7 @@ final class GroupInSteps {
         return new PartialGrouping(reduction)
                 .below(grouping.getInput(), carried, partial)
                 .map(input -> {
-                    records.accept(new RuleRecord("GROUP-002", "grouped a source's rows before they meet another's"));
+                    trace.record(code(), () -> "grouped a source's rows before they meet another's");
                     return secondStep(grouping, input, partial);
                 });
     }

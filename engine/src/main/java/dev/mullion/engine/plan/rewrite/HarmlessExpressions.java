@@ -1,9 +1,9 @@
 package dev.mullion.engine.plan.rewrite;
 
-import dev.mullion.plan.Constant;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Scalar;
+import dev.mullion.plan.Slot;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import java.util.EnumSet;
@@ -49,7 +49,7 @@ final class HarmlessExpressions {
             return widens(Expressions.operands(part).get(0).getType(), part.getType());
         }
         return part instanceof RexInputRef
-                || Constant.is(part)
+                || Slot.isFixed(part)
                 || Expressions.form(part).isPresent()
                 || Expressions.scalar(part).filter(SCALARS::contains).isPresent();
     }

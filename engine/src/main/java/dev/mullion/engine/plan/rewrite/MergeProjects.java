@@ -1,6 +1,7 @@
 package dev.mullion.engine.plan.rewrite;
 
 import dev.mullion.engine.plan.rule.Rule;
+import dev.mullion.engine.plan.rule.RuleTrace;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.Subquery;
@@ -13,18 +14,20 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 
-/** Makes one projection of two. Must not fire where that would repeat a subquery or a volatile call. */
-final class MergeProjects extends Rule<Project, Project> {
+/** PROJECT-001. A column may be replaced by its expression, so two projections make one. It must not fire where that would repeat a subquery or a volatile call. */
+final class MergeProjects extends Rule<Project> {
     /** Writing an expression into each place that reads it can double a plan at every level. */
     private static final int MAX_INLINED_PARTS = 100;
 
     MergeProjects() {
-        super(Project.class, Project.class);
+        super("PROJECT-001", Project.class, Project.class);
     }
 
     @Override
-    protected Optional<RelNode> apply(Project above, Project below) {
-        return merge(above, below);
+    protected Optional<RelNode> apply(Project above, RuleTrace trace) {
+        Optional<RelNode> merged = merge(above, (Project) above.getInput().stripped());
+        merged.ifPresent(_plan -> trace.record(code(), () -> "merged two projections"));
+        return merged;
     }
 
     static Optional<RelNode> merge(Project above, Project below) {

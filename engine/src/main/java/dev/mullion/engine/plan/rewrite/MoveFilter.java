@@ -1,6 +1,8 @@
 package dev.mullion.engine.plan.rewrite;
 
 import dev.mullion.engine.plan.rule.Rule;
+import dev.mullion.engine.plan.rule.RuleTrace;
+import dev.mullion.plan.ExpressionText;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Plans;
@@ -17,9 +19,12 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** A rule that moves some of a filter's conjuncts below its input; the others stay. A volatile one never moves. */
-abstract class MoveFilter<C extends RelNode> extends Rule<Filter, C> {
-    MoveFilter(Class<C> child) {
-        super(Filter.class, child);
+abstract class MoveFilter<C extends RelNode> extends Rule<Filter> {
+    private final Class<C> child;
+
+    MoveFilter(String code, Class<C> child) {
+        super(code, Filter.class, child);
+        this.child = child;
     }
 
     abstract boolean canMove(RexNode conjunct, C input);
@@ -27,13 +32,19 @@ abstract class MoveFilter<C extends RelNode> extends Rule<Filter, C> {
     /** The input with the conjuncts applied below it. */
     abstract RelNode move(List<RexNode> conjuncts, C input);
 
+    /** Where a conjunct has gone and why it may, for the record. */
+    abstract String destination(C input);
+
     @Override
-    protected final Optional<RelNode> apply(Filter filter, C input) {
+    protected final Optional<RelNode> apply(Filter filter, RuleTrace trace) {
+        C input = child.cast(filter.getInput().stripped());
         List<RexNode> moving = new ArrayList<>();
         List<RexNode> staying = new ArrayList<>();
         for (RexNode conjunct : Expressions.conjuncts(filter.getCondition())) {
             (RexUtil.isDeterministic(conjunct) && canMove(conjunct, input) ? moving : staying).add(conjunct);
         }
+        moving.forEach(conjunct ->
+                trace.record(code(), () -> "moved " + ExpressionText.of(conjunct, input) + " " + destination(input)));
         return moving.isEmpty() ? Optional.empty() : Optional.of(Plans.filter(move(moving, input), staying));
     }
 

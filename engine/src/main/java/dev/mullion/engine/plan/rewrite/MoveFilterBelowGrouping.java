@@ -1,12 +1,9 @@
 package dev.mullion.engine.plan.rewrite;
 
-import dev.mullion.engine.plan.rule.RuleRecord;
-import dev.mullion.plan.ExpressionText;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Grouping;
 import dev.mullion.plan.Plans;
 import java.util.List;
-import java.util.function.Consumer;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -16,11 +13,8 @@ import org.apache.calcite.util.ImmutableBitSet;
  * row even for no input (no keys), or where a key is NULL for being left out (grouping sets).
  */
 final class MoveFilterBelowGrouping extends MoveFilter<Grouping> {
-    private final Consumer<RuleRecord> records;
-
-    MoveFilterBelowGrouping(Consumer<RuleRecord> records) {
-        super(Grouping.class);
-        this.records = records;
+    MoveFilterBelowGrouping() {
+        super("GROUP-001", Grouping.class);
     }
 
     @Override
@@ -34,11 +28,13 @@ final class MoveFilterBelowGrouping extends MoveFilter<Grouping> {
     @Override
     RelNode move(List<RexNode> conjuncts, Grouping grouping) {
         RexNode condition = Expressions.and(conjuncts);
-        records.accept(new RuleRecord(
-                "GROUP-001",
-                "moved " + ExpressionText.of(condition, grouping) + " below the grouping: it reads only its keys"));
         RelNode filtered =
                 Plans.filter(grouping.getInput(), List.of(Expressions.renumber(condition, grouping.keys()::get)));
         return Plans.withInputs(grouping, List.of(filtered));
+    }
+
+    @Override
+    String destination(Grouping input) {
+        return "below the grouping: it reads only its keys";
     }
 }

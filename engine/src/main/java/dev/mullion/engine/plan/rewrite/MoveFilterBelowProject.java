@@ -6,10 +6,10 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexNode;
 
-/** A projection keeps every row, so a filter may come first, on the expressions behind the columns that it reads. */
+/** PROJECT-002. A projection keeps every row, so a filter may come first, on the expressions behind the columns that it reads. */
 final class MoveFilterBelowProject extends MoveFilter<Project> {
     MoveFilterBelowProject() {
-        super(Project.class);
+        super("PROJECT-002", Project.class);
     }
 
     @Override
@@ -23,5 +23,10 @@ final class MoveFilterBelowProject extends MoveFilter<Project> {
                 .map(conjunct -> MergeProjects.inline(conjunct, project))
                 .toList();
         return Plans.withInputs(project, List.of(Plans.filter(project.getInput(), below)));
+    }
+
+    @Override
+    String destination(Project input) {
+        return "below a projection";
     }
 }

@@ -1,13 +1,10 @@
 package dev.mullion.engine.plan.rewrite;
 
-import dev.mullion.engine.plan.rule.RuleRecord;
-import dev.mullion.plan.ExpressionText;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.Windowing;
 import java.util.List;
-import java.util.function.Consumer;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -21,28 +18,24 @@ import org.apache.calcite.util.ImmutableBitSet;
  * take rows out of their neighbours' frames.
  */
 final class MoveFilterBelowWindow extends MoveFilter<Windowing> {
-    private final Consumer<RuleRecord> records;
+    private final boolean fixesKey;
 
-    MoveFilterBelowWindow(Consumer<RuleRecord> records) {
-        super(Windowing.class);
-        this.records = records;
+    /** The rule for the conjuncts that fix a key, or the one for the others. */
+    MoveFilterBelowWindow(boolean fixesKey) {
+        super(fixesKey ? "WINDOW-001" : "WINDOW-002", Windowing.class);
+        this.fixesKey = fixesKey;
     }
 
     @Override
     boolean canMove(RexNode conjunct, Windowing window) {
-        return keepsEqualKeysTogether(conjunct, ImmutableBitSet.of(window.call().partition()));
+        return fixesKey(conjunct) == fixesKey
+                && keepsEqualKeysTogether(
+                        conjunct, ImmutableBitSet.of(window.call().partition()));
     }
 
     @Override
     RelNode move(List<RexNode> conjuncts, Windowing window) {
-        for (RexNode conjunct : conjuncts) {
-            String moved = "moved " + ExpressionText.of(conjunct, window) + " below the window "
-                    + window.call().name();
-            records.accept(
-                    fixesKey(conjunct)
-                            ? new RuleRecord("WINDOW-001", moved + ": it fixes a partition key to a constant")
-                            : new RuleRecord("WINDOW-002", moved + ": it reads only partition keys"));
-        }
+
         return new Windowing(Plans.filter(window.getInput(), conjuncts), window.call());
     }
 
@@ -57,5 +50,11 @@ final class MoveFilterBelowWindow extends MoveFilter<Windowing> {
         return node instanceof RexInputRef
                 || (Expressions.is(node, Form.CAST)
                         && Expressions.operands(node).get(0) instanceof RexInputRef);
+    }
+
+    @Override
+    String destination(Windowing window) {
+        return "below the window " + window.call().name()
+                + (fixesKey ? ": it fixes a partition key to a constant" : ": it reads only partition keys");
     }
 }

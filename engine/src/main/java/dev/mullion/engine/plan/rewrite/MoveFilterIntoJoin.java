@@ -1,8 +1,7 @@
 package dev.mullion.engine.plan.rewrite;
 
-import dev.mullion.engine.plan.rule.RuleRecord;
+import dev.mullion.engine.plan.rule.RuleTrace;
 import java.util.List;
-import java.util.function.Consumer;
 import org.apache.calcite.plan.RelOptListener;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.rel.rules.FilterJoinRule;
@@ -30,11 +29,11 @@ final class MoveFilterIntoJoin {
     }
 
     /** Leaves the record that Calcite's rules do not leave themselves. */
-    record Recorder(Consumer<RuleRecord> records) implements RelOptListener {
+    record Recorder(RuleTrace trace) implements RelOptListener {
         @Override
         public void ruleProductionSucceeded(RuleProductionEvent event) {
             if (event.getRuleCall().getRule() instanceof FilterJoinRule<?>) {
-                records.accept(new RuleRecord("JOIN-001", "moved conditions into or below a join"));
+                trace.record("JOIN-001", () -> "moved conditions into or below a join");
             }
         }
 

@@ -1,13 +1,18 @@
 package dev.mullion.engine.plan.rewrite;
 
+import com.google.common.collect.Comparators;
 import dev.mullion.engine.plan.rewrite.JoinGraph.Part;
-import dev.mullion.engine.plan.rule.RuleRecord;
+import dev.mullion.engine.plan.rule.Rule;
+import dev.mullion.engine.plan.rule.RuleTrace;
+import dev.mullion.engine.plan.rule.Rules;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Plans;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -21,43 +26,44 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
- * JOIN-002. Inner joins may be taken in any order. Tables of one source that a condition links are joined first, so
+ * JOIN-002, or JOIN-004 where the order stays. Inner joins may be taken in any order. Tables of one source that a condition links are joined first, so
  * that the source can take their join, unless it would send more rows than the tables have. The rest follow, the
  * smallest result first; and a table is never joined before one that it is linked to, which would be a cross product.
  * It must not fire on a volatile condition, whose number of evaluations would change.
  */
-final class OrderJoins {
+final class OrderJoins extends Rule<Join> {
     /** A source joins better than it sends, so a join may grow this much and still be left to it. */
     private static final double MOST_GROWTH = 2;
 
-    private final Consumer<RuleRecord> records;
-
-    OrderJoins(Consumer<RuleRecord> records) {
-        this.records = records;
+    OrderJoins() {
+        super("JOIN-002", Join.class);
     }
 
-    RelNode apply(RelNode node) {
+    @Override
+    protected Optional<RelNode> apply(Join node, RuleTrace trace) {
         if (!isMovable(node)) {
-            return Plans.mapInputs(node, this::apply);
+            return Optional.empty();
         }
         List<Part> parts = new ArrayList<>();
         List<RexNode> conditions = new ArrayList<>();
-        flatten(node, 0, parts, conditions);
+        flatten(node, 0, parts, conditions, trace);
         JoinGraph graph =
-                Plans.sources(node).size() > 1 ? acrossSources(parts, conditions) : asWritten(parts, conditions);
+                Plans.sources(node).size() > 1 ? acrossSources(parts, conditions, trace) : asWritten(parts, conditions);
         graph.joinEarliest((left, right) -> graph.linked(left, right, false));
         graph.joinEarliest((left, right) -> true);
 
         Part whole = graph.first();
-        if (!widths(whole.plan()).equals(widths(node))
-                || !whole.columns().stream().sorted().toList().equals(whole.columns())) {
-            records.accept(new RuleRecord(
-                    "JOIN-002", "reordered inner joins: each source's linked tables first, then by size"));
+        if (widths(whole.plan()).equals(widths(node))
+                && Comparators.isInOrder(whole.columns(), Comparator.naturalOrder())) {
+            trace.record(
+                    "JOIN-004", () -> "kept inner joins in their order, each with the conditions that it can decide");
+        } else {
+            trace.record(code(), () -> "reordered inner joins: each source's linked tables first, then by size");
         }
         List<Integer> asWritten = IntStream.range(0, whole.columns().size())
                 .mapToObj(whole.columns()::indexOf)
                 .toList();
-        return Plans.pick(whole.plan(), asWritten);
+        return Optional.of(Plans.pick(whole.plan(), asWritten));
     }
 
     /** Whoever runs the joins of a single source knows its tables better, and chooses again. */
@@ -68,9 +74,9 @@ final class OrderJoins {
         return graph;
     }
 
-    private JoinGraph acrossSources(List<Part> parts, List<RexNode> conditions) {
+    private static JoinGraph acrossSources(List<Part> parts, List<RexNode> conditions, RuleTrace trace) {
         JoinGraph graph = new JoinGraph(
-                parts.stream().map(part -> withImplied(part, conditions)).toList());
+                parts.stream().map(part -> withImplied(part, conditions, trace)).toList());
         // A subquery of another source would keep every join above it from the source.
         Map<Boolean, List<RexNode>> crossing =
                 conditions.stream().collect(Collectors.partitioningBy(each -> crossesSources(each, parts)));
@@ -86,13 +92,13 @@ final class OrderJoins {
         return graph;
     }
 
-    private Part withImplied(Part part, List<RexNode> conditions) {
+    private static Part withImplied(Part part, List<RexNode> conditions, RuleTrace trace) {
         ImmutableBitSet columns = ImmutableBitSet.of(part.columns());
         List<RexNode> implied = conditions.stream()
                 .flatMap(each -> ImpliedFilters.on(columns, each).stream())
                 .toList();
         if (!implied.isEmpty()) {
-            records.accept(new RuleRecord("JOIN-003", "filtered a table by what an OR between tables implies of it"));
+            trace.record("JOIN-003", () -> "filtered a table by what an OR between tables implies of it");
         }
         return part.filtered(implied);
     }
@@ -122,12 +128,12 @@ final class OrderJoins {
                 : Integer.toString(node.getRowType().getFieldCount());
     }
 
-    private void flatten(RelNode node, int offset, List<Part> parts, List<RexNode> conditions) {
+    private void flatten(RelNode node, int offset, List<Part> parts, List<RexNode> conditions, RuleTrace trace) {
         Consumer<RexNode> lift = conjunct -> conditions.add(Expressions.renumber(conjunct, index -> index + offset));
         if (isMovable(node)) {
             Join join = (Join) node;
-            flatten(join.getLeft(), offset, parts, conditions);
-            flatten(join.getRight(), offset + join.getLeft().getRowType().getFieldCount(), parts, conditions);
+            flatten(join.getLeft(), offset, parts, conditions, trace);
+            flatten(join.getRight(), offset + join.getLeft().getRowType().getFieldCount(), parts, conditions, trace);
             Expressions.conjuncts(join.getCondition()).forEach(lift);
             return;
         }
@@ -143,6 +149,6 @@ final class OrderJoins {
                         offset, offset + node.getRowType().getFieldCount())
                 .boxed()
                 .toList();
-        parts.add(new Part(apply(input), columns));
+        parts.add(new Part(Rules.downward(input, this, trace), columns));
     }
 }

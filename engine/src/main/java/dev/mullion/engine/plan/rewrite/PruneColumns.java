@@ -1,5 +1,7 @@
 package dev.mullion.engine.plan.rewrite;
 
+import dev.mullion.engine.plan.rule.Rule;
+import dev.mullion.engine.plan.rule.RuleTrace;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.GroupCall;
 import dev.mullion.plan.Grouping;
@@ -10,6 +12,7 @@ import dev.mullion.plan.SortKey;
 import dev.mullion.plan.Unnesting;
 import dev.mullion.plan.Windowing;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptUtil;
@@ -23,13 +26,25 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
- * Makes every operator give only the columns that something above it reads, so that wherever the plan is cut, no other
+ * COLUMNS-001. Makes every operator give only the columns that something above it reads, so that wherever the plan is cut, no other
  * column leaves the source. A window or an aggregate that nothing reads is dropped.
  */
-public final class PruneColumns {
-    private PruneColumns() {}
+public final class PruneColumns extends Rule<RelNode> {
+    public static final PruneColumns RULE = new PruneColumns();
 
-    public static RelNode apply(RelNode plan) {
+    private PruneColumns() {
+        super("COLUMNS-001", RelNode.class);
+    }
+
+    @Override
+    protected Optional<RelNode> apply(RelNode plan, RuleTrace trace) {
+        Optional<RelNode> pruned = Optional.of(whole(plan)).filter(other -> !other.deepEquals(plan));
+        pruned.ifPresent(_plan -> trace.record(code(), () -> "dropped the columns that nothing reads"));
+        return pruned;
+    }
+
+    /** The plan as the rule leaves it. */
+    public static RelNode whole(RelNode plan) {
         return prune(plan, ImmutableBitSet.range(plan.getRowType().getFieldCount()));
     }
 
@@ -72,7 +87,7 @@ public final class PruneColumns {
             return narrow(pruned, read.set(width).set(width + 1), needed);
         }
         // INTERSECT and EXCEPT compare whole rows, and inline rows cost nothing to keep.
-        return pick(Plans.mapInputs(node, PruneColumns::apply), needed.asList());
+        return pick(Plans.mapInputs(node, PruneColumns::whole), needed.asList());
     }
 
     private static RelNode project(Project project, ImmutableBitSet needed) {
@@ -149,10 +164,8 @@ public final class PruneColumns {
 
     private static RelNode pick(RelNode plan, List<Integer> columns) {
         if (plan instanceof Scan scan && Set.copyOf(columns).size() == columns.size()) {
-            return new Scan(
-                    scan.getCluster(),
-                    scan.table(),
-                    columns.stream().map(scan.indexes()::get).toList());
+            return scan.copy(
+                    scan.getCluster(), columns.stream().map(scan.indexes()::get).toList());
         }
         return merged(Plans.pick(plan, columns));
     }

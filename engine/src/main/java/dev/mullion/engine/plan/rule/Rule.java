@@ -1,5 +1,6 @@
 package dev.mullion.engine.plan.rule;
 
+import com.google.common.base.Verify;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.calcite.plan.RelOptRule;
@@ -10,31 +11,64 @@ import org.apache.calcite.rel.core.RelFactories;
 import org.apache.calcite.tools.RelBuilderFactory;
 import org.jspecify.annotations.Nullable;
 
-/** A Calcite rule over an operator and its one input. */
-public abstract class Rule<P extends RelNode, C extends RelNode> extends RelRule<Rule.Match> {
-    private final Class<P> parent;
-    private final Class<C> child;
+/**
+ * The one shape of every rewrite and every placement: a Calcite rule over one kind of operator, which gives a plan of
+ * the same rows and leaves a record. Under {@link Rules#untilSettled} an operator's inputs are the planner's vertices, so
+ * such a rule looks at them through {@link RelNode#stripped}.
+ */
+public abstract class Rule<R extends RelNode> extends RelRule<Rule.Match> {
+    private final String code;
+    private final Class<R> operator;
 
-    public Rule(Class<P> parent, Class<C> child) {
-        super(new Match(
-                parent.getSimpleName() + "Over" + child.getSimpleName(),
-                top -> top.operand(parent)
-                        .oneInput(below -> below.operand(child).anyInputs()),
-                RelFactories.LOGICAL_BUILDER));
-        this.parent = parent;
-        this.child = child;
+    protected Rule(String code, Class<R> operator) {
+        this(code, operator, RelNode.class);
     }
 
-    /** What replaces the parent, if the rule applies. */
-    protected abstract Optional<RelNode> apply(P above, C below);
+    /** A rule for an operator whose inputs are all of one class. */
+    protected Rule(String code, Class<R> operator, Class<? extends RelNode> inputs) {
+        super(new Match(
+                code,
+                top -> top.operand(operator)
+                        .predicate(node -> hasOnly(inputs, node))
+                        .anyInputs(),
+                RelFactories.LOGICAL_BUILDER));
+        this.code = code;
+        this.operator = operator;
+    }
+
+    /** What replaces the operator, if anything does. */
+    protected abstract Optional<RelNode> apply(R node, RuleTrace trace);
+
+    /** Its name in EXPLAIN. */
+    public final String code() {
+        return code;
+    }
+
+    /** What replaces the node, if it fits the pattern and the rule fires. */
+    public final Optional<RelNode> tryOn(RelNode node, RuleTrace trace) {
+        int before = trace.records().size();
+        Optional<RelNode> result = getOperand().matches(node) ? apply(operator.cast(node), trace) : Optional.empty();
+        Verify.verify(result.isEmpty() || trace.records().size() > before, "%s left no record", code);
+        return result;
+    }
 
     @Override
     public final void onMatch(RelOptRuleCall call) {
-        apply(parent.cast(call.rel(0)), child.cast(call.rel(1))).ifPresent(call::transformTo);
+        tryOn(call.rel(0), call.getPlanner().getContext().unwrapOrThrow(RuleTrace.class))
+                .ifPresent(call::transformTo);
+    }
+
+    private static boolean hasOnly(Class<? extends RelNode> inputs, RelNode node) {
+        for (RelNode input : node.getInputs()) {
+            if (!inputs.isInstance(input.stripped())) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** The configuration that Calcite asks of every rule. */
-    record Match(String description, OperandTransform operandSupplier, RelBuilderFactory relBuilderFactory)
+    public record Match(String description, OperandTransform operandSupplier, RelBuilderFactory relBuilderFactory)
             implements RelRule.Config {
         @Override
         public RelOptRule toRule() {

@@ -1,4 +1,6 @@
 package dev.mullion.engine.plan.rule;
 
-/** The record that a named rule leaves each time it fires. */
-public record RuleRecord(String code, String description) {}
+import java.util.function.Supplier;
+
+/** What a rule leaves each time it fires. Its words are made only if EXPLAIN asks for them. */
+public record RuleRecord(String code, Supplier<String> description) {}

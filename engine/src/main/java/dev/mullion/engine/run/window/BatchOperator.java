@@ -2,7 +2,6 @@ package dev.mullion.engine.run.window;
 
 import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.batch.BatchStream;
-import org.jspecify.annotations.Nullable;
 
 /** Turns each batch of a stream into another, and may keep state between them. Used by one thread at a time. */
 public interface BatchOperator {
@@ -16,23 +15,17 @@ public interface BatchOperator {
 
     /** Takes over the input, and applies itself to each of its batches. */
     default BatchStream over(BatchStream input) {
-        return new BatchStream() {
-            @Override
-            public @Nullable Batch next() {
-                while (!isDone()) {
-                    Batch rows = input.next();
-                    Batch result = rows == null ? null : apply(rows);
-                    if (result == null || result.size() > 0) {
-                        return result;
+        return BatchStream.of(
+                () -> {
+                    while (!isDone()) {
+                        Batch rows = input.next();
+                        Batch result = rows == null ? null : apply(rows);
+                        if (result == null || result.size() > 0) {
+                            return result;
+                        }
                     }
-                }
-                return null;
-            }
-
-            @Override
-            public void close() {
-                input.close();
-            }
-        };
+                    return null;
+                },
+                input::close);
     }
 }

@@ -1,6 +1,7 @@
 package dev.mullion.engine.run.window;
 
 import dev.mullion.engine.batch.Batch;
+import dev.mullion.engine.plan.physical.RollingWindows;
 import dev.mullion.engine.value.ValueOrder;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 sealed interface ExtremeFrame extends FrameState {
     static ExtremeFrame of(boolean greatest, int column, RelDataType type, long width) {
-        return WordQueue.fit(type)
+        return RollingWindows.fitsWord(type)
                 ? new OfWords(greatest, column, type, width)
                 : new OfObjects(greatest, column, width);
     }

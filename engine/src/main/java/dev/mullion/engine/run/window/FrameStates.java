@@ -1,39 +1,21 @@
 package dev.mullion.engine.run.window;
 
+import dev.mullion.engine.plan.physical.RollingWindows;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Constant;
-import dev.mullion.plan.Frame;
 import dev.mullion.plan.WindowCall;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexInputRef;
 
 /** Chooses the state that computes a window's aggregate. */
-public final class FrameStates {
+final class FrameStates {
     private FrameStates() {}
 
-    public static boolean knows(WindowCall call) {
-        Aggregation function = call.function();
-        if (function == Aggregation.SUM || function == Aggregation.AVG) {
-            return Kind.of(call.arguments().get(0).getType()).isNumber();
-        }
-        return function.isSpread()
-                || function.use() == Aggregation.Use.MONITOR
-                || Set.of(Aggregation.COUNT_ROWS, Aggregation.COUNT, Aggregation.MIN, Aggregation.MAX)
-                        .contains(function);
-    }
-
-    public static boolean computes(WindowCall call) {
-        return knows(call)
-                && !call.distinct()
-                && (call.frame().isTrailing() || call.frame().equals(Frame.cumulative()));
-    }
-
-    /** Makes an empty state for each partition of a call that {@link #computes} holds for. */
+    /** Makes an empty state for each partition of a call that the rolling operator was given. */
     static Supplier<FrameState> of(WindowCall call) {
         Aggregation function = call.function();
         long width = call.frame().width().orElse(FrameState.ALL_ROWS);
@@ -61,7 +43,9 @@ public final class FrameStates {
                     type);
         }
         if (function == Aggregation.COUNT
-                || (WordQueue.holdsExactly(argument) && call.arguments().size() == 1)) {
+                || (RollingWindows.fitsWord(argument)
+                        && Kind.of(argument).isExactNumber()
+                        && call.arguments().size() == 1)) {
             return () -> new WholeTotal(function, column, Types.scale(argument), width, type);
         }
         return Kind.of(argument).isExactNumber()

@@ -3,6 +3,7 @@ package dev.mullion.engine.run.window;
 import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.plan.physical.RollingWindows;
 import dev.mullion.engine.value.ValueOrder;
 import dev.mullion.plan.WindowCall;
 import java.util.ArrayList;
@@ -19,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RollingOperator implements BatchOperator {
     static final int MAX_OPEN_PARTITIONS = 100_000;
-    public static final long MAX_HELD_ROWS = 4_000_000;
 
     private final WindowCall call;
     private final int[] keys;
@@ -61,8 +61,8 @@ public final class RollingOperator implements BatchOperator {
             if (partition == null || !repeatsKey(rows, row)) {
                 partition = partition(key(rows, row));
             }
-            if (partition.rows < rowsToHold && ++heldRows > MAX_HELD_ROWS) {
-                throw exceeded("holds more than " + MAX_HELD_ROWS
+            if (partition.rows < rowsToHold && ++heldRows > RollingWindows.MAX_HELD_ROWS) {
+                throw exceeded("holds more than " + RollingWindows.MAX_HELD_ROWS
                         + " rows in its open frames; use a shorter frame, or fewer partitions");
             }
             results.addRow();

@@ -1,25 +1,10 @@
 package dev.mullion.engine.run.window;
 
-import dev.mullion.engine.batch.Batch;
-import dev.mullion.plan.type.Kind;
-import org.apache.calcite.rel.type.RelDataType;
-
 /** A queue of 64-bit values, each with its row's position. It grows with what it holds, not with the frame. */
-public final class WordQueue {
+final class WordQueue {
     private long[] ring = new long[4];
     private int head;
     private int size;
-
-    /** Whether every value of the type is an integer of 64 bits, once a decimal point is left out. */
-    static boolean holdsExactly(RelDataType type) {
-        Kind kind = Kind.of(type);
-        return kind.isInteger() || (kind == Kind.DECIMAL && type.getPrecision() <= Batch.WORD_DIGITS);
-    }
-
-    /** Whether the type is such a one, or floating. */
-    public static boolean fit(RelDataType type) {
-        return holdsExactly(type) || Kind.of(type).isFloating();
-    }
 
     int size() {
         return size;

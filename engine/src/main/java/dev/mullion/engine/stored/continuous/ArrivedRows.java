@@ -28,7 +28,7 @@ import org.apache.calcite.rex.RexNode;
 record ArrivedRows(AppendedRows table, RexNode time, long start) {
     /** The table's rows whose time lies in the ranges. */
     RelNode rows(TickRanges times) {
-        RelNode scan = new Scan(table.getCluster(), table.table());
+        RelNode scan = Scan.of(table.getCluster(), table.table());
         return start == Ticks.MINUS_INFINITY || time.equals(table.changeTime())
                 ? Plans.filter(
                         scan, List.of(times.intersect(TickRanges.from(start)).condition(time)))

@@ -25,12 +25,7 @@ record ContinuousSinks(Engine engine, LocalTables local) {
         if (!ours) {
             Sink.of(source);
         }
-        String schema = path.size() == 3
-                ? path.get(1).among(source.schemas()).orElseThrow(() -> unknown("schema " + path.get(1)))
-                : source.defaultSchema();
-        source.refresh();
-        return new TableName(
-                source.name(), schema, table.among(source.tables(schema)).orElse(table.text()));
+        return engine.catalog().target(source, path);
     }
 
     /** The sink of a table whose rows are computed from the origins. */

@@ -1,7 +1,7 @@
 package dev.mullion.engine.stored.continuous;
 
 import dev.mullion.engine.source.Sink;
-import dev.mullion.engine.source.Source;
+import dev.mullion.engine.source.SourceSchema;
 import dev.mullion.engine.stored.range.TickRanges;
 import dev.mullion.engine.stored.range.TickRanges.Span;
 import dev.mullion.engine.stored.range.Ticks;
@@ -45,11 +45,14 @@ record LateWindowRewrite(StoredContinuousQuery standing, WindowedPlan plan, Poll
 
     /** How many rows the sink has of the windows with these starts. */
     long inSink(TickRanges starts) {
-        Source source = poll.planner().catalog().source(standing.sink().source());
+        SourceSchema source = poll.planner()
+                .catalog()
+                .within(poll.scope())
+                .schema(standing.sink().source());
         SourceTable table =
                 source.table(standing.sink().schema(), standing.sink().table());
         List<String> names = table.columns().stream().map(Column::name).toList();
-        RelNode times = new Scan(
+        RelNode times = Scan.of(
                 Plans.newCluster(),
                 table,
                 List.of(names.indexOf(new Name(edge(), false).among(names).orElseThrow())));

@@ -7,7 +7,6 @@ import dev.mullion.engine.language.bind.BindContext;
 import dev.mullion.engine.language.bind.Binder;
 import dev.mullion.engine.language.bind.BoundQuery;
 import dev.mullion.engine.language.parse.Statement;
-import dev.mullion.engine.scope.Planning;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.session.Caller;
 import dev.mullion.engine.session.Engine;
@@ -53,12 +52,12 @@ record Poll(QueryPlanner planner, QueryScope scope, Instant now) {
 
     Map<String, String> openTransactions(String source) {
         return planner.catalog().as(User.OPERATOR).source(source) instanceof OpenTransactions told
-                ? planner.runner().inTime(scope, _timed -> told.openTransactions())
+                ? planner.runner().inTime(scope, told::openTransactions)
                 : Map.of();
     }
 
     BatchStream rows(RelNode plan) {
-        return Planning.within(scope, () -> planner.run(plan, scope));
+        return planner.run(plan, scope);
     }
 
     /** Hands over all of a plan's rows, and tells how many there were. */

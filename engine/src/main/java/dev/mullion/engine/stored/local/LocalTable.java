@@ -11,7 +11,6 @@ import dev.mullion.engine.value.Name;
 import dev.mullion.plan.Column;
 import dev.mullion.plan.type.Types;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
@@ -40,11 +39,6 @@ record LocalTable(String name, String stored, List<String> labels, List<String> 
         return IntStream.range(0, labels.size())
                 .mapToObj(index -> new Column(labels.get(index), type(index), true))
                 .toList();
-    }
-
-    @Override
-    public OptionalLong rowEstimate() {
-        return OptionalLong.empty();
     }
 
     /** A column may have been widened since the reader's query was planned. */

@@ -1,6 +1,5 @@
 package dev.mullion.engine.stored.local;
 
-import dev.mullion.engine.access.User;
 import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
@@ -9,6 +8,7 @@ import dev.mullion.engine.source.Sink;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.TableName;
 import dev.mullion.engine.store.Store;
+import dev.mullion.engine.store.StoreConvention;
 import dev.mullion.engine.store.StoreLayout;
 import dev.mullion.engine.store.StoreRows;
 import dev.mullion.engine.store.StoredJson;
@@ -43,7 +43,7 @@ public final class LocalTables {
 
     /** The source through which queries read them. */
     public Source.BuiltIn source(Supplier<Catalog> catalog) {
-        return new LocalSource(store, this, catalog, User.OPERATOR);
+        return new LocalSource(new StoreConvention(Catalog.LOCAL, store, LAYOUT), this, catalog);
     }
 
     /** A sink for rows that are computed from these tables, which then decide who may read them. */

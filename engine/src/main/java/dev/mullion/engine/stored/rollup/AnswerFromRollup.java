@@ -2,7 +2,8 @@ package dev.mullion.engine.stored.rollup;
 
 import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.plan.rule.RuleRecord;
+import dev.mullion.engine.plan.rule.Rule;
+import dev.mullion.engine.plan.rule.RuleTrace;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.session.PlanRule;
 import dev.mullion.engine.session.Settings;
@@ -25,7 +26,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,23 +38,10 @@ import org.apache.calcite.rel.RelNode;
  * checked again when the plan runs, which computes from the raw rows whatever the rollup can no longer vouch for.
  */
 record AnswerFromRollup(RollupQueries queries) implements PlanRule {
-    private static final String CODE = "ROLLUP-001";
 
     @Override
-    public PlanRule.Outcome apply(RelNode plan, Settings settings, QueryScope scope) {
-        if (!groupsRawRows(plan)) {
-            return new PlanRule.Outcome(plan, List.of(), List.of());
-        }
-        List<Rollup> rollups;
-        try {
-            rollups = queries.registry().all();
-        } catch (MullionException unreadable) {
-            return new PlanRule.Outcome(
-                    plan, List.of(), List.of("No rollup was considered, as the store is in use or cannot be read"));
-        }
-        Search search = new Search(rollups, settings, scope);
-        return new PlanRule.Outcome(
-                rollups.isEmpty() ? plan : search.visit(plan), search.rewrites, List.copyOf(search.remarks));
+    public Rule<?> rule(Settings settings, QueryScope scope) {
+        return new Search(settings, scope);
     }
 
     @Override
@@ -82,39 +69,39 @@ record AnswerFromRollup(RollupQueries queries) implements PlanRule {
                 .toList();
     }
 
-    private final class Search {
-        private final List<Rollup> rollups;
+    private final class Search extends Rule<Grouping> {
         private final Settings settings;
         private final QueryScope scope;
         private final Map<String, BucketedQuery> shapes = new HashMap<>();
-        private final List<RuleRecord> rewrites = new ArrayList<>();
-        private final Set<String> remarks = new LinkedHashSet<>();
 
-        Search(List<Rollup> rollups, Settings settings, QueryScope scope) {
-            this.rollups = rollups;
+        Search(Settings settings, QueryScope scope) {
+            super("ROLLUP-001", Grouping.class);
             this.settings = settings;
             this.scope = scope;
         }
 
-        RelNode visit(RelNode original) {
-            RelNode node = Plans.mapBelow(original, this::visit);
-            return node instanceof Grouping grouping ? answer(grouping) : node;
-        }
-
-        private RelNode answer(Grouping grouping) {
+        @Override
+        protected Optional<RelNode> apply(Grouping grouping, RuleTrace trace) {
+            List<Rollup> rollups;
+            try {
+                rollups = groupsRawRows(grouping) ? queries.registry().all() : List.of();
+            } catch (MullionException unreadable) {
+                trace.remark("No rollup was considered, as the store is in use or cannot be read");
+                return Optional.empty();
+            }
             List<String> refusals = new ArrayList<>();
             for (Rollup rollup : candidates(rollups, grouping)) {
                 try {
-                    return answer(grouping, rollup);
+                    return Optional.of(answer(grouping, rollup, trace));
                 } catch (Mismatch mismatch) {
                     refusals.add("Rollup " + rollup.name() + " was not used: " + mismatch.getMessage());
                 }
             }
-            remarks.addAll(refusals);
-            return grouping;
+            refusals.forEach(trace::remark);
+            return Optional.empty();
         }
 
-        private RelNode answer(Grouping grouping, Rollup rollup) throws Mismatch {
+        private RelNode answer(Grouping grouping, Rollup rollup, RuleTrace trace) throws Mismatch {
             if (settings.get(Settings.ROLLUP_REWRITE) == Settings.RollupRewrite.NEVER
                     || settings.pushdown() == Pushdown.NEVER) {
                 throw new Mismatch(
@@ -143,11 +130,11 @@ record AnswerFromRollup(RollupQueries queries) implements PlanRule {
             }
             String how =
                     stale ? "as of its last refresh, which rollup_staleness allows" : "exactly, through its live form";
-            rewrites.add(new RuleRecord(
-                    CODE,
-                    "answered a grouping of " + rollup.definition().raw() + " from rollup " + rollup.name() + ", "
-                            + how));
-            remarks.add("Rollup " + rollup.name() + " was used " + how);
+            trace.record(
+                    code(),
+                    () -> "answered a grouping of " + rollup.definition().raw() + " from rollup " + rollup.name() + ", "
+                            + how);
+            trace.remark("Rollup " + rollup.name() + " was used " + how);
             return regrouping.over(LiveRollup.of(
                     queries,
                     rollup,

@@ -293,15 +293,7 @@ record RollupLifecycle(RollupQueries queries, Refresher refresher, Exporter expo
                 .findFirst()
                 .orElseThrow(() -> new MullionException(
                         ErrorCode.UNKNOWN_TABLE, "an export goes to source.table, in a source that the config has"));
-        String schema = path.size() == 2
-                ? source.defaultSchema()
-                : path.get(1)
-                        .among(source.schemas())
-                        .orElseThrow(() -> new MullionException(
-                                ErrorCode.UNKNOWN_TABLE, source.name() + " has no schema " + path.get(1)));
-        Name table = path.get(path.size() - 1);
-        return new TableName(
-                source.name(), schema, table.among(source.tables(schema)).orElse(table.text()));
+        return queries.engine().catalog().target(source, path);
     }
 
     private <T> T inTurn(Rollup rollup, QueryScope scope, Function<Rollup, T> work) {

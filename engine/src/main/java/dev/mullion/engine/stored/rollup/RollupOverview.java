@@ -73,7 +73,7 @@ final class RollupOverview {
     }
 
     List<List<@Nullable Object>> rows(User user) {
-        List<Rollup> rollups = source.as(user).visible();
+        List<Rollup> rollups = source.visible(user);
         QueryScope scope = new QueryScope();
         try {
             List<CompletableFuture<OptionalLong>> counts =
@@ -89,7 +89,7 @@ final class RollupOverview {
     List<List<@Nullable Object>> graph(User user) {
         Map<String, Integer> depths = queries.registry().depths();
         List<List<@Nullable Object>> rows = new ArrayList<>();
-        for (Rollup rollup : source.as(user).visible()) {
+        for (Rollup rollup : source.visible(user)) {
             RollupDefinition definition = rollup.definition();
             rows.add(Arrays.<@Nullable Object>asList(
                     definition.name(),

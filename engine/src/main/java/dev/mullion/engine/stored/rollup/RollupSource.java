@@ -2,10 +2,10 @@ package dev.mullion.engine.stored.rollup;
 
 import dev.mullion.engine.access.User;
 import dev.mullion.engine.catalog.Catalog;
-import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.TableName;
-import dev.mullion.engine.store.StoreSource;
+import dev.mullion.engine.source.TableSchema;
+import dev.mullion.engine.store.StoreConvention;
 import dev.mullion.engine.stored.rollup.refresh.LiveRollup;
 import dev.mullion.engine.stored.rollup.refresh.RollupQueries;
 import dev.mullion.engine.stored.rollup.refresh.StoredRollup;
@@ -15,48 +15,36 @@ import dev.mullion.engine.stored.rollup.state.RollupRegistry;
 import dev.mullion.plan.SourceTable;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 
-/** The source {@code rollups}, as one user sees it: a rollup is there if they may read every table under it. */
-final class RollupSource extends StoreSource {
-    private final RollupQueries queries;
-    private final User user;
-
-    RollupSource(RollupQueries queries, User user) {
-        super(RollupDefinition.SOURCE, queries.engine().store(), RollupRegistry.LAYOUT);
-        this.queries = queries;
-        this.user = user;
+/** The source {@code rollups}. A user sees a rollup if they may read every table under it. */
+record RollupSource(RollupQueries queries, StoreConvention convention) implements Source.BuiltIn {
+    RollupSource(RollupQueries queries) {
+        this(
+                queries,
+                new StoreConvention(RollupDefinition.SOURCE, queries.engine().store(), RollupRegistry.LAYOUT));
     }
 
     @Override
-    public RollupSource as(User viewer) {
-        return new RollupSource(queries, viewer);
-    }
-
-    @Override
-    public List<String> tables(String schema) {
-        return visible().stream()
-                .flatMap(rollup -> Stream.of(rollup.name(), rollup.name() + LiveRollup.SUFFIX))
-                .toList();
-    }
-
-    @Override
-    public SourceTable table(String schema, String name) {
-        for (Rollup rollup : visible()) {
-            if (name.equals(rollup.name())) {
-                return StoredRollup.of(queries.registry(), rollup);
-            }
-            if (name.equals(rollup.name() + LiveRollup.SUFFIX)) {
-                return LiveRollup.of(queries, rollup, Optional.empty());
-            }
+    public TableSchema tables(User user) {
+        Map<String, Supplier<SourceTable>> tables = new LinkedHashMap<>();
+        for (Rollup rollup : visible(user)) {
+            tables.putIfAbsent(rollup.name(), () -> StoredRollup.of(queries.registry(), rollup));
+            tables.putIfAbsent(
+                    rollup.name() + LiveRollup.SUFFIX, () -> LiveRollup.of(queries, rollup, Optional.empty()));
         }
-        throw new MullionException(ErrorCode.UNKNOWN_TABLE, "unknown table " + RollupDefinition.SOURCE + "." + name);
+        return TableSchema.of(
+                tables.keySet(),
+                name -> Objects.requireNonNull(tables.get(name)).get());
     }
 
-    List<Rollup> visible() {
+    List<Rollup> visible(User user) {
         if (user.admin()) {
             return queries.registry().all();
         }

@@ -1,6 +1,5 @@
 package dev.mullion.engine.stored.rollup;
 
-import dev.mullion.engine.access.User;
 import dev.mullion.engine.admin.report.SystemTable;
 import dev.mullion.engine.language.parse.RollupCommand;
 import dev.mullion.engine.session.Engine;
@@ -20,7 +19,7 @@ public final class Rollups {
         Exporter exporter = new Exporter(queries);
         Refresher refresher = new Refresher(queries, exporter);
         RefreshTimetable timetable = new RefreshTimetable(engine.scheduler(), queries.registry(), refresher);
-        RollupSource source = new RollupSource(queries, User.OPERATOR);
+        RollupSource source = new RollupSource(queries);
         RollupOverview overview = new RollupOverview(queries, source);
         engine.addSource(source);
         engine.addSystemTable(new SystemTable(RollupDefinition.SOURCE, RollupOverview.COLUMNS, overview::rows));

@@ -44,7 +44,7 @@ public final class ViewStatements {
     /** Gives the engine the source {@code views}, the table {@code system.views} and their statements. */
     public static void addTo(Engine engine) {
         ViewStatements views = new ViewStatements(engine);
-        engine.addSource(new ViewSource(engine, views.shelf, User.OPERATOR));
+        engine.addSource(new ViewSource(engine, views.shelf));
         engine.addSystemTable(new SystemTable(
                 Catalog.VIEWS,
                 Stream.of("name", "owner", "published_to", "definition")

@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -57,11 +56,6 @@ final class ViewTable implements View {
     @Override
     public List<Column> columns() {
         return columns.get();
-    }
-
-    @Override
-    public OptionalLong rowEstimate() {
-        return OptionalLong.empty();
     }
 
     @Override

@@ -68,9 +68,7 @@ final class Evaluator implements AutoCloseable {
     }
 
     static String write(BoundQuery query) {
-        return new SqlWriter(DUCKDB, Profile.of(DUCKDB), false)
-                .write(query.plan())
-                .text();
+        return new SqlWriter(DUCKDB, Profile.of(DUCKDB)).write(query.plan()).text();
     }
 
     /** The rows as text, with instants in UTC. Also checks that DuckDB gives each column the planned type. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mullion.engine.batch.Batch;
+import dev.mullion.engine.plan.physical.RollingWindows;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Frame;
 import dev.mullion.plan.WindowCall;
@@ -84,7 +85,7 @@ class RollingOperatorTest {
         while (!rows.isFull()) {
             rows.add(List.of(1, 1L));
         }
-        for (long held = rows.size(); held <= RollingOperator.MAX_HELD_ROWS; held += rows.size()) {
+        for (long held = rows.size(); held <= RollingWindows.MAX_HELD_ROWS; held += rows.size()) {
             operator.apply(rows);
         }
         assertThatThrownBy(() -> operator.apply(rows))

@@ -67,7 +67,7 @@ record ChangeDetectors(
         boolean settled = kind != Kind.DATE
                 && Ticks.isFinite(latest)
                 && Ticks.before(rollup.contents().refreshed(), overlap.plusSeconds(1)) > seenAt;
-        RelNode scan = new Scan(shape.plan().getCluster(), shape.raw());
+        RelNode scan = Scan.of(shape.plan().getCluster(), shape.raw());
         RexNode modified = Expressions.column(scan, column);
         TickRanges since = TickRanges.from(settled ? latest + 1 : Ticks.before(latest, overlap));
         Map<Long, List<@Nullable Object>> buckets = queries.byBucket(
@@ -102,7 +102,7 @@ record ChangeDetectors(
             if (old.getOrDefault(file, "").startsWith(prefix)) {
                 held = decode(Objects.requireNonNull(old.remove(file)));
             } else {
-                RelNode scan = new Scan(shape.plan().getCluster(), table.only(Set.of(file)), List.of(shape.time()));
+                RelNode scan = Scan.of(shape.plan().getCluster(), table.only(Set.of(file)), List.of(shape.time()));
                 held = shape.grain()
                         .holding(queries.byBucket(rollup.definition(), shape, scan, 0, List.of(), List.of(), scope)
                                 .keySet())

@@ -7,6 +7,7 @@ import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Sink;
 import dev.mullion.engine.source.Source;
+import dev.mullion.engine.source.SourceSchema;
 import dev.mullion.engine.source.TableName;
 import dev.mullion.engine.store.StoreRows;
 import dev.mullion.engine.store.Transaction;
@@ -175,14 +176,15 @@ public record Exporter(RollupQueries queries) {
                         ErrorCode.DUPLICATE_NAME, target + " is already written or read by rollup " + other.name());
             }
         }
+        SourceSchema tables = queries.engine().catalog().within(scope).schema(source.name());
         boolean taken;
         if (source instanceof Sink.Folders folders) {
             taken = !ParquetCopy.isEmpty(folders.folder(target.table()))
-                    || source.tables(target.schema()).contains(target.table());
+                    || tables.schema(target.schema()).getTableNames().contains(target.table());
         } else {
             taken = !Sink.of(source).prepare(sinkTarget(rollup, target))
                     && queries.hasRows(
-                            new Scan(Plans.newCluster(), source.table(target.schema(), target.table()), List.of(0)),
+                            Scan.of(Plans.newCluster(), tables.table(target.schema(), target.table()), List.of(0)),
                             scope);
         }
         if (taken) {

@@ -185,8 +185,8 @@ final class FingerprintSearch {
         RelOptCluster cluster = shape.plan().getCluster();
         return holding.apply(ranges)
                 .filter(_raw -> !ranges.isEmpty())
-                .map(raw -> hashed.map(table -> new Scan(cluster, table))
-                        .orElseGet(() -> new Scan(cluster, raw, List.of(shape.time()))))
+                .map(raw -> hashed.map(table -> Scan.of(cluster, table))
+                        .orElseGet(() -> Scan.of(cluster, raw, List.of(shape.time()))))
                 .map(scan -> Plans.filter(scan, List.of(ranges.condition(Expressions.column(scan, 0)))));
     }
 

@@ -40,7 +40,7 @@ record JoinedTables(RollupQueries queries, BucketedQuery shape, DetectorNotes no
         if (table instanceof PartedTable files && !files.stamps().isEmpty()) {
             return Optional.of(hash(new TreeMap<>(files.stamps()).toString()));
         }
-        if (queries.requireSource(TableName.of(table)).sharing() == SnapshotSharing.NONE) {
+        if (queries.requireSource(TableName.of(table)).convention().sharing() == SnapshotSharing.NONE) {
             return Optional.empty();
         }
         List<Integer> read = shape.columnsRead(table).isEmpty() ? List.of(0) : shape.columnsRead(table);
@@ -50,7 +50,7 @@ record JoinedTables(RollupQueries queries, BucketedQuery shape, DetectorNotes no
     }
 
     private String summedThere(SourceTable hashed) {
-        RelNode hashes = new Scan(shape.plan().getCluster(), hashed, List.of(1));
+        RelNode hashes = Scan.of(shape.plan().getCluster(), hashed, List.of(1));
         GroupCall sum = new GroupCall(Aggregation.SUM, Expressions.columns(hashes), false, List.of(), "sum");
         return queries.rows(new Grouping(hashes, List.of(), List.of(sum)), scope)
                 .toString();
@@ -58,7 +58,7 @@ record JoinedTables(RollupQueries queries, BucketedQuery shape, DetectorNotes no
 
     private String summedHere(SourceTable table, List<Integer> read) {
         LongAdder sum = new LongAdder();
-        queries.run(new Scan(shape.plan().getCluster(), table, read), scope, batch -> {
+        queries.run(Scan.of(shape.plan().getCluster(), table, read), scope, batch -> {
             for (int row = 0; row < batch.size(); row++) {
                 sum.add(hash(batch.row(row).stream().map(JoinedTables::text).collect(Collectors.joining())));
             }

@@ -199,7 +199,7 @@ public record RollupQueries(Engine engine, RollupRegistry registry) {
 
     /** The raw table's times that lie in the ranges. */
     static RelNode times(BucketedQuery shape, TickRanges ranges) {
-        RelNode scan = new Scan(shape.plan().getCluster(), shape.raw(), List.of(shape.time()));
+        RelNode scan = Scan.of(shape.plan().getCluster(), shape.raw(), List.of(shape.time()));
         return Plans.filter(scan, List.of(ranges.condition(Expressions.column(scan, 0))));
     }
 

@@ -103,7 +103,7 @@ public record BucketedQuery(
     /** The plan over only the raw rows whose time is in the ranges, with each table replaced as the function says. */
     public RelNode over(TickRanges ranges, UnaryOperator<SourceTable> tables) {
         return Scans.replace(plan, scan -> {
-            Scan replaced = new Scan(scan.getCluster(), tables.apply(scan.table()), scan.indexes());
+            Scan replaced = scan.reading(tables.apply(scan.table()));
             return TableName.of(scan.table()).equals(TableName.of(raw))
                     ? Plans.filter(
                             replaced,
@@ -121,7 +121,7 @@ public record BucketedQuery(
 
     /** The columns of one of its tables that the query reads. */
     public List<Integer> columnsRead(SourceTable table) {
-        return Scans.within(PruneColumns.apply(plan)).stream()
+        return Scans.within(PruneColumns.whole(plan)).stream()
                 .filter(scan -> TableName.of(scan.table()).equals(TableName.of(table)))
                 .flatMap(scan -> scan.indexes().stream())
                 .distinct()
@@ -131,7 +131,7 @@ public record BucketedQuery(
     /** Differs when the same text has come to mean something else, as it does when a view is replaced. */
     public String digest() {
         StringBuilder text = new StringBuilder();
-        for (RelNode operator : Plans.operators(PruneColumns.apply(plan))) {
+        for (RelNode operator : Plans.operators(PruneColumns.whole(plan))) {
             if (operator instanceof InlineRows inline) {
                 inline.rows().forEach(row -> text.append(Arrays.deepToString(row.toArray())));
             } else if (operator instanceof Scan scan) {

@@ -90,7 +90,7 @@ public final class Regrouping {
 
     /** The grouping's rows, from a table that has all of the rollup's stored columns for the {@link #window}. */
     public RelNode over(SourceTable groups) {
-        RelNode rows = Plans.filter(new Scan(query.getCluster(), groups), conditions);
+        RelNode rows = Plans.filter(Scan.of(query.getCluster(), groups), conditions);
         List<String> names = new ArrayList<>(
                 query.getRowType().getFieldNames().subList(0, query.keys().size()));
         projected
