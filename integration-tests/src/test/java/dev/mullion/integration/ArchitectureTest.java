@@ -5,10 +5,14 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.Dependency;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.mullion.engine.source.Inquiry;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -21,43 +25,58 @@ class ArchitectureTest {
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .importPackages(
-                    "dev.mullion.dialects", "dev.mullion.engine", "dev.mullion.connectors", "dev.mullion.server");
+                    "dev.mullion.plan",
+                    "dev.mullion.dialects",
+                    "dev.mullion.engine",
+                    "dev.mullion.connectors",
+                    "dev.mullion.server");
+
+    /** From the ground up. A package may use those before it, and belongs to the last entry that it lies in. */
+    private static final List<String> LAYERS = List.of("""
+            plan.type plan dialects.capability dialects.write dialects
+            engine.error engine.value engine.scope engine.batch engine.duckdb engine.access engine.source engine.catalog
+            engine.language.parse engine.language.function engine.language.bind
+            engine.plan.rule engine.plan.cost engine.plan.rewrite engine.plan.place engine.plan.physical
+            engine.plan.cache engine.plan.explain
+            engine.store engine.run engine.admin engine.session engine.stored
+            connectors
+            server.access server.observe server.config server.client server.http server.avatica server.endpoint server
+            """.strip().split("\\s+", -1));
+
+    @Test
+    void everyPackageUsesOnlyThoseBeforeIt() {
+        assertThat(PRODUCT.stream()
+                        .flatMap(each -> each.getDirectDependenciesFromSelf().stream())
+                        .filter(use -> use.getTargetClass().getPackageName().startsWith("dev.mullion.")
+                                && layer(use.getTargetClass()) > layer(use.getOriginClass()))
+                        .map(Dependency::getDescription))
+                .isEmpty();
+    }
+
+    private static int layer(JavaClass type) {
+        return LAYERS.indexOf(LAYERS.stream()
+                .filter(layer -> (type.getPackageName() + ".").startsWith("dev.mullion." + layer + "."))
+                .max(Comparator.comparingInt(String::length))
+                .orElseThrow(() -> new AssertionError(type.getPackageName() + " is in no layer")));
+    }
 
     @ParameterizedTest(name = "{0} uses only {1}")
     @CsvSource(delimiter = '|', textBlock = """
-            dialects            | dialects
-            dialects.type       | dialects.type
-            dialects.plan       | dialects.type
-            dialects.capability | dialects.type dialects.plan
-            dialects.write      | dialects.type dialects.plan dialects.capability
-            dialects.vendor     | dialects.type dialects.plan dialects.capability
-            engine              | dialects
-            engine.error        | engine.error
-            engine.value        | dialects.type dialects.plan engine.error
-            engine.source       | dialects engine.error engine.value
-            engine.parse        | dialects.type engine.error engine.source engine.value
-            engine.function     | dialects.type dialects.plan dialects.capability engine.error engine.source engine.value
-            engine.bind         | dialects.type dialects.plan engine.error engine.source engine.value engine.parse engine.function
-            engine.cache        | dialects engine.error engine.source engine.value engine.parse engine.bind
-            engine.estimate     | dialects.type dialects.plan
-            engine.rewrite      | dialects.type dialects.plan engine.estimate
-            engine.stream       | dialects.type dialects.plan engine.error engine.source engine.value
-            engine.place        | dialects engine.error engine.source engine.value engine.estimate engine.rewrite engine.stream
-            engine.work         | dialects engine.error engine.source engine.value engine.estimate engine.stream engine.place
-            engine.execute      | dialects engine.error engine.source engine.value engine.estimate engine.place engine.stream engine.work
-            engine.explain      | dialects engine.source engine.value engine.estimate engine.rewrite engine.place engine.execute engine.stream engine.work
-            engine.range        | dialects engine.error engine.function engine.value
-            engine.schedule     | engine.error engine.source
-            engine.store        | dialects engine.error engine.source engine.value
-            engine.probe        | dialects engine.error engine.source engine.value engine.execute
-            engine.control      | dialects engine.error engine.source engine.value engine.report
-            server.access       | engine.error engine.source
-            engine.report       | dialects engine.error engine.source engine.value engine.probe
-            engine.browse       | dialects engine.error engine.source engine.value engine.parse engine.execute engine.session
-            engine.view         | dialects engine.error engine.source engine.value engine.parse engine.bind engine.report engine.store engine.session
-            engine.local        | dialects engine.error engine.source engine.value engine.function engine.range engine.store engine.value
-            engine.continuous   | dialects engine.error engine.source engine.value engine.parse engine.function engine.bind engine.range engine.schedule engine.store engine.local engine.report engine.execute engine.session engine.value
-            connectors          | dialects engine.error engine.source engine.value engine.function
+            dialects.standard         | plan dialects.capability
+            engine.value              | plan dialects.capability engine.error
+            engine.language.parse     | plan.type engine.error engine.value engine.catalog
+            engine.language.function  | plan dialects.capability engine.error engine.value
+            engine.language.bind      | plan engine.error engine.value engine.scope engine.batch engine.source engine.catalog engine.language
+            engine.plan.cost          | plan
+            engine.plan.rule          | plan
+            engine.plan.rewrite       | plan engine.plan.rule engine.plan.cost
+            engine.plan.place         | plan dialects.capability engine.error engine.scope engine.source engine.catalog engine.plan
+            engine.store              | plan dialects engine.error engine.value engine.scope engine.batch engine.duckdb engine.source
+            engine.admin.schedule     | engine.error engine.scope
+            engine.stored.range       | plan engine.error engine.value engine.language.function
+            server.access             | engine.error engine.access
+            server.client             | plan engine server.config
+            connectors                | plan dialects engine.error engine.value engine.scope engine.batch engine.duckdb engine.source engine.language.function engine.plan.cost
             """)
     void packagesKeepTheirDirection(String user, String used) {
         String[] allowed = Stream.of((user + " " + used).split(" ", -1))
@@ -70,6 +89,68 @@ class ArchitectureTest {
                 .onlyDependOnClassesThat(JavaClass.Predicates.resideInAnyPackage(allowed)
                         .or(JavaClass.Predicates.resideOutsideOfPackage("dev.mullion..")))
                 .check(PRODUCT);
+    }
+
+    @Test
+    void aRunPlansNothing() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.mullion.engine.run..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "dev.mullion.engine.plan.cost",
+                        "dev.mullion.engine.plan.rewrite",
+                        "dev.mullion.engine.plan.rule",
+                        "dev.mullion.engine.language..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void vendorsAreKnownOnlyToTheirRegistry() {
+        noClasses()
+                .that()
+                .doNotHaveSimpleName("Vendors")
+                .and()
+                .resideInAnyPackage(
+                        "dev.mullion.connectors.jdbc",
+                        "dev.mullion.connectors.jdbc.driver",
+                        "dev.mullion.connectors.jdbc.write")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching("dev\\.mullion\\.connectors\\.jdbc\\.(?!driver|write)\\w+\\..*")
+                .check(PRODUCT);
+    }
+
+    /** A source's own schema has every table, whatever the user was granted. */
+    @Test
+    void tablesAreFoundOnlyThroughTheCatalog() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(
+                        "dev.mullion.engine.catalog", "dev.mullion.engine.source", "dev.mullion.connectors..")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Inquiry.class)
+                .check(PRODUCT);
+    }
+
+    @Test
+    void noStateIsKeptByThread() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .areAssignableTo(ThreadLocal.class)
+                .check(PRODUCT);
+    }
+
+    @Test
+    void aClassNameIsUsedOnce() {
+        assertThat(PRODUCT.stream()
+                        .filter(JavaClass::isTopLevelClass)
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.equals("package-info")))
+                .doesNotHaveDuplicates();
     }
 
     @Test

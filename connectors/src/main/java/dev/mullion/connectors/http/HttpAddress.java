@@ -68,6 +68,13 @@ record HttpAddress(URI uri) {
         return uri.getScheme().equalsIgnoreCase("https");
     }
 
+    /** What is asked for. A login in the URL is sent as a header. */
+    URI target() {
+        return uri.getRawUserInfo() == null
+                ? uri
+                : URI.create(uri.toString().replaceFirst(Pattern.quote(uri.getRawUserInfo() + "@"), ""));
+    }
+
     /** The last step of the path; empty when there is none. */
     String lastStep() {
         return uri.getPath().replaceFirst("/+$", "").replaceFirst("(?s).*/", "");

@@ -1,6 +1,5 @@
 package dev.mullion.connectors.http;
 
-import com.google.common.base.Suppliers;
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.connectors.config.TableConfig;
 import dev.mullion.connectors.file.FileName;
@@ -14,7 +13,6 @@ import dev.mullion.engine.source.ScanConvention;
 import dev.mullion.engine.source.SourceDescription;
 import dev.mullion.engine.source.TableSchema;
 import dev.mullion.plan.SourceTable;
-import java.net.http.HttpClient;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Base64;
@@ -26,7 +24,6 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 
 /**
  * A web service. A table's pages are all fetched when a query names it, since only then are its columns known, and
@@ -39,8 +36,6 @@ public final class HttpSource extends ScanSource {
     /** How long pages that no query has read wait for one: a statement is often prepared, then run. */
     private static final Duration GRACE = Duration.ofSeconds(2);
 
-    private final Supplier<HttpClient> client = Suppliers.memoize(() ->
-            HttpClient.newBuilder().followRedirects(HttpClient.Redirect.NEVER).build());
     private final Map<String, Fetched> fetched = new ConcurrentHashMap<>();
 
     private record Fetched(RecordTable table, long atNanos) {
@@ -71,12 +66,11 @@ public final class HttpSource extends ScanSource {
         }
         fetched.remove(name);
         HttpAddress address = address(name, options);
-        RecordTable table = RecordTable.of(
-                name(),
-                name,
-                address.toString(),
-                PageWalk.fetch(fetcher(options, scope), address, options, scope),
-                options);
+        RecordTable table;
+        try (PageFetcher fetcher = fetcher(options, scope)) {
+            table = RecordTable.of(
+                    name(), name, address.toString(), PageWalk.fetch(fetcher, address, options, scope), options);
+        }
         Fetched fresh = new Fetched(table, System.nanoTime());
         fetched.put(name, fresh);
         long kept = Math.max(GRACE.toMillis(), options.http().cache().toMillis());
@@ -120,7 +114,7 @@ public final class HttpSource extends ScanSource {
                 .map(login -> Base64.getEncoder().encodeToString(login.getBytes(StandardCharsets.UTF_8)))
                 .ifPresent(login -> credentials.put("Authorization", "Basic " + login));
         credentials.putAll(options.http().headers());
-        return new PageFetcher(client.get(), home(), credentials, options, scope);
+        return new PageFetcher(home(), credentials, options, scope);
     }
 
     /** The URL may hold a secret, so it is not repeated. */

@@ -70,7 +70,7 @@ record Page(
     }
 
     @Override
-    public InputStream open() {
+    public InputStream open() throws IOException {
         return body.open();
     }
 

@@ -1,4 +1,4 @@
-/** SQL databases behind a pool of JDBC connections. What differs between drivers is in {@code driver}. */
+/** SQL databases as adapters, behind pools of JDBC connections. What differs is in a package for each vendor. */
 @NullMarked
 package dev.mullion.connectors.jdbc;
 

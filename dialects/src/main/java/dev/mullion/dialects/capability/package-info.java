@@ -1,6 +1,6 @@
 /**
- * What each dialect computes exactly, as data: one table a dialect, read by placement, EXPLAIN, the capability report
- * and the tests. Anything a table does not list stays in the engine. Uses {@code type} and {@code plan}.
+ * What each dialect computes exactly, as data: one table a dialect, read by the writer, EXPLAIN, the capability report
+ * and the tests. Anything a table does not list stays in the engine. Uses only the plan's vocabulary.
  */
 @NullMarked
 package dev.mullion.dialects.capability;

@@ -205,8 +205,7 @@ final class SqliteCapabilities {
         narrowed(Scalar.NEGATE, "- {0}");
         narrowed(Scalar.ABS, "abs({0})");
         for (Scalar function : List.of(Scalar.PLUS, Scalar.MINUS, Scalar.TIMES, Scalar.DIVIDE, Scalar.MOD)) {
-            byKind(function, BIGINT, DOUBLE);
-            sized(function);
+            byKind(function, BIGINT, DECIMAL, DOUBLE);
         }
         inJava(table.scalar(Scalar.MOD, INTEGER), "MOD_BIGINT({*})");
         inJava(table.scalar(Scalar.NEGATE, BIGINT), "MINUS_BIGINT(0, {0})");
@@ -214,11 +213,12 @@ final class SqliteCapabilities {
         byKind(Scalar.ABS, BIGINT, DECIMAL, DOUBLE);
         table.scalar(Scalar.SIGN, INTEGER, BIGINT).natively("sign({0})");
         byKind(Scalar.SIGN, DECIMAL, DOUBLE);
-        sized(Scalar.SIGNIFICANT);
+        byKind(Scalar.SIGNIFICANT, DECIMAL);
         byKind(Scalar.UNROUNDED, DECIMAL);
         table.scalar(Scalar.HEX, Kind.BINARY).natively("CASE WHEN {0} IS NOT NULL THEN hex({0}) END");
         byKind(Scalar.FINITE, DOUBLE);
-        Stream.of(Scalar.FLOOR, Scalar.CEIL, Scalar.ROUND, Scalar.TRUNCATE).forEach(this::sized);
+        Stream.of(Scalar.FLOOR, Scalar.CEIL, Scalar.ROUND, Scalar.TRUNCATE)
+                .forEach(function -> byKind(function, DECIMAL));
         Stream.of(Scalar.FLOOR, Scalar.CEIL, Scalar.SQRT, Scalar.EXP, Scalar.LN, Scalar.LOG10, Scalar.POWER)
                 .forEach(function -> byKind(function, DOUBLE));
         Stream.of(Scalar.SIN, Scalar.COS, Scalar.TAN, Scalar.ASIN, Scalar.ACOS, Scalar.ATAN, Scalar.ATAN2)
@@ -236,7 +236,7 @@ final class SqliteCapabilities {
                         Scalar.LEFT,
                         Scalar.RIGHT,
                         Scalar.REVERSE)
-                .forEach(this::byName);
+                .forEach(this::everyKind);
         Stream.of(
                         Scalar.TRIM,
                         Scalar.LTRIM,
@@ -245,7 +245,7 @@ final class SqliteCapabilities {
                         Scalar.POSITION,
                         Scalar.LIKE,
                         Scalar.CODE_POINT)
-                .forEach(this::byName);
+                .forEach(this::everyKind);
     }
 
     private void times() {
@@ -254,7 +254,7 @@ final class SqliteCapabilities {
         Stream.of(Scalar.ISO_YEAR, Scalar.ISO_WEEK, Scalar.ISO_DAY_OF_WEEK)
                 .forEach(function -> byKind(function, DATE, TIMESTAMP));
         Stream.of(Scalar.HOUR, Scalar.MINUTE, Scalar.MICROSECONDS, Scalar.DATE_TRUNC, Scalar.BUCKET, Scalar.ADD_DAYS)
-                .forEach(this::byName);
+                .forEach(this::everyKind);
         byKind(Scalar.ADD_MICROS, TIME);
         inJava(table.scalar(Scalar.ADD_MICROS, TIMESTAMP, INSTANT), "PLUS_BIGINT({*})");
         narrowed(Scalar.DAYS_BETWEEN, "{0} - {1}");
@@ -296,16 +296,16 @@ final class SqliteCapabilities {
         inJava(table.scalar(function, function.kinds().get(0)), "TO_INTEGER(" + template + ")");
     }
 
-    private void sized(Scalar function) {
-        inJava(table.scalar(function, DECIMAL), function + "_DECIMAL({*}, {p}, {s})");
-    }
-
     private void byKind(Scalar function, Kind... kinds) {
-        Stream.of(kinds).forEach(kind -> inJava(table.scalar(function, kind), function + "_" + kind + "({*})"));
+        for (Kind kind : kinds) {
+            inJava(
+                    table.scalar(function, kind),
+                    function + "_" + kind + (kind == DECIMAL ? "({*}, {p}, {s})" : "({*})"));
+        }
     }
 
-    private void byName(Scalar function) {
-        inJava(table.scalar(function), function + "({*})");
+    private void everyKind(Scalar function) {
+        byKind(function, function.kinds().toArray(Kind[]::new));
     }
 
     private static void inJava(CapabilityTable.Builder.Rows rows, String call) {

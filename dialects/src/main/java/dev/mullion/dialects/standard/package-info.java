@@ -1,4 +1,4 @@
-/** The dialects themselves, and the list of them. Uses {@code type}, {@code plan} and {@code capability}. */
+/** Spellings and checks that several dialects share. Uses {@code capability}. */
 @NullMarked
 package dev.mullion.dialects.standard;
 

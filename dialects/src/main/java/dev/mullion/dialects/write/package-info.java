@@ -1,6 +1,6 @@
 /**
- * Writes a plan as one dialect's SQL, or refuses with the reason. Asking and writing are one pass, so nothing is ever
- * sent that the capability table did not allow. Uses {@code type}, {@code plan} and {@code capability}.
+ * Writes a plan as one dialect's SQL, or says why it would not be exact. Asking and writing are one pass, so nothing
+ * is ever sent that the capability table did not allow. Whether it should be sent is not asked here.
  */
 @NullMarked
 package dev.mullion.dialects.write;

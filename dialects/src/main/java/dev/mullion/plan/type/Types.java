@@ -5,7 +5,9 @@ import java.math.RoundingMode;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.calcite.avatica.util.TimeUnit;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
@@ -72,12 +74,16 @@ public final class Types {
     public static final RelDataType DURATION = nullable(
             FACTORY.createSqlIntervalType(new SqlIntervalQualifier(TimeUnit.DAY, TimeUnit.SECOND, SqlParserPos.ZERO)));
 
+    /** Making a type costs more than most of what is done with one value. */
+    private static final Map<Integer, RelDataType> DECIMALS = new ConcurrentHashMap<>();
+
     private Types() {}
 
     /** A decimal type; a precision past 38 stops there. */
     public static RelDataType decimal(int precision, int scale) {
         int digits = Math.min(MAX_PRECISION, Math.max(Math.max(precision, scale), 1));
-        return nullable(FACTORY.createSqlType(SqlTypeName.DECIMAL, digits, scale));
+        return DECIMALS.computeIfAbsent(
+                digits * 100 + scale, _key -> nullable(FACTORY.createSqlType(SqlTypeName.DECIMAL, digits, scale)));
     }
 
     public static RelDataType array(RelDataType element) {

@@ -9,6 +9,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.HexFormat;
+import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /** How values compare, and how they are written as text in results and in the literals that dialects build. */
@@ -107,5 +108,10 @@ public final class Values {
     private static String padded(long number, int width) {
         String digits = Long.toString(number);
         return "0".repeat(width - digits.length()) + digits;
+    }
+
+    /** The text that users see for a value. */
+    public static String text(Object value, RelDataType type, ZoneId zone) {
+        return Types.isDuration(type) ? intervalText((Long) value) : text(value, zone);
     }
 }

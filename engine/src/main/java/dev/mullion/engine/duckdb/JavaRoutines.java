@@ -2,9 +2,9 @@ package dev.mullion.engine.duckdb;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
-import com.google.common.base.Enums;
 import dev.mullion.dialects.capability.Fault;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.value.Faults;
 import dev.mullion.engine.value.Routine;
 import dev.mullion.engine.value.TextValues;
 import dev.mullion.plan.type.Carrier;
@@ -47,8 +47,8 @@ public final class JavaRoutines {
     private static final class Raised extends Exception {
         private static final long serialVersionUID = 1L;
 
-        Raised(Fault fault, String detail) {
-            super("mullion " + fault + ": " + detail, null, false, false);
+        Raised(Fault.Found found) {
+            super("mullion " + found.fault() + ": " + found.detail(), null, false, false);
         }
     }
 
@@ -87,8 +87,7 @@ public final class JavaRoutines {
         try {
             results.setStrings(0, texts(routine, chunk, types));
         } catch (MullionException failure) {
-            Fault fault = Enums.getIfPresent(Fault.class, failure.code().name()).or(Fault.INVALID_VALUE);
-            throw new Raised(fault, failure.detail().replaceFirst("^numeric overflow: ", ""));
+            throw new Raised(Faults.found(failure));
         }
     }
 

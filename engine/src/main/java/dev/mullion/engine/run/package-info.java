@@ -1,7 +1,4 @@
-/**
- * Runs a placed plan: admits it, opens its fragments, and streams them through the executor or straight to the caller.
- * Uses {@code place} and {@code source}.
- */
+/** Admits a physical plan and carries it out. Decides nothing of it. Uses {@code physical} and {@code source}. */
 @NullMarked
 package dev.mullion.engine.run;
 

@@ -1,4 +1,4 @@
-/** The engine's front door: sessions that run statements through every stage. May use all other engine packages. */
+/** The engine's front door: sessions that run statements through every stage. May use all but {@code stored}. */
 @NullMarked
 package dev.mullion.engine.session;
 

@@ -1,7 +1,4 @@
-/**
- * What a connector implements, and the batches it hands over. Uses {@code error} and the dialects module, and nothing
- * of planning or execution.
- */
+/** What a connector implements: a Calcite schema of tables, and a convention. Knows nothing of planning or running. */
 @NullMarked
 package dev.mullion.engine.source;
 

@@ -1,5 +1,6 @@
 package dev.mullion.engine.value;
 
+import com.google.common.base.Enums;
 import dev.mullion.dialects.capability.Fault;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
@@ -23,6 +24,12 @@ public final class Faults {
                 new MullionException(
                         ErrorCode.MISFIT, found.detail() + "; on_misfit: as_null reads such values as NULL");
         };
+    }
+
+    /** The way back, for an error that must pass through a database as text. */
+    public static Fault.Found found(MullionException failure) {
+        Fault fault = Enums.getIfPresent(Fault.class, failure.code().name()).or(Fault.INVALID_VALUE);
+        return new Fault.Found(fault, failure.detail().replaceFirst("^numeric overflow: ", ""));
     }
 
     /** A stored value that does not fit its column; the table is named as in a query, such as {@code pg.ticks}. */

@@ -11,6 +11,7 @@ import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
 import dev.mullion.integration.database.Tools;
 import dev.mullion.integration.rollup.Lab;
+import dev.mullion.integration.scripts.DescribedSource;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

@@ -6,6 +6,7 @@ import dev.mullion.dialects.Dialects;
 import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.capability.Sql;
 import dev.mullion.dialects.write.WrittenQuery;
+import dev.mullion.integration.scripts.DescribedSource;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -70,7 +71,7 @@ public class UnverifiedDialectTest {
                     Path.of("src/test/resources/dev/mullion/integration/dialect", dialect + ".golden"), written);
         }
         assertThat(written).isEqualTo(Trial.resource(dialect + ".golden"));
-        assertThat(source.dialect().isVerified()).isFalse();
+        assertThat(source.describe().profile().dialect().isVerified()).isFalse();
     }
 
     @ParameterizedTest

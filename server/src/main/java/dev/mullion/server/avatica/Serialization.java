@@ -15,24 +15,18 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.util.function.UnaryOperator;
-import org.apache.calcite.rel.type.RelDataType;
 
 /** How the values of a result travel. One that cannot arrive right is an error. */
-public enum Serialization {
+enum Serialization {
     PROTOBUF,
     JSON,
-    /** Every value as {@link #text}. */
+    /** Every value as its text. */
     TEXT;
 
     /** The driver prints only the last four digits of a year. */
     private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
 
     private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
-
-    /** The text that users see for a value. */
-    public static String text(Object value, RelDataType type, ZoneId zone) {
-        return Types.isDuration(type) ? Values.intervalText((Long) value) : Values.text(value, zone);
-    }
 
     boolean sendsAsText(ResultColumn column) {
         return (this == TEXT && !DriverStatement.isUpdateCount(column))
@@ -43,7 +37,7 @@ public enum Serialization {
     /** Turns the column's values, never null, into what Avatica's driver expects for its {@link JdbcType}. */
     UnaryOperator<Object> encoder(ResultColumn column, ZoneId zone) {
         if (sendsAsText(column)) {
-            return value -> text(value, column.type(), zone);
+            return value -> Values.text(value, column.type(), zone);
         }
         return switch (Carrier.of(column.type())) {
             case BOOLEAN, INTEGER, BIGINT, DECIMAL, TEXT, BINARY -> UnaryOperator.identity();

@@ -1,4 +1,4 @@
-/** Serves an engine over Avatica's protocol on HTTP. Uses the engine, {@code access} and {@code config}. */
+/** Avatica's protocol, as a thin layer on {@code client} and {@code http}. */
 @NullMarked
 package dev.mullion.server.avatica;
 

@@ -11,7 +11,7 @@ import dev.mullion.engine.session.ResultColumn;
 import dev.mullion.engine.session.Session;
 import dev.mullion.engine.session.Settings;
 import dev.mullion.plan.type.Types;
-import dev.mullion.server.avatica.Serialization;
+import dev.mullion.plan.type.Values;
 import dev.mullion.server.output.Destination;
 import dev.mullion.server.output.Heading;
 import dev.mullion.server.output.Printer;
@@ -74,7 +74,7 @@ final class LocalRunner implements Runner {
         List<@Nullable String> texts = new ArrayList<>(batch.width());
         for (ResultColumn column : rows.columns()) {
             Object value = batch.get(row, texts.size());
-            texts.add(value == null ? null : Serialization.text(value, column.type(), rows.zone()));
+            texts.add(value == null ? null : Values.text(value, column.type(), rows.zone()));
         }
         return texts;
     }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mullion.engine.session.ResultColumn;
 import dev.mullion.plan.type.Types;
-import dev.mullion.server.avatica.Serialization;
+import dev.mullion.plan.type.Values;
 import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,9 +29,8 @@ final class ResultGrid {
         ArrayNode row = rows.addArray();
         for (int index = 0; index < columns.size(); index++) {
             Object value = values.get(index);
-            String text = value == null
-                    ? null
-                    : Serialization.text(value, columns.get(index).type(), zone);
+            String text =
+                    value == null ? null : Values.text(value, columns.get(index).type(), zone);
             characters += text == null ? 4 : text.length() + 4;
             row.add(text);
         }

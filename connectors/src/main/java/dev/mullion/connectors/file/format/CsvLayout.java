@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  */
 record CsvLayout(char delimiter, long linesAbove, boolean doubtful) {
     private static final int SAMPLE_ROWS = 100;
-    private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\"?sep=(\\p{ASCII})\"?[\\r\\n]");
+    private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\"?sep=([\\p{ASCII}&&[^\\r\\n]])\"?[\\r\\n]");
     private static final Pattern VALUE = Pattern.compile("[-+]?\\d[-\\d.,:/ TZ+]*");
 
     /** The comma is last, so that it loses a tie: decimal commas can split every row evenly too. */

@@ -1,52 +1,71 @@
 package dev.mullion.connectors.file.format;
 
+import com.google.common.base.Throwables;
+import com.google.common.primitives.Bytes;
+import de.siegmar.fastcsv.reader.CsvCallbackHandler;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import de.siegmar.fastcsv.reader.RecordType;
 import dev.mullion.connectors.config.FileConfig;
 import dev.mullion.connectors.file.format.Cell.Token;
 import java.io.IOException;
+import java.io.Reader;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
- * Splits lines into fields by RFC 4180. It also takes spaces around a field and a quote inside an unquoted one, and
- * reports that it did, which no CSV library tells: only a file without them may be left to DuckDB's reader.
+ * Has FastCSV split lines into fields, and notes where a record strays from RFC 4180: only a file that never does may be
+ * left to DuckDB's reader. FastCSV is given one line at a time, a character for each byte, so a bad record can be
+ * skipped and a field stays UTF-8.
  */
-final class CsvSplitter {
+final class CsvSplitter extends CsvCallbackHandler<Boolean> {
     /** No byte has this value. */
-    private static final int NO_QUOTE = 1000;
+    private static final char NO_QUOTE = 0xFFFF;
 
     private static final String UNQUOTED = "; if quotes are plain text here, set quote: none";
 
+    private record Field(int start, int end, boolean quoted) {}
+
     private final Lines lines;
-    private final String quoteText;
-    private final int quote;
+    private final char delimiter;
+    private final char quote;
+    private final boolean trim;
+    private final ReadFindings findings;
 
     /** Many programs write tab-separated text with no quoting at all. */
     private final boolean doubtsQuotes;
 
-    private final byte delimiter;
-    private final boolean trim;
-    private final ReadFindings findings;
-
-    // Each field's bounds count from the record's start, which moves when a quoted field takes in another line.
-    private int[] starts = new int[16];
-    private int[] ends = new int[16];
-    private boolean[] quoted = new boolean[16];
-    private int size;
+    private final List<Field> fields = new ArrayList<>();
+    private Iterator<Boolean> records;
+    private byte[] values = new byte[1 << 10];
     private long line;
 
+    /** How many of the record's bytes FastCSV has been given, and how many its fields would take in plain CSV. */
+    private int served;
+
+    private int needed;
+
+    /** The ends of the lines inside the record, each of which FastCSV has been given as LF. */
+    private final Deque<String> lineEnds = new ArrayDeque<>();
+
     CsvSplitter(Lines lines, char delimiter, boolean trim, FileConfig config, ReadFindings findings) {
-        this.quoteText = config.quote().orElse("\"");
-        this.quote = quoteText.isEmpty() ? NO_QUOTE : quoteText.charAt(0);
+        String given = config.quote().orElse("\"");
+        this.lines = lines;
+        this.delimiter = delimiter;
+        this.quote = given.isEmpty() || given.charAt(0) == delimiter ? NO_QUOTE : given.charAt(0);
+        this.trim = trim;
+        this.findings = findings;
         this.doubtsQuotes = delimiter == '\t' && config.quote().isEmpty();
+        this.records = open();
         if (quote != '"') {
             findings.obstruct("has its own quote");
         }
-        this.lines = lines;
-        this.delimiter = (byte) delimiter;
-        this.trim = trim;
-        this.findings = findings;
     }
 
     boolean next() throws IOException {
@@ -54,18 +73,25 @@ final class CsvSplitter {
             return false;
         }
         line = lines.number();
-        size = 0;
-        for (int at = 0; at <= length(); at++) {
-            int first = afterSpaces(at);
-            at = first < length() && byteAt(first) == quote
-                    ? quotedField(at, first + 1)
-                    : bareField(at, trim ? first : at);
+        served = 0;
+        needed = -1;
+        fields.clear();
+        lineEnds.clear();
+        try {
+            records.next();
+        } catch (UncheckedIOException failure) {
+            throw failure.getCause();
+        } catch (CsvParseException failure) {
+            records = open();
+            Throwables.throwIfInstanceOf(Throwables.getRootCause(failure), MalformedInput.class);
+            String problem = "text follows a closing quote; a quote inside a quoted value is written twice" + UNQUOTED;
+            // A stray quote that took in further lines hides how many records they were.
+            throw lines.number() == line ? MalformedInput.record(line, problem) : MalformedInput.input(line, problem);
+        }
+        if (needed != lines.end() - lines.start()) {
+            findings.obstruct("has spaces around a value");
         }
         return true;
-    }
-
-    int size() {
-        return size;
     }
 
     long line() {
@@ -73,126 +99,149 @@ final class CsvSplitter {
     }
 
     boolean isEmpty(int field) {
-        return starts[field] == ends[field];
+        return fields.get(field).start() == fields.get(field).end();
     }
 
     boolean isQuoted(int field) {
-        return quoted[field];
+        return fields.get(field).quoted();
     }
 
     /** Whether the record has only empty fields. A {@code ""} that is alone, or beside unquoted fields, is a value. */
     boolean isBlank() {
-        for (int field = 0; field < size; field++) {
-            if (!isEmpty(field) || quoted[field] != quoted[0]) {
-                return size == 1 && lines.isBlank();
+        for (int field = 0; field < size(); field++) {
+            if (!isEmpty(field) || isQuoted(field) != isQuoted(0)) {
+                return size() == 1 && lines.isBlank();
             }
         }
-        return size > 1 || !quoted[0];
+        return size() > 1 || !isQuoted(0);
     }
 
-    String text(int field) {
-        String raw = new String(
-                lines.bytes(), lines.start() + starts[field], ends[field] - starts[field], StandardCharsets.UTF_8);
-        return quoted[field] ? raw.replace(quoteText + quoteText, quoteText) : raw;
+    int size() {
+        return fields.size();
     }
 
     List<String> texts() {
-        return IntStream.range(0, size).mapToObj(field -> text(field).strip()).toList();
+        return fields.stream()
+                .map(field ->
+                        new String(values, field.start(), field.end() - field.start(), StandardCharsets.UTF_8).strip())
+                .toList();
     }
 
     void copy(int field, String name, Cell cell) {
-        if (quoted[field]) {
-            cell.set(name, Token.UNTYPED, text(field));
-        } else {
-            cell.set(name, Token.UNTYPED, lines.bytes(), lines.start() + starts[field], lines.start() + ends[field]);
-        }
+        cell.set(
+                name,
+                Token.UNTYPED,
+                values,
+                fields.get(field).start(),
+                fields.get(field).end());
     }
 
-    private int bareField(int from, int first) {
-        byte[] bytes = lines.bytes();
-        int base = lines.start();
-        int limit = lines.end();
-        int at = base + first;
-        for (; at < limit && bytes[at] != delimiter; at++) {
-            if (bytes[at] == quote || bytes[at] == 0) {
+    @Override
+    protected void addField(char[] text, int offset, int length, boolean quoted) {
+        if (size() == RecordReader.MAX_FIELDS) {
+            throw MalformedInput.pastLimit(line, "a record has more than " + RecordReader.MAX_FIELDS + " fields");
+        }
+        int from = offset;
+        int to = offset + length;
+        while (trim && !quoted && from < to && (isSpace(text[from]) || isSpace(text[to - 1]))) {
+            from += isSpace(text[from]) ? 1 : 0;
+            to -= from < to && isSpace(text[to - 1]) ? 1 : 0;
+        }
+        int start = fields.isEmpty() ? 0 : fields.get(size() - 1).end();
+        int end = start;
+        values = Bytes.ensureCapacity(values, start + length + lineEnds.size(), values.length);
+        for (int at = from; at < to; at++) {
+            if (text[at] == '\n') {
+                for (byte each : lineEnds.remove().getBytes(StandardCharsets.US_ASCII)) {
+                    values[end++] = each;
+                }
+                continue;
+            }
+            values[end++] = (byte) text[at];
+            if (quoted) {
+                needed += text[at] == quote ? 1 : 0;
+            } else if (text[at] == quote || text[at] == 0) {
                 findings.obstruct("has a quote or a NUL inside a value");
             }
         }
-        int last = at - base;
-        while (trim && last > first && isSpace(byteAt(last - 1))) {
-            last--;
-        }
-        if (first != from || last != at - base) {
-            findings.obstruct("has spaces around a value");
-        }
-        add(first, last, false);
-        return at - base;
-    }
-
-    private int quotedField(int from, int first) throws IOException {
-        int at = first;
-        while (true) {
-            if (at >= length()) {
-                if (!lines.extend()) {
-                    throw MalformedInput.input(
-                            line, "a quote opens here and never closes; the file may be cut off" + UNQUOTED);
-                }
-            } else if (byteAt(at) != quote) {
-                at++;
-            } else if (at + 1 < length() && byteAt(at + 1) == quote) {
-                at += 2;
-            } else {
-                break;
-            }
-        }
-        int after = afterSpaces(at + 1);
-        if (after < length() && byteAt(after) != delimiter) {
-            String problem = "text follows a closing quote; a quote inside a quoted value is written twice" + UNQUOTED;
-            // A stray quote that took in further lines hides how many records they were.
-            throw lines.number() == line ? MalformedInput.record(line, problem) : MalformedInput.input(line, problem);
-        }
-        if (first != from + 1 || after != at + 1) {
-            findings.obstruct("has spaces around a value");
-        }
-        add(first, at, true);
-        if (doubtsQuotes && lines.number() > line && text(size - 1).indexOf('\t') >= 0) {
+        needed += end - start + (quoted ? 3 : 1);
+        fields.add(new Field(start, end, quoted));
+        if (doubtsQuotes && quoted && lines.number() > line && new String(text, offset, length).indexOf('\t') >= 0) {
             findings.doubt("has a quote on line " + line
                     + " that takes in what look like further rows; set quote: none if they are, or else quote: '\"'");
         }
-        return after;
     }
 
-    private void add(int from, int to, boolean inQuotes) {
-        if (size == RecordReader.MAX_FIELDS) {
-            throw MalformedInput.pastLimit(line, "a record has more than " + RecordReader.MAX_FIELDS + " fields");
+    @Override
+    protected void setEmpty() {
+        addField(new char[0], 0, 0, false);
+    }
+
+    @Override
+    protected RecordType getRecordType() {
+        return RecordType.DATA;
+    }
+
+    @Override
+    protected int getFieldCount() {
+        return size();
+    }
+
+    @Override
+    protected Boolean buildRecord() {
+        return true;
+    }
+
+    @Override
+    protected void beginRecord(long startingLine) {}
+
+    @Override
+    protected void setComment(char[] text, int offset, int length) {}
+
+    private static boolean isSpace(char each) {
+        return each == ' ' || each == '\t';
+    }
+
+    private Iterator<Boolean> open() {
+        return CsvReader.builder()
+                .fieldSeparator(delimiter)
+                .quoteCharacter(quote)
+                .trimWhitespacesAroundQuotes(true)
+                .skipEmptyLines(false)
+                .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+                .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+                .maxBufferSize(2 * RecordReader.MAX_RECORD_BYTES)
+                .build(this, new Reader() {
+                    @Override
+                    public int read(char[] target, int offset, int most) throws IOException {
+                        return serve(target, offset, most);
+                    }
+
+                    @Override
+                    public void close() {}
+                })
+                .iterator();
+    }
+
+    /** FastCSV asks for more than a line only while a quote is open. */
+    private int serve(char[] target, int offset, int most) throws IOException {
+        if (served > lines.end() - lines.start()) {
+            if (!lines.extend()) {
+                throw MalformedInput.input(
+                        line, "a quote opens here and never closes; the file may be cut off" + UNQUOTED);
+            }
+            int at = lines.start() + served - 1;
+            boolean both = lines.bytes()[at] == '\r' && at + 1 < lines.end() && lines.bytes()[at + 1] == '\n';
+            lineEnds.add(both ? "\r\n" : Character.toString(lines.bytes()[at]));
+            served += both ? 1 : 0;
         }
-        if (size == starts.length) {
-            starts = Arrays.copyOf(starts, size * 2);
-            ends = Arrays.copyOf(ends, size * 2);
-            quoted = Arrays.copyOf(quoted, size * 2);
+        byte[] bytes = lines.bytes();
+        int from = lines.start() + served;
+        int count = Math.min(most, lines.end() + 1 - from);
+        for (int index = 0; index < count; index++) {
+            target[offset + index] = from + index == lines.end() ? '\n' : (char) (bytes[from + index] & 0xFF);
         }
-        starts[size] = from;
-        ends[size] = to;
-        quoted[size++] = inQuotes;
-    }
-
-    private int afterSpaces(int from) {
-        int at = from;
-        while (at < length() && isSpace(byteAt(at))) {
-            at++;
-        }
-        return at;
-    }
-
-    private boolean isSpace(byte each) {
-        return (each == ' ' || each == '\t') && each != delimiter;
-    }
-
-    private byte byteAt(int offset) {
-        return lines.bytes()[lines.start() + offset];
-    }
-
-    private int length() {
-        return lines.end() - lines.start();
+        served += count;
+        return count;
     }
 }

@@ -1,4 +1,4 @@
-/** How each JDBC driver connects, lists tables, streams and gives values. What SQL means there is the dialect's matter. */
+/** What a vendor's package implements, with plain JDBC for defaults. What SQL means there is the dialect's matter. */
 @NullMarked
 package dev.mullion.connectors.jdbc.driver;
 

@@ -1,14 +1,10 @@
 package dev.mullion.connectors.jdbc.sqlite;
 
+import dev.mullion.engine.value.TimeCounts;
 import dev.mullion.plan.type.Carrier;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.ZoneOffset;
-import java.time.temporal.ChronoField;
+import java.time.temporal.Temporal;
 import org.apache.calcite.rel.type.RelDataType;
 
 /**
@@ -17,8 +13,6 @@ import org.apache.calcite.rel.type.RelDataType;
  * NULL, is text, which it sorts above every number.
  */
 public final class SqliteEncoding {
-    static final long MICROS_PER_SECOND = 1_000_000;
-    static final long MICROS_PER_DAY = 86_400 * MICROS_PER_SECOND;
 
     private static final String NAN = "NaN";
 
@@ -34,10 +28,10 @@ public final class SqliteEncoding {
             case REAL -> (float) floating(held);
             case DOUBLE -> floating(held);
             case TEXT, BINARY -> held;
-            case DATE -> LocalDate.ofEpochDay(whole(held));
-            case TIME -> LocalTime.ofNanoOfDay(whole(held) * 1000);
-            case TIMESTAMP -> timestamp(whole(held));
-            case INSTANT -> timestamp(whole(held)).toInstant(ZoneOffset.UTC);
+            case DATE -> TimeCounts.date(whole(held));
+            case TIME -> TimeCounts.time(whole(held));
+            case TIMESTAMP -> TimeCounts.timestamp(whole(held));
+            case INSTANT -> TimeCounts.instant(whole(held));
         };
     }
 
@@ -56,30 +50,11 @@ public final class SqliteEncoding {
         if (value instanceof Boolean truth) {
             return truth ? 1L : 0L;
         }
-        if (value instanceof LocalDate date) {
-            return date.toEpochDay();
-        }
-        if (value instanceof LocalTime time) {
-            return time.toNanoOfDay() / 1000;
-        }
-        if (value instanceof Instant instant) {
-            return micros(LocalDateTime.ofInstant(instant, ZoneOffset.UTC));
-        }
-        return value instanceof LocalDateTime timestamp ? micros(timestamp) : value;
+        return value instanceof Temporal ? TimeCounts.of(value) : value;
     }
 
     static double floating(Object held) {
         return held instanceof Number number ? number.doubleValue() : Double.NaN;
-    }
-
-    static LocalDateTime timestamp(long micros) {
-        int nanos = (int) Math.floorMod(micros, MICROS_PER_SECOND) * 1000;
-        return LocalDateTime.ofEpochSecond(Math.floorDiv(micros, MICROS_PER_SECOND), nanos, ZoneOffset.UTC);
-    }
-
-    static long micros(LocalDateTime timestamp) {
-        long whole = Math.multiplyExact(timestamp.toEpochSecond(ZoneOffset.UTC), MICROS_PER_SECOND);
-        return Math.addExact(whole, timestamp.get(ChronoField.MICRO_OF_SECOND));
     }
 
     private static long whole(Object held) {

@@ -1,9 +1,11 @@
 package dev.mullion.connectors.jdbc.sqlite;
 
 import dev.mullion.dialects.sqlite.Sqlite;
+import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.value.Faults;
+import dev.mullion.plan.type.Values;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.DateTimeException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -17,15 +19,14 @@ import org.sqlite.core.Codes;
 /** Gives a connection the functions and the collation that the SQLite dialect's SQL calls. */
 public final class SqliteFunctions {
     private static final int ANY_COUNT = -1;
+    private static final Map<String, Operation> SCALARS = ScalarOperations.all();
 
     private SqliteFunctions() {}
 
     /** A function keeps the state of the call in progress, so each connection gets its own. */
     public static void register(Connection connection) throws SQLException {
         SQLiteConnection sqlite = connection.unwrap(SQLiteConnection.class);
-        List<Map<String, Operation>> families =
-                List.of(ValueOperations.all(), NumberOperations.all(), TextOperations.all(), TimeOperations.all());
-        for (Map<String, Operation> family : families) {
+        for (Map<String, Operation> family : List.of(ValueOperations.all(), SCALARS)) {
             for (Map.Entry<String, Operation> entry : family.entrySet()) {
                 create(sqlite, entry.getKey(), new Bridge(entry.getValue()));
             }
@@ -36,7 +37,7 @@ public final class SqliteFunctions {
         Collation.create(sqlite, Sqlite.CODE_POINT_COLLATION, new Collation() {
             @Override
             protected int xCompare(String left, String right) {
-                return TextOperations.compare(left, right);
+                return Values.compare(left, right);
             }
         });
     }
@@ -61,10 +62,8 @@ public final class SqliteFunctions {
                 give(value == null ? null : SqliteEncoding.encode(value));
             } catch (SqliteOperands.NullOperand absent) {
                 give(null);
-            } catch (ArithmeticException | DateTimeException outOfRange) {
-                fail(Sqlite.message(ValueFault.overflow("its type").found()));
-            } catch (ValueFault fault) {
-                fail(Sqlite.message(fault.found()));
+            } catch (MullionException failure) {
+                fail(Sqlite.message(Faults.found(failure)));
             }
         }
     }

@@ -1,7 +1,9 @@
 package dev.mullion.connectors.jdbc.sqlite;
 
+import dev.mullion.plan.type.Types;
 import java.math.BigDecimal;
 import java.sql.SQLException;
+import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /** The operands of one call from SQL, as {@link SqliteEncoding} holds them. */
@@ -71,5 +73,20 @@ final class SqliteOperands {
 
     String text(int index) {
         return (String) held(index);
+    }
+
+    /** A number of any kind. */
+    Object number(int index) {
+        Object held = held(index);
+        return held instanceof byte[] key ? DecimalKey.decode(key) : held instanceof String ? Double.NaN : held;
+    }
+
+    Object value(int index, RelDataType type) {
+        return SqliteEncoding.decode(held(index), type);
+    }
+
+    /** The type whose precision is this operand, and whose scale the next. */
+    RelDataType decimalType(int index) {
+        return Types.decimal(integer(index), integer(index + 1));
     }
 }

@@ -1,5 +1,6 @@
 package dev.mullion.connectors.jdbc.sqlite;
 
+import dev.mullion.engine.value.Decimals;
 import dev.mullion.plan.type.Types;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -54,7 +55,7 @@ sealed interface SqliteTotal {
                 return sum;
             }
             BigDecimal average = sum.divide(BigDecimal.valueOf(count), scale, RoundingMode.HALF_UP);
-            return NumberOperations.fit(average, Types.MAX_PRECISION, scale);
+            return Decimals.fit(average, Types.decimal(Types.MAX_PRECISION, scale));
         }
     }
 
@@ -123,7 +124,7 @@ sealed interface SqliteTotal {
         private static double nearest(BigDecimal value) {
             double result = value.round(MathContext.DECIMAL128).doubleValue();
             if (Double.isInfinite(result)) {
-                throw ValueFault.overflow("DOUBLE");
+                throw Decimals.overflow("the result", Types.DOUBLE);
             }
             return result;
         }

@@ -1,13 +1,13 @@
 package dev.mullion.connectors.jdbc.sqlite;
 
-import dev.mullion.dialects.capability.Fault;
 import dev.mullion.dialects.sqlite.Sqlite;
+import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.value.ValueOrder;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.TypeNames;
 import dev.mullion.plan.type.Types;
-import java.util.Arrays;
+import dev.mullion.plan.type.Values;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,10 +24,10 @@ final class ValueOperations {
         Map<String, Operation> operations = new HashMap<>();
         for (Kind kind :
                 Stream.of(Kind.values()).map(Types::of).map(Sqlite::readAs).toList()) {
-            operations.put("READ_" + kind, new Read(kind, false, false));
+            operations.put("READ_" + kind, new Read(Types.of(kind), false, false));
         }
-        operations.put("READ_ROUNDED", new Read(Kind.DECIMAL, true, false));
-        operations.put("READ_DECIMAL_OR_NULL", new Read(Kind.DECIMAL, false, true));
+        operations.put("READ_ROUNDED", new Read(Types.of(Kind.DECIMAL), true, false));
+        operations.put("READ_DECIMAL_OR_NULL", new Read(Types.of(Kind.DECIMAL), false, true));
         for (Kind kind : List.of(Kind.DATE, Kind.TIME, Kind.TIMESTAMP)) {
             operations.put(
                     kind.name(),
@@ -35,16 +35,12 @@ final class ValueOperations {
                             .orElseThrow());
         }
         Map<String, RelDataType> types = new HashMap<>();
-        operations.put("KEY", call -> {
-            try {
-                return ValueOrder.sortKey(
+        operations.put(
+                "KEY",
+                call -> ValueOrder.sortKey(
                         call.text(0),
                         types.computeIfAbsent(
-                                call.text(1), name -> TypeNames.parse(name).orElseThrow()));
-            } catch (MullionException unreadable) {
-                throw ValueFault.invalid(unreadable.detail());
-            }
-        });
+                                call.text(1), name -> TypeNames.parse(name).orElseThrow())));
         operations.put("GREATEST", call -> extreme(call, 1));
         operations.put("LEAST", call -> extreme(call, -1));
         return operations;
@@ -62,57 +58,31 @@ final class ValueOperations {
     }
 
     private static int compare(Object left, Object right) {
-        if (left instanceof Long first && right instanceof Long second) {
-            return Long.compare(first, second);
-        }
-        if (left instanceof String first && right instanceof String second) {
-            return TextOperations.compare(first, second);
-        }
-        if (left instanceof byte[] first && right instanceof byte[] second) {
-            return Arrays.compareUnsigned(first, second);
+        if (!(left instanceof Double || right instanceof Double)) {
+            return Values.compare(left, right);
         }
         return Double.compare(SqliteEncoding.floating(left), SqliteEncoding.floating(right));
     }
 
-    /** (stored value [, a decimal's precision, scale] [, table, column]); with no names a misfit gives NULL. */
-    private static final class Read implements Operation {
-        private final boolean decimal;
-        private final boolean rounds;
-
-        /** Whether a misfit gives NULL though there are names, unless another scale may hold it. */
-        private final boolean lenient;
-
-        /** Making a type costs more than the read, and one call after another nearly always has the same. */
-        private RelDataType type;
-
-        Read(Kind kind, boolean rounds, boolean lenient) {
-            this.rounds = rounds;
-            this.lenient = lenient;
-            this.decimal = kind == Kind.DECIMAL;
-            this.type = Types.of(kind);
-        }
-
+    /** (stored value [, a decimal's precision, scale] [, table, column]); with no names a misfit gives NULL. A lenient one gives NULL
+     * with them too, unless another scale may hold the value. */
+    private record Read(RelDataType type, boolean rounds, boolean lenient) implements Operation {
         @Override
         public @Nullable Object apply(SqliteOperands call) {
             Object stored = call.held(0);
-            if (decimal) {
-                useDecimal(call.integer(1), call.integer(2));
-            }
-            Optional<?> value = StoredValues.read(stored, type, rounds);
+            boolean decimal = Kind.of(type) == Kind.DECIMAL;
+            RelDataType read = decimal ? call.decimalType(1) : type;
+            Optional<?> value = StoredValues.read(stored, read, rounds);
             int names = decimal ? 3 : 1;
             if (value.isPresent()
                     || call.count() == names
-                    || (lenient && !StoredValues.mayFitAnotherScale(stored, type))) {
+                    || (lenient && !StoredValues.mayFitAnotherScale(stored, read))) {
                 return value.orElse(null);
             }
-            Fault.Found misfit = StoredValues.misfit(call.text(names), call.text(names + 1), stored, type);
-            throw new ValueFault(misfit.fault(), misfit.detail());
-        }
-
-        private void useDecimal(int precision, int scale) {
-            if (type.getPrecision() != precision || type.getScale() != scale) {
-                type = Types.decimal(precision, scale);
-            }
+            throw new MullionException(
+                    ErrorCode.MISFIT,
+                    StoredValues.misfit(call.text(names), call.text(names + 1), stored, read)
+                            .detail());
         }
     }
 }

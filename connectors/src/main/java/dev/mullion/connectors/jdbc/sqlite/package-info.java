@@ -1,6 +1,6 @@
 /**
- * The functions and the collation that the SQLite dialect's SQL calls, and the checked reading of stored values. SQLite
- * runs in our process, so Java supplies the types and the errors that it lacks. Uses nothing of {@code jdbc}.
+ * The driver for SQLite, and the functions that its dialect's SQL calls. SQLite runs in our process, so Java supplies
+ * the types and the errors that it lacks. Uses {@code driver} and {@code write}.
  */
 @NullMarked
 package dev.mullion.connectors.jdbc.sqlite;

@@ -1,4 +1,4 @@
-/** Lists sources, schemas, tables and columns, for SHOW and for JDBC's metadata. Uses the session. */
+/** Lists sources, schemas, tables and columns, for SHOW and for JDBC's metadata. Uses the catalog. */
 @NullMarked
 package dev.mullion.engine.admin.browse;
 

@@ -1,7 +1,6 @@
 /**
  * Turns the text of SQL and algebra scripts into statements. One lexer reads both. SQL, and the algebra's expressions,
- * are then translated into tokens for Calcite's grammar. Uses {@code error}, {@code source.Name} and the types; no
- * catalog.
+ * are then translated into tokens for Calcite's grammar. Looks up no table.
  */
 @NullMarked
 package dev.mullion.engine.language.parse;

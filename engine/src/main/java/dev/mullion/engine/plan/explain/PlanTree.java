@@ -56,10 +56,9 @@ record PlanTree(
     }
 
     private record Drawing(Placement placement, Work work, StepNotes steps) {
-        /** How the bookkeeping above the node runs is told at the node. */
+        /** A node that starts no step runs as the bookkeeping above it does. */
         PlanTree of(RelNode node, List<String> above) {
-            List<String> runs =
-                    Stream.concat(above.stream(), steps.runs(node).stream()).toList();
+            List<String> runs = steps.runs(node).isEmpty() ? above : steps.runs(node);
             if (OperatorText.isBookkeeping(node)) {
                 return of(node.getInput(0), runs);
             }

@@ -81,7 +81,7 @@ final class StepNotes implements Step.Visitor<StepNotes> {
         return switch (step.kind()) {
             case PICK -> this;
             case CUT, ARRIVING_WINDOW, SORTED_WINDOW -> running(step, "in Java, as its rows arrive");
-            case SORTING_WINDOW -> running(step, "in Java, after a sort");
+            case SORTING_WINDOW -> running(step, "in Java, after a sort in DuckDB");
         };
     }
 
@@ -105,14 +105,16 @@ final class StepNotes implements Step.Visitor<StepNotes> {
                 .filter(ExecutorQuery.Input::readFirst)
                 .forEach(input ->
                         runs.put(input.step().operator(), "to its end first, for want of a connection of its own"));
-        Threading threading = step.threading();
-        if (threading.singleTask()) {
-            return running(
-                    step,
-                    "in DuckDB, on one thread"
-                            + (threading.ifFew().isPresent() ? " if the smaller input proves small" : ""));
+        if (step.reads().stream()
+                .anyMatch(input -> input.isFed() && input.step().operator().equals(step.operator()))) {
+            // It only sorts, for the window above.
+            return this;
         }
-        return running(step, threading.anyOrder() ? "in DuckDB, giving rows in any order" : "in DuckDB");
+        Threading threading = step.threading();
+        String threads = threading.singleTask()
+                ? ", on one thread" + (threading.ifFew().isPresent() ? " if the smaller input proves small" : "")
+                : threading.anyOrder() ? ", giving rows in any order" : "";
+        return running(step, (step.lookup().isPresent() ? "as a look-up, or else in DuckDB" : "in DuckDB") + threads);
     }
 
     private StepNotes running(Step step, String how) {

@@ -1,4 +1,4 @@
-/** Shows a plan, where each part runs and why, as text and as JSON. Uses {@code rewrite}, {@code place} and {@code execute}. */
+/** Shows a physical plan, where each part runs and why, as text and as JSON. Uses {@code physical}. */
 @NullMarked
 package dev.mullion.engine.plan.explain;
 

@@ -1,4 +1,7 @@
-/** Charges a placed plan for its work before it runs, from the row estimates and from how each operator is computed. */
+/**
+ * The immutable plan of all that a run will do, how it is chosen, and what it costs. Uses {@code place} and {@code
+ * duckdb}.
+ */
 @NullMarked
 package dev.mullion.engine.plan.physical;
 

@@ -1,6 +1,6 @@
 /**
- * Cuts out of a plan the largest parts that single sources compute exactly, and keeps a reason for each operator that
- * stays. Uses {@code source}, {@code estimate} and {@code rewrite}.
+ * Rules that move operators into their sources' conventions, or keep them and say why. Uses {@code rewrite} and the
+ * catalog.
  */
 @NullMarked
 package dev.mullion.engine.plan.place;

@@ -1,5 +1,6 @@
 package dev.mullion.engine.stored.local;
 
+import com.fasterxml.jackson.annotation.JsonIncludeProperties;
 import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
@@ -22,6 +23,7 @@ import org.apache.calcite.rel.type.RelDataType;
  * @param types as {@link Types#name} gives them
  * @param origins the tables that its rows were computed from
  */
+@JsonIncludeProperties({"name", "stored", "labels", "types", "origins"})
 record LocalTable(String name, String stored, List<String> labels, List<String> types, List<TableName> origins)
         implements StoreTable {
     @Override

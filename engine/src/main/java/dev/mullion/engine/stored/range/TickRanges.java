@@ -1,6 +1,9 @@
 package dev.mullion.engine.stored.range;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
 import dev.mullion.plan.Constant;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
@@ -28,23 +31,7 @@ public record TickRanges(List<Span> spans) {
     public record Span(long from, long to) {}
 
     public TickRanges {
-        List<Span> merged = new ArrayList<>();
-        for (Span span : spans.stream()
-                .filter(each -> each.from() < each.to())
-                .sorted(Comparator.comparingLong(Span::from))
-                .toList()) {
-            int last = merged.size() - 1;
-            if (last >= 0 && span.from() <= merged.get(last).to()) {
-                merged.set(
-                        last,
-                        new Span(
-                                merged.get(last).from(),
-                                Math.max(merged.get(last).to(), span.to())));
-            } else {
-                merged.add(span);
-            }
-        }
-        spans = List.copyOf(merged);
+        spans = spans(set(spans));
     }
 
     public static TickRanges of(long from, long to) {
@@ -71,7 +58,9 @@ public record TickRanges(List<Span> spans) {
     }
 
     public TickRanges minus(TickRanges other) {
-        return complement().union(other).complement();
+        RangeSet<Long> rest = set(spans);
+        rest.removeAll(set(other.spans));
+        return new TickRanges(spans(rest));
     }
 
     public TickRanges intersect(TickRanges other) {
@@ -79,14 +68,7 @@ public record TickRanges(List<Span> spans) {
     }
 
     public TickRanges complement() {
-        List<Span> gaps = new ArrayList<>();
-        long from = Ticks.NULL;
-        for (Span span : spans) {
-            gaps.add(new Span(from, span.from()));
-            from = span.to();
-        }
-        gaps.add(new Span(from, Ticks.END));
-        return new TickRanges(gaps);
+        return ALL.minus(this);
     }
 
     public boolean contains(long tick) {
@@ -158,5 +140,18 @@ public record TickRanges(List<Span> spans) {
 
     private static RexNode constant(long tick, RelDataType type) {
         return Constant.of(Ticks.value(tick, Kind.of(type)), type);
+    }
+
+    private static RangeSet<Long> set(List<Span> spans) {
+        return TreeRangeSet.create(spans.stream()
+                .filter(span -> span.from() < span.to())
+                .map(span -> Range.closedOpen(span.from(), span.to()))
+                .toList());
+    }
+
+    private static List<Span> spans(RangeSet<Long> set) {
+        return set.asRanges().stream()
+                .map(range -> new Span(range.lowerEndpoint(), range.upperEndpoint()))
+                .toList();
     }
 }

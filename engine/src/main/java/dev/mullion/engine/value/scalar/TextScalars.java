@@ -1,48 +1,52 @@
-package dev.mullion.connectors.jdbc.sqlite;
+package dev.mullion.engine.value.scalar;
 
+import static dev.mullion.engine.value.scalar.ScalarEvaluator.invalid;
+import static dev.mullion.engine.value.scalar.ScalarEvaluator.whole;
+
+import dev.mullion.plan.Scalar;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Text functions that count code points and follow Unicode. SQLite's own know only ASCII case, and stop at a NUL. */
-final class TextOperations {
+/** Text functions that count code points and follow Unicode. */
+final class TextScalars {
     private static final int ANY_RUN = -1;
     private static final int ANY_ONE = -2;
 
-    private TextOperations() {}
+    private TextScalars() {}
 
-    static Map<String, Operation> all() {
-        Map<String, Operation> operations = new HashMap<>();
-        operations.put("LENGTH", call -> length(call.text(0)));
-        operations.put("UPPER", call -> mapped(call.text(0), Character::toUpperCase));
-        operations.put("LOWER", call -> mapped(call.text(0), Character::toLowerCase));
-        operations.put(
-                "REVERSE", call -> new StringBuilder(call.text(0)).reverse().toString());
-        operations.put("SUBSTRING", TextOperations::substring);
-        operations.put("LEFT", call -> left(call.text(0), call.whole(1)));
-        operations.put("RIGHT", call -> right(call.text(0), call.whole(1)));
-        operations.put("TRIM", call -> trimEnd(trimStart(call.text(0), call.text(1)), call.text(1)));
-        operations.put("LTRIM", call -> trimStart(call.text(0), call.text(1)));
-        operations.put("RTRIM", call -> trimEnd(call.text(0), call.text(1)));
-        operations.put("REPLACE", call -> replace(call.text(0), call.text(1), call.text(2)));
-        operations.put("POSITION", call -> position(call.text(0), call.text(1)));
-        operations.put(
-                "CODE_POINT", call -> call.text(0).codePoints().findFirst().orElse(0));
-        operations.put("LIKE", call -> like(call.text(0), pattern(call.text(1), call.count() > 2 ? call.text(2) : "")));
-        return operations;
+    static @Nullable Object call(Scalar function, String text, List<Object> operands) {
+        IntFunction<String> other = index -> (String) operands.get(index);
+        return switch (function) {
+            case CONCAT -> operands.stream().map(String.class::cast).collect(Collectors.joining());
+            case LENGTH -> length(text);
+            case UPPER -> mapped(text, Character::toUpperCase);
+            case LOWER -> mapped(text, Character::toLowerCase);
+            case REVERSE -> new StringBuilder(text).reverse().toString();
+            case SUBSTRING ->
+                substring(text, whole(operands, 1) - 1, operands.size() > 2 ? whole(operands, 2) : Long.MAX_VALUE / 2);
+            case LEFT -> slice(text, 0, whole(operands, 1) + (whole(operands, 1) < 0 ? length(text) : 0));
+            case RIGHT -> slice(text, (whole(operands, 1) < 0 ? 0 : length(text)) - whole(operands, 1), Long.MAX_VALUE);
+            case TRIM -> trimEnd(trimStart(text, other.apply(1)), other.apply(1));
+            case LTRIM -> trimStart(text, other.apply(1));
+            case RTRIM -> trimEnd(text, other.apply(1));
+            case REPLACE -> other.apply(1).isEmpty() ? text : text.replace(other.apply(1), other.apply(2));
+            case POSITION -> position(text, other.apply(1));
+            case CODE_POINT -> text.isEmpty() ? 0 : text.codePointAt(0);
+            case LIKE -> like(text, pattern(other.apply(1), operands.size() > 2 ? other.apply(2) : ""));
+            default -> null;
+        };
     }
 
-    /** The order of code points, which Java's order of UTF-16 units leaves where a surrogate meets U+E000 or above. */
-    static int compare(String left, String right) {
-        int shared = Math.min(left.length(), right.length());
-        for (int index = 0; index < shared; index++) {
-            if (left.charAt(index) != right.charAt(index)) {
-                return Integer.compare(left.codePointAt(index), right.codePointAt(index));
-            }
+    private static String substring(String text, long start, long count) {
+        if (count < 0) {
+            throw invalid("SUBSTRING cannot take a negative count");
         }
-        return Integer.compare(left.length(), right.length());
+        return slice(text, start, start + count);
     }
 
     private static int length(String text) {
@@ -52,26 +56,6 @@ final class TextOperations {
     private static String mapped(String text, IntUnaryOperator mapping) {
         int[] points = text.codePoints().map(mapping).toArray();
         return new String(points, 0, points.length);
-    }
-
-    private static String substring(SqliteOperands call) {
-        String text = call.text(0);
-        long start = call.whole(1) - 1;
-        if (call.count() == 2) {
-            return slice(text, start, Long.MAX_VALUE);
-        }
-        if (call.whole(2) < 0) {
-            throw ValueFault.invalid("SUBSTRING cannot take a negative count");
-        }
-        return slice(text, start, start + call.whole(2));
-    }
-
-    private static String left(String text, long count) {
-        return slice(text, 0, count < 0 ? length(text) + count : count);
-    }
-
-    private static String right(String text, long count) {
-        return slice(text, count < 0 ? -count : length(text) - count, Long.MAX_VALUE);
     }
 
     private static String slice(String text, long start, long end) {
@@ -97,10 +81,6 @@ final class TextOperations {
         return text.substring(0, end);
     }
 
-    private static String replace(String text, String old, String replacement) {
-        return old.isEmpty() ? text : text.replace(old, replacement);
-    }
-
     private static int position(String text, String part) {
         int found = text.indexOf(part);
         return found < 0 ? 0 : text.codePointCount(0, found) + 1;
@@ -117,7 +97,7 @@ final class TextOperations {
             } else if (++index < written.length) {
                 parts.add(written[index]);
             } else {
-                throw ValueFault.invalid("a LIKE pattern must not end with its escape character");
+                throw invalid("a LIKE pattern must not end with its escape character");
             }
         }
         return parts.build().toArray();
