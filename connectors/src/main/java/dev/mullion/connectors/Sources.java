@@ -8,7 +8,6 @@ import dev.mullion.connectors.jdbc.JdbcSource;
 import dev.mullion.connectors.jdbc.Vendors;
 import dev.mullion.connectors.mongo.MongoSource;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.source.Source;
 
 /** Every kind of source there is. */
@@ -30,8 +29,7 @@ public final class Sources {
             return new FileSource(config);
         }
         // The location may hold a password, so it is not repeated.
-        throw new MullionException(
-                ErrorCode.CONFIG,
+        throw ErrorCode.CONFIG.error(
                 "source " + config.name() + " is of no known kind; give a JDBC URL such as"
                         + " jdbc:postgresql://host/database, a mongodb:// URL, an http or https URL, or the path of a file or folder");
     }

@@ -105,6 +105,21 @@ public enum Aggregation {
         this.kinds = List.of(kinds);
     }
 
+    /** The variances and standard deviations that weigh all values alike. */
+    public static Aggregation[] spreads() {
+        return new Aggregation[] {VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP};
+    }
+
+    /** The functions that give a row's place. */
+    public static Aggregation[] ranks() {
+        return new Aggregation[] {ROW_NUMBER, RANK, DENSE_RANK, PERCENT_RANK, CUME_DIST, NTILE};
+    }
+
+    /** The functions that give another row's value. */
+    public static Aggregation[] picks() {
+        return new Aggregation[] {LAG, LEAD, FIRST_VALUE, LAST_VALUE, NTH_VALUE};
+    }
+
     public Use use() {
         return use;
     }

@@ -22,8 +22,7 @@ public final class Averages {
     /** What AVG gives for the arguments, from the SUM and the COUNT of the first. */
     public static RexNode of(List<RexNode> arguments, RexNode sum, RexNode count) {
         RelDataType addend = arguments.get(0).getType();
-        RelDataType type = Aggregation.AVG.resultType(
-                arguments.stream().map(RexNode::getType).toList());
+        RelDataType type = Aggregation.AVG.resultType(Expressions.types(arguments));
         if (Kind.of(type).isFloating()) {
             return Expressions.call(Scalar.DIVIDE, type, sum, Expressions.cast(count, Types.DOUBLE));
         }

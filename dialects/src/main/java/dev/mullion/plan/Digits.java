@@ -98,7 +98,7 @@ public final class Digits {
 
     /** Whether an overflow in the plan may be for want of another scale. */
     public static boolean areGuessed(RelNode plan) {
-        return Plans.operators(plan).stream().anyMatch(Digits::guesses);
+        return Plans.has(plan, Digits::guesses);
     }
 
     private static boolean guesses(RelNode operator) {
@@ -112,9 +112,7 @@ public final class Digits {
                     window.call().arguments(),
                     window.call().frame().width());
         }
-        return Plans.expressions(operator).stream()
-                .flatMap(expression -> Expressions.parts(expression).stream())
-                .anyMatch(Digits::guesses);
+        return Plans.parts(operator).anyMatch(Digits::guesses);
     }
 
     private static boolean guesses(Aggregation function, List<RexNode> arguments, OptionalLong rows) {

@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
@@ -100,8 +101,16 @@ public final class Expressions {
         return node instanceof RexCall call && call.getOperator().equals(Operators.of(form));
     }
 
+    public static boolean is(RexNode node, Scalar scalar) {
+        return node instanceof RexCall call && call.getOperator().equals(Operators.of(scalar));
+    }
+
     public static List<RexNode> operands(RexNode node) {
         return node instanceof RexCall call ? call.getOperands() : List.of();
+    }
+
+    public static List<RelDataType> types(List<RexNode> nodes) {
+        return nodes.stream().map(RexNode::getType).toList();
     }
 
     /** The terms of a conjunction, without any that are plainly TRUE. */
@@ -122,6 +131,10 @@ public final class Expressions {
             parts.addAll(operands(parts.get(next)));
         }
         return parts;
+    }
+
+    public static boolean has(RexNode node, Predicate<RexNode> test) {
+        return parts(node).stream().anyMatch(test);
     }
 
     /** The input columns that the node reads. */

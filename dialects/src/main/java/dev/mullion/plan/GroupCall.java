@@ -21,7 +21,7 @@ public record GroupCall(
     }
 
     public RelDataType type() {
-        return function.resultType(arguments.stream().map(RexNode::getType).toList());
+        return function.resultType(Expressions.types(arguments));
     }
 
     /** The input columns that the call reads. */

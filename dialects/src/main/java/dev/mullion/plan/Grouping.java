@@ -36,9 +36,7 @@ public final class Grouping extends SingleRel {
 
     public static Grouping distinct(RelNode input) {
         return new Grouping(
-                input,
-                IntStream.range(0, input.getRowType().getFieldCount()).boxed().toList(),
-                List.of());
+                input, IntStream.range(0, Plans.width(input)).boxed().toList(), List.of());
     }
 
     public List<Integer> keys() {

@@ -21,7 +21,7 @@ public final class JoinKeys {
     }
 
     public static List<Pair> of(Join join) {
-        int leftWidth = join.getLeft().getRowType().getFieldCount();
+        int leftWidth = Plans.width(join.getLeft());
         return Expressions.conjuncts(join.getCondition()).stream()
                 .flatMap(term -> pair(term, leftWidth).stream())
                 .toList();

@@ -14,8 +14,7 @@ import org.apache.calcite.rex.RexNode;
  */
 public record PickedColumns(RelNode from, List<Integer> columns) {
     public static PickedColumns of(RelNode plan) {
-        List<Integer> columns =
-                IntStream.range(0, plan.getRowType().getFieldCount()).boxed().toList();
+        List<Integer> columns = IntStream.range(0, Plans.width(plan)).boxed().toList();
         RelNode node = plan;
         for (; Plans.onlyPicks(node); node = node.getInput(0)) {
             List<RexNode> values = ((Project) node).getProjects();

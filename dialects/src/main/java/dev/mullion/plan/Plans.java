@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -66,6 +67,10 @@ public final class Plans {
                 Stream.concat(columnTypes(input).stream(), types.stream()).toList());
     }
 
+    public static int width(RelNode node) {
+        return node.getRowType().getFieldCount();
+    }
+
     public static List<RelDataType> columnTypes(RelNode node) {
         return RelOptUtil.getFieldTypeList(node.getRowType());
     }
@@ -77,8 +82,7 @@ public final class Plans {
     }
 
     public static RelNode project(RelNode input, List<RexNode> expressions, List<String> names) {
-        RelDataType row =
-                rowType(names, expressions.stream().map(RexNode::getType).toList());
+        RelDataType row = rowType(names, Expressions.types(expressions));
         return LogicalProject.create(input, List.of(), expressions, row, Set.of());
     }
 
@@ -120,9 +124,8 @@ public final class Plans {
 
     /** The names of the sources that the plan and its subqueries scan, in alphabetical order. */
     public static Set<String> sources(RelNode plan) {
-        return operators(plan).stream()
-                .filter(Scan.class::isInstance)
-                .map(scan -> ((Scan) scan).table().source())
+        return all(plan, Scan.class).stream()
+                .map(scan -> scan.table().source())
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
@@ -170,14 +173,25 @@ public final class Plans {
 
     /** Whether the operator's own expressions read a row of an enclosing query. */
     public static boolean readsOuter(RelNode node) {
-        return expressions(node).stream()
-                .flatMap(value -> Expressions.parts(value).stream())
-                .anyMatch(OuterValue.class::isInstance);
+        return parts(node).anyMatch(OuterValue.class::isInstance);
     }
 
     /** Whether the rows depend on a row of an enclosing query, so that they cannot be computed apart from it. */
     public static boolean isCorrelated(RelNode plan) {
         return readsOuter(plan) || plan.getInputs().stream().anyMatch(Plans::isCorrelated);
+    }
+
+    /** The nodes of an operator's own expressions. */
+    public static Stream<RexNode> parts(RelNode node) {
+        return expressions(node).stream().flatMap(value -> Expressions.parts(value).stream());
+    }
+
+    public static boolean has(RelNode plan, Predicate<RelNode> test) {
+        return operators(plan).stream().anyMatch(test);
+    }
+
+    public static <T> List<T> all(RelNode plan, Class<T> kind) {
+        return operators(plan).stream().filter(kind::isInstance).map(kind::cast).toList();
     }
 
     /** Every operator of the plan, those of its subqueries too, parents first. */

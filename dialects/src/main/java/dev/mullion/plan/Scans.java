@@ -9,10 +9,7 @@ public final class Scans {
     private Scans() {}
 
     public static List<Scan> within(RelNode plan) {
-        return Plans.operators(plan).stream()
-                .filter(Scan.class::isInstance)
-                .map(Scan.class::cast)
-                .toList();
+        return Plans.all(plan, Scan.class);
     }
 
     /** The plan with each scan replaced by something with columns of the same types. */

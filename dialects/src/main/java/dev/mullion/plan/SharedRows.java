@@ -22,10 +22,7 @@ public final class SharedRows extends SingleRel {
     }
 
     public static List<SharedRows> within(RelNode plan) {
-        return Plans.operators(plan).stream()
-                .filter(SharedRows.class::isInstance)
-                .map(SharedRows.class::cast)
-                .toList();
+        return Plans.all(plan, SharedRows.class);
     }
 
     public String name() {

@@ -32,7 +32,7 @@ public record WindowCall(
     }
 
     public RelDataType type() {
-        return function.resultType(arguments.stream().map(RexNode::getType).toList());
+        return function.resultType(Expressions.types(arguments));
     }
 
     /** The input columns that partition and order the rows. */

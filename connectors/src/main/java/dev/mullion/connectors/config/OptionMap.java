@@ -151,7 +151,7 @@ public final class OptionMap {
             if (!asked.contains(key)) {
                 String close = Suggestions.didYouMean(key, asked);
                 String help = close.isEmpty() ? "; the keys here are " + String.join(", ", asked) : close;
-                throw new MullionException(ErrorCode.CONFIG, "unknown key " + key + help, entry.position());
+                throw ErrorCode.CONFIG.error("unknown key " + key + help, entry.position());
             }
             if (entry.value() instanceof OptionMap section) {
                 section.rejectUnknownKeys();
@@ -162,7 +162,7 @@ public final class OptionMap {
     /** An error about a key's value, placed at the key. */
     public MullionException error(String key, String problem) {
         Entry entry = entries.get(key);
-        return new MullionException(ErrorCode.CONFIG, key + ": " + problem, entry == null ? null : entry.position());
+        return ErrorCode.CONFIG.error(key + ": " + problem, entry == null ? null : entry.position());
     }
 
     private Optional<Long> quantity(String key, Map<String, Long> units, String expected) {

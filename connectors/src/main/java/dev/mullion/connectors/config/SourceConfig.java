@@ -6,7 +6,6 @@ import dev.mullion.dialects.capability.Profile;
 import dev.mullion.dialects.capability.SourceKind;
 import dev.mullion.dialects.capability.Version;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Suggestions;
 import dev.mullion.engine.source.Pushdown;
 import dev.mullion.engine.value.Name;
@@ -115,8 +114,7 @@ public record SourceConfig(
 
     public void requireWritable() {
         if (!writable) {
-            throw new MullionException(
-                    ErrorCode.READ_ONLY, "source " + name + " is read-only; give it writable: true in the config");
+            throw ErrorCode.READ_ONLY.error("source " + name + " is read-only; give it writable: true in the config");
         }
     }
 

@@ -1,7 +1,6 @@
 package dev.mullion.connectors.document;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.value.Decimals;
 import dev.mullion.plan.type.Types;
 import java.math.BigDecimal;
@@ -63,8 +62,7 @@ public final class TypeCensus {
 
     private TypeCensus(TypeCensus parent) {
         if (parent.depth == MAX_DEPTH) {
-            throw new MullionException(
-                    ErrorCode.LIMIT_EXCEEDED, "a document is nested more than " + MAX_DEPTH + " levels deep");
+            throw ErrorCode.LIMIT_EXCEEDED.error("a document is nested more than " + MAX_DEPTH + " levels deep");
         }
         this.root = parent.root;
         this.depth = parent.depth + 1;
@@ -78,8 +76,7 @@ public final class TypeCensus {
             return known;
         }
         if (depth == 0 && fields.size() == MAX_FIELDS) {
-            throw new MullionException(
-                    ErrorCode.LIMIT_EXCEEDED, "the documents have more than " + MAX_FIELDS + " different fields");
+            throw ErrorCode.LIMIT_EXCEEDED.error("the documents have more than " + MAX_FIELDS + " different fields");
         }
         if (depth > 0 && (fields.size() == MAX_NESTED_FIELDS || root.places >= MAX_PLACES)) {
             return overflow();

@@ -56,8 +56,7 @@ public final class FileSource extends ScanSource implements Sink.Folders {
                 .flatMap(location -> files(name, location, options))
                 .toList();
         if (files.isEmpty()) {
-            throw new MullionException(
-                    ErrorCode.SOURCE_UNREACHABLE, "table " + name() + "." + name + " has no files at " + origin);
+            throw ErrorCode.SOURCE_UNREACHABLE.error("table " + name() + "." + name + " has no files at " + origin);
         }
         checkOneFormat(name, files);
         if (files.get(0).format() == Format.PARQUET) {
@@ -79,11 +78,10 @@ public final class FileSource extends ScanSource implements Sink.Folders {
         config.requireWritable();
         Location location = Location.of(config.baseDirectory(), config.location());
         if (!location.isFolder()) {
-            throw new MullionException(ErrorCode.READ_ONLY, "source " + name() + " is not a folder");
+            throw ErrorCode.READ_ONLY.error("source " + name() + " is not a folder");
         }
         if (!table.matches("[\\p{L}\\p{N}][\\p{L}\\p{N}_-]{0,99}")) {
-            throw new MullionException(
-                    ErrorCode.INVALID_ARGUMENT, "a table of files is named with letters, digits, _ and -");
+            throw ErrorCode.INVALID_ARGUMENT.error("a table of files is named with letters, digits, _ and -");
         }
         return location.root().resolve(table);
     }
@@ -158,10 +156,8 @@ public final class FileSource extends ScanSource implements Sink.Folders {
                 .toList();
         for (Path file : paths) {
             if (location.isFolder() && !isData(file, options)) {
-                throw new MullionException(
-                        ErrorCode.CONFIG,
-                        "table " + name() + "." + table + " cannot read " + location.labelOf(file)
-                                + "; convert it, or leave it out with exclude: [\"" + file.getFileName() + "\"]");
+                throw ErrorCode.CONFIG.error("table " + name() + "." + table + " cannot read " + location.labelOf(file)
+                        + "; convert it, or leave it out with exclude: [\"" + file.getFileName() + "\"]");
             }
         }
         Map<Path, List<KeyFolders.Value>> folders = KeyFolders.of(location.root(), paths);
@@ -195,8 +191,7 @@ public final class FileSource extends ScanSource implements Sink.Folders {
                 .or(() -> FileName.of(file).format())
                 .or(() -> label.matches("(?is).*\\.txt(\\.gz)?") ? Optional.of(Format.CSV) : Optional.empty())
                 .orElseThrow(
-                        () -> new MullionException(
-                                ErrorCode.CONFIG,
+                        () -> ErrorCode.CONFIG.error(
                                 "the name of " + label
                                         + " does not tell its format; set format to json, jsonl, csv, tsv, parquet, common or combined"));
         return StoredFile.at(file, label, format, folders);
@@ -206,8 +201,7 @@ public final class FileSource extends ScanSource implements Sink.Folders {
         StoredFile first = files.get(0);
         for (StoredFile file : files) {
             if (family(file.format()) != family(first.format())) {
-                throw new MullionException(
-                        ErrorCode.CONFIG,
+                throw ErrorCode.CONFIG.error(
                         "table " + name() + "." + table + " has files of two formats, " + first.label() + " and "
                                 + file.label() + "; give it a path with a glob that picks one, or exclude the other");
             }

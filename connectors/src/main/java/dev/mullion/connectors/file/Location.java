@@ -2,7 +2,6 @@ package dev.mullion.connectors.file;
 
 import dev.mullion.connectors.file.format.RecordReader;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import java.io.IOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
@@ -42,8 +41,8 @@ record Location(Path root, String label, String glob) {
             return new Location(
                     base.resolve(written.substring(0, cut)), written.substring(0, cut), written.substring(cut));
         } catch (InvalidPathException invalid) {
-            throw new MullionException(
-                    ErrorCode.CONFIG, written + " cannot be a path under this system's locale: " + invalid.getReason());
+            throw ErrorCode.CONFIG.error(
+                    written + " cannot be a path under this system's locale: " + invalid.getReason());
         }
     }
 
@@ -112,8 +111,7 @@ record Location(Path root, String label, String glob) {
             PathMatcher matcher = root.getFileSystem().getPathMatcher("glob:" + pattern);
             return file -> matcher.matches(root.relativize(file));
         } catch (PatternSyntaxException invalid) {
-            throw new MullionException(
-                    ErrorCode.CONFIG, this + " is neither a file nor a glob: " + invalid.getDescription());
+            throw ErrorCode.CONFIG.error(this + " is neither a file nor a glob: " + invalid.getDescription());
         }
     }
 

@@ -104,7 +104,7 @@ record ParquetTable(
             @Override
             public String query(QueryScope scope) {
                 wanted.forEach(column -> column.doubt().ifPresent(why -> {
-                    throw new MullionException(ErrorCode.MALFORMED_INPUT, why);
+                    throw ErrorCode.MALFORMED_INPUT.error(why);
                 }));
                 checkRead();
                 StringJoiner union = new StringJoiner(" UNION ALL ");
@@ -133,6 +133,6 @@ record ParquetTable(
     }
 
     private static MullionException damaged(String origin, String message) {
-        return new MullionException(ErrorCode.MALFORMED_INPUT, "cannot read " + origin + ": " + message);
+        return ErrorCode.MALFORMED_INPUT.error("cannot read " + origin + ": " + message);
     }
 }

@@ -119,6 +119,6 @@ public final class HttpSource extends ScanSource {
 
     /** The URL may hold a secret, so it is not repeated. */
     private static MullionException invalid(String owner) {
-        return new MullionException(ErrorCode.CONFIG, "the url of " + owner + " is not a valid http or https URL");
+        return ErrorCode.CONFIG.error("the url of " + owner + " is not a valid http or https URL");
     }
 }

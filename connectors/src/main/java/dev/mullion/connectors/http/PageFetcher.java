@@ -134,13 +134,12 @@ final class PageFetcher implements AutoCloseable {
     }
 
     MullionException tooLarge(HttpAddress address) {
-        return new MullionException(
-                ErrorCode.LIMIT_EXCEEDED,
+        return ErrorCode.LIMIT_EXCEEDED.error(
                 "the pages up to " + address + " have more than " + config.maxBytes() + " bytes (max_size)");
     }
 
     static MullionException failed(HttpAddress address, String problem) {
-        return new MullionException(ErrorCode.SOURCE_FAILED, address + " " + problem);
+        return ErrorCode.SOURCE_FAILED.error(address + " " + problem);
     }
 
     /** One try, body and all. The client's own timeouts would let a body trickle for ever. */
@@ -207,7 +206,7 @@ final class PageFetcher implements AutoCloseable {
             String why = failure instanceof SSLException
                     ? "TLS failed: " + failure.getMessage()
                     : failure instanceof UnknownHostException ? "the host is unknown" : "no connection could be made";
-            return new MullionException(ErrorCode.SOURCE_UNREACHABLE, "cannot reach " + address + ": " + why + tries);
+            return ErrorCode.SOURCE_UNREACHABLE.error("cannot reach " + address + ": " + why + tries);
         }
         return failed(address, "broke off its answer, or sent one that is not HTTP" + tries);
     }

@@ -9,7 +9,6 @@ import dev.mullion.connectors.file.format.Row;
 import dev.mullion.connectors.file.table.TablePart;
 import dev.mullion.connectors.file.value.Survey;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -64,8 +63,7 @@ final class PageWalk {
     /** Fetches a page, and says where the next is. */
     private Optional<HttpAddress> add(HttpAddress address) {
         if (parts.size() == config.http().maxPages()) {
-            throw new MullionException(
-                    ErrorCode.LIMIT_EXCEEDED, first + " has more than " + parts.size() + " pages (max_pages)");
+            throw ErrorCode.LIMIT_EXCEEDED.error(first + " has more than " + parts.size() + " pages (max_pages)");
         }
         if (!asked.add(address)) {
             throw PageFetcher.failed(address, "is named as the next page a second time, so the pages go in a loop");
@@ -156,8 +154,7 @@ final class PageWalk {
 
     private void requireLast(Page page, PageEnvelope envelope, String lead) {
         new SignsOfMore(records, parts.size()).in(envelope, page.headers()).ifPresent(sign -> {
-            throw new MullionException(
-                    ErrorCode.CONFIG, page.address() + " " + lead + sign + ", or {type: none} if one page is meant");
+            throw ErrorCode.CONFIG.error(page.address() + " " + lead + sign + ", or {type: none} if one page is meant");
         });
     }
 

@@ -71,15 +71,13 @@ final class ColumnScales {
         if (after.isEmpty() || (after.get().equals(before) && before.scale(Types.USUAL_SCALE) == type.getScale())) {
             spans.remove(key(column.origin()));
             return Optional.of(
-                    new MullionException(
-                            ErrorCode.OVERFLOW,
+                    ErrorCode.OVERFLOW.error(
                             "the values of " + named
                                     + " span more than 38 digits; to round them, declare it as DOUBLE or as a DECIMAL under columns, or set numeric_scale"));
         }
         spans.put(key(column.origin()), after.get());
         return Optional.of(
-                MullionException.passing(
-                        ErrorCode.MISFIT,
+                ErrorCode.MISFIT.passing(
                         named
                                 + " needs another scale than its first rows did; a server has that on the next run, and declaring its type under columns settles it for good"));
     }

@@ -10,7 +10,6 @@ import dev.mullion.dialects.capability.Profile;
 import dev.mullion.dialects.capability.Version;
 import dev.mullion.dialects.write.SqlWriter;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.SourceDescription;
 import java.sql.Connection;
@@ -149,10 +148,8 @@ record Database(
 
     private static Dialect dialect(Optional<Dialect> given, String product, String productVersion) {
         return given.or(() -> Dialects.recognizing(product, productVersion))
-                .orElseThrow(() -> new MullionException(
-                        ErrorCode.CONFIG,
-                        "the server is " + product
-                                + ", which has no dialect; give the source dialect: with the one it speaks, of "
-                                + Dialects.all().stream().map(Dialect::name).collect(Collectors.joining(", "))));
+                .orElseThrow(() -> ErrorCode.CONFIG.error("the server is " + product
+                        + ", which has no dialect; give the source dialect: with the one it speaks, of "
+                        + Dialects.all().stream().map(Dialect::name).collect(Collectors.joining(", "))));
     }
 }

@@ -44,7 +44,7 @@ final class JdbcFailures {
     /** A connection could not be opened. */
     MullionException unreachable(Exception failure) {
         if (failure instanceof MullionException ours) {
-            return new MullionException(ours.code(), source + ": " + hide(ours.detail()));
+            return ours.code().error(source + ": " + hide(ours.detail()));
         }
         String text = text(failure);
         return error(
@@ -108,7 +108,7 @@ final class JdbcFailures {
     private MullionException error(ErrorCode code, String detail, Exception failure) {
         Exception cause = new SQLException(hide(failure.toString()), state(failure));
         cause.setStackTrace(failure.getStackTrace());
-        return new MullionException(code, detail, null, cause);
+        return code.causedBy(cause, detail);
     }
 
     private String hide(String text) {

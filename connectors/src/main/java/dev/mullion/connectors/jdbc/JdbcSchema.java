@@ -11,7 +11,6 @@ import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Suggestions;
 import dev.mullion.engine.source.CatalogCache;
 import dev.mullion.engine.source.Inquiry;
@@ -142,8 +141,7 @@ final class JdbcSchema extends TableSchema {
         }
         List<NativeColumn> columns = call(connection -> described(connection, name, label));
         if (columns.isEmpty()) {
-            throw new MullionException(
-                    ErrorCode.UNKNOWN_TABLE, "table " + label + " is gone, or has no column to read");
+            throw ErrorCode.UNKNOWN_TABLE.error("table " + label + " is gone, or has no column to read");
         }
         JdbcCatalog.Measured measured = measured(name);
         OptionalLong rows = measured.rows();
@@ -184,10 +182,8 @@ final class JdbcSchema extends TableSchema {
         List<String> names = columns.stream().map(NativeColumn::name).toList();
         for (String declared : options.columns().keySet()) {
             if (names.stream().noneMatch(declared::equalsIgnoreCase)) {
-                throw new MullionException(
-                        ErrorCode.CONFIG,
-                        "the config declares a column " + declared + " that " + label + " does not have"
-                                + Suggestions.didYouMean(declared, names));
+                throw ErrorCode.CONFIG.error("the config declares a column " + declared + " that " + label
+                        + " does not have" + Suggestions.didYouMean(declared, names));
             }
         }
         return columns.stream().map(column -> stored(column, options)).toList();
@@ -202,8 +198,7 @@ final class JdbcSchema extends TableSchema {
         try {
             return database.dialect().column(column, reading);
         } catch (Refusal refusal) {
-            throw new MullionException(
-                    ErrorCode.CONFIG, "column " + column.name() + " of " + column.table() + ": " + refusal.reason());
+            throw ErrorCode.CONFIG.error("column " + column.name() + " of " + column.table() + ": " + refusal.reason());
         }
     }
 

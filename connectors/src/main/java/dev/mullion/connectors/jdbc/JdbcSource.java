@@ -92,9 +92,9 @@ public final class JdbcSource
             return Optional.empty();
         }
 
-        return Optional.of(MullionException.passing(
-                misfit.code(),
-                "the columns of " + table.source() + "." + table.name() + " have just changed; run the query again"));
+        return Optional.of(misfit.code()
+                .passing("the columns of " + table.source() + "." + table.name()
+                        + " have just changed; run the query again"));
     }
 
     @Override
@@ -178,8 +178,7 @@ public final class JdbcSource
     }
 
     private MullionException unsupported(String where) {
-        return new MullionException(
-                ErrorCode.UNSUPPORTED,
+        return ErrorCode.UNSUPPORTED.error(
                 "source " + name() + " is " + database().dialect().title() + ", and " + where);
     }
 
@@ -191,7 +190,7 @@ public final class JdbcSource
     /** Callers that queued behind a failed attempt share its error, so that their timeouts do not add up. */
     private synchronized Database reach(@Nullable MullionException seenBefore) {
         if (closed) {
-            throw new MullionException(ErrorCode.SOURCE_UNREACHABLE, "source " + name() + " has been closed");
+            throw ErrorCode.SOURCE_UNREACHABLE.error("source " + name() + " has been closed");
         }
         Database database = reached;
         if (database != null) {

@@ -1,7 +1,6 @@
 package dev.mullion.connectors.jdbc;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +20,7 @@ final class LazyPool implements AutoCloseable {
 
     synchronized Pool get() {
         if (closed) {
-            throw new MullionException(ErrorCode.SOURCE_UNREACHABLE, "source " + source + " has been closed");
+            throw ErrorCode.SOURCE_UNREACHABLE.error("source " + source + " has been closed");
         }
         if (pool == null) {
             pool = opener.get();

@@ -151,6 +151,6 @@ record PlanDivision(
                     ? scanned(input, grouping.keys().get(column))
                     : Optional.empty();
         }
-        return column < input.getRowType().getFieldCount() ? scanned(input, column) : Optional.empty();
+        return column < Plans.width(input) ? scanned(input, column) : Optional.empty();
     }
 }

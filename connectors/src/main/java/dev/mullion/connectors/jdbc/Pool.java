@@ -133,7 +133,7 @@ final class Pool implements AutoCloseable {
                 }
             } catch (SQLException closedOrInterrupted) {
                 scope.check();
-                throw new MullionException(ErrorCode.CANCELLED, "the wait for source " + source + " was stopped");
+                throw ErrorCode.CANCELLED.error("the wait for source " + source + " was stopped");
             }
         }
     }

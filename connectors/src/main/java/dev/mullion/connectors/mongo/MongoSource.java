@@ -166,7 +166,7 @@ public final class MongoSource implements Source {
 
     private synchronized Deployment deployment() {
         if (closed) {
-            throw new MullionException(ErrorCode.SOURCE_UNREACHABLE, "source " + name() + " has been closed");
+            throw ErrorCode.SOURCE_UNREACHABLE.error("source " + name() + " has been closed");
         }
         if (deployment == null) {
             deployment = new Deployment(config);

@@ -17,6 +17,7 @@ import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.scope.Daemons;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.plan.type.Kind;
 import java.util.List;
@@ -26,7 +27,6 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
@@ -51,11 +51,7 @@ final class MongoStream implements BatchStream {
     private static final int SEARCHED = 50_000;
 
     private static final long KILL_PAUSE_MILLIS = 250;
-    private static final ExecutorService THREADS = Executors.newCachedThreadPool(task -> {
-        Thread thread = new Thread(task, "mullion-mongodb");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private static final ExecutorService THREADS = Daemons.pool("mongodb");
 
     private final Deployment deployment;
     private final SampleLessons lessons;
@@ -103,7 +99,7 @@ final class MongoStream implements BatchStream {
     private <T> T await(Supplier<T> call) {
         scope.check();
         if (closed.get()) {
-            throw new MullionException(ErrorCode.CANCELLED, "the query was closed");
+            throw ErrorCode.CANCELLED.error("the query was closed");
         }
         CompletableFuture<T> running =
                 CompletableFuture.supplyAsync(() -> deployment.ask(scope, () -> learning(call)), THREADS);

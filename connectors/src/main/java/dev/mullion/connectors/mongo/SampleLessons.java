@@ -41,10 +41,8 @@ final class SampleLessons {
     }
 
     static MullionException missed(MongoTable table, String what) {
-        return MullionException.passing(
-                ErrorCode.MISFIT,
-                "the sample of " + table.source() + "." + table.name() + " missed " + what
-                        + "; a server has it on the next run, and declaring it under columns settles that for good");
+        return ErrorCode.MISFIT.passing("the sample of " + table.source() + "." + table.name() + " missed " + what
+                + "; a server has it on the next run, and declaring it under columns settles that for good");
     }
 
     /** Learns a value, and gives the table that its sample and that would show. */
@@ -60,10 +58,8 @@ final class SampleLessons {
             return failure;
         }
         learn(table, found);
-        return MullionException.passing(
-                ErrorCode.MISFIT,
-                failure.detail().replaceFirst("; on_misfit.*", "")
-                        + "; a server has a wider type on the next run, and declaring one under columns settles that for good");
+        return ErrorCode.MISFIT.passing(failure.detail().replaceFirst("; on_misfit.*", "")
+                + "; a server has a wider type on the next run, and declaring one under columns settles that for good");
     }
 
     private static TypeCensus counted(List<String> path, BsonValue value) {

@@ -11,7 +11,6 @@ import dev.mullion.connectors.document.TypeCensus;
 import dev.mullion.connectors.mongo.pipeline.FieldSearch;
 import dev.mullion.connectors.mongo.pipeline.MongoTable;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.plan.DocumentTable;
 import java.util.ArrayList;
@@ -71,8 +70,7 @@ record Sampler(SourceConfig config, Deployment deployment, SampleLessons lessons
     MongoTable table(String database, String name) {
         TableConfig options = config.table(database, name);
         if (options.sql().isPresent()) {
-            throw new MullionException(
-                    ErrorCode.CONFIG, config + ": sql cannot define a table of MongoDB; make a view there");
+            throw ErrorCode.CONFIG.error(config + ": sql cannot define a table of MongoDB; make a view there");
         }
         return deployment.ask(scope, () -> {
             BsonDocument listing = listing(database, name);
@@ -147,11 +145,9 @@ record Sampler(SourceConfig config, Deployment deployment, SampleLessons lessons
                         .maxTime(SEARCH_SECONDS, TimeUnit.SECONDS)
                         .forEach(document -> found.compareAndSet(false, learn(document, wider, path, exactCase)));
             } catch (MongoExecutionTimeoutException _slow) {
-                throw new MullionException(
-                        ErrorCode.TIMEOUT,
-                        "the sample of " + table.source() + "." + table.name() + " has no field "
-                                + String.join(".", path) + ", and looking for it took more than " + SEARCH_SECONDS
-                                + " seconds; if it exists, declare it under columns");
+                throw ErrorCode.TIMEOUT.error("the sample of " + table.source() + "." + table.name() + " has no field "
+                        + String.join(".", path) + ", and looking for it took more than " + SEARCH_SECONDS
+                        + " seconds; if it exists, declare it under columns");
             }
             return found;
         });

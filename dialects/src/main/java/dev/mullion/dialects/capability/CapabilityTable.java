@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** What one dialect computes exactly. A feature that it does not list stays in the engine. */
@@ -30,6 +32,7 @@ public final class CapabilityTable {
     /** Collects a table's rows; a later row for a feature replaces an earlier one. No kinds means all that apply, but for the rich ones, which take after text where that is exact. */
     public static final class Builder {
         private final Map<Feature, Support> rows = new HashMap<>();
+        private Version oldest = Version.ANY;
 
         public Rows clauses(Clause... clauses) {
             return new Rows(List.of(clauses));
@@ -42,8 +45,17 @@ public final class CapabilityTable {
                     kind -> new Feature.OfScalar(function, kind));
         }
 
+        public Rows scalars(Scalar... functions) {
+            return all(functions, function -> scalar(function));
+        }
+
         public Rows extreme(Form form, Kind... kinds) {
             return each(kinds, List.of(Kind.values()), kind -> new Feature.OfExtreme(form, kind));
+        }
+
+        /** GREATEST and LEAST. */
+        public Rows extremes(Kind... kinds) {
+            return all(new Form[] {Form.GREATEST, Form.LEAST}, form -> extreme(form, kinds));
         }
 
         /** The casts to one kind from others. */
@@ -82,6 +94,23 @@ public final class CapabilityTable {
             return new Rows(both);
         }
 
+        public Rows groups(Aggregation... functions) {
+            return all(functions, function -> group(function));
+        }
+
+        public Rows windows(Aggregation... functions) {
+            return all(functions, function -> window(function));
+        }
+
+        public Rows aggregates(Aggregation... functions) {
+            return all(functions, function -> aggregate(function));
+        }
+
+        /** The oldest server that is sent anything, for the rows that follow. */
+        public void since(int major, int minor) {
+            oldest = new Version(major, minor);
+        }
+
         public CapabilityTable build() {
             return build("no exact form is known there");
         }
@@ -89,9 +118,8 @@ public final class CapabilityTable {
         public CapabilityTable build(String unlistedReason) {
             Aggregation.RANGE.kinds().forEach(this::deriveRange);
             Kind.RICH.stream().filter(kind -> speaksSql()).forEach(this::deriveFromText);
-            Stream.of(Aggregation.EWMA, Aggregation.EWMVAR)
-                    .forEach(function ->
-                            window(function).kept("each value depends on the one before, which a window cannot say"));
+            windows(Aggregation.EWMA, Aggregation.EWMVAR)
+                    .kept("each value depends on the one before, which a window cannot say");
             return new CapabilityTable(rows, unlistedReason);
         }
 
@@ -116,13 +144,7 @@ public final class CapabilityTable {
         /** A rich value is held as text unless the dialect says otherwise, so what only passes it on, or compares it as its text does, is exact. */
         private void deriveFromText(Kind kind) {
             List<Function<Kind, Feature>> alike = new ArrayList<>();
-            Stream.of(
-                            Aggregation.LAG,
-                            Aggregation.LEAD,
-                            Aggregation.FIRST_VALUE,
-                            Aggregation.LAST_VALUE,
-                            Aggregation.NTH_VALUE)
-                    .forEach(function -> alike.add(each -> new Feature.OfWindow(function, each)));
+            Stream.of(Aggregation.picks()).forEach(function -> alike.add(each -> new Feature.OfWindow(function, each)));
             alike.add(each -> new Feature.OfGroup(Aggregation.GROUPING, each));
             List<Aggregation> aggregates = new ArrayList<>(List.of(Aggregation.COUNT));
             if (kind.equalsAsCarried()) {
@@ -160,6 +182,12 @@ public final class CapabilityTable {
             return rows.values().stream().anyMatch(support -> support.spelling().isPresent());
         }
 
+        private <T> Rows all(T[] functions, Function<T, Rows> each) {
+            return new Rows(Stream.of(functions)
+                    .flatMap(function -> each.apply(function).features.stream())
+                    .toList());
+        }
+
         private Rows casts(Kind to, Kind[] from, boolean orNull) {
             List<Kind> possible = Stream.of(Kind.values())
                     .filter(kind -> new Feature.OfCast(kind, to, orNull).exists())
@@ -181,12 +209,21 @@ public final class CapabilityTable {
         /** Some features that are about to get the same row. Templates are those of {@link FeatureCall#fill}. */
         public final class Rows {
             private final List<Feature> features;
-            private Version since = Version.ANY;
+            private Version since = oldest;
             private boolean recomputesFrames;
             private String exceptions = "";
+            private UnaryOperator<Spelling> guard = UnaryOperator.identity();
 
             private Rows(List<Feature> features) {
                 this.features = features;
+            }
+
+            /** Those of these kinds. */
+            public Rows of(Kind... kinds) {
+                return new Rows(features.stream()
+                        .filter(feature -> feature instanceof Feature.OfFunction call
+                                && List.of(kinds).contains(call.kind()))
+                        .toList());
             }
 
             public Rows since(int major, int minor) {
@@ -204,6 +241,20 @@ public final class CapabilityTable {
             public Rows except(String cases) {
                 exceptions = "except " + cases;
                 return this;
+            }
+
+            /** Names some cases for the report, and refuses a call that is one of them for this reason. */
+            public Rows except(String cases, Predicate<FeatureCall> among, String reason) {
+                guard = spelling -> call -> {
+                    Refusal.when(among.test(call), reason);
+                    return spelling.write(call);
+                };
+                return except(cases);
+            }
+
+            /** For a shift between zones. */
+            public Rows onlyInUtc(String reason) {
+                return except("in a zone other than UTC", call -> !call.is(1, "UTC"), reason);
             }
 
             /** For a clause, or an equality or order whose key is the value itself. */
@@ -239,7 +290,7 @@ public final class CapabilityTable {
 
             private void put(Support.Level level, String how, Optional<Spelling> spelling) {
                 String note = how.isEmpty() || exceptions.isEmpty() ? how + exceptions : how + "; " + exceptions;
-                Support support = new Support(level, note, since, spelling, recomputesFrames);
+                Support support = new Support(level, note, since, spelling.map(guard), recomputesFrames);
                 features.forEach(feature -> rows.put(feature, support));
             }
         }

@@ -22,7 +22,9 @@ public interface Dialect extends SourceKind {
     }
 
     /** Whether this is the dialect of a server with these JDBC product name and version text. */
-    boolean recognizes(String product, String productVersion);
+    default boolean recognizes(String product, String productVersion) {
+        return product.equalsIgnoreCase(title());
+    }
 
     /** The type of a column and how to read it. Every column gets one, text at the least. */
     StoredColumn column(NativeColumn column, ReadOptions options);
@@ -33,8 +35,12 @@ public interface Dialect extends SourceKind {
     /** A constant that the source takes for this type. May throw {@link Refusal} for a value that it cannot hold. */
     String literal(Object value, RelDataType type, Version version);
 
+    default String cast(String value, RelDataType type) {
+        return "CAST(" + value + " AS " + typeName(type) + ")";
+    }
+
     default String nullLiteral(RelDataType type) {
-        return "CAST(NULL AS " + typeName(type) + ")";
+        return cast("NULL", type);
     }
 
     default String quote(String identifier) {

@@ -1,6 +1,7 @@
 package dev.mullion.dialects.capability;
 
 import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Scalar;
 import dev.mullion.plan.WindowCall;
@@ -12,37 +13,39 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apache.calcite.rex.RexNode;
 
 /** One thing that a dialect may or may not compute exactly. */
 public sealed interface Feature
-        permits Clause,
-                Feature.OfScalar,
-                Feature.OfCast,
-                Feature.OfExtreme,
-                Feature.OfEquality,
-                Feature.OfOrder,
-                Feature.OfGroup,
-                Feature.OfWindow,
-                Feature.OfRange {
+        permits Clause, Feature.OfFunction, Feature.OfCast, Feature.OfEquality, Feature.OfOrder, Feature.OfRange {
     /** The name in reports and in a source's {@code disable} option, such as {@code window.avg.decimal}. */
     String id();
 
     /** The name in a sentence. */
     String title();
 
-    /** A scalar function whose first operand has this kind. */
-    record OfScalar(Scalar function, Kind kind) implements Feature {
+    /** A function whose first operand has some kind. */
+    sealed interface OfFunction extends Feature {
+        Enum<?> function();
+
+        Kind kind();
+
         @Override
-        public String id() {
-            return Feature.id("function", function, kind);
+        default String id() {
+            String group = this instanceof OfGroup ? "aggregate" : this instanceof OfWindow ? "window" : "function";
+            return Feature.id(group, function(), kind());
         }
 
         @Override
-        public String title() {
-            return function + " of " + kind.id();
+        default String title() {
+            String name = function() instanceof Aggregation aggregate
+                    ? Feature.title(aggregate, kind())
+                    : function() + " of " + kind().id();
+            return this instanceof OfWindow ? name + " over a window" : name;
         }
     }
+
+    /** A function of one row. */
+    record OfScalar(Scalar function, Kind kind) implements OfFunction {}
 
     /** CAST, or with {@code orNull} TRY_CAST. */
     record OfCast(Kind from, Kind to, boolean orNull) implements Feature {
@@ -83,17 +86,7 @@ public sealed interface Feature
     }
 
     /** GREATEST or LEAST. */
-    record OfExtreme(Form form, Kind kind) implements Feature {
-        @Override
-        public String id() {
-            return Feature.id("function", form, kind);
-        }
-
-        @Override
-        public String title() {
-            return form + " of " + kind.id();
-        }
-    }
+    record OfExtreme(Form function, Kind kind) implements OfFunction {}
 
     /** Telling values apart: =, IN, joins, GROUP BY, PARTITION BY. Its spelling gives the key to compare by. */
     record OfEquality(Kind kind) implements Feature {
@@ -122,37 +115,12 @@ public sealed interface Feature
     }
 
     /** An aggregate over a group. */
-    record OfGroup(Aggregation function, Kind kind) implements Feature {
-        @Override
-        public String id() {
-            return Feature.id("aggregate", function, kind);
-        }
-
-        @Override
-        public String title() {
-            return Feature.title(function, kind);
-        }
-    }
+    record OfGroup(Aggregation function, Kind kind) implements OfFunction {}
 
     /** A function over a window. */
-    record OfWindow(Aggregation function, Kind kind) implements Feature {
+    record OfWindow(Aggregation function, Kind kind) implements OfFunction {
         public static OfWindow of(WindowCall call) {
-            return new OfWindow(
-                    call.function(),
-                    call.function()
-                            .subject(call.arguments().stream()
-                                    .map(RexNode::getType)
-                                    .toList()));
-        }
-
-        @Override
-        public String id() {
-            return Feature.id("window", function, kind);
-        }
-
-        @Override
-        public String title() {
-            return Feature.title(function, kind) + " over a window";
+            return new OfWindow(call.function(), call.function().subject(Expressions.types(call.arguments())));
         }
     }
 

@@ -14,6 +14,11 @@ public interface FeatureCall {
         return operands().get(index);
     }
 
+    /** Whether the operand is this constant. */
+    default boolean is(int index, Object constant) {
+        return operand(index).constant().equals(Optional.of(constant));
+    }
+
     /** The type that the result must have. */
     RelDataType type();
 
@@ -31,6 +36,7 @@ public interface FeatureCall {
      *   <li>{@code {0}}: an operand; {@code {*}}: all of them, with commas
      *   <li>{@code {=0}}, {@code {<0}}, {@code {<*}}: the key by which an operand is told apart, or ordered
      *   <li>{@code {type}}, {@code {p}}, {@code {s}}: the result's type, precision and scale
+     *   <li>{@code {name}}: the function's name; {@code {op}}: the symbol of an arithmetic one
      *   <li>{@code {distinct}}: "DISTINCT ", {@code {nulls}}: " IGNORE NULLS", {@code {order}}: " ORDER BY ..." and
      *       {@code {over}}: " OVER (...)", each empty when the call has none
      * </ul>

@@ -11,6 +11,12 @@ public final class Refusal extends RuntimeException {
         this.reason = reason;
     }
 
+    public static void when(boolean inexact, String reason) {
+        if (inexact) {
+            throw new Refusal(reason);
+        }
+    }
+
     public String reason() {
         return reason;
     }

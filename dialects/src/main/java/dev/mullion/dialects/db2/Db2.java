@@ -3,6 +3,7 @@ package dev.mullion.dialects.db2;
 import dev.mullion.dialects.capability.CapabilityTable;
 import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.Fault;
+import dev.mullion.dialects.capability.NamedKind;
 import dev.mullion.dialects.capability.NativeColumn;
 import dev.mullion.dialects.capability.ReadOptions;
 import dev.mullion.dialects.capability.Refusal;
@@ -29,7 +30,7 @@ import org.apache.calcite.rel.type.RelDataType;
  * Db2 for Linux, UNIX and Windows, from 11.1, with a Unicode database. The project's
  * tests do not run on one. A boolean is held as a SMALLINT, which every fix pack takes wherever a value may stand.
  */
-public final class Db2 implements Dialect {
+public final class Db2 extends NamedKind implements Dialect {
     static final int MAX_DIGITS = 31;
 
     private static final CapabilityTable CAPABILITIES = Db2Capabilities.table();
@@ -53,24 +54,13 @@ public final class Db2 implements Dialect {
             "70002",
             Fault.MISFIT);
 
-    @Override
-    public String name() {
-        return "db2";
-    }
-
-    @Override
-    public String title() {
-        return "Db2";
+    public Db2() {
+        super("Db2", CAPABILITIES);
     }
 
     @Override
     public boolean isVerified() {
         return false;
-    }
-
-    @Override
-    public CapabilityTable capabilities() {
-        return CAPABILITIES;
     }
 
     /** Db2 for z/OS and for i have other names, and other rules for decimals. */
@@ -140,9 +130,7 @@ public final class Db2 implements Dialect {
                 yield "BX'" + Values.text(value) + "'";
             }
             case TIME -> {
-                if (Values.text(value).contains(".")) {
-                    throw new Refusal("Db2's TIME has no fraction of a second");
-                }
+                Refusal.when(Values.text(value).contains("."), "Db2's TIME has no fraction of a second");
                 yield cast("'" + Values.text(value) + "'", type);
             }
             case DATE, TIMESTAMP, INSTANT -> cast("'" + NarrowRanges.time(this, value) + "'", type);
@@ -156,9 +144,7 @@ public final class Db2 implements Dialect {
 
     @Override
     public String limit(long offset, OptionalLong count, boolean sorted) {
-        if (count.orElse(1) == 0) {
-            throw new Refusal("Db2 is not sent a limit of no rows");
-        }
+        Refusal.when(count.orElse(1) == 0, "Db2 is not sent a limit of no rows");
         return (offset > 0 ? " OFFSET " + offset + " ROWS" : "")
                 + (count.isPresent() ? " FETCH FIRST " + count.getAsLong() + " ROWS ONLY" : "");
     }
@@ -294,13 +280,9 @@ public final class Db2 implements Dialect {
         return StoredColumn.of(column, type).readAs(value -> cast(value, type));
     }
 
-    private String cast(String value, RelDataType type) {
-        return "CAST(" + value + " AS " + typeName(type) + ")";
-    }
-
     private static void requireShort(byte[] constant) {
-        if (constant.length > MAX_CONSTANT_BYTES) {
-            throw new Refusal("Db2 is not sent a constant of more than " + MAX_CONSTANT_BYTES + " bytes");
-        }
+        Refusal.when(
+                constant.length > MAX_CONSTANT_BYTES,
+                "Db2 is not sent a constant of more than " + MAX_CONSTANT_BYTES + " bytes");
     }
 }

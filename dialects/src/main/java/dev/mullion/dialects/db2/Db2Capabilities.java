@@ -23,9 +23,7 @@ import dev.mullion.dialects.standard.StandardSql;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Types;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
@@ -89,14 +87,9 @@ final class Db2Capabilities {
         table.aggregate(Aggregation.COUNT)
                 .natively(framed(call -> call.fill(
                         "CAST(COUNT_BIG(" + (call.distinct() ? "DISTINCT {=0}" : "{0}") + "){over} AS BIGINT)")));
-        for (Aggregation function : List.of(Aggregation.MIN, Aggregation.MAX)) {
-            table.aggregate(function).recomputingFrames().natively(framed(function + "({0}){over}"));
-            table.aggregate(function, TEXT).kept("its own order pads text with spaces");
-        }
-        table.aggregate(Aggregation.SUM, INTEGER, BIGINT)
-                .emulated(
-                        "widened first, or it overflows at the argument's width",
-                        framed("SUM({distinct}CAST({0} AS {type})){over}"));
+        table.aggregates(Aggregation.MIN, Aggregation.MAX).recomputingFrames().natively(framed("{name}({0}){over}"));
+        table.aggregates(Aggregation.MIN, Aggregation.MAX).of(TEXT).kept("its own order pads text with spaces");
+        StandardSql.narrowSums(table, Db2Capabilities::framed);
         table.aggregate(Aggregation.SUM, DECIMAL)
                 .except("of more than 23 digits")
                 .natively(framed(call -> {
@@ -106,11 +99,7 @@ final class Db2Capabilities {
         table.aggregate(Aggregation.AVG, INTEGER, BIGINT, DECIMAL)
                 .except("of more than 23 digits, or 20 whole ones")
                 .emulated("of a decimal, then rounded, since it cuts", framed(Db2Capabilities::average));
-        for (Aggregation function : List.of(Aggregation.SUM, Aggregation.AVG)) {
-            table.group(function, DOUBLE).natively(function + "({distinct}{0})");
-            table.window(function, DOUBLE)
-                    .kept("it may subtract running totals, which loses small values beside large ones");
-        }
+
         table.group(Aggregation.GROUPING).natively("CAST(GROUPING({0}) AS INTEGER)");
     }
 
@@ -130,28 +119,23 @@ final class Db2Capabilities {
     }
 
     private void windows() {
-        Stream.of(Aggregation.ROW_NUMBER, Aggregation.RANK, Aggregation.DENSE_RANK)
-                .forEach(function -> table.window(function).natively(function + "(){over}"));
+        table.windows(Aggregation.ROW_NUMBER, Aggregation.RANK, Aggregation.DENSE_RANK)
+                .natively("{name}(){over}");
         table.window(Aggregation.NTILE).since(11, 5).natively("NTILE({0}){over}");
-        Stream.of(Aggregation.PERCENT_RANK, Aggregation.CUME_DIST)
-                .forEach(function ->
-                        table.window(function).since(11, 5).natively("CAST(" + function + "(){over} AS DOUBLE)"));
-        for (Aggregation function : List.of(Aggregation.LAG, Aggregation.LEAD)) {
-            table.window(function)
-                    .except("an offset of 0, or a default for text, bytes or a timestamp")
-                    .natively(call -> {
-                        boolean sized = Set.of(TEXT, BINARY, TIMESTAMP)
-                                .contains(call.operand(0).kind());
-                        if (call.operand(1).constant().equals(Optional.of(0))
-                                || (sized && call.operands().size() > 2)) {
-                            throw new Refusal(
-                                    "Db2 needs a positive offset, and would cut a default to the column's length");
-                        }
-                        return call.fill(function + "({*}){over}");
-                    });
-        }
-        Stream.of(Aggregation.FIRST_VALUE, Aggregation.LAST_VALUE)
-                .forEach(function -> table.window(function).natively(framed(function + "({0}){over}")));
+        table.windows(Aggregation.PERCENT_RANK, Aggregation.CUME_DIST)
+                .since(11, 5)
+                .natively("CAST({name}(){over} AS DOUBLE)");
+        table.windows(Aggregation.LAG, Aggregation.LEAD)
+                .except("an offset of 0, or a default for text, bytes or a timestamp")
+                .natively(call -> {
+                    boolean sized = Set.of(TEXT, BINARY, TIMESTAMP)
+                            .contains(call.operand(0).kind());
+                    Refusal.when(
+                            call.is(1, 0) || (sized && call.operands().size() > 2),
+                            "Db2 needs a positive offset, and would cut a default to the column's length");
+                    return call.fill("{name}({*}){over}");
+                });
+        table.windows(Aggregation.FIRST_VALUE, Aggregation.LAST_VALUE).natively(framed("{name}({0}){over}"));
         table.window(Aggregation.NTH_VALUE).since(11, 5).natively(framed("NTH_VALUE({*}){over}"));
         table.range().kept("a bound beside an extreme key could overflow");
     }
@@ -162,17 +146,17 @@ final class Db2Capabilities {
 
     private static Spelling framed(Spelling spelling) {
         return call -> {
-            if (call.frame().filter(frame -> frame.width().orElse(1) == 0).isPresent()) {
-                throw new Refusal("Db2 is not sent a frame that ends before it starts");
-            }
+            Refusal.when(
+                    call.frame().filter(frame -> frame.width().orElse(1) == 0).isPresent(),
+                    "Db2 is not sent a frame that ends before it starts");
             return spelling.write(call);
         };
     }
 
     private void numbers() {
-        Map.of(Scalar.PLUS, "+", Scalar.MINUS, "-", Scalar.TIMES, "*", Scalar.DIVIDE, "/")
-                .forEach((function, symbol) ->
-                        table.scalar(function, INTEGER, BIGINT, DOUBLE).natively("({0} " + symbol + " {1})"));
+        table.scalars(Scalar.PLUS, Scalar.MINUS, Scalar.TIMES, Scalar.DIVIDE)
+                .of(INTEGER, BIGINT, DOUBLE)
+                .natively(StandardSql.OPERATION);
         DECIMALS.addTo(table);
         // A quotient has all the decimals that its greatest value leaves of 31 digits. With as many to spare as the
         // divisor has digits, it rounds to the same whether Db2 cuts or rounds the last.
@@ -194,10 +178,9 @@ final class Db2Capabilities {
     private void textAndTimes() {
         table.scalar(Scalar.LENGTH).natively("CHARACTER_LENGTH({0}, CODEUNITS32)");
         table.scalar(Scalar.CONCAT).kept("a long result becomes a type that it cannot compare");
-        Stream.of(Scalar.LIKE, Scalar.POSITION, Scalar.REPLACE)
-                .forEach(function -> table.scalar(function).kept("its answer depends on the collation"));
-        Stream.of(Scalar.YEAR, Scalar.QUARTER, Scalar.MONTH, Scalar.DAY, Scalar.HOUR, Scalar.MINUTE)
-                .forEach(function -> table.scalar(function).natively(function + "({0})"));
+        table.scalars(Scalar.LIKE, Scalar.POSITION, Scalar.REPLACE).kept("its answer depends on the collation");
+        table.scalars(Scalar.YEAR, Scalar.QUARTER, Scalar.MONTH, Scalar.DAY, Scalar.HOUR, Scalar.MINUTE)
+                .natively("{name}({0})");
         Map.of(Scalar.DAY_OF_YEAR, "DAYOFYEAR", Scalar.ISO_WEEK, "WEEK_ISO", Scalar.ISO_DAY_OF_WEEK, "DAYOFWEEK_ISO")
                 .forEach((function, name) -> table.scalar(function).natively(name + "({0})"));
         table.scalar(Scalar.ADD_DAYS).natively("({0} + {1} DAYS)");
@@ -206,12 +189,12 @@ final class Db2Capabilities {
     }
 
     private void casts() {
-        String plain = "CAST({0} AS {type})";
-        table.castTo(INTEGER, BOOLEAN, BIGINT).natively(plain);
-        table.castTo(BIGINT, INTEGER).natively(plain);
-        table.castTo(DOUBLE, INTEGER, BIGINT, REAL).natively(plain);
-        table.castTo(DATE, TIMESTAMP).natively(plain);
-        table.castTo(TIMESTAMP, DATE).natively(plain);
+
+        table.castTo(INTEGER, BOOLEAN, BIGINT).natively(StandardSql.CAST);
+        table.castTo(BIGINT, INTEGER).natively(StandardSql.CAST);
+        table.castTo(DOUBLE, INTEGER, BIGINT, REAL).natively(StandardSql.CAST);
+        table.castTo(DATE, TIMESTAMP).natively(StandardSql.CAST);
+        table.castTo(TIMESTAMP, DATE).natively(StandardSql.CAST);
         table.castTo(TIME, TIMESTAMP).kept("its TIME has no fraction of a second");
         Stream.of(INTEGER, BIGINT)
                 .forEach(kind -> table.castTo(kind, DECIMAL)

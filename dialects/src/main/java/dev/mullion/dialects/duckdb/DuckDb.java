@@ -1,18 +1,18 @@
 package dev.mullion.dialects.duckdb;
 
-import static dev.mullion.dialects.duckdb.DuckDbText.cast;
 import static dev.mullion.dialects.duckdb.DuckDbText.string;
 
 import dev.mullion.dialects.capability.CapabilityTable;
 import dev.mullion.dialects.capability.Clause;
 import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.Fault;
+import dev.mullion.dialects.capability.NamedKind;
 import dev.mullion.dialects.capability.NativeColumn;
 import dev.mullion.dialects.capability.ReadOptions;
 import dev.mullion.dialects.capability.Sql;
 import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.dialects.capability.Version;
-import dev.mullion.plan.Form;
+import dev.mullion.dialects.standard.StandardSql;
 import dev.mullion.plan.Repetition;
 import dev.mullion.plan.type.Carrier;
 import dev.mullion.plan.type.Types;
@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 
 /** DuckDB, as a source and as the local executor. Nothing can be kept from the executor, so it takes every feature. */
-public final class DuckDb implements Dialect {
+public final class DuckDb extends NamedKind implements Dialect {
     private static final CapabilityTable TABLE = table();
 
     private static final Pattern ERROR =
@@ -58,8 +58,7 @@ public final class DuckDb implements Dialect {
 
         table.equality().natively();
         table.order().natively();
-        table.extreme(Form.GREATEST).natively("GREATEST({*})");
-        table.extreme(Form.LEAST).natively("LEAST({*})");
+        table.extremes().natively(StandardSql.CALL);
         DuckDbScalars.addTo(table);
         DuckDbCasts.addTo(table);
         DuckDbAggregates.addTo(table);
@@ -67,24 +66,8 @@ public final class DuckDb implements Dialect {
         return table.build();
     }
 
-    @Override
-    public String name() {
-        return "duckdb";
-    }
-
-    @Override
-    public String title() {
-        return "DuckDB";
-    }
-
-    @Override
-    public CapabilityTable capabilities() {
-        return TABLE;
-    }
-
-    @Override
-    public boolean recognizes(String product, String productVersion) {
-        return product.equalsIgnoreCase("DuckDB");
+    public DuckDb() {
+        super("DuckDB", TABLE);
     }
 
     @Override

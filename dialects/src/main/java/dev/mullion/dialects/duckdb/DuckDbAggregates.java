@@ -32,19 +32,8 @@ final class DuckDbAggregates {
     static void addTo(CapabilityTable.Builder table) {
         aggregates(table);
         DuckDbLists.addTo(table);
-        Stream.of(
-                        Aggregation.ROW_NUMBER,
-                        Aggregation.RANK,
-                        Aggregation.DENSE_RANK,
-                        Aggregation.PERCENT_RANK,
-                        Aggregation.CUME_DIST,
-                        Aggregation.NTILE,
-                        Aggregation.LAG,
-                        Aggregation.LEAD,
-                        Aggregation.FIRST_VALUE,
-                        Aggregation.LAST_VALUE,
-                        Aggregation.NTH_VALUE)
-                .forEach(function -> table.window(function).natively(function + "({*}{nulls}){over}"));
+        table.windows(Aggregation.ranks()).natively("{name}({*}{nulls}){over}");
+        table.windows(Aggregation.picks()).natively("{name}({*}{nulls}){over}");
         // A bound is computed in the offset's type, and must not overflow beside an extreme key.
         table.range(INTEGER)
                 .natively(call ->
@@ -61,28 +50,26 @@ final class DuckDbAggregates {
 
     private static void aggregates(CapabilityTable.Builder table) {
         table.aggregate(Aggregation.COUNT_ROWS).natively("COUNT(*){over}");
-        Stream.of(Aggregation.COUNT, Aggregation.SUM)
-                .forEach(function -> table.aggregate(function).natively(function + "({distinct}{0}){over}"));
+        table.aggregates(Aggregation.COUNT, Aggregation.SUM).natively("{name}({distinct}{0}){over}");
         table.aggregate(Aggregation.SUM, INTEGER, BIGINT).natively("CAST(SUM({distinct}{0}){over} AS {type})");
         table.aggregate(Aggregation.MIN).natively("MIN({0}){over}");
         table.aggregate(Aggregation.MAX).natively("MAX({0}){over}");
         table.aggregate(Aggregation.AVG, DOUBLE).natively("AVG({distinct}{0}){over}");
         table.aggregate(Aggregation.AVG, INTEGER, BIGINT, DECIMAL)
                 .emulated("SUM divided exactly by COUNT, since its AVG is a double", DuckDbDecimals::average);
-        Stream.of(Aggregation.VAR_POP, Aggregation.VAR_SAMP, Aggregation.STDDEV_POP, Aggregation.STDDEV_SAMP)
-                .forEach(function -> {
-                    table.group(function)
-                            .emulated(
-                                    CENTRED,
-                                    "(CASE " + centred(function, "{0}") + " ELSE " + function + "({distinct}{0})"
-                                            + " END" + NAN_UNLESS_FINITE + ")");
-                    table.window(function).emulated(CENTRED, spreadOfFrame(function));
-                });
+        Stream.of(Aggregation.spreads()).forEach(function -> {
+            table.group(function)
+                    .emulated(
+                            CENTRED,
+                            "(CASE " + centred(function, "{0}") + " ELSE " + function + "({distinct}{0})" + " END"
+                                    + NAN_UNLESS_FINITE + ")");
+            table.window(function).emulated(CENTRED, spreadOfFrame(function));
+        });
         table.aggregate(Aggregation.QUANTILE).natively("quantile_cont({distinct}{0}, {1}){over}");
         Stream.of(Aggregation.COVAR_POP, Aggregation.COVAR_SAMP, Aggregation.CORR)
                 .forEach(function -> table.aggregate(function).emulated(CENTRED, paired(function)));
-        Stream.of(Aggregation.BIT_AND, Aggregation.BIT_OR, Aggregation.BIT_XOR)
-                .forEach(function -> table.aggregate(function).natively(function + "({distinct}{0}){over}"));
+        table.aggregates(Aggregation.BIT_AND, Aggregation.BIT_OR, Aggregation.BIT_XOR)
+                .natively("{name}({distinct}{0}){over}");
         String ties = "the value is compared too, since its own takes any row of a tie";
         table.aggregate(Aggregation.ARG_MAX, Kind.values()).emulated(ties, call -> picked(call, "MAX", "NOT NULL"));
         table.aggregate(Aggregation.ARG_MIN, Kind.values()).emulated(ties, call -> picked(call, "MIN", "NULL"));

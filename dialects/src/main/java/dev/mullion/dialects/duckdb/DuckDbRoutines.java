@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 
 /**
@@ -30,40 +29,21 @@ final class DuckDbRoutines {
     private DuckDbRoutines() {}
 
     static void addTo(CapabilityTable.Builder table) {
-        Stream.of(
-                        Scalar.JSON_VALUE,
-                        Scalar.JSON_QUERY,
-                        Scalar.JSON_TEXT,
-                        Scalar.JSON_FIELD,
-                        Scalar.JSON_ARRAY_LENGTH,
-                        Scalar.JSON_VALID)
-                .forEach(function -> table.scalar(function)
-                        .emulated(
-                                IN_JAVA,
-                                call -> call(
-                                        function.name(),
-                                        call.type(),
-                                        call.operands().stream()
-                                                .map(DuckDbRoutines::asText)
-                                                .toList())));
-        Stream.of(
-                        Scalar.FITTED,
-                        Scalar.UNHEX,
-                        Scalar.MAKE_INTERVAL,
-                        Scalar.INTERVAL_PART,
-                        Scalar.INTERVAL_PLUS,
-                        Scalar.INTERVAL_NEGATED,
-                        Scalar.INTERVAL_SCALED,
-                        Scalar.CONSTRUCT,
-                        Scalar.ELEMENT,
-                        Scalar.SLICE,
-                        Scalar.ARRAY_CONCAT,
-                        Scalar.MAP_PARTS,
-                        Scalar.ANY_ELEMENT,
-                        Scalar.CONTAINS,
-                        Scalar.OVERLAPS)
-                .forEach(function -> table.scalar(function)
-                        .emulated(IN_JAVA, call -> call(function.name(), call.type(), call.operands())));
+        Spelling ofTexts = call -> call(
+                call.fill("{name}"),
+                call.type(),
+                call.operands().stream().map(DuckDbRoutines::asText).toList());
+        table.scalars(Scalar.JSON_VALUE, Scalar.JSON_QUERY, Scalar.JSON_TEXT, Scalar.JSON_FIELD)
+                .emulated(IN_JAVA, ofTexts);
+        table.scalars(Scalar.JSON_ARRAY_LENGTH, Scalar.JSON_VALID).emulated(IN_JAVA, ofTexts);
+        Spelling routine = call -> call(call.fill("{name}"), call.type(), call.operands());
+        table.scalars(Scalar.FITTED, Scalar.UNHEX, Scalar.MAKE_INTERVAL, Scalar.INTERVAL_PART)
+                .emulated(IN_JAVA, routine);
+        table.scalars(Scalar.INTERVAL_PLUS, Scalar.INTERVAL_NEGATED, Scalar.INTERVAL_SCALED)
+                .emulated(IN_JAVA, routine);
+        table.scalars(Scalar.CONSTRUCT, Scalar.ELEMENT, Scalar.SLICE, Scalar.ARRAY_CONCAT, Scalar.MAP_PARTS)
+                .emulated(IN_JAVA, routine);
+        table.scalars(Scalar.ANY_ELEMENT, Scalar.CONTAINS, Scalar.OVERLAPS).emulated(IN_JAVA, routine);
         // The elements come a line each.
         table.clauses(Clause.UNNEST)
                 .emulated(

@@ -39,11 +39,11 @@ final class DuckDbScalars {
     }
 
     private static void arithmetic(CapabilityTable.Builder table) {
-        Map.of(Scalar.PLUS, "+", Scalar.MINUS, "-", Scalar.TIMES, "*").forEach((function, symbol) -> {
-            table.scalar(function, INTEGER, BIGINT).natively("({0} " + symbol + " {1})");
-            table.scalar(function, DECIMAL).natively("CAST({0} " + symbol + " {1} AS {type})");
-            table.scalar(function, DOUBLE).emulated(CHECKED, over(finite("_a " + symbol + " _b")));
-        });
+        table.scalars(Scalar.PLUS, Scalar.MINUS, Scalar.TIMES)
+                .of(INTEGER, BIGINT)
+                .natively(StandardSql.OPERATION);
+        table.scalars(Scalar.PLUS, Scalar.MINUS, Scalar.TIMES).of(DECIMAL).natively("CAST({0} {op} {1} AS {type})");
+        table.scalars(Scalar.PLUS, Scalar.MINUS, Scalar.TIMES).of(DOUBLE).emulated(CHECKED, over(finite("_a {op} _b")));
         table.scalar(Scalar.TIMES, DECIMAL).emulated("operands are widened past 18 digits", DuckDbDecimals::times);
         table.scalar(Scalar.DIVIDE, INTEGER, BIGINT).natively(dividing(call -> call.fill("({0} // {1})")));
         table.scalar(Scalar.DIVIDE, DECIMAL)

@@ -3,6 +3,7 @@ package dev.mullion.dialects.h2;
 import dev.mullion.dialects.capability.CapabilityTable;
 import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.Fault;
+import dev.mullion.dialects.capability.NamedKind;
 import dev.mullion.dialects.capability.NativeColumn;
 import dev.mullion.dialects.capability.ReadOptions;
 import dev.mullion.dialects.capability.Refusal;
@@ -23,7 +24,7 @@ import java.util.OptionalLong;
 import org.apache.calcite.rel.type.RelDataType;
 
 /** H2, which is also the GENERIC dialect. Text is compared as UTF-8 bytes, so no collation of the database counts. */
-public final class H2 implements Dialect {
+public final class H2 extends NamedKind implements Dialect {
     /** The SQLSTATE of each fault, in H2's errors and in those that our SQL signals. */
     private static final Map<String, Fault> FAULTS = Map.of(
             "22012", Fault.DIVISION_BY_ZERO,
@@ -38,24 +39,8 @@ public final class H2 implements Dialect {
     // After FAULTS, which building the table reads.
     private static final CapabilityTable CAPABILITIES = H2Capabilities.table();
 
-    @Override
-    public String name() {
-        return "h2";
-    }
-
-    @Override
-    public String title() {
-        return "H2";
-    }
-
-    @Override
-    public CapabilityTable capabilities() {
-        return CAPABILITIES;
-    }
-
-    @Override
-    public boolean recognizes(String product, String productVersion) {
-        return product.equalsIgnoreCase("H2");
+    public H2() {
+        super("H2", CAPABILITIES);
     }
 
     @Override
@@ -127,7 +112,7 @@ public final class H2 implements Dialect {
         };
     }
 
-    static String cast(String value, RelDataType type) {
+    static String castTo(String value, RelDataType type) {
         return "CAST(" + value + " AS " + nameOf(type) + ")";
     }
 
@@ -145,9 +130,7 @@ public final class H2 implements Dialect {
     }
 
     static String time(Object value, Kind kind) {
-        if (Values.isInfinite(value)) {
-            throw new Refusal("H2 has no infinite dates");
-        }
+        Refusal.when(Values.isInfinite(value), "H2 has no infinite dates");
         // Java puts a plus before a year of five digits.
         String text = Values.text(value).replace("+", "");
         return kind == Kind.INSTANT ? "TIMESTAMP WITH TIME ZONE '" + text + "+00:00'" : kind + " '" + text + "'";

@@ -21,7 +21,6 @@ import dev.mullion.dialects.capability.Sql;
 import dev.mullion.dialects.standard.DecimalGuards;
 import dev.mullion.dialects.standard.StandardSql;
 import dev.mullion.plan.Aggregation;
-import dev.mullion.plan.Form;
 import dev.mullion.plan.Frame;
 import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Kind;
@@ -30,7 +29,6 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -99,10 +97,8 @@ final class H2Capabilities {
         table.order().natively();
         table.equality(TEXT).emulated(AS_BYTES, "STRINGTOUTF8({0})");
         table.order(TEXT).emulated(AS_BYTES, "STRINGTOUTF8({0})");
-        for (Form form : List.of(Form.GREATEST, Form.LEAST)) {
-            table.extreme(form).since(2, 2).natively("(" + form + "({*}) IGNORE NULLS)");
-            table.extreme(form, TEXT).since(2, 2).emulated(AS_BYTES, "UTF8TOSTRING(" + form + "({<*}) IGNORE NULLS)");
-        }
+        table.extremes().since(2, 2).natively("({name}({*}) IGNORE NULLS)");
+        table.extremes(TEXT).since(2, 2).emulated(AS_BYTES, "UTF8TOSTRING({name}({<*}) IGNORE NULLS)");
     }
 
     private void enums() {
@@ -164,11 +160,9 @@ final class H2Capabilities {
                             framed("COALESCE(MAX" + other + " + MIN" + other + ", CAST(" + function + "({distinct}"
                                     + finite + "){over} AS {type}))"));
         }
-        Stream.of(Aggregation.VAR_POP, Aggregation.VAR_SAMP, Aggregation.STDDEV_POP, Aggregation.STDDEV_SAMP)
-                .forEach(
-                        function -> table.aggregate(function).kept("it loses the digits in which large values differ"));
-        Stream.of(Aggregation.BIT_AND, Aggregation.BIT_OR, Aggregation.BIT_XOR)
-                .forEach(function -> table.group(function).natively(function + "_AGG({distinct}{0})"));
+        table.aggregates(Aggregation.spreads()).kept("it loses the digits in which large values differ");
+        table.groups(Aggregation.BIT_AND, Aggregation.BIT_OR, Aggregation.BIT_XOR)
+                .natively("{name}_AGG({distinct}{0})");
     }
 
     private CapabilityTable.Builder.Rows aggregate(Aggregation function, Kind... kinds) {
@@ -182,9 +176,9 @@ final class H2Capabilities {
             if (range.find() && !range.group(2).contains("INTERVAL")) {
                 Frame frame = call.frame().orElseThrow();
                 Frame.Side towardNulls = range.group(1).equals("FIRST") ? Frame.Side.PRECEDING : Frame.Side.FOLLOWING;
-                if (frame.start().side() == towardNulls || frame.end().side() == towardNulls) {
-                    throw new Refusal("H2 takes NULLs into a RANGE frame whose bound overflows toward them");
-                }
+                Refusal.when(
+                        frame.start().side() == towardNulls || frame.end().side() == towardNulls,
+                        "H2 takes NULLs into a RANGE frame whose bound overflows toward them");
             }
             return call.fill(template);
         };
@@ -198,20 +192,19 @@ final class H2Capabilities {
                 .except("toward a key's NULLs")
                 .natively("{1}");
         table.range(TIMESTAMP, INSTANT).except("months").natively(call -> {
-            if (!call.operand(1).constant().equals(Optional.of(0))) {
-                throw new Refusal("H2 is not sent a RANGE offset in months");
-            }
+            Refusal.when(!call.is(1, 0), "H2 is not sent a RANGE offset in months");
             long micros = (Long) call.operand(2).constant().orElseThrow();
             return "INTERVAL '" + BigDecimal.valueOf(micros, 6).toPlainString() + "' SECOND";
         });
     }
 
     private void exactNumbers() {
-        Map.of(Scalar.PLUS, "+", Scalar.MINUS, "-", Scalar.TIMES, "*", Scalar.DIVIDE, "/")
-                .forEach((function, symbol) -> {
-                    table.scalar(function, INTEGER, BIGINT).natively("({0} " + symbol + " {1})");
-                    table.scalar(function, DECIMAL).natively("CAST({0} " + symbol + " {1} AS {type})");
-                });
+        table.scalars(Scalar.PLUS, Scalar.MINUS, Scalar.TIMES, Scalar.DIVIDE)
+                .of(INTEGER, BIGINT)
+                .natively(StandardSql.OPERATION);
+        table.scalars(Scalar.PLUS, Scalar.MINUS, Scalar.TIMES, Scalar.DIVIDE)
+                .of(DECIMAL)
+                .natively("CAST({0} {op} {1} AS {type})");
         table.scalar(Scalar.DIVIDE, DECIMAL).emulated("with more decimals, then rounded", call -> {
             // A quotient that is not a tie is further from one than the divisor's last digit is from zero.
             int decimals = call.type().getScale() + 2 * Types.MAX_PRECISION + 1;
@@ -238,21 +231,21 @@ final class H2Capabilities {
 
     private void doubles() {
         String checked = "checked, since H2 gives infinity or NaN in place of an error";
-        Map.of(Scalar.PLUS, "+", Scalar.MINUS, "-", Scalar.TIMES, "*", Scalar.DIVIDE, "/")
-                .forEach((function, symbol) -> table.scalar(function, DOUBLE)
-                        .emulated(checked, finite("({0} " + symbol + " {1})", "GREATEST(ABS({0}), ABS({1}))")));
+        table.scalars(Scalar.PLUS, Scalar.MINUS, Scalar.TIMES, Scalar.DIVIDE)
+                .of(DOUBLE)
+                .emulated(checked, finite("({0} {op} {1})", "GREATEST(ABS({0}), ABS({1}))"));
         table.scalar(Scalar.EXP).emulated(checked, finite("EXP({0})", "{0}"));
         String negative = H2.signal(Fault.INVALID_VALUE, "'a negative number has no square root'");
         table.scalar(Scalar.SQRT).emulated(checked, "CASE WHEN {0} < 0 THEN " + negative + " ELSE SQRT({0}) END");
-        Stream.of(Scalar.LN, Scalar.LOG10, Scalar.ASIN, Scalar.ACOS, Scalar.ATAN)
-                .forEach(function -> table.scalar(function).natively(function + "({0})"));
+        table.scalars(Scalar.LN, Scalar.LOG10, Scalar.ASIN, Scalar.ACOS, Scalar.ATAN)
+                .natively("{name}({0})");
         table.scalar(Scalar.RANDOM).kept("it may draw a new value for each use of one column");
     }
 
     private void times() {
         Map.of(Scalar.ISO_YEAR, "ISO_WEEK_YEAR", Scalar.DAY_OF_YEAR, "DOY")
                 .forEach((function, field) -> table.scalar(function).natively("EXTRACT(" + field + " FROM {0})"));
-        Stream.of(
+        table.scalars(
                         Scalar.YEAR,
                         Scalar.QUARTER,
                         Scalar.MONTH,
@@ -261,7 +254,7 @@ final class H2Capabilities {
                         Scalar.ISO_DAY_OF_WEEK,
                         Scalar.HOUR,
                         Scalar.MINUTE)
-                .forEach(function -> table.scalar(function).natively("EXTRACT(" + function + " FROM {0})"));
+                .natively("EXTRACT({name} FROM {0})");
         table.scalar(Scalar.MICROSECONDS)
                 .natively("(EXTRACT(SECOND FROM {0}) * 1000000 + EXTRACT(MICROSECOND FROM {0}))");
         table.scalar(Scalar.DATE_TRUNC).natively(call -> {
@@ -277,41 +270,36 @@ final class H2Capabilities {
         table.scalar(Scalar.ADD_MICROS, TIMESTAMP, INSTANT).natively("DATEADD(MICROSECOND, {1}, {0})");
         table.scalar(Scalar.DAYS_BETWEEN).natively("CAST(DATEDIFF(DAY, {1}, {0}) AS INTEGER)");
         table.scalar(Scalar.MICROS_BETWEEN).natively("DATEDIFF(MICROSECOND, {1}, {0})");
-        for (Scalar function : List.of(Scalar.TO_LOCAL, Scalar.TO_INSTANT)) {
-            table.scalar(function).except("in a zone other than UTC").natively(call -> {
-                if (!call.operand(1).constant().equals(Optional.of("UTC"))) {
-                    throw new Refusal("H2's rules for a time zone may not be the executor's");
-                }
-                return call.fill("CAST({0} AS {type})");
-            });
-        }
+        table.scalars(Scalar.TO_LOCAL, Scalar.TO_INSTANT)
+                .except(
+                        "in a zone other than UTC",
+                        call -> !call.is(1, "UTC"),
+                        "H2's rules for a time zone may not be the executor's")
+                .natively("CAST({0} AS {type})");
     }
 
     private void casts() {
-        String plain = "CAST({0} AS {type})";
-        table.castTo(INTEGER, BOOLEAN, BIGINT, DECIMAL).natively(plain);
-        table.castTo(BIGINT, INTEGER, DECIMAL).natively(plain);
-        table.castTo(DECIMAL, INTEGER, BIGINT, DECIMAL).natively(plain);
-        table.castTo(DOUBLE, INTEGER, BIGINT, DECIMAL, REAL).natively(plain);
-        table.castTo(BOOLEAN, INTEGER).natively(plain);
-        table.castTo(TEXT, INTEGER, BIGINT, DECIMAL).natively(plain);
+
+        table.castTo(INTEGER, BOOLEAN, BIGINT, DECIMAL).natively(StandardSql.CAST);
+        table.castTo(BIGINT, INTEGER, DECIMAL).natively(StandardSql.CAST);
+        table.castTo(DECIMAL, INTEGER, BIGINT, DECIMAL).natively(StandardSql.CAST);
+        table.castTo(DOUBLE, INTEGER, BIGINT, DECIMAL, REAL).natively(StandardSql.CAST);
+        table.castTo(BOOLEAN, INTEGER).natively(StandardSql.CAST);
+        table.castTo(TEXT, INTEGER, BIGINT, DECIMAL).natively(StandardSql.CAST);
         table.castTo(TEXT, BOOLEAN).natively("CASE {0} WHEN TRUE THEN 'true' WHEN FALSE THEN 'false' END");
-        table.castTo(DATE, TIMESTAMP).natively(plain);
-        table.castTo(TIME, TIMESTAMP).natively(plain);
-        table.castTo(TIMESTAMP, DATE).natively(plain);
+        table.castTo(DATE, TIMESTAMP).natively(StandardSql.CAST);
+        table.castTo(TIME, TIMESTAMP).natively(StandardSql.CAST);
+        table.castTo(TIMESTAMP, DATE).natively(StandardSql.CAST);
         table.castTo(INTEGER, DOUBLE)
                 .emulated(
                         "through a decimal, since H2 rounds a tie upward",
                         "CAST(CAST({0} AS NUMERIC(10, 0)) AS INTEGER)");
         table.castTo(DECIMAL, DOUBLE)
-                .except("to more than " + SURE_DIGITS + " digits")
-                .natively(call -> {
-                    if (call.type().getPrecision() > SURE_DIGITS) {
-                        throw new Refusal(
-                                "past " + SURE_DIGITS + " digits, H2's decimal form of a double depends on its JVM");
-                    }
-                    return call.fill(plain);
-                });
+                .except(
+                        "to more than " + SURE_DIGITS + " digits",
+                        call -> call.type().getPrecision() > SURE_DIGITS,
+                        "past " + SURE_DIGITS + " digits, H2's decimal form of a double depends on its JVM")
+                .natively(StandardSql.CAST);
     }
 
     /** The result, or an error if it is infinite although the largest operand is not. */

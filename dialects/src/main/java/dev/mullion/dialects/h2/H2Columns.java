@@ -83,7 +83,7 @@ final class H2Columns {
             case "CHARACTER VARYING", "VARCHAR_IGNORECASE" -> StoredColumn.of(column, Types.TEXT);
             case "CHARACTER" ->
                 StoredColumn.of(column, Types.TEXT)
-                        .readAs(value -> "TRIM(TRAILING ' ' FROM " + H2.cast(value, Types.TEXT) + ")");
+                        .readAs(value -> "TRIM(TRAILING ' ' FROM " + H2.castTo(value, Types.TEXT) + ")");
             case "BINARY VARYING" -> StoredColumn.of(column, Types.BINARY);
             case "BINARY", "BINARY LARGE OBJECT", "JAVA_OBJECT" -> converted(column, Types.BINARY);
             case "TIME" -> StoredColumn.of(column, Types.TIME).readAs(value -> cut(column, value));
@@ -115,12 +115,12 @@ final class H2Columns {
                         || Set.of(Types.TEXT, Types.BOOLEAN, Types.UUID, Types.DATE)
                                 .contains(Types.element(type)));
         return json
-                ? StoredColumn.of(column, type).readAs(value -> H2.cast("CAST(" + value + " AS JSON)", type))
+                ? StoredColumn.of(column, type).readAs(value -> H2.castTo("CAST(" + value + " AS JSON)", type))
                 : converted(column, Types.OTHER);
     }
 
     private static StoredColumn converted(NativeColumn column, RelDataType type) {
-        return StoredColumn.of(column, type).readAs(value -> H2.cast(value, type));
+        return StoredColumn.of(column, type).readAs(value -> H2.castTo(value, type));
     }
 
     /** A cast would round the nanoseconds. */
@@ -135,14 +135,14 @@ final class H2Columns {
                             column,
                             type,
                             options,
-                            value -> "CASE WHEN " + fits(value, type) + " THEN " + H2.cast(value, type) + " END")
+                            value -> "CASE WHEN " + fits(value, type) + " THEN " + H2.castTo(value, type) + " END")
                     .noting(CheckedReads.roundingNote(type));
         }
         String kept = options.scale().origin() == ReadOptions.Origin.LEARNED_LOOSE
                 ? " OR ABS(%1$s) >= " + CheckedReads.trusted(type)
                 : "";
         UnaryOperator<String> read = value -> "CASE WHEN " + fits(value, type) + " THEN CASE WHEN "
-                + ("%1$s = %2$s" + kept).formatted(value, H2.cast(value, type)) + " THEN " + H2.cast(value, type)
+                + ("%1$s = %2$s" + kept).formatted(value, H2.castTo(value, type)) + " THEN " + H2.castTo(value, type)
                 + " END END";
         UnaryOperator<String> fails = value ->
                 options.misfitAsNull() ? fits(value, Types.decimal(Types.MAX_PRECISION, 0)) : value + " IS NOT NULL";
@@ -161,9 +161,9 @@ final class H2Columns {
         if (to.isExactNumber() && (from.isNumber() || from == Kind.TEXT)) {
             return checked(column, type, options, reference -> {
                 String value = source.apply(reference);
-                String number = H2.cast(value, Types.TEXT);
+                String number = H2.castTo(value, Types.TEXT);
                 String exact = "CAST(" + value + " AS DECFLOAT)";
-                String converted = "CASE WHEN " + fits(exact, type) + " THEN " + H2.cast(exact, type) + " END";
+                String converted = "CASE WHEN " + fits(exact, type) + " THEN " + H2.castTo(exact, type) + " END";
                 return "CASE WHEN REGEXP_LIKE(" + number + ", " + NUMBER + ") THEN " + converted + " END";
             });
         }
@@ -176,11 +176,11 @@ final class H2Columns {
                 || (to == Kind.DOUBLE && from.isNumber())
                 || (to == Kind.TIMESTAMP && (from == Kind.DATE || from == Kind.INSTANT))
                 || (to == Kind.INSTANT && from == Kind.TIMESTAMP);
-        if (!safe) {
-            throw new Refusal("H2 cannot check that it holds " + Types.name(type)
-                    + "; define the table by sql, with a CAST, in place of declaring the type");
-        }
-        return StoredColumn.of(column, type).readAs(reference -> H2.cast(source.apply(reference), type));
+        Refusal.when(
+                !safe,
+                "H2 cannot check that it holds " + Types.name(type)
+                        + "; define the table by sql, with a CAST, in place of declaring the type");
+        return StoredColumn.of(column, type).readAs(reference -> H2.castTo(source.apply(reference), type));
     }
 
     private static String fits(String value, RelDataType type) {
@@ -210,7 +210,7 @@ final class H2Columns {
         String before = H2.text("column " + column.name() + " of " + column.table() + " holds '");
         String after = H2.text("', which is not " + Types.name(type));
         return "COALESCE(" + converted + ", CASE WHEN " + fails + " THEN "
-                + H2.signal(Fault.MISFIT, before + " || LEFT(" + H2.cast(value, Types.TEXT) + ", 80) || " + after)
+                + H2.signal(Fault.MISFIT, before + " || LEFT(" + H2.castTo(value, Types.TEXT) + ", 80) || " + after)
                 + " END)";
     }
 }

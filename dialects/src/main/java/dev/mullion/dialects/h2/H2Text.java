@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * H2's text functions. Its own count UTF-16 units and some follow the database's collation, but its regular expressions
@@ -39,14 +38,11 @@ final class H2Text {
                 .forEach((function, side) -> table.scalar(function)
                         .except("of several characters")
                         .natively(call -> {
-                            if (constant(call, 1).toString().length() != 1) {
-                                throw new Refusal("H2's TRIM removes only one character");
-                            }
+                            Refusal.when(
+                                    constant(call, 1).toString().length() != 1, "H2's TRIM removes only one character");
                             return call.fill("TRIM(" + side + " {1} FROM {0})");
                         }));
-        Stream.of(Scalar.UPPER, Scalar.LOWER)
-                .forEach(function ->
-                        table.scalar(function).kept("it follows the JVM's locale, and may change the length"));
+        table.scalars(Scalar.UPPER, Scalar.LOWER).kept("it follows the JVM's locale, and may change the length");
     }
 
     private static String length(String text) {
@@ -84,9 +80,7 @@ final class H2Text {
             }
             escaped = false;
         }
-        if (escaped) {
-            throw new Refusal("the LIKE pattern ends with its escape character");
-        }
+        Refusal.when(escaped, "the LIKE pattern ends with its escape character");
         String start = stretches.isEmpty()
                 ? ""
                 : stretches.stream()
@@ -102,9 +96,7 @@ final class H2Text {
 
     private static long count(FeatureCall call, int operand) {
         int count = (Integer) constant(call, operand);
-        if (count < 0) {
-            throw new Refusal("H2 is not sent a negative count of characters");
-        }
+        Refusal.when(count < 0, "H2 is not sent a negative count of characters");
         return count;
     }
 

@@ -5,6 +5,7 @@ import dev.mullion.dialects.capability.ClusterRelay;
 import dev.mullion.dialects.capability.ColumnOrigins;
 import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.Fault;
+import dev.mullion.dialects.capability.NamedKind;
 import dev.mullion.dialects.capability.NativeColumn;
 import dev.mullion.dialects.capability.ReadOptions;
 import dev.mullion.dialects.capability.Sql;
@@ -36,7 +37,7 @@ import org.apache.calcite.rel.type.RelDataType;
  * MySQL and MariaDB. Every text value, column or constant, is under one binary collation that does not pad, so it
  * compares as ours do wherever it stands.
  */
-public final class MySql implements Dialect {
+public final class MySql extends NamedKind implements Dialect {
     /** The two servers, and the first version of each that has windows and such a collation. */
     public enum Flavor {
         MYSQL("MySQL", 8, 0, "utf8mb4_0900_bin"),
@@ -64,7 +65,6 @@ public final class MySql implements Dialect {
     private static final int MOST_SORTED_TEXTS = 8;
 
     private final Flavor flavor;
-    private final CapabilityTable capabilities;
 
     private final boolean collatesLiterals;
 
@@ -73,29 +73,14 @@ public final class MySql implements Dialect {
     }
 
     private MySql(Flavor flavor, CapabilityTable capabilities, boolean collatesLiterals) {
+        super(flavor.title, capabilities);
         this.flavor = flavor;
-        this.capabilities = capabilities;
         this.collatesLiterals = collatesLiterals;
     }
 
     /** The dialect of a session whose own collation is not ours. */
     MySql collatingLiterals() {
-        return new MySql(flavor, capabilities, true);
-    }
-
-    @Override
-    public String name() {
-        return flavor.title.toLowerCase(Locale.ROOT);
-    }
-
-    @Override
-    public String title() {
-        return flavor.title;
-    }
-
-    @Override
-    public CapabilityTable capabilities() {
-        return capabilities;
+        return new MySql(flavor, capabilities(), true);
     }
 
     @Override

@@ -26,7 +26,6 @@ import dev.mullion.plan.type.Values;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** What MySQL or MariaDB computes exactly. */
 final class MySqlCapabilities {
@@ -113,39 +112,28 @@ final class MySqlCapabilities {
                             : "AVG({distinct}{0}){over}";
                     return MySqlNumbers.asDecimal(call, call.fill(mean), whole);
                 });
-        for (Aggregation function : List.of(Aggregation.SUM, Aggregation.AVG)) {
-            table.group(function, DOUBLE).natively(function + "({distinct}{0})");
-            table.window(function, DOUBLE).recomputingFrames().natively(function + "({0}){over}");
-        }
-        for (Aggregation function : List.of(Aggregation.MIN, Aggregation.MAX)) {
-            table.aggregate(function).recomputingFrames().natively(function + "({<0}){over}");
-        }
-        for (Aggregation function :
-                List.of(Aggregation.VAR_POP, Aggregation.VAR_SAMP, Aggregation.STDDEV_POP, Aggregation.STDDEV_SAMP)) {
-            table.window(function).kept("it may take values out of a running sum of squares");
-            table.group(function).except("with DISTINCT").natively(call -> {
-                refuseDistinct(call, function);
-                return call.fill(function + "({0})");
-            });
-        }
-        for (Aggregation function : List.of(Aggregation.BIT_AND, Aggregation.BIT_OR, Aggregation.BIT_XOR)) {
-            table.group(function)
-                    .except("with DISTINCT")
-                    .emulated("cast back, since its result is unsigned and never NULL", call -> {
-                        refuseDistinct(call, function);
-                        return call.fill("CASE WHEN COUNT({0}) > 0 THEN CAST(" + function + "({0}) AS SIGNED) END");
-                    });
-        }
+        table.groups(Aggregation.SUM, Aggregation.AVG).of(DOUBLE).natively("{name}({distinct}{0})");
+        table.windows(Aggregation.SUM, Aggregation.AVG)
+                .of(DOUBLE)
+                .recomputingFrames()
+                .natively("{name}({0}){over}");
+        table.aggregates(Aggregation.MIN, Aggregation.MAX).recomputingFrames().natively("{name}({<0}){over}");
+        table.windows(Aggregation.spreads()).kept("it may take values out of a running sum of squares");
+        table.groups(Aggregation.spreads()).except("with DISTINCT").natively(call -> plain(call, "{name}({0})"));
+        table.groups(Aggregation.BIT_AND, Aggregation.BIT_OR, Aggregation.BIT_XOR)
+                .except("with DISTINCT")
+                .emulated(
+                        "cast back, since its result is unsigned and never NULL",
+                        call -> plain(call, "CASE WHEN COUNT({0}) > 0 THEN CAST({name}({0}) AS SIGNED) END"));
         table.aggregate(Aggregation.STRING_AGG).kept("it silently cuts a long result");
         table.aggregate(Aggregation.COLLECT).kept("it writes JSON in its own way");
-        Stream.of(Aggregation.QUANTILE, Aggregation.ARG_MAX, Aggregation.ARG_MIN)
-                .forEach(function -> table.aggregate(function).kept("it has no such aggregate"));
+        table.aggregates(Aggregation.QUANTILE, Aggregation.ARG_MAX, Aggregation.ARG_MIN)
+                .kept("it has no such aggregate");
     }
 
-    private void refuseDistinct(FeatureCall call, Aggregation function) {
-        if (call.distinct()) {
-            throw new Refusal(flavor.title + " takes no DISTINCT in " + function);
-        }
+    private String plain(FeatureCall call, String template) {
+        Refusal.when(call.distinct(), flavor.title + call.fill(" takes no DISTINCT in {name}"));
+        return call.fill(template);
     }
 
     private void windows() {
@@ -153,8 +141,8 @@ final class MySqlCapabilities {
         table.clauses(Clause.UNUSUAL_FRAME).kept("it refuses some such frames");
         StandardSql.windowFunctions(table);
         // These are unsigned there.
-        Stream.of(Aggregation.ROW_NUMBER, Aggregation.RANK, Aggregation.DENSE_RANK, Aggregation.NTILE)
-                .forEach(function -> table.window(function).natively("CAST(" + function + "({*}){over} AS SIGNED)"));
+        table.windows(Aggregation.ROW_NUMBER, Aggregation.RANK, Aggregation.DENSE_RANK, Aggregation.NTILE)
+                .natively("CAST({name}({*}){over} AS SIGNED)");
         table.range(TIMESTAMP, INSTANT).kept("it takes a zero date, or a bound past its years, for NULL");
         if (flavor == MySql.Flavor.MYSQL) {
             recent(table.clauses(Clause.WINDOWS))
@@ -165,24 +153,20 @@ final class MySqlCapabilities {
             return;
         }
         table.range().kept("its RANGE frames go wrong around NULL keys");
-        Stream.of(Aggregation.PERCENT_RANK, Aggregation.CUME_DIST)
-                .forEach(function -> table.window(function).kept("it keeps only 10 decimals"));
-        Stream.of(Aggregation.SUM, Aggregation.AVG)
-                .forEach(function -> table.window(function, DOUBLE)
-                        .kept("it subtracts the values that leave a frame, which loses digits"));
-        Stream.of(Aggregation.LAG, Aggregation.LEAD)
-                .forEach(function -> table.window(function)
-                        .except("with a default")
-                        .natively(call -> {
-                            if (call.operands().size() > 2) {
-                                throw new Refusal("MariaDB takes no default in " + function);
-                            }
-                            return call.fill(function + "({*}){over}");
-                        }));
+        table.windows(Aggregation.PERCENT_RANK, Aggregation.CUME_DIST).kept("it keeps only 10 decimals");
+        table.windows(Aggregation.SUM, Aggregation.AVG)
+                .of(DOUBLE)
+                .kept("it subtracts the values that leave a frame, which loses digits");
+        table.windows(Aggregation.LAG, Aggregation.LEAD)
+                .except("with a default")
+                .natively(call -> {
+                    Refusal.when(call.operands().size() > 2, call.fill("MariaDB takes no default in {name}"));
+                    return call.fill("{name}({*}){over}");
+                });
     }
 
     private void text() {
-        StandardSql.sameName(table, Scalar.CONCAT, Scalar.REVERSE);
+        table.scalars(Scalar.CONCAT, Scalar.REVERSE).natively(StandardSql.CALL);
         // MariaDB looks at the replacement only where it has found something.
         table.scalar(Scalar.REPLACE)
                 .natively(call -> call.fill(
@@ -206,39 +190,37 @@ final class MySqlCapabilities {
             }
             return call.fill("SUBSTRING({*})");
         });
-        Stream.of(Scalar.LEFT, Scalar.RIGHT)
-                .forEach(function -> table.scalar(function).except(constants).natively(call -> {
-                    StandardSql.counted(flavor.title, call, 1, 0);
-                    return call.fill(function + "({*})");
-                }));
+        table.scalars(Scalar.LEFT, Scalar.RIGHT).except(constants).natively(call -> {
+            StandardSql.counted(flavor.title, call, 1, 0);
+            return call.fill("{name}({*})");
+        });
         Map.of(Scalar.TRIM, "BOTH", Scalar.LTRIM, "LEADING", Scalar.RTRIM, "TRAILING")
                 .forEach((function, side) -> table.scalar(function)
                         .except("of anything but one constant character")
                         .natively(call -> {
-                            if (call.operand(1)
-                                    .constant()
-                                    .filter(text -> text.toString().length() == 1)
-                                    .isEmpty()) {
-                                throw new Refusal(flavor.title + " trims a whole string, not any of its characters");
-                            }
+                            Refusal.when(
+                                    call.operand(1)
+                                            .constant()
+                                            .filter(text -> text.toString().length() == 1)
+                                            .isEmpty(),
+                                    flavor.title + " trims a whole string, not any of its characters");
                             return call.fill("TRIM(" + side + " {1} FROM {0})");
                         }));
-        keep("its case tables are not Unicode's current ones", Scalar.UPPER, Scalar.LOWER, Scalar.INITCAP);
-        keep("it gives NULL for a long result or an empty fill", Scalar.REPEAT, Scalar.LPAD, Scalar.RPAD);
-        keep("not every version has it", Scalar.MD5);
-        keep("its regular expressions are not RE2's", Scalar.REGEXP_LIKE, Scalar.REGEXP_REPLACE, Scalar.REGEXP_EXTRACT);
-        keep(
-                "it reads and writes JSON in its own way",
-                Scalar.JSON_VALUE,
-                Scalar.JSON_QUERY,
-                Scalar.JSON_ARRAY_LENGTH,
-                Scalar.JSON_VALID);
+        table.scalars(Scalar.UPPER, Scalar.LOWER, Scalar.INITCAP)
+                .kept("its case tables are not Unicode's current ones");
+        table.scalars(Scalar.REPEAT, Scalar.LPAD, Scalar.RPAD).kept("it gives NULL for a long result or an empty fill");
+        table.scalars(Scalar.MD5).kept("not every version has it");
+        table.scalars(Scalar.REGEXP_LIKE, Scalar.REGEXP_REPLACE, Scalar.REGEXP_EXTRACT)
+                .kept("its regular expressions are not RE2's");
+        table.scalars(Scalar.JSON_VALUE, Scalar.JSON_QUERY, Scalar.JSON_ARRAY_LENGTH, Scalar.JSON_VALID)
+                .kept("it reads and writes JSON in its own way");
     }
 
     private void times() {
         // YEAR is unsigned, and would make the arithmetic around it unsigned too.
         table.scalar(Scalar.YEAR).natively("CAST(YEAR({0}) AS SIGNED)");
-        StandardSql.sameName(table, Scalar.QUARTER, Scalar.MONTH, Scalar.DAY, Scalar.HOUR, Scalar.MINUTE);
+        table.scalars(Scalar.QUARTER, Scalar.MONTH, Scalar.DAY, Scalar.HOUR, Scalar.MINUTE)
+                .natively(StandardSql.CALL);
         table.scalar(Scalar.DAY_OF_YEAR).natively("DAYOFYEAR({0})");
         table.scalar(Scalar.ISO_YEAR).natively("(YEARWEEK({0}, 3) DIV 100)");
         table.scalar(Scalar.ISO_WEEK).natively("WEEK({0}, 3)");
@@ -254,21 +236,15 @@ final class MySqlCapabilities {
                         "({0} - INTERVAL ((TIMESTAMPDIFF(MICROSECOND, {2}, {0}) % {1} + {1}) % {1}) MICROSECOND)");
         table.scalar(Scalar.DAYS_BETWEEN).natively("DATEDIFF({0}, {1})");
         table.scalar(Scalar.MICROS_BETWEEN, TIMESTAMP, INSTANT).natively("TIMESTAMPDIFF(MICROSECOND, {1}, {0})");
-        keep(
-                "it gives NULL past the year 9999, and does not wrap a time",
-                Scalar.ADD_MONTHS,
-                Scalar.ADD_DAYS,
-                Scalar.ADD_MICROS);
-        keep("its patterns are not strftime's", Scalar.FORMAT_TIME, Scalar.PARSE_TIME);
-        Stream.of(Scalar.TO_LOCAL, Scalar.TO_INSTANT)
-                .forEach(function -> table.scalar(function)
-                        .except("in a zone other than UTC")
-                        .natively(call -> {
-                            if (!StandardSql.constant(call, 1).equals("UTC")) {
-                                throw new Refusal(flavor.title + " gives NULL for a zone whose tables were not loaded");
-                            }
-                            return call.fill("{0}");
-                        }));
+        table.scalars(Scalar.ADD_MONTHS, Scalar.ADD_DAYS, Scalar.ADD_MICROS)
+                .kept("it gives NULL past the year 9999, and does not wrap a time");
+        table.scalars(Scalar.FORMAT_TIME, Scalar.PARSE_TIME).kept("its patterns are not strftime's");
+        table.scalars(Scalar.TO_LOCAL, Scalar.TO_INSTANT)
+                .except(
+                        "in a zone other than UTC",
+                        call -> !call.is(1, "UTC"),
+                        flavor.title + " gives NULL for a zone whose tables were not loaded")
+                .natively("{0}");
     }
 
     private void enums() {
@@ -322,14 +298,10 @@ final class MySqlCapabilities {
         return rows.since(flavor.major, flavor.minor);
     }
 
-    private void keep(String reason, Scalar... functions) {
-        Stream.of(functions).forEach(function -> table.scalar(function).kept(reason));
-    }
-
     private String extreme(Form form, FeatureCall call) {
-        if (call.operands().size() > MAX_EXTREME_OPERANDS) {
-            throw new Refusal(flavor.title + " would need too long a text to skip the NULLs of " + form);
-        }
+        Refusal.when(
+                call.operands().size() > MAX_EXTREME_OPERANDS,
+                flavor.title + " would need too long a text to skip the NULLs of " + form);
         return call.operands().stream()
                 .map(operand ->
                         operand.nullable() ? "COALESCE(" + operand.text() + call.fill(", {*})") : operand.text())

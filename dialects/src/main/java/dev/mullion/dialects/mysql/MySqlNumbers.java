@@ -40,9 +40,8 @@ final class MySqlNumbers {
     }
 
     static void requireScale(int decimals) {
-        if (decimals > MAX_SCALE) {
-            throw new Refusal("it keeps " + MAX_SCALE + " decimals, and the exact result needs " + decimals);
-        }
+        Refusal.when(
+                decimals > MAX_SCALE, "it keeps " + MAX_SCALE + " decimals, and the exact result needs " + decimals);
     }
 
     /**
@@ -64,9 +63,9 @@ final class MySqlNumbers {
             return Optional.empty();
         }
         requireScale(scale);
-        if (digits > MAX_DIGITS) {
-            throw new Refusal("it keeps " + MAX_DIGITS + " digits, and comparing these decimals needs " + digits);
-        }
+        Refusal.when(
+                digits > MAX_DIGITS,
+                "it keeps " + MAX_DIGITS + " digits, and comparing these decimals needs " + digits);
         return Optional.of("CAST(" + value.text() + " AS DECIMAL(" + digits + ", " + scale + "))");
     }
 
@@ -131,20 +130,17 @@ final class MySqlNumbers {
         });
         table.scalar(Scalar.NEGATE, DECIMAL).natively("(- {0})");
         table.scalar(Scalar.ABS, DECIMAL).natively("ABS({0})");
-        Stream.of(Scalar.FLOOR, Scalar.CEIL, Scalar.ROUND, Scalar.TRUNCATE)
-                .forEach(function -> table.scalar(function, DECIMAL)
-                        .emulated(CHECKED, call -> asDecimal(call, call.fill(function + "({*})"), whole(call, 0) + 1)));
+        table.scalars(Scalar.FLOOR, Scalar.CEIL, Scalar.ROUND, Scalar.TRUNCATE)
+                .of(DECIMAL)
+                .emulated(CHECKED, call -> asDecimal(call, call.fill("{name}({*})"), whole(call, 0) + 1));
     }
 
     private static void doubles(CapabilityTable.Builder table) {
-        StandardSql.sameName(
-                table, Scalar.EXP, Scalar.POWER, Scalar.SIN, Scalar.COS, Scalar.TAN, Scalar.ATAN, Scalar.ATAN2);
+        table.scalars(Scalar.EXP, Scalar.POWER, Scalar.SIN, Scalar.COS, Scalar.TAN, Scalar.ATAN, Scalar.ATAN2)
+                .natively(StandardSql.CALL);
         table.scalar(Scalar.DIVIDE, DOUBLE).emulated(CHECKED, call -> divided(call, "/"));
-        Stream.of(Scalar.FLOOR, Scalar.CEIL)
-                .forEach(function -> table.scalar(function, DOUBLE).natively("(" + function + "({0}) + 0E0)"));
-        Stream.of(Scalar.ROUND, Scalar.TRUNCATE)
-                .forEach(function ->
-                        table.scalar(function, DOUBLE).kept("it rounds a double's binary value, half to even"));
+        table.scalars(Scalar.FLOOR, Scalar.CEIL).of(DOUBLE).natively("({name}({0}) + 0E0)");
+        table.scalars(Scalar.ROUND, Scalar.TRUNCATE).of(DOUBLE).kept("it rounds a double's binary value, half to even");
         Map.of(
                         Scalar.SQRT,
                         "{0} < 0",

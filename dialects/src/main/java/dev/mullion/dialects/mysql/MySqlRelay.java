@@ -113,10 +113,9 @@ public record MySqlRelay(MySql own) implements ClusterRelay {
                 ? grouping.calls().stream().map(GroupCall::function)
                 : operator instanceof Windowing window ? Stream.of(window.call().function()) : Stream.empty();
         return functions.anyMatch(Aggregation.AVG::equals)
-                || Plans.expressions(operator).stream()
-                        .flatMap(expression -> Expressions.parts(expression).stream())
-                        .anyMatch(part -> Expressions.scalar(part).equals(Optional.of(Scalar.DIVIDE))
-                                && Kind.of(part.getType()) == Kind.DECIMAL);
+                || Plans.parts(operator)
+                        .anyMatch(
+                                part -> Expressions.is(part, Scalar.DIVIDE) && Kind.of(part.getType()) == Kind.DECIMAL);
     }
 
     private static boolean sortsText(RelNode operator) {

@@ -1,9 +1,9 @@
 package dev.mullion.dialects.postgresql;
 
-import dev.mullion.dialects.capability.CapabilityTable;
 import dev.mullion.dialects.capability.ClusterRelay;
 import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.Fault;
+import dev.mullion.dialects.capability.NamedKind;
 import dev.mullion.dialects.capability.NativeColumn;
 import dev.mullion.dialects.capability.ReadOptions;
 import dev.mullion.dialects.capability.Refusal;
@@ -26,7 +26,7 @@ import java.util.regex.Pattern;
 import org.apache.calcite.rel.type.RelDataType;
 
 /** PostgreSQL 12 and later. */
-public final class PostgreSql implements Dialect {
+public final class PostgreSql extends NamedKind implements Dialect {
     /** The server puts a closing quotation mark, of its own language, after the text. */
     private static final Pattern RAISED = Pattern.compile(PostgreSqlCapabilities.INVALID + "(.*\\w)");
 
@@ -38,26 +38,8 @@ public final class PostgreSql implements Dialect {
 
     private static final int LAST_YEAR = 294_275;
 
-    private final CapabilityTable capabilities = PostgreSqlCapabilities.table();
-
-    @Override
-    public String name() {
-        return "postgresql";
-    }
-
-    @Override
-    public String title() {
-        return "PostgreSQL";
-    }
-
-    @Override
-    public CapabilityTable capabilities() {
-        return capabilities;
-    }
-
-    @Override
-    public boolean recognizes(String product, String productVersion) {
-        return product.equals("PostgreSQL");
+    public PostgreSql() {
+        super("PostgreSQL", PostgreSqlCapabilities.table());
     }
 
     @Override
@@ -177,9 +159,7 @@ public final class PostgreSql implements Dialect {
 
     /** A quoted string that reads the same whatever standard_conforming_strings says. */
     static String string(String text) {
-        if (text.indexOf('\0') >= 0) {
-            throw new Refusal("PostgreSQL's text cannot hold the character U+0000");
-        }
+        Refusal.when(text.indexOf('\0') >= 0, "PostgreSQL's text cannot hold the character U+0000");
         String quoted = "'" + text.replace("'", "''") + "'";
         return text.contains("\\") ? "E" + quoted.replace("\\", "\\\\") : quoted;
     }
@@ -192,9 +172,7 @@ public final class PostgreSql implements Dialect {
         }
         int end = text.indexOf('-', 1);
         int year = Integer.parseInt(text.substring(0, end));
-        if (year < FIRST_YEAR || year > LAST_YEAR) {
-            throw new Refusal("PostgreSQL has no year " + year);
-        }
+        Refusal.when(year < FIRST_YEAR || year > LAST_YEAR, "PostgreSQL has no year " + year);
         return String.format(Locale.ROOT, "%04d", year > 0 ? year : 1 - year)
                 + text.substring(end)
                 + (value instanceof Instant ? "+00" : "")

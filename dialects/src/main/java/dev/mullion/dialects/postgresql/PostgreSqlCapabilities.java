@@ -20,7 +20,6 @@ import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.standard.DecimalGuards;
 import dev.mullion.dialects.standard.StandardSql;
 import dev.mullion.plan.Aggregation;
-import dev.mullion.plan.Form;
 import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Kind;
 import java.time.Duration;
@@ -40,7 +39,6 @@ final class PostgreSqlCapabilities {
     private static final String AS_NUMERIC = "CASE WHEN ABS({0}) < 9e18"
             + " THEN TRUNC({0})::bigint + ({0} - TRUNC({0}))::text::numeric ELSE ({0})::text::numeric END";
 
-    private static final String CAST = "CAST({0} AS {type})";
     private static final String UNDERFLOW = "that a result too small for a double is an error there, not 0";
 
     private final CapabilityTable.Builder table = new CapabilityTable.Builder();
@@ -82,18 +80,15 @@ final class PostgreSqlCapabilities {
         table.order().natively();
         table.order(TEXT)
                 .emulated("under COLLATE \"C\", unless that is the column's order already", "({0} COLLATE \"C\")");
-        table.extreme(Form.GREATEST).natively("GREATEST({<*})");
-        table.extreme(Form.LEAST).natively("LEAST({<*})");
+        table.extremes().natively("{name}({<*})");
         table.range(INTEGER, BIGINT, DECIMAL, DOUBLE)
                 .since(11, 0)
-                .except("an offset past BIGINT over integers")
-                .natively(call -> {
-                    if (call.operand(0).kind().isInteger()
-                            && !call.operand(1).kind().isInteger()) {
-                        throw new Refusal("PostgreSQL takes no RANGE offset past BIGINT over integers");
-                    }
-                    return call.fill("{1}");
-                });
+                .except(
+                        "an offset past BIGINT over integers",
+                        call -> call.operand(0).kind().isInteger()
+                                && !call.operand(1).kind().isInteger(),
+                        "PostgreSQL takes no RANGE offset past BIGINT over integers")
+                .natively("{1}");
         table.range(TIMESTAMP, INSTANT)
                 .since(11, 0)
                 .natively(call ->
@@ -120,32 +115,28 @@ final class PostgreSqlCapabilities {
                     .recomputingFrames()
                     .emulated("as hex text", "DECODE(" + function + "(ENCODE({0}, 'hex') COLLATE \"C\"){over}, 'hex')");
         }
-        Stream.of(Aggregation.VAR_POP, Aggregation.VAR_SAMP, Aggregation.STDDEV_POP, Aggregation.STDDEV_SAMP)
-                .forEach(function -> {
-                    table.group(function).natively(function + "({distinct}{0})");
-                    table.window(function)
-                            .recomputingFrames()
-                            .emulated(
-                                    "in NUMERIC, since its own loses the digits in which large values differ",
-                                    "CAST(" + function + "({distinct}" + AS_NUMERIC + "){over} AS double precision)");
-                });
-        table.aggregate(Aggregation.BIT_AND).recomputingFrames().natively("BIT_AND({0}){over}");
-        table.aggregate(Aggregation.BIT_OR).recomputingFrames().natively("BIT_OR({0}){over}");
+        table.groups(Aggregation.spreads()).natively("{name}({distinct}{0})");
+        table.windows(Aggregation.spreads())
+                .recomputingFrames()
+                .emulated(
+                        "in NUMERIC, since its own loses the digits in which large values differ",
+                        "CAST({name}({distinct}" + AS_NUMERIC + "){over} AS double precision)");
+        table.aggregates(Aggregation.BIT_AND, Aggregation.BIT_OR)
+                .recomputingFrames()
+                .natively("{name}({0}){over}");
         table.aggregate(Aggregation.BIT_XOR).since(14, 0).recomputingFrames().natively("BIT_XOR({distinct}{0}){over}");
         table.group(Aggregation.GROUPING).natively("GROUPING({0})");
-        table.group(Aggregation.STRING_AGG).except("with DISTINCT").natively(call -> {
-            refuseDistinct(call);
-            return call.fill("STRING_AGG({0}, {1}" + (call.fill("{order}").isEmpty() ? " ORDER BY {<0})" : "{order})"));
-        });
-        table.group(Aggregation.QUANTILE).except("with DISTINCT").natively(call -> {
-            refuseDistinct(call);
-            return call.fill("PERCENTILE_CONT({1}) WITHIN GROUP (ORDER BY {0})");
-        });
-        table.window(Aggregation.STRING_AGG).kept("it takes no ordered aggregate in a window");
-        table.window(Aggregation.QUANTILE).kept("it takes no ordered aggregate in a window");
+        String ordered = "PostgreSQL takes no DISTINCT in an aggregate with an order of its own";
+        table.group(Aggregation.STRING_AGG)
+                .except("with DISTINCT", FeatureCall::distinct, ordered)
+                .natively(call -> call.fill(
+                        "STRING_AGG({0}, {1}" + (call.fill("{order}").isEmpty() ? " ORDER BY {<0})" : "{order})")));
+        table.group(Aggregation.QUANTILE)
+                .except("with DISTINCT", FeatureCall::distinct, ordered)
+                .natively("PERCENTILE_CONT({1}) WITHIN GROUP (ORDER BY {0})");
+        table.windows(Aggregation.STRING_AGG, Aggregation.QUANTILE).kept("it takes no ordered aggregate in a window");
         table.aggregate(Aggregation.COLLECT).kept("it writes JSON in its own way");
-        table.aggregate(Aggregation.ARG_MAX).kept("it has no such aggregate");
-        table.aggregate(Aggregation.ARG_MIN).kept("it has no such aggregate");
+        table.aggregates(Aggregation.ARG_MAX, Aggregation.ARG_MIN).kept("it has no such aggregate");
     }
 
     private void arithmetic() {
@@ -180,21 +171,21 @@ final class PostgreSqlCapabilities {
                         "a cast that fails with the message",
                         "CASE WHEN ABS({0}) >= 'Infinity' THEN ('" + INVALID
                                 + "' || {1} || LEFT(({0})::text, 0))::double precision ELSE {0} END");
-        StandardSql.sameName(
-                table,
-                Scalar.ABS,
-                Scalar.FLOOR,
-                Scalar.CEIL,
-                Scalar.SQRT,
-                Scalar.LN,
-                Scalar.SIN,
-                Scalar.COS,
-                Scalar.TAN,
-                Scalar.ASIN,
-                Scalar.ACOS,
-                Scalar.ATAN,
-                Scalar.ATAN2,
-                Scalar.RANDOM);
+        table.scalars(
+                        Scalar.ABS,
+                        Scalar.FLOOR,
+                        Scalar.CEIL,
+                        Scalar.SQRT,
+                        Scalar.LN,
+                        Scalar.SIN,
+                        Scalar.COS,
+                        Scalar.TAN,
+                        Scalar.ASIN,
+                        Scalar.ACOS,
+                        Scalar.ATAN,
+                        Scalar.ATAN2,
+                        Scalar.RANDOM)
+                .natively(StandardSql.CALL);
         table.scalar(Scalar.LOG10).natively("LOG({0})");
         table.scalar(Scalar.EXP)
                 .emulated("0 where it would underflow", "CASE WHEN {0} < -745 THEN 0 ELSE EXP({0}) END");
@@ -206,20 +197,20 @@ final class PostgreSqlCapabilities {
     }
 
     private void text() {
-        StandardSql.sameName(
-                table,
-                Scalar.LENGTH,
-                Scalar.LEFT,
-                Scalar.RIGHT,
-                Scalar.LTRIM,
-                Scalar.RTRIM,
-                Scalar.REPLACE,
-                Scalar.REVERSE,
-                Scalar.REPEAT,
-                Scalar.LPAD,
-                Scalar.RPAD,
-                Scalar.MD5,
-                Scalar.TRANSLATE);
+        table.scalars(
+                        Scalar.LENGTH,
+                        Scalar.LEFT,
+                        Scalar.RIGHT,
+                        Scalar.LTRIM,
+                        Scalar.RTRIM,
+                        Scalar.REPLACE,
+                        Scalar.REVERSE,
+                        Scalar.REPEAT,
+                        Scalar.LPAD,
+                        Scalar.RPAD,
+                        Scalar.MD5,
+                        Scalar.TRANSLATE)
+                .natively(StandardSql.CALL);
         table.scalar(Scalar.CONCAT).natively(StandardSql::concatenation);
         table.scalar(Scalar.SUBSTRING).natively("SUBSTR({*})");
         table.scalar(Scalar.TRIM).natively("BTRIM({*})");
@@ -233,11 +224,9 @@ final class PostgreSqlCapabilities {
         table.scalar(Scalar.LOWER)
                 .emulated(
                         "by ICU, after the two letters that it would map by their context", PostgreSqlRichTypes.LOWER);
-        Stream.of(Scalar.UPPER, Scalar.INITCAP)
-                .forEach(function ->
-                        table.scalar(function).kept("it follows a locale, and may make two letters of one"));
-        Stream.of(Scalar.REGEXP_LIKE, Scalar.REGEXP_REPLACE, Scalar.REGEXP_EXTRACT)
-                .forEach(function -> table.scalar(function).kept("its regular expressions are not RE2's"));
+        table.scalars(Scalar.UPPER, Scalar.INITCAP).kept("it follows a locale, and may make two letters of one");
+        table.scalars(Scalar.REGEXP_LIKE, Scalar.REGEXP_REPLACE, Scalar.REGEXP_EXTRACT)
+                .kept("its regular expressions are not RE2's");
         table.scalar(Scalar.HEX, BINARY).natively("UPPER(ENCODE({0}, 'hex'))");
         table.scalar(Scalar.HEX, BIGINT).natively("UPPER(TO_HEX({0}))");
     }
@@ -283,12 +272,10 @@ final class PostgreSqlCapabilities {
         table.scalar(Scalar.MICROS_BETWEEN)
                 .since(14, 0)
                 .natively("CAST(EXTRACT(EPOCH FROM {0} - {1}) * 1000000 AS bigint)");
-        Stream.of(Scalar.TO_LOCAL, Scalar.TO_INSTANT)
-                .forEach(function -> table.scalar(function)
-                        .except("a zone such as CET, which it takes for a fixed offset")
-                        .natively(PostgreSqlCapabilities::inZone));
-        Stream.of(Scalar.FORMAT_TIME, Scalar.PARSE_TIME)
-                .forEach(function -> table.scalar(function).kept("it has no strftime patterns"));
+        table.scalars(Scalar.TO_LOCAL, Scalar.TO_INSTANT)
+                .except("a zone such as CET, which it takes for a fixed offset")
+                .natively(PostgreSqlCapabilities::inZone);
+        table.scalars(Scalar.FORMAT_TIME, Scalar.PARSE_TIME).kept("it has no strftime patterns");
     }
 
     private void casts() {
@@ -296,13 +283,13 @@ final class PostgreSqlCapabilities {
             table.tryCastTo(kind).kept("it has no cast that gives NULL for an error");
             table.castTo(kind).kept("it reads and writes such values as text in its own way");
         }
-        table.castTo(INTEGER, BOOLEAN, BIGINT, DECIMAL).natively(CAST);
-        table.castTo(BIGINT, INTEGER, DECIMAL).natively(CAST);
+        table.castTo(INTEGER, BOOLEAN, BIGINT, DECIMAL).natively(StandardSql.CAST);
+        table.castTo(BIGINT, INTEGER, DECIMAL).natively(StandardSql.CAST);
         table.castTo(DECIMAL, INTEGER, BIGINT, DECIMAL).natively(PostgreSqlDecimals::from);
-        table.castTo(DOUBLE, INTEGER, BIGINT, DECIMAL, REAL).natively(CAST);
-        table.castTo(REAL, INTEGER, BIGINT, DECIMAL).natively(CAST);
+        table.castTo(DOUBLE, INTEGER, BIGINT, DECIMAL, REAL).natively(StandardSql.CAST);
+        table.castTo(REAL, INTEGER, BIGINT, DECIMAL).natively(StandardSql.CAST);
         table.castTo(REAL, DOUBLE).kept("a value too small for a REAL is an error there");
-        table.castTo(BOOLEAN, INTEGER).natively(CAST);
+        table.castTo(BOOLEAN, INTEGER).natively(StandardSql.CAST);
         Stream.of(INTEGER, BIGINT)
                 .forEach(kind -> table.castTo(kind, REAL, DOUBLE)
                         .emulated(
@@ -313,20 +300,14 @@ final class PostgreSqlCapabilities {
                 .emulated(
                         "through text, since it keeps 15 digits and takes NaN",
                         "CAST(REPLACE(CAST({0} AS text), 'NaN', 'Infinity') AS {type})");
-        table.castTo(TEXT, BOOLEAN, INTEGER, BIGINT).natively(CAST);
+        table.castTo(TEXT, BOOLEAN, INTEGER, BIGINT).natively(StandardSql.CAST);
         table.castTo(TEXT, DECIMAL)
                 .natively(call ->
                         call.fill("CAST(ROUND({0}, " + call.operand(0).type().getScale() + ") AS text)"));
         table.castTo(BINARY, TEXT).natively("CONVERT_TO({0}, 'UTF8')");
-        table.castTo(DATE, TIMESTAMP).natively(CAST);
-        table.castTo(TIMESTAMP, DATE).natively(CAST);
-        table.castTo(TIME, TIMESTAMP).natively(CAST);
-    }
-
-    private static void refuseDistinct(FeatureCall call) {
-        if (call.distinct()) {
-            throw new Refusal("PostgreSQL takes no DISTINCT in an aggregate with an order of its own");
-        }
+        table.castTo(DATE, TIMESTAMP).natively(StandardSql.CAST);
+        table.castTo(TIMESTAMP, DATE).natively(StandardSql.CAST);
+        table.castTo(TIME, TIMESTAMP).natively(StandardSql.CAST);
     }
 
     /** Before 14.12, 15.7 and 16.3, a time on an edge before the origin gets the bucket that ends there. */
@@ -350,17 +331,17 @@ final class PostgreSqlCapabilities {
         if (amount.isPresent()) {
             return call.fill("({0} + " + interval(0, (Long) amount.get()) + ")");
         }
-        if (!call.version().isAtLeast(15, 0)) {
-            throw new Refusal("PostgreSQL before 15 reads only 32 bits of microseconds into an interval");
-        }
+        Refusal.when(
+                !call.version().isAtLeast(15, 0),
+                "PostgreSQL before 15 reads only 32 bits of microseconds into an interval");
         return call.fill("({0} + CAST({1} || ' microseconds' AS interval))");
     }
 
     private static String inZone(FeatureCall call) {
         String zone = (String) StandardSql.constant(call, 1);
-        if (!zone.equals("UTC") && (!zone.contains("/") || zone.startsWith("SystemV"))) {
-            throw new Refusal("PostgreSQL may take the zone " + zone + " for a fixed offset");
-        }
+        Refusal.when(
+                !zone.equals("UTC") && (!zone.contains("/") || zone.startsWith("SystemV")),
+                "PostgreSQL may take the zone " + zone + " for a fixed offset");
         return call.fill("({0} AT TIME ZONE {1})");
     }
 

@@ -51,8 +51,7 @@ final class PostgreSqlRichTypes {
         for (Kind kind : List.of(Kind.UUID, Kind.INET, Kind.INTERVAL)) {
             table.equality(kind).natively();
             table.order(kind).natively();
-            table.extreme(Form.GREATEST, kind).natively("GREATEST({*})");
-            table.extreme(Form.LEAST, kind).natively("LEAST({*})");
+            table.extremes(kind).natively(StandardSql.CALL);
             table.castTo(Kind.TEXT, kind)
                     .natively(call ->
                             asText(call.operand(0).text(), call.operand(0).type()));
@@ -152,9 +151,9 @@ final class PostgreSqlRichTypes {
                         }));
         table.scalar(Scalar.ANY_ELEMENT).except("by an order, or " + NOT_STORED).natively(call -> {
             String symbol = (String) StandardSql.constant(call, 2);
-            if (!symbol.equals("=") && !symbol.equals("<>")) {
-                throw new Refusal("PostgreSQL is sent only = and <> over an array's elements");
-            }
+            Refusal.when(
+                    !symbol.equals("=") && !symbol.equals("<>"),
+                    "PostgreSQL is sent only = and <> over an array's elements");
             return "(" + call.operand(1).text() + " " + symbol + " ANY ("
                     + array(call.operand(0), arrayType(call.operand(0))) + "))";
         });

@@ -3,6 +3,7 @@ package dev.mullion.dialects.sqlite;
 import dev.mullion.dialects.capability.CapabilityTable;
 import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.Fault;
+import dev.mullion.dialects.capability.NamedKind;
 import dev.mullion.dialects.capability.NativeColumn;
 import dev.mullion.dialects.capability.ReadOptions;
 import dev.mullion.dialects.capability.Refusal;
@@ -29,7 +30,7 @@ import org.apache.calcite.rel.type.RelDataType;
  * on each connection. Inside a statement a decimal is bytes that sort as the number does, a date is a count of days, and
  * the other times are microseconds; SQLite's own comparison, grouping and framing are then exact.
  */
-public final class Sqlite implements Dialect {
+public final class Sqlite extends NamedKind implements Dialect {
     /** Starts the name of every function that the connector must register. */
     public static final String FUNCTION_PREFIX = "MULLION_";
 
@@ -60,24 +61,8 @@ public final class Sqlite implements Dialect {
         return FAULT_MARK + found.fault() + ": " + found.detail();
     }
 
-    @Override
-    public String name() {
-        return "sqlite";
-    }
-
-    @Override
-    public String title() {
-        return "SQLite";
-    }
-
-    @Override
-    public CapabilityTable capabilities() {
-        return CAPABILITIES;
-    }
-
-    @Override
-    public boolean recognizes(String product, String productVersion) {
-        return product.equalsIgnoreCase("SQLite");
+    public Sqlite() {
+        super("SQLite", CAPABILITIES);
     }
 
     @Override
@@ -116,9 +101,9 @@ public final class Sqlite implements Dialect {
             case REAL, DOUBLE -> constant(Kind.DOUBLE, ((Number) value).doubleValue());
             case DECIMAL, TIME -> constant(kind, value);
             case DATE, TIMESTAMP, INSTANT -> {
-                if (!Values.text(value).matches("\\d{4}-.*")) {
-                    throw new Refusal("SQLite is not sent a time outside the years 0 to 9999");
-                }
+                Refusal.when(
+                        !Values.text(value).matches("\\d{4}-.*"),
+                        "SQLite is not sent a time outside the years 0 to 9999");
                 yield constant(kind == Kind.DATE ? kind : Kind.TIMESTAMP, value);
             }
             case TEXT -> text((String) value);

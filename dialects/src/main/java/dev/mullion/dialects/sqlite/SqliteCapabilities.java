@@ -19,14 +19,12 @@ import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.capability.Spelling;
 import dev.mullion.dialects.standard.StandardSql;
 import dev.mullion.plan.Aggregation;
-import dev.mullion.plan.Form;
 import dev.mullion.plan.Frame;
 import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What SQLite computes exactly. The driver brings its own SQLite, so no row needs a minimum version. */
@@ -98,14 +96,12 @@ final class SqliteCapabilities {
                 table.equality(kind).emulated(IN_JAVA, key);
             }
         }
-        table.extreme(Form.GREATEST).emulated(IN_JAVA, OURS + "GREATEST({*})");
-        table.extreme(Form.LEAST).emulated(IN_JAVA, OURS + "LEAST({*})");
+        inJava(table.extremes(), StandardSql.CALL);
     }
 
     private void aggregates() {
 
-        table.aggregate(Aggregation.MIN).natively("MIN({<0}){over}");
-        table.aggregate(Aggregation.MAX).natively("MAX({<0}){over}");
+        table.aggregates(Aggregation.MIN, Aggregation.MAX).natively("{name}({<0}){over}");
         table.aggregate(Aggregation.SUM, INTEGER).natively("SUM({distinct}{0}){over}");
         String sum = OURS + "SUM({distinct}{0})";
         totalInJava(Aggregation.SUM, List.of(BIGINT, DECIMAL), call -> {
@@ -134,9 +130,7 @@ final class SqliteCapabilities {
                         List.of(DOUBLE),
                         call -> call.fill(OURS + function + "_DOUBLE({distinct}{0})") + over(call)));
         table.group(Aggregation.STRING_AGG).except("with DISTINCT").natively(call -> {
-            if (call.distinct()) {
-                throw new Refusal("SQLite takes no separator with DISTINCT");
-            }
+            Refusal.when(call.distinct(), "SQLite takes no separator with DISTINCT");
             return call.fill(
                     "group_concat({0}, {1}" + (call.fill("{order}").isEmpty() ? " ORDER BY {<0})" : "{order})"));
         });
@@ -163,12 +157,11 @@ final class SqliteCapabilities {
                 && frame.end().side() != Frame.Side.PRECEDING) {
             return over;
         }
-        if (frame.width().orElse(1) == 0) {
-            throw new Refusal("SQLite is not sent a total over a frame that ends before it starts");
-        }
-        if (frame.width().orElse(Long.MAX_VALUE) > MAX_RECOMPUTED_ROWS) {
-            throw new Refusal("SQLite would total afresh, for every row, " + RECOMPUTED);
-        }
+        Refusal.when(
+                frame.width().orElse(1) == 0, "SQLite is not sent a total over a frame that ends before it starts");
+        Refusal.when(
+                frame.width().orElse(Long.MAX_VALUE) > MAX_RECOMPUTED_ROWS,
+                "SQLite would total afresh, for every row, " + RECOMPUTED);
         return excludes ? over : over.substring(0, over.length() - 1) + " EXCLUDE NO OTHERS)";
     }
 
@@ -177,25 +170,20 @@ final class SqliteCapabilities {
         table.range(INTEGER, BIGINT)
                 .except("an offset past 64 bits, or over a bigint a frame that does not reach its row")
                 .natively(call -> {
-                    if (call.operand(1).kind() == DECIMAL) {
-                        throw new Refusal("SQLite would round a RANGE offset past 64 bits");
-                    }
-                    if (call.operand(0).kind() == BIGINT
-                            && call.frame().orElseThrow().liesToOneSide()) {
-                        throw new Refusal("SQLite rounds a RANGE bound below the least BIGINT up to it");
-                    }
+                    Refusal.when(call.operand(1).kind() == DECIMAL, "SQLite would round a RANGE offset past 64 bits");
+                    Refusal.when(
+                            call.operand(0).kind() == BIGINT
+                                    && call.frame().orElseThrow().liesToOneSide(),
+                            "SQLite rounds a RANGE bound below the least BIGINT up to it");
                     return call.fill("{1}");
                 });
         // An offset cannot be a function's result.
         table.range(DOUBLE)
                 .natively(call -> call.operand(1).constant().orElseThrow().toString());
         table.range(DECIMAL).kept("it cannot add to a decimal");
-        table.range(TIMESTAMP, INSTANT).except("months").emulated("in microseconds", call -> {
-            if (!call.operand(1).constant().equals(Optional.of(0))) {
-                throw new Refusal("SQLite has no RANGE offset in months");
-            }
-            return call.fill("{2}");
-        });
+        table.range(TIMESTAMP, INSTANT)
+                .except("months", call -> !call.is(1, 0), "SQLite has no RANGE offset in months")
+                .emulated("in microseconds", "{2}");
     }
 
     private void numbers() {
@@ -204,69 +192,42 @@ final class SqliteCapabilities {
         narrowed(Scalar.DIVIDE, OURS + "DIVIDE_BIGINT({*})");
         narrowed(Scalar.NEGATE, "- {0}");
         narrowed(Scalar.ABS, "abs({0})");
-        for (Scalar function : List.of(Scalar.PLUS, Scalar.MINUS, Scalar.TIMES, Scalar.DIVIDE, Scalar.MOD)) {
-            byKind(function, BIGINT, DECIMAL, DOUBLE);
-        }
+        byKind(table.scalars(Scalar.PLUS, Scalar.MINUS, Scalar.TIMES, Scalar.DIVIDE, Scalar.MOD, Scalar.ABS)
+                .of(BIGINT, DECIMAL, DOUBLE));
         inJava(table.scalar(Scalar.MOD, INTEGER), "MOD_BIGINT({*})");
         inJava(table.scalar(Scalar.NEGATE, BIGINT), "MINUS_BIGINT(0, {0})");
-        byKind(Scalar.NEGATE, DECIMAL, DOUBLE);
-        byKind(Scalar.ABS, BIGINT, DECIMAL, DOUBLE);
         table.scalar(Scalar.SIGN, INTEGER, BIGINT).natively("sign({0})");
-        byKind(Scalar.SIGN, DECIMAL, DOUBLE);
-        byKind(Scalar.SIGNIFICANT, DECIMAL);
-        byKind(Scalar.UNROUNDED, DECIMAL);
+        byKind(table.scalars(Scalar.NEGATE, Scalar.SIGN, Scalar.FLOOR, Scalar.CEIL)
+                .of(DECIMAL, DOUBLE));
+        byKind(table.scalars(Scalar.SIGNIFICANT, Scalar.UNROUNDED, Scalar.ROUND, Scalar.TRUNCATE)
+                .of(DECIMAL));
+        byKind(table.scalars(Scalar.FINITE, Scalar.SQRT, Scalar.EXP, Scalar.LN, Scalar.LOG10, Scalar.POWER));
+        byKind(table.scalars(Scalar.SIN, Scalar.COS, Scalar.TAN, Scalar.ASIN, Scalar.ACOS, Scalar.ATAN, Scalar.ATAN2));
         table.scalar(Scalar.HEX, Kind.BINARY).natively("CASE WHEN {0} IS NOT NULL THEN hex({0}) END");
-        byKind(Scalar.FINITE, DOUBLE);
-        Stream.of(Scalar.FLOOR, Scalar.CEIL, Scalar.ROUND, Scalar.TRUNCATE)
-                .forEach(function -> byKind(function, DECIMAL));
-        Stream.of(Scalar.FLOOR, Scalar.CEIL, Scalar.SQRT, Scalar.EXP, Scalar.LN, Scalar.LOG10, Scalar.POWER)
-                .forEach(function -> byKind(function, DOUBLE));
-        Stream.of(Scalar.SIN, Scalar.COS, Scalar.TAN, Scalar.ASIN, Scalar.ACOS, Scalar.ATAN, Scalar.ATAN2)
-                .forEach(function -> byKind(function, DOUBLE));
         table.scalar(Scalar.RANDOM).kept("it may draw a new value for each use of one column");
     }
 
     private void text() {
         table.scalar(Scalar.CONCAT).natively(StandardSql::concatenation);
-        Stream.of(
-                        Scalar.LENGTH,
-                        Scalar.UPPER,
-                        Scalar.LOWER,
-                        Scalar.SUBSTRING,
-                        Scalar.LEFT,
-                        Scalar.RIGHT,
-                        Scalar.REVERSE)
-                .forEach(this::everyKind);
-        Stream.of(
-                        Scalar.TRIM,
-                        Scalar.LTRIM,
-                        Scalar.RTRIM,
-                        Scalar.REPLACE,
-                        Scalar.POSITION,
-                        Scalar.LIKE,
-                        Scalar.CODE_POINT)
-                .forEach(this::everyKind);
+        byKind(table.scalars(Scalar.LENGTH, Scalar.SUBSTRING, Scalar.LEFT, Scalar.RIGHT, Scalar.POSITION, Scalar.LIKE));
+        byKind(table.scalars(Scalar.UPPER, Scalar.LOWER, Scalar.REVERSE, Scalar.REPLACE, Scalar.CODE_POINT));
+        byKind(table.scalars(Scalar.TRIM, Scalar.LTRIM, Scalar.RTRIM));
     }
 
     private void times() {
-        Stream.of(Scalar.YEAR, Scalar.QUARTER, Scalar.MONTH, Scalar.DAY, Scalar.DAY_OF_YEAR, Scalar.ADD_MONTHS)
-                .forEach(function -> byKind(function, DATE, TIMESTAMP));
-        Stream.of(Scalar.ISO_YEAR, Scalar.ISO_WEEK, Scalar.ISO_DAY_OF_WEEK)
-                .forEach(function -> byKind(function, DATE, TIMESTAMP));
-        Stream.of(Scalar.HOUR, Scalar.MINUTE, Scalar.MICROSECONDS, Scalar.DATE_TRUNC, Scalar.BUCKET, Scalar.ADD_DAYS)
-                .forEach(this::everyKind);
-        byKind(Scalar.ADD_MICROS, TIME);
+        byKind(table.scalars(Scalar.YEAR, Scalar.QUARTER, Scalar.MONTH, Scalar.DAY, Scalar.DAY_OF_YEAR));
+        byKind(table.scalars(Scalar.ISO_YEAR, Scalar.ISO_WEEK, Scalar.ISO_DAY_OF_WEEK));
+        byKind(table.scalars(Scalar.HOUR, Scalar.MINUTE, Scalar.MICROSECONDS, Scalar.DATE_TRUNC, Scalar.BUCKET));
+        byKind(table.scalars(Scalar.ADD_MONTHS, Scalar.ADD_DAYS, Scalar.ADD_MICROS));
         inJava(table.scalar(Scalar.ADD_MICROS, TIMESTAMP, INSTANT), "PLUS_BIGINT({*})");
         narrowed(Scalar.DAYS_BETWEEN, "{0} - {1}");
         inJava(table.scalar(Scalar.MICROS_BETWEEN), "MINUS_BIGINT({*})");
-        for (Scalar function : List.of(Scalar.TO_LOCAL, Scalar.TO_INSTANT)) {
-            table.scalar(function).except("in a zone other than UTC").natively(call -> {
-                if (!call.operand(1).constant().equals(Optional.of("UTC"))) {
-                    throw new Refusal("SQLite knows no time zones, and the JVM's rules may not be the executor's");
-                }
-                return call.fill("{0}");
-            });
-        }
+        table.scalars(Scalar.TO_LOCAL, Scalar.TO_INSTANT)
+                .except(
+                        "in a zone other than UTC",
+                        call -> !call.is(1, "UTC"),
+                        "SQLite knows no time zones, and the JVM's rules may not be the executor's")
+                .natively("{0}");
     }
 
     private void casts() {
@@ -296,16 +257,11 @@ final class SqliteCapabilities {
         inJava(table.scalar(function, function.kinds().get(0)), "TO_INTEGER(" + template + ")");
     }
 
-    private void byKind(Scalar function, Kind... kinds) {
-        for (Kind kind : kinds) {
-            inJava(
-                    table.scalar(function, kind),
-                    function + "_" + kind + (kind == DECIMAL ? "({*}, {p}, {s})" : "({*})"));
-        }
-    }
-
-    private void everyKind(Scalar function) {
-        byKind(function, function.kinds().toArray(Kind[]::new));
+    private static void byKind(CapabilityTable.Builder.Rows rows) {
+        rows.emulated(IN_JAVA, call -> {
+            Kind kind = call.operand(0).kind();
+            return call.fill(OURS + "{name}_" + kind + (kind == DECIMAL ? "({*}, {p}, {s})" : "({*})"));
+        });
     }
 
     private static void inJava(CapabilityTable.Builder.Rows rows, String call) {

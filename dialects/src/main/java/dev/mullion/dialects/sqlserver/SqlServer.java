@@ -3,6 +3,7 @@ package dev.mullion.dialects.sqlserver;
 import dev.mullion.dialects.capability.CapabilityTable;
 import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.Fault;
+import dev.mullion.dialects.capability.NamedKind;
 import dev.mullion.dialects.capability.NativeColumn;
 import dev.mullion.dialects.capability.ReadOptions;
 import dev.mullion.dialects.capability.Refusal;
@@ -28,7 +29,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 
 /** Microsoft SQL Server, from 2012. The project's tests do not run on one. */
-public final class SqlServer implements Dialect {
+public final class SqlServer extends NamedKind implements Dialect {
     private static final CapabilityTable CAPABILITIES = SqlServerCapabilities.table();
     private static final int MICROSECOND_DIGITS = 6;
     private static final int DEEPEST_CASE = 10;
@@ -48,24 +49,13 @@ public final class SqlServer implements Dialect {
             3623, Fault.INVALID_VALUE,
             512, Fault.TOO_MANY_ROWS);
 
-    @Override
-    public String name() {
-        return "sqlserver";
-    }
-
-    @Override
-    public String title() {
-        return "SQL Server";
+    public SqlServer() {
+        super("SQL Server", CAPABILITIES);
     }
 
     @Override
     public boolean isVerified() {
         return false;
-    }
-
-    @Override
-    public CapabilityTable capabilities() {
-        return CAPABILITIES;
     }
 
     @Override
@@ -311,14 +301,10 @@ public final class SqlServer implements Dialect {
                 "DATEADD(SECOND, -1, " + literal + ")", "DATEADD(SECOND, 1, " + literal + ")"));
     }
 
-    private String cast(String value, RelDataType type) {
-        return "CAST(" + value + " AS " + typeName(type) + ")";
-    }
-
     private static String text(String value) {
-        if (value.contains("\\\n") || value.contains("\\\r")) {
-            throw new Refusal("SQL Server drops a backslash and the line break after it from a constant");
-        }
+        Refusal.when(
+                value.contains("\\\n") || value.contains("\\\r"),
+                "SQL Server drops a backslash and the line break after it from a constant");
         return "N'" + value.replace("'", "''") + "'";
     }
 }

@@ -27,7 +27,6 @@ import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Types;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -105,9 +104,9 @@ final class SqlServerCapabilities {
     }
 
     private static String orderKey(FeatureCall call) {
-        if (call.operand(0).text().contains(COLLATED)) {
-            throw new Refusal("SQL Server cannot give a concatenation the second collation that would order it");
-        }
+        Refusal.when(
+                call.operand(0).text().contains(COLLATED),
+                "SQL Server cannot give a concatenation the second collation that would order it");
         return call.fill("CONVERT(VARCHAR(MAX), CAST(CAST(" + LONG_TEXT + " COLLATE " + UTF8
                 + " AS VARCHAR(MAX)) AS VARBINARY(MAX)), 2) COLLATE Latin1_General_100_BIN2");
     }
@@ -117,26 +116,18 @@ final class SqlServerCapabilities {
         table.aggregate(Aggregation.COUNT)
                 .natively(framed(
                         call -> call.fill(call.distinct() ? "COUNT_BIG(DISTINCT {=0})" : "COUNT_BIG({0}){over}")));
-        for (Aggregation function : List.of(Aggregation.MIN, Aggregation.MAX)) {
-            table.aggregate(function).recomputingFrames().natively(framed(function + "({0}){over}"));
-            table.aggregate(function, BOOLEAN)
-                    .recomputingFrames()
-                    .emulated("as an integer", framed("CAST(" + function + "(CAST({0} AS INT)){over} AS BIT)"));
-            table.aggregate(function, TEXT, BINARY).kept("its own order ignores padding");
-        }
-        table.aggregate(Aggregation.SUM, INTEGER, BIGINT)
-                .emulated(
-                        "widened first, or it overflows at the argument's width",
-                        framed("SUM({distinct}CAST({0} AS {type})){over}"));
+        table.aggregates(Aggregation.MIN, Aggregation.MAX).recomputingFrames().natively(framed("{name}({0}){over}"));
+        table.aggregates(Aggregation.MIN, Aggregation.MAX)
+                .of(BOOLEAN)
+                .recomputingFrames()
+                .emulated("as an integer", framed("CAST({name}(CAST({0} AS INT)){over} AS BIT)"));
+        table.aggregates(Aggregation.MIN, Aggregation.MAX).of(TEXT, BINARY).kept("its own order ignores padding");
+        StandardSql.narrowSums(table, SqlServerCapabilities::framed);
         table.aggregate(Aggregation.SUM, DECIMAL).natively(framed("SUM({distinct}{0}){over}"));
         table.aggregate(Aggregation.AVG, INTEGER, BIGINT, DECIMAL)
                 .except("of more than 19 whole digits")
                 .emulated("with more decimals, then rounded, since it cuts", framed(SqlServerCapabilities::average));
-        for (Aggregation function : List.of(Aggregation.SUM, Aggregation.AVG)) {
-            table.group(function, DOUBLE).natively(function + "({distinct}{0})");
-            table.window(function, DOUBLE)
-                    .kept("it may subtract running totals, which loses small values beside large ones");
-        }
+
         table.group(Aggregation.GROUPING).natively("CAST(GROUPING({0}) AS INT)");
     }
 
@@ -150,13 +141,13 @@ final class SqlServerCapabilities {
     }
 
     private void windows() {
-        Stream.of(
+        table.windows(
                         Aggregation.ROW_NUMBER,
                         Aggregation.RANK,
                         Aggregation.DENSE_RANK,
                         Aggregation.NTILE,
                         Aggregation.PERCENT_RANK)
-                .forEach(function -> table.window(function).natively(function + "({*}){over}"));
+                .natively("{name}({*}){over}");
         table.window(Aggregation.CUME_DIST).natively(call -> {
             requireShortKeys(call);
             return call.fill("CUME_DIST(){over}");
@@ -167,8 +158,7 @@ final class SqlServerCapabilities {
                     .natively(call -> call.fill(function
                             + (call.operands().size() > 2 ? "(CAST({0} AS {type}), {1}, {2})" : "({*})") + "{over}"));
         }
-        Stream.of(Aggregation.FIRST_VALUE, Aggregation.LAST_VALUE)
-                .forEach(function -> table.window(function).natively(framed(function + "({0}){over}")));
+        table.windows(Aggregation.FIRST_VALUE, Aggregation.LAST_VALUE).natively(framed("{name}({0}){over}"));
         table.window(Aggregation.NTH_VALUE).kept("it has no such function");
         table.range().kept("its RANGE takes no offset");
     }
@@ -180,9 +170,7 @@ final class SqlServerCapabilities {
     private static Spelling framed(Spelling spelling) {
         return call -> {
             call.frame().ifPresent(frame -> {
-                if (frame.width().orElse(1) == 0) {
-                    throw new Refusal("SQL Server is not sent a frame that ends before it starts");
-                }
+                Refusal.when(frame.width().orElse(1) == 0, "SQL Server is not sent a frame that ends before it starts");
                 if (frame.unit() == Frame.Unit.RANGE) {
                     requireShortKeys(call);
                 }
@@ -192,15 +180,15 @@ final class SqlServerCapabilities {
     }
 
     private static void requireShortKeys(FeatureCall call) {
-        if (call.fill("{over}").contains(UTF8)) {
-            throw new Refusal("SQL Server limits the sort key of a RANGE frame to 900 bytes, which text could pass");
-        }
+        Refusal.when(
+                call.fill("{over}").contains(UTF8),
+                "SQL Server limits the sort key of a RANGE frame to 900 bytes, which text could pass");
     }
 
     private void numbers() {
-        Map.of(Scalar.PLUS, "+", Scalar.MINUS, "-", Scalar.TIMES, "*", Scalar.DIVIDE, "/")
-                .forEach((function, symbol) ->
-                        table.scalar(function, INTEGER, BIGINT, DOUBLE).natively("({0} " + symbol + " {1})"));
+        table.scalars(Scalar.PLUS, Scalar.MINUS, Scalar.TIMES, Scalar.DIVIDE)
+                .of(INTEGER, BIGINT, DOUBLE)
+                .natively(StandardSql.OPERATION);
         DECIMALS.addTo(table);
         table.scalar(Scalar.DIVIDE, DECIMAL)
                 .except("where the quotient could pass 38 digits")
@@ -214,7 +202,7 @@ final class SqlServerCapabilities {
         table.scalar(Scalar.FLOOR).natively("CAST(FLOOR({0}) AS {type})");
         table.scalar(Scalar.CEIL).natively("CAST(CEILING({0}) AS {type})");
         table.scalar(Scalar.LN).natively("LOG({0})");
-        Stream.of(
+        table.scalars(
                         Scalar.SQRT,
                         Scalar.EXP,
                         Scalar.LOG10,
@@ -224,7 +212,7 @@ final class SqlServerCapabilities {
                         Scalar.ASIN,
                         Scalar.ACOS,
                         Scalar.ATAN)
-                .forEach(function -> table.scalar(function).natively(function + "({0})"));
+                .natively("{name}({0})");
         table.scalar(Scalar.RANDOM).kept("its RAND is the same in every row");
     }
 
@@ -244,7 +232,7 @@ final class SqlServerCapabilities {
                                 .map(operand -> "CAST(" + operand.text() + " AS NVARCHAR(MAX))"
                                         + (operand.text().contains(COLLATED) ? "" : COLLATED))
                                 .collect(Collectors.joining(" + ", "(", ")")));
-        Stream.of(
+        table.scalars(
                         Scalar.LIKE,
                         Scalar.UPPER,
                         Scalar.LOWER,
@@ -252,9 +240,16 @@ final class SqlServerCapabilities {
                         Scalar.SUBSTRING,
                         Scalar.POSITION,
                         Scalar.REPLACE)
-                .forEach(function -> table.scalar(function).kept("its answer depends on the collation"));
-        Stream.of(Scalar.YEAR, Scalar.QUARTER, Scalar.MONTH, Scalar.DAY, Scalar.ISO_WEEK, Scalar.HOUR, Scalar.MINUTE)
-                .forEach(function -> table.scalar(function).natively("DATEPART(" + function + ", {0})"));
+                .kept("its answer depends on the collation");
+        table.scalars(
+                        Scalar.YEAR,
+                        Scalar.QUARTER,
+                        Scalar.MONTH,
+                        Scalar.DAY,
+                        Scalar.ISO_WEEK,
+                        Scalar.HOUR,
+                        Scalar.MINUTE)
+                .natively("DATEPART({name}, {0})");
         table.scalar(Scalar.DAY_OF_YEAR).natively("DATEPART(DAYOFYEAR, {0})");
         table.scalar(Scalar.ADD_MONTHS).natively("DATEADD(MONTH, {1}, {0})");
         table.scalar(Scalar.ADD_DAYS).natively("DATEADD(DAY, {1}, {0})");
@@ -272,15 +267,15 @@ final class SqlServerCapabilities {
     }
 
     private void casts() {
-        String plain = "CAST({0} AS {type})";
-        table.castTo(INTEGER, BOOLEAN, BIGINT).natively(plain);
-        table.castTo(BIGINT, INTEGER).natively(plain);
-        table.castTo(BOOLEAN, INTEGER).natively(plain);
-        table.castTo(DOUBLE, INTEGER, BIGINT, REAL).natively(plain);
-        table.castTo(TEXT, INTEGER, BIGINT).natively(plain);
-        table.castTo(DATE, TIMESTAMP).natively(plain);
-        table.castTo(TIME, TIMESTAMP).natively(plain);
-        table.castTo(TIMESTAMP, DATE).natively(plain);
+
+        table.castTo(INTEGER, BOOLEAN, BIGINT).natively(StandardSql.CAST);
+        table.castTo(BIGINT, INTEGER).natively(StandardSql.CAST);
+        table.castTo(BOOLEAN, INTEGER).natively(StandardSql.CAST);
+        table.castTo(DOUBLE, INTEGER, BIGINT, REAL).natively(StandardSql.CAST);
+        table.castTo(TEXT, INTEGER, BIGINT).natively(StandardSql.CAST);
+        table.castTo(DATE, TIMESTAMP).natively(StandardSql.CAST);
+        table.castTo(TIME, TIMESTAMP).natively(StandardSql.CAST);
+        table.castTo(TIMESTAMP, DATE).natively(StandardSql.CAST);
         Stream.of(INTEGER, BIGINT)
                 .forEach(kind -> table.castTo(kind, DECIMAL)
                         .emulated("rounded first, since it cuts", "CAST(CAST({0} AS DECIMAL(38, 0)) AS {type})"));

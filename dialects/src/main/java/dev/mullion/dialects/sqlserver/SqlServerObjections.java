@@ -54,8 +54,7 @@ final class SqlServerObjections {
     private static boolean choosesText(RelNode operator) {
         return operator instanceof SetOp
                 ? Plans.columnTypes(operator).stream().anyMatch(type -> Carrier.of(type) == Carrier.TEXT)
-                : Plans.expressions(operator).stream()
-                        .flatMap(expression -> Expressions.parts(expression).stream())
+                : Plans.parts(operator)
                         .anyMatch(part -> (Expressions.is(part, Form.CASE) || Expressions.is(part, Form.COALESCE))
                                 && Carrier.of(part.getType()) == Carrier.TEXT);
     }

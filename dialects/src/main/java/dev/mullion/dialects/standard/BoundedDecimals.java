@@ -38,21 +38,19 @@ public record BoundedDecimals(String title, int maxDigits, String rounding) {
             return rounded(call, "{0}", Types.scale(from));
         });
         table.castTo(Kind.DOUBLE, Kind.DECIMAL)
-                .except("from more than " + DOUBLE_DIGITS + " digits")
-                .natively(call -> {
-                    if (precision(call, 0) > DOUBLE_DIGITS) {
-                        throw new Refusal(title + " does not promise the nearest double to a decimal of more than "
-                                + DOUBLE_DIGITS + " digits");
-                    }
-                    return call.fill("CAST({0} AS {type})");
-                });
+                .except(
+                        "from more than " + DOUBLE_DIGITS + " digits",
+                        call -> precision(call, 0) > DOUBLE_DIGITS,
+                        title + " does not promise the nearest double to a decimal of more than " + DOUBLE_DIGITS
+                                + " digits")
+                .natively("CAST({0} AS {type})");
     }
 
     /** Refuses an exact result of more digits than the database keeps. */
     public void require(int digits) {
-        if (digits > maxDigits) {
-            throw new Refusal(title + " keeps " + maxDigits + " digits, and the exact result could need " + digits);
-        }
+        Refusal.when(
+                digits > maxDigits,
+                title + " keeps " + maxDigits + " digits, and the exact result could need " + digits);
     }
 
     /** A template's value, which has so many decimals, as the call's type. */

@@ -41,8 +41,8 @@ public final class DecimalGuards {
 
     /** Refuses an average or a quotient that has fewer decimals than its first operand. */
     public static void requireNoCoarser(String database, FeatureCall call) {
-        if (Types.scale(call.operand(0).type()) > call.type().getScale()) {
-            throw new Refusal(database + " is not sent a division to fewer decimals than its dividend has");
-        }
+        Refusal.when(
+                Types.scale(call.operand(0).type()) > call.type().getScale(),
+                database + " is not sent a division to fewer decimals than its dividend has");
     }
 }

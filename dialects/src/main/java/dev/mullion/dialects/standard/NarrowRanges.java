@@ -28,10 +28,10 @@ public final class NarrowRanges {
         if (spelled || relabels(to, from)) {
             return natural.typed(to);
         }
-        if (!holds(to, from)) {
-            throw new Refusal(dialect.title() + " is not asked to check that it holds " + Types.name(to)
-                    + "; define the table by sql, with a CAST, in place of declaring the type");
-        }
+        Refusal.when(
+                !holds(to, from),
+                dialect.title() + " is not asked to check that it holds " + Types.name(to)
+                        + "; define the table by sql, with a CAST, in place of declaring the type");
         String name = dialect.typeName(to);
         return StoredColumn.of(natural.origin(), to)
                 .readAs(value -> "CAST(" + natural.read().apply(value) + " AS " + name + ")");
@@ -41,9 +41,9 @@ public final class NarrowRanges {
     public static String floating(Dialect dialect, Number value) {
         double number = value.doubleValue();
         double least = value instanceof Float ? Float.MIN_NORMAL : Double.MIN_NORMAL;
-        if (!Double.isFinite(number) || (number != 0 && Math.abs(number) < least)) {
-            throw new Refusal(dialect.title() + " has no floating-point value " + value);
-        }
+        Refusal.when(
+                !Double.isFinite(number) || (number != 0 && Math.abs(number) < least),
+                dialect.title() + " has no floating-point value " + value);
         String text = Double.toString(number);
         return text.contains("E") ? text : text + "E0";
     }
@@ -51,9 +51,7 @@ public final class NarrowRanges {
     /** The text of a date or a timestamp. */
     public static String time(Dialect dialect, Object value) {
         String text = Values.text(value);
-        if (!text.matches("(?!0000)\\d{4}-.*")) {
-            throw new Refusal(dialect.title() + " has no time outside the years 1 to 9999");
-        }
+        Refusal.when(!text.matches("(?!0000)\\d{4}-.*"), dialect.title() + " has no time outside the years 1 to 9999");
         return text;
     }
 

@@ -4,14 +4,15 @@ import dev.mullion.dialects.capability.CapabilityTable;
 import dev.mullion.dialects.capability.Clause;
 import dev.mullion.dialects.capability.FeatureCall;
 import dev.mullion.dialects.capability.Refusal;
+import dev.mullion.dialects.capability.Spelling;
 import dev.mullion.dialects.capability.Sql;
 import dev.mullion.plan.Aggregation;
-import dev.mullion.plan.Scalar;
+import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import dev.mullion.plan.type.Values;
 import java.math.BigDecimal;
+import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 
 /** The rows of a capability table that are spelled as the SQL standard spells them. */
@@ -41,16 +42,27 @@ public final class StandardSql {
 
     /** The functions that give a row's place, or another row's value. */
     public static void windowFunctions(CapabilityTable.Builder table) {
-        Stream.of(Aggregation.values())
-                .filter(function ->
-                        function.use() == Aggregation.Use.PARTITION || function.use() == Aggregation.Use.FRAME)
-                .forEach(function -> table.window(function).natively(function + "({*}){over}"));
+        table.windows(Aggregation.ranks()).natively("{name}({*}){over}");
+        table.windows(Aggregation.picks()).natively("{name}({*}){over}");
     }
 
-    /** Functions whose SQL name and operands are ours. */
-    public static void sameName(CapabilityTable.Builder table, Scalar... functions) {
-        Stream.of(functions).forEach(function -> table.scalar(function).natively(function + "({*})"));
+    /** What SQL Server and Db2 have alike: sums that must be widened, and doubles that only groups may add. */
+    public static void narrowSums(CapabilityTable.Builder table, Function<String, Spelling> framed) {
+        table.aggregate(Aggregation.SUM, Kind.INTEGER, Kind.BIGINT)
+                .emulated(
+                        "widened first, or it overflows at the argument's width",
+                        framed.apply("SUM({distinct}CAST({0} AS {type})){over}"));
+        table.groups(Aggregation.SUM, Aggregation.AVG).of(Kind.DOUBLE).natively("{name}({distinct}{0})");
+        table.windows(Aggregation.SUM, Aggregation.AVG)
+                .of(Kind.DOUBLE)
+                .kept("it may subtract running totals, which loses small values beside large ones");
     }
+
+    /** The spellings that need no word of a dialect's own. */
+    public static final String CALL = "{name}({*})";
+
+    public static final String OPERATION = "({0} {op} {1})";
+    public static final String CAST = "CAST({0} AS {type})";
 
     /** A number's text, safe beside an operator. */
     public static String number(Object value) {
@@ -78,10 +90,9 @@ public final class StandardSql {
 
     /** A position or length in text, which the database would count differently if it could be under the least. */
     public static int counted(String database, FeatureCall call, int operand, int least) {
-        if (!isAtLeast(call, operand, least)) {
-            throw new Refusal(
-                    database + " counts differently unless the number is a constant of " + least + " or more");
-        }
+        Refusal.when(
+                !isAtLeast(call, operand, least),
+                database + " counts differently unless the number is a constant of " + least + " or more");
         return (Integer) constant(call, operand);
     }
 

@@ -3,6 +3,7 @@ package dev.mullion.dialects.trino;
 import dev.mullion.dialects.capability.CapabilityTable;
 import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.Fault;
+import dev.mullion.dialects.capability.NamedKind;
 import dev.mullion.dialects.capability.NativeColumn;
 import dev.mullion.dialects.capability.ReadOptions;
 import dev.mullion.dialects.capability.Refusal;
@@ -28,7 +29,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 
 /** Trino, as a source and as the cluster. The tests run version 434. */
-public final class Trino implements Dialect {
+public final class Trino extends NamedKind implements Dialect {
     private static final CapabilityTable TABLE = TrinoCapabilities.table();
 
     /** Its default {@code query.max-length}. */
@@ -42,6 +43,7 @@ public final class Trino implements Dialect {
     }
 
     private Trino(Optional<String> catalog) {
+        super("Trino", TABLE);
         this.catalog = catalog;
     }
 
@@ -53,26 +55,6 @@ public final class Trino implements Dialect {
     /** A FROM item whose rows a catalog's database computes from a query in its own SQL. */
     public String passThrough(String name, String query) {
         return "TABLE(" + quote(name) + ".system.query(query => " + string(query) + "))";
-    }
-
-    @Override
-    public String name() {
-        return "trino";
-    }
-
-    @Override
-    public String title() {
-        return "Trino";
-    }
-
-    @Override
-    public CapabilityTable capabilities() {
-        return TABLE;
-    }
-
-    @Override
-    public boolean recognizes(String product, String productVersion) {
-        return product.equals("Trino");
     }
 
     @Override
@@ -124,9 +106,9 @@ public final class Trino implements Dialect {
     @Override
     public String limit(long offset, OptionalLong count, boolean sorted) {
         long most = sorted ? Integer.MAX_VALUE : Long.MAX_VALUE;
-        if (count.isPresent() && count.getAsLong() > most - offset) {
-            throw new Refusal("Trino takes no limit and offset that add up to more than " + most + " here");
-        }
+        Refusal.when(
+                count.isPresent() && count.getAsLong() > most - offset,
+                "Trino takes no limit and offset that add up to more than " + most + " here");
         return (offset > 0 ? " OFFSET " + offset : "") + (count.isPresent() ? " LIMIT " + count.getAsLong() : "");
     }
 
@@ -168,18 +150,16 @@ public final class Trino implements Dialect {
 
     /** To simplify a comparison it rounds the constant to the other side's scale and back, and fails on a carry. */
     private static String decimal(BigDecimal value) {
-        if (value.setScale(0, RoundingMode.HALF_UP).precision() + value.scale() > Types.MAX_PRECISION
-                && value.abs().compareTo(BigDecimal.ONE) > 0) {
-            throw new Refusal("Trino fails on a constant that would round up to more than 38 digits");
-        }
+        Refusal.when(
+                value.setScale(0, RoundingMode.HALF_UP).precision() + value.scale() > Types.MAX_PRECISION
+                        && value.abs().compareTo(BigDecimal.ONE) > 0,
+                "Trino fails on a constant that would round up to more than 38 digits");
         return value.toPlainString();
     }
 
     private static String day(Object value) {
         String text = Values.text(value);
-        if (!text.matches("\\d{4}-.*")) {
-            throw new Refusal("Trino is sent no time outside the years 0 to 9999");
-        }
+        Refusal.when(!text.matches("\\d{4}-.*"), "Trino is sent no time outside the years 0 to 9999");
         return text;
     }
 

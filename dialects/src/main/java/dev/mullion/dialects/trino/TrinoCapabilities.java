@@ -115,12 +115,11 @@ final class TrinoCapabilities {
         table.window(Aggregation.SUM, INTEGER).natively(sum(INTEGER));
         table.group(Aggregation.SUM, DOUBLE).natively("SUM({distinct}{0})");
         table.group(Aggregation.AVG, DOUBLE).natively("AVG({distinct}{0})");
-        Stream.of(Aggregation.VAR_POP, Aggregation.VAR_SAMP, Aggregation.STDDEV_POP, Aggregation.STDDEV_SAMP)
-                .forEach(function -> {
-                    table.group(function)
-                            .emulated("leading digits that all values share are taken off first", spread(function));
-                    table.window(function).kept("it loses the digits in which large values differ");
-                });
+        Stream.of(Aggregation.spreads()).forEach(function -> {
+            table.group(function)
+                    .emulated("leading digits that all values share are taken off first", spread(function));
+            table.window(function).kept("it loses the digits in which large values differ");
+        });
         table.group(Aggregation.GROUPING).natively("CAST(GROUPING({0}) AS integer)");
         table.aggregate(Aggregation.QUANTILE).kept("its quantiles are approximate");
         table.aggregate(Aggregation.COLLECT).kept("it writes JSON in its own way");
@@ -129,13 +128,7 @@ final class TrinoCapabilities {
 
     private void windows() {
         StandardSql.windowFunctions(table);
-        Stream.of(
-                        Aggregation.LAG,
-                        Aggregation.LEAD,
-                        Aggregation.FIRST_VALUE,
-                        Aggregation.LAST_VALUE,
-                        Aggregation.NTH_VALUE)
-                .forEach(function -> table.window(function).natively(function + "({*}){nulls}{over}"));
+        table.windows(Aggregation.picks()).natively("{name}({*}){nulls}{over}");
         Stream.of(Aggregation.SUM, Aggregation.AVG)
                 .forEach(function -> table.window(function, DOUBLE)
                         .recomputingFrames()

@@ -22,7 +22,6 @@ import dev.mullion.plan.type.Types;
 import java.math.BigDecimal;
 import java.util.Map;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
 
 /** Arithmetic in Trino, whose quotients have their operands' scale and whose doubles never fail. */
 final class TrinoNumbers {
@@ -55,15 +54,13 @@ final class TrinoNumbers {
      */
     static String quotient(FeatureCall call, String dividend, int dividendScale, String divisor, int divisorScale) {
         int scale = call.type().getScale();
-        if (Math.max(dividendScale, divisorScale) > scale) {
-            throw new Refusal("Trino is not sent a division to fewer decimals than an operand has");
-        }
-        if (call.version().isAtLeast(DROPS_DECIMALS, 0)) {
-            throw new Refusal("from version " + DROPS_DECIMALS + " Trino rounds a quotient to a scale of its own");
-        }
-        if (scale + divisorScale - dividendScale >= MAX) {
-            throw new Refusal("Trino cannot divide to so many decimals");
-        }
+        Refusal.when(
+                Math.max(dividendScale, divisorScale) > scale,
+                "Trino is not sent a division to fewer decimals than an operand has");
+        Refusal.when(
+                call.version().isAtLeast(DROPS_DECIMALS, 0),
+                "from version " + DROPS_DECIMALS + " Trino rounds a quotient to a scale of its own");
+        Refusal.when(scale + divisorScale - dividendScale >= MAX, "Trino cannot divide to so many decimals");
         int moved = scale - Math.max(dividendScale, divisorScale);
         String step = moved == 0
                 ? ""
@@ -72,9 +69,9 @@ final class TrinoNumbers {
     }
 
     private static void exact(CapabilityTable.Builder table) {
-        Map.of(Scalar.PLUS, "+", Scalar.MINUS, "-", Scalar.TIMES, "*")
-                .forEach((function, symbol) ->
-                        table.scalar(function, INTEGER, BIGINT).natively("({0} " + symbol + " {1})"));
+        table.scalars(Scalar.PLUS, Scalar.MINUS, Scalar.TIMES)
+                .of(INTEGER, BIGINT)
+                .natively(StandardSql.OPERATION);
         table.scalar(Scalar.DIVIDE, INTEGER, BIGINT)
                 .emulated(
                         "a negation where the divisor is -1, which its division does not check",
@@ -85,13 +82,10 @@ final class TrinoNumbers {
                                 ? call.fill("({0} / {1})")
                                 : once(call, "CASE WHEN {1} = -1 THEN - {0} ELSE {0} / {1} END"));
         table.scalar(Scalar.MOD, INTEGER, BIGINT).natively("({0} % {1})");
-        Map.of(Scalar.PLUS, "+", Scalar.MINUS, "-")
-                .forEach((function, symbol) -> table.scalar(function, DECIMAL)
-                        .except(WIDE)
-                        .natively(call -> {
-                            requireRoom(call, BoundedDecimals.alignedDigits(call) + 1);
-                            return call.fill("CAST({0} " + symbol + " {1} AS {type})");
-                        }));
+        table.scalars(Scalar.PLUS, Scalar.MINUS).of(DECIMAL).except(WIDE).natively(call -> {
+            requireRoom(call, BoundedDecimals.alignedDigits(call) + 1);
+            return call.fill("CAST({0} {op} {1} AS {type})");
+        });
         table.scalar(Scalar.TIMES, DECIMAL)
                 .except(WIDE)
                 .emulated("in parts, where the unrounded product could pass 38 digits", TrinoNumbers::product);
@@ -104,8 +98,7 @@ final class TrinoNumbers {
         table.scalar(Scalar.NEGATE).natively("(- {0})");
         table.scalar(Scalar.ABS).natively("abs({0})");
         table.scalar(Scalar.SIGN).natively("CAST(sign({0}) AS integer)");
-        Stream.of(Scalar.FLOOR, Scalar.CEIL, Scalar.ROUND, Scalar.TRUNCATE)
-                .forEach(function -> table.scalar(function).natively("CAST(" + function + "({*}) AS {type})"));
+        table.scalars(Scalar.FLOOR, Scalar.CEIL, Scalar.ROUND, Scalar.TRUNCATE).natively("CAST({name}({*}) AS {type})");
         // It rounds within the operand's own digits, which a carry may pass.
         table.scalar(Scalar.ROUND, DECIMAL)
                 .natively(call -> call.fill(
@@ -117,9 +110,7 @@ final class TrinoNumbers {
         int digits = BoundedDecimals.precision(call, 0) + BoundedDecimals.precision(call, 1);
         int decimals = scale(call, 0) + scale(call, 1);
         requireRoom(call, digits + 1);
-        if (decimals > MAX) {
-            throw new Refusal("Trino keeps " + MAX + " decimals, and the exact product needs " + decimals);
-        }
+        Refusal.when(decimals > MAX, "Trino keeps " + MAX + " decimals, and the exact product needs " + decimals);
         if (digits <= MAX || decimals <= call.type().getScale()) {
             return call.fill("CAST({0} * {1} AS {type})");
         }
@@ -131,18 +122,17 @@ final class TrinoNumbers {
     }
 
     private static void doubles(CapabilityTable.Builder table) {
-        Map.of(Scalar.PLUS, "+", Scalar.MINUS, "-", Scalar.TIMES, "*")
-                .forEach((function, symbol) ->
-                        table.scalar(function, DOUBLE).emulated(CHECKED, once(finite("", "{0} " + symbol + " {1}"))));
+        table.scalars(Scalar.PLUS, Scalar.MINUS, Scalar.TIMES)
+                .of(DOUBLE)
+                .emulated(CHECKED, once(finite("", "{0} {op} {1}")));
         table.scalar(Scalar.DIVIDE, DOUBLE).emulated(CHECKED, once(finite(BY_ZERO + " ", "{0} / {1}")));
         table.scalar(Scalar.MOD, DOUBLE).emulated(CHECKED, once("CASE " + BY_ZERO + " ELSE {0} % {1} END"));
         table.scalar(Scalar.SIGN, DOUBLE)
                 .emulated(
                         "by comparing, since NaN has no sign there",
                         once("CASE WHEN {0} > 0 THEN 1 WHEN {0} < 0 THEN -1 WHEN {0} IS NOT NULL THEN 0 END"));
-        Stream.of(Scalar.ROUND, Scalar.TRUNCATE)
-                .forEach(function -> table.scalar(function, DOUBLE).kept("it rounds a double's binary value"));
-        StandardSql.sameName(table, Scalar.ATAN, Scalar.ATAN2, Scalar.RANDOM);
+        table.scalars(Scalar.ROUND, Scalar.TRUNCATE).of(DOUBLE).kept("it rounds a double's binary value");
+        table.scalars(Scalar.ATAN, Scalar.ATAN2, Scalar.RANDOM).natively(StandardSql.CALL);
         Map.of(
                         Scalar.SQRT, "{0} < 0",
                         Scalar.LN, "{0} <= 0",
@@ -198,10 +188,10 @@ final class TrinoNumbers {
     }
 
     private static void requireRoom(FeatureCall call, int digits) {
-        if (digits > MAX && call.version().isAtLeast(DROPS_DECIMALS, 0)) {
-            throw new Refusal("from version " + DROPS_DECIMALS + " Trino drops decimals of a result that could need "
-                    + digits + " digits");
-        }
+        Refusal.when(
+                digits > MAX && call.version().isAtLeast(DROPS_DECIMALS, 0),
+                "from version " + DROPS_DECIMALS + " Trino drops decimals of a result that could need " + digits
+                        + " digits");
     }
 
     private static int scale(FeatureCall call, int operand) {

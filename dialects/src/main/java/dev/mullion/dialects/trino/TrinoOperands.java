@@ -25,9 +25,7 @@ final class TrinoOperands {
                 .filter(index -> !isCheap(call.operand(index)) && template.contains("{" + index + "}"))
                 .boxed()
                 .toList();
-        if (computed.size() > 2) {
-            throw new Refusal("Trino is not sent this function with more than two computed arguments");
-        }
+        Refusal.when(computed.size() > 2, "Trino is not sent this function with more than two computed arguments");
         String body = template;
         for (int index : computed) {
             body = body.replace("{" + index + "}", "_" + index);

@@ -49,8 +49,8 @@ final class TrinoSubqueries {
             return true;
         }
         boolean passes = node instanceof Filter filter
-                ? Expressions.parts(filter.getCondition()).stream()
-                        .noneMatch(part -> Subquery.of(part).isPresent() && hasOuter(part))
+                ? !Expressions.has(
+                        filter.getCondition(), part -> Subquery.of(part).isPresent() && hasOuter(part))
                 : !Plans.readsOuter(node)
                         && (node instanceof Project
                                 || (node instanceof Join join && join.getJoinType() == JoinRelType.INNER));
@@ -58,6 +58,6 @@ final class TrinoSubqueries {
     }
 
     private static boolean hasOuter(RexNode expression) {
-        return Expressions.parts(expression).stream().anyMatch(OuterValue.class::isInstance);
+        return Expressions.has(expression, OuterValue.class::isInstance);
     }
 }

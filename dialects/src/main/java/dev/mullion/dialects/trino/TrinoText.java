@@ -9,7 +9,6 @@ import dev.mullion.dialects.standard.StandardSql;
 import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Kind;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Text in Trino, which compares and counts it by code point. */
 final class TrinoText {
@@ -18,8 +17,8 @@ final class TrinoText {
     private TrinoText() {}
 
     static void addTo(CapabilityTable.Builder table) {
-        StandardSql.sameName(
-                table, Scalar.UPPER, Scalar.LOWER, Scalar.REVERSE, Scalar.TRANSLATE, Scalar.LTRIM, Scalar.RTRIM);
+        table.scalars(Scalar.UPPER, Scalar.LOWER, Scalar.REVERSE, Scalar.TRANSLATE, Scalar.LTRIM, Scalar.RTRIM)
+                .natively(StandardSql.CALL);
         table.scalar(Scalar.TRIM).natively("trim(BOTH {1} FROM {0})");
         table.scalar(Scalar.CONCAT).natively(StandardSql::concatenation);
         table.scalar(Scalar.LENGTH).natively("CAST(length({0}) AS integer)");
@@ -44,14 +43,13 @@ final class TrinoText {
                         "the start of the reversed text",
                         call -> call.fill(
                                 "reverse(substr(reverse({0}), 1, " + StandardSql.counted("Trino", call, 1, 0) + "))"));
-        Stream.of(Scalar.LPAD, Scalar.RPAD)
-                .forEach(function -> table.scalar(function)
-                        .except(CONSTANTS + ", or a fill that may be empty")
-                        .natively(call -> {
-                            StandardSql.counted("Trino", call, 1, 0);
-                            requireSomeText(call, 2);
-                            return call.fill(function + "({*})");
-                        }));
+        table.scalars(Scalar.LPAD, Scalar.RPAD)
+                .except(CONSTANTS + ", or a fill that may be empty")
+                .natively(call -> {
+                    StandardSql.counted("Trino", call, 1, 0);
+                    requireSomeText(call, 2);
+                    return call.fill("{name}({*})");
+                });
         table.scalar(Scalar.SPLIT_PART)
                 .except(CONSTANTS + ", or a separator that may be empty")
                 .emulated("empty text, not NULL, past the last part", call -> {
@@ -67,12 +65,11 @@ final class TrinoText {
                 .emulated(
                         "0 for empty text",
                         once("CASE WHEN {0} = '' THEN 0 ELSE codepoint(CAST(substr({0}, 1, 1) AS varchar(1))) END"));
-        Stream.of(Scalar.INITCAP, Scalar.REPEAT)
-                .forEach(function -> table.scalar(function).kept("it has no such function"));
-        Stream.of(Scalar.REGEXP_LIKE, Scalar.REGEXP_REPLACE, Scalar.REGEXP_EXTRACT)
-                .forEach(function -> table.scalar(function).kept("its regular expressions are not RE2's"));
-        Stream.of(Scalar.JSON_VALUE, Scalar.JSON_QUERY, Scalar.JSON_ARRAY_LENGTH, Scalar.JSON_VALID)
-                .forEach(function -> table.scalar(function).kept("it reads and writes JSON in its own way"));
+        table.scalars(Scalar.INITCAP, Scalar.REPEAT).kept("it has no such function");
+        table.scalars(Scalar.REGEXP_LIKE, Scalar.REGEXP_REPLACE, Scalar.REGEXP_EXTRACT)
+                .kept("its regular expressions are not RE2's");
+        table.scalars(Scalar.JSON_VALUE, Scalar.JSON_QUERY, Scalar.JSON_ARRAY_LENGTH, Scalar.JSON_VALID)
+                .kept("it reads and writes JSON in its own way");
         table.castTo(Kind.TEXT, Kind.BOOLEAN, Kind.INTEGER, Kind.BIGINT, Kind.DECIMAL)
                 .natively("CAST({0} AS varchar)");
         table.castTo(Kind.BINARY, Kind.TEXT).natively("to_utf8({0})");
@@ -84,15 +81,12 @@ final class TrinoText {
         }
         String escape = Pattern.quote((String) StandardSql.constant(call, 2));
         String rest = ((String) StandardSql.constant(call, 1)).replaceAll(escape + "(?:[%_]|" + escape + ")", "");
-        if (Pattern.compile(escape).matcher(rest).find()) {
-            throw new Refusal("Trino lets an escape stand only before %, _ or itself");
-        }
+        Refusal.when(
+                Pattern.compile(escape).matcher(rest).find(), "Trino lets an escape stand only before %, _ or itself");
         return call.fill("({0} LIKE {1} ESCAPE {2})");
     }
 
     private static void requireSomeText(FeatureCall call, int operand) {
-        if (StandardSql.constant(call, operand).equals("")) {
-            throw new Refusal("Trino treats empty text differently there");
-        }
+        Refusal.when(StandardSql.constant(call, operand).equals(""), "Trino treats empty text differently there");
     }
 }

@@ -15,7 +15,6 @@ import java.math.BigDecimal;
 import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** Dates and times in Trino, whose functions and intervals stop at the millisecond. */
 final class TrinoTimes {
@@ -56,15 +55,13 @@ final class TrinoTimes {
                 .natively(call -> call.fill("({0} + " + interval(milliseconds(call, 1)) + ")"));
         table.scalar(Scalar.DAYS_BETWEEN).natively("CAST(date_diff('day', {1}, {0}) AS integer)");
         table.scalar(Scalar.TO_LOCAL).natively("CAST(at_timezone({0}, {1}) AS {type})");
-        table.scalar(Scalar.TO_INSTANT).except("in a zone other than UTC").natively(call -> {
-            if (!StandardSql.constant(call, 1).equals("UTC")) {
-                throw new Refusal(
-                        "Trino takes the earlier of a time that comes twice, and refuses one that is skipped");
-            }
-            return call.fill("with_timezone({0}, 'UTC')");
-        });
-        Stream.of(Scalar.FORMAT_TIME, Scalar.PARSE_TIME)
-                .forEach(function -> table.scalar(function).kept("its patterns are not strftime's"));
+        table.scalar(Scalar.TO_INSTANT)
+                .except(
+                        "in a zone other than UTC",
+                        call -> !call.is(1, "UTC"),
+                        "Trino takes the earlier of a time that comes twice, and refuses one that is skipped")
+                .natively("with_timezone({0}, 'UTC')");
+        table.scalars(Scalar.FORMAT_TIME, Scalar.PARSE_TIME).kept("its patterns are not strftime's");
         table.range(TIMESTAMP, INSTANT)
                 .except("of both months and days, or not in whole milliseconds")
                 .natively(TrinoTimes::offset);
@@ -82,9 +79,9 @@ final class TrinoTimes {
 
     private static String bucket(FeatureCall call) {
         long width = milliseconds(call, 1);
-        if (((Temporal) StandardSql.constant(call, 2)).get(ChronoField.MICRO_OF_SECOND) % MICROS_A_MILLISECOND != 0) {
-            throw new Refusal("Trino counts from an origin only in whole milliseconds");
-        }
+        Refusal.when(
+                ((Temporal) StandardSql.constant(call, 2)).get(ChronoField.MICRO_OF_SECOND) % MICROS_A_MILLISECOND != 0,
+                "Trino counts from an origin only in whole milliseconds");
         String whole = "date_trunc('millisecond', {0})";
         String remainder = "(date_diff('millisecond', {2}, " + whole + ") % " + width + " + " + width + ") % " + width;
         return once(call, "(" + whole + " - " + interval(1) + " * (" + remainder + "))");
@@ -93,9 +90,7 @@ final class TrinoTimes {
     private static String offset(FeatureCall call) {
         int months = (Integer) StandardSql.constant(call, 1);
         long milliseconds = milliseconds(call, 2);
-        if (months != 0 && milliseconds != 0) {
-            throw new Refusal("an interval in Trino has months or days, not both");
-        }
+        Refusal.when(months != 0 && milliseconds != 0, "an interval in Trino has months or days, not both");
         return months == 0 ? interval(milliseconds) : "INTERVAL '" + months + "' MONTH";
     }
 

@@ -4,6 +4,7 @@ import dev.mullion.dialects.capability.Feature;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Averages;
 import dev.mullion.plan.Digits;
+import dev.mullion.plan.Expressions;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import java.util.List;
@@ -54,8 +55,7 @@ record AggregateWriter(
         Term result = plain.write(
                         function,
                         tellsApart ? List.of(apart(written.get(0))) : written,
-                        function.resultType(
-                                arguments.stream().map(RexNode::getType).toList()))
+                        function.resultType(Expressions.types(arguments)))
                 .nullable(!function.neverNull());
         if (!Digits.mayFade(function, arguments, rows)) {
             return result;

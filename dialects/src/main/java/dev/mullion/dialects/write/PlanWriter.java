@@ -136,8 +136,9 @@ final class PlanWriter {
             // A subquery would take an aggregate or a window that is passed to it for its own. H2 takes an
             // outer column beside one for a key of the enclosing query's groups.
             boolean capturing = (select.grouped || select.windowed)
-                    && Expressions.parts(expression).stream()
-                            .anyMatch(part -> part instanceof OuterValue
+                    && Expressions.has(
+                            expression,
+                            part -> part instanceof OuterValue
                                     || Subquery.of(part).isPresent()
                                     || computesUntakenBranch(part));
             if (capturing || select.any(Expressions.inputs(expression), Term::isCostly)) {

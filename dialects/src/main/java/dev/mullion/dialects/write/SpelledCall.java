@@ -4,7 +4,9 @@ import dev.mullion.dialects.capability.FeatureCall;
 import dev.mullion.dialects.capability.Sql;
 import dev.mullion.dialects.capability.Version;
 import dev.mullion.plan.Frame;
+import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Types;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,7 +19,7 @@ import org.apache.calcite.rel.type.RelDataType;
 /**
  * A {@link FeatureCall} for one source.
  *
- * @param parts the text of the placeholders that only aggregates and windows have
+ * @param parts the text of the placeholders that name the function, and of those that only aggregates and windows have
  */
 record SpelledCall(
         Speller speller,
@@ -27,8 +29,10 @@ record SpelledCall(
         boolean distinct,
         Map<String, String> parts)
         implements FeatureCall {
+    private static final Map<Enum<?>, String> SYMBOLS =
+            Map.of(Scalar.PLUS, "+", Scalar.MINUS, "-", Scalar.TIMES, "*", Scalar.DIVIDE, "/", Scalar.MOD, "%");
     private static final Pattern PLACEHOLDER =
-            Pattern.compile("\\{(?:([=<]?)(\\d|\\*)|(type|p|s|distinct|nulls|order|over))}");
+            Pattern.compile("\\{(?:([=<]?)(\\d|\\*)|(type|p|s|name|op|distinct|nulls|order|over))}");
 
     @Override
     public Version version() {
@@ -41,6 +45,13 @@ record SpelledCall(
                 .matcher(template)
                 .replaceAll(found -> Matcher.quoteReplacement(
                         found.group(3) == null ? operandText(found.group(1), found.group(2)) : part(found.group(3))));
+    }
+
+    SpelledCall of(Enum<?> function) {
+        Map<String, String> named = new HashMap<>(parts);
+        named.put("name", function.name());
+        named.put("op", SYMBOLS.getOrDefault(function, ""));
+        return new SpelledCall(speller, operands, type, frame, distinct, named);
     }
 
     private String operandText(String key, String which) {

@@ -29,7 +29,7 @@ record Speller(Dialect dialect, Profile profile) {
         return require(feature)
                 .spelling()
                 .orElseThrow(() -> new IllegalStateException(dialect.name() + " has no spelling of " + feature.id()))
-                .write(call);
+                .write(feature instanceof Feature.OfFunction use ? call.of(use.function()) : call);
     }
 
     SpelledCall call(List<Sql> operands, RelDataType type) {

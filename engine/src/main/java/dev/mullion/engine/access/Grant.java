@@ -1,7 +1,6 @@
 package dev.mullion.engine.access;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.value.Name;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,8 +30,7 @@ public record Grant(List<Name> path) {
             end = part.end();
         }
         if (path.isEmpty() || path.size() > 3 || end < text.length()) {
-            throw new MullionException(
-                    ErrorCode.CONFIG, "a grant is source, source.schema, source.table or source.schema.table");
+            throw ErrorCode.CONFIG.error("a grant is source, source.schema, source.table or source.schema.table");
         }
         return new Grant(path);
     }

@@ -1,7 +1,6 @@
 package dev.mullion.engine.access;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +35,7 @@ public record User(
     /** Refuses anyone but an admin; the action reads like "publish a view". */
     public void requireAdmin(String action) {
         if (!admin) {
-            throw new MullionException(ErrorCode.PERMISSION_DENIED, "only an admin may " + action);
+            throw ErrorCode.PERMISSION_DENIED.error("only an admin may " + action);
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.mullion.engine.batch;
 
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.scope.Daemons;
 import dev.mullion.engine.scope.QueryScope;
 import java.util.List;
 import java.util.concurrent.Executor;
@@ -9,11 +10,8 @@ import java.util.function.Function;
 /** Reads the parts of one fragment, each on its own thread. The first failure of any stops them all, and is the one reported. */
 public final class ParallelParts {
     private static final int QUEUED_BATCHES = 4;
-    private static final Executor THREADS = task -> {
-        Thread thread = new Thread(task, "mullion-part");
-        thread.setDaemon(true);
-        thread.start();
-    };
+    private static final Executor THREADS =
+            task -> Daemons.named("part").newThread(task).start();
 
     private ParallelParts() {}
 

@@ -147,8 +147,8 @@ public final class Catalog extends AbstractSchema {
                 ? found.defaultSchemaName()
                 : path.get(1)
                         .among(found.getSubSchemaNames())
-                        .orElseThrow(() -> new MullionException(
-                                ErrorCode.UNKNOWN_TABLE, source.name() + " has no schema " + path.get(1)));
+                        .orElseThrow(
+                                () -> ErrorCode.UNKNOWN_TABLE.error(source.name() + " has no schema " + path.get(1)));
         Name table = path.get(path.size() - 1);
         return new TableName(
                 source.name(),

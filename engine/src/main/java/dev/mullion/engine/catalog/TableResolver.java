@@ -56,10 +56,8 @@ record TableResolver(Catalog catalog, DefaultSchema home) {
         }
         boolean same = own.equals(named) && schema(source, inOwn).equals(schema(source, path));
         if (!same && lists(catalog.schema(named.get()), path, false)) {
-            throw new MullionException(
-                    ErrorCode.AMBIGUOUS_NAME,
-                    path.get(0) + " is a source, and also a schema of " + own.get() + "; write source.schema."
-                            + path.get(1));
+            throw ErrorCode.AMBIGUOUS_NAME.error(path.get(0) + " is a source, and also a schema of " + own.get()
+                    + "; write source.schema." + path.get(1));
         }
         return inOwn;
     }
@@ -111,14 +109,13 @@ record TableResolver(Catalog catalog, DefaultSchema home) {
         List<Listed> found = search.found();
         if (found.size() > 1) {
             String choices = found.stream().map(Listed::toString).collect(Collectors.joining(" or "));
-            throw new MullionException(ErrorCode.AMBIGUOUS_NAME, name + " could be " + choices + "; name the source");
+            throw ErrorCode.AMBIGUOUS_NAME.error(name + " could be " + choices + "; name the source");
         }
         // A source that cannot be asked may have the name too, and then the other's table would be the wrong one.
         if (!search.failures().isEmpty()) {
             MullionException failure = search.failures().get(0);
             String hint = found.isEmpty() ? "" : "; write " + found.get(0) + " if you mean that one";
-            throw new MullionException(
-                    failure.code(), "cannot tell which source has " + name + hint + ": " + failure.detail());
+            throw failure.code().error("cannot tell which source has " + name + hint + ": " + failure.detail());
         }
         if (found.isEmpty()) {
             found = name.matches(search.all(), each -> each.source().name());
@@ -177,6 +174,6 @@ record TableResolver(Catalog catalog, DefaultSchema home) {
 
     private static MullionException unknown(List<Name> path, String more) {
         String written = path.stream().map(Name::text).collect(Collectors.joining("."));
-        return new MullionException(ErrorCode.UNKNOWN_TABLE, "unknown table " + written + more);
+        return ErrorCode.UNKNOWN_TABLE.error("unknown table " + written + more);
     }
 }

@@ -1,5 +1,7 @@
 package dev.mullion.engine.error;
 
+import org.jspecify.annotations.Nullable;
+
 /** Why something failed. Scripts match on these names, so one is never renamed or reused. */
 public enum ErrorCode {
     SYNTAX("42601"),
@@ -48,5 +50,24 @@ public enum ErrorCode {
 
     public String sqlState() {
         return sqlState;
+    }
+
+    /** A failure with this code. The detail is shown to the user, so it may hold no secret. */
+    public MullionException error(String detail) {
+        return new MullionException(this, detail, null, null, false);
+    }
+
+    public MullionException error(String detail, @Nullable Position position) {
+        return new MullionException(this, detail, position, null, false);
+    }
+
+    /** The cause is shown with {@code --verbose}, so leave out one whose text may hold a secret. */
+    public MullionException causedBy(@Nullable Throwable cause, String detail) {
+        return new MullionException(this, detail, null, cause, false);
+    }
+
+    /** A failure that will not come again if the statement is planned anew, as when a guessed type has been widened. */
+    public MullionException passing(String detail) {
+        return new MullionException(this, detail, null, null, true);
     }
 }

@@ -12,20 +12,7 @@ public final class MullionException extends RuntimeException {
     private final @Nullable Position position;
     private final boolean passing;
 
-    public MullionException(ErrorCode code, String detail) {
-        this(code, detail, null, null);
-    }
-
-    public MullionException(ErrorCode code, String detail, @Nullable Position position) {
-        this(code, detail, position, null);
-    }
-
-    /** The cause is shown with {@code --verbose}, so leave out one whose text may hold a secret. */
-    public MullionException(ErrorCode code, String detail, @Nullable Position position, @Nullable Throwable cause) {
-        this(code, detail, position, cause, false);
-    }
-
-    private MullionException(
+    MullionException(
             ErrorCode code, String detail, @Nullable Position position, @Nullable Throwable cause, boolean passing) {
         super("[" + code + "] " + (position == null ? "" : position + ": ") + detail, cause);
         this.code = code;
@@ -40,23 +27,18 @@ public final class MullionException extends RuntimeException {
             return ours;
         }
         if (failure instanceof StackOverflowError) {
-            return new MullionException(ErrorCode.LIMIT_EXCEEDED, "the statement is nested too deeply");
+            return ErrorCode.LIMIT_EXCEEDED.error("the statement is nested too deeply");
         }
         if (failure instanceof OutOfMemoryError) {
-            return new MullionException(ErrorCode.OUT_OF_MEMORY, "the Java heap is full; raise -Xmx", null, failure);
+            return ErrorCode.OUT_OF_MEMORY.causedBy(failure, "the Java heap is full; raise -Xmx");
         }
-        return new MullionException(ErrorCode.INTERNAL, "a fault in Mullion: " + failure, null, failure);
+        return ErrorCode.INTERNAL.causedBy(failure, "a fault in Mullion: " + failure);
     }
 
     /** For a wait that was interrupted. Sets the thread's flag again, so that its caller stops too. */
     public static MullionException interrupted() {
         Thread.currentThread().interrupt();
-        return new MullionException(ErrorCode.CANCELLED, "the query was interrupted");
-    }
-
-    /** A failure that will not come again if the statement is planned anew, as when a guessed type has been widened. */
-    public static MullionException passing(ErrorCode code, String detail) {
-        return new MullionException(code, detail, null, null, true);
+        return ErrorCode.CANCELLED.error("the query was interrupted");
     }
 
     public boolean isPassing() {

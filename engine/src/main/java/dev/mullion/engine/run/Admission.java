@@ -127,8 +127,7 @@ final class Admission {
         if (ahead >= turns.queued() || waiting.size() > QUEUES * turns.queued()) {
             // So that it may find room when it is sent again.
             holders(ticket).forEach(holder -> holder.makeWay.run());
-            throw new MullionException(
-                    ErrorCode.BUSY, "busy: " + why(ticket) + ", and the queue is full (limits.queued_queries)");
+            throw ErrorCode.BUSY.error("busy: " + why(ticket) + ", and the queue is full (limits.queued_queries)");
         }
         return false;
     }
@@ -140,10 +139,8 @@ final class Admission {
             while (!ticket.admitted.await(CHECK_MILLIS, TimeUnit.MILLISECONDS)) {
                 scope.check();
                 if (System.nanoTime() - deadline > 0) {
-                    throw new MullionException(
-                            ErrorCode.BUSY,
-                            "busy for " + QueryRunner.words(turns.longestWait()) + " (limits.queue_timeout): "
-                                    + why(ticket));
+                    throw ErrorCode.BUSY.error("busy for " + QueryRunner.words(turns.longestWait())
+                            + " (limits.queue_timeout): " + why(ticket));
                 }
                 holders(ticket).forEach(holder -> holder.makeWay.run());
             }

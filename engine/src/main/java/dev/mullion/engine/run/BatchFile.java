@@ -3,7 +3,6 @@ package dev.mullion.engine.run;
 import com.google.common.collect.Iterators;
 import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -69,12 +68,10 @@ final class BatchFile implements AutoCloseable {
     void require(Batch batch) {
         try {
             if (!add(batch)) {
-                throw new MullionException(
-                        ErrorCode.LIMIT_EXCEEDED, "the running queries need more disk than limits.spill");
+                throw ErrorCode.LIMIT_EXCEEDED.error("the running queries need more disk than limits.spill");
             }
         } catch (IOException failure) {
-            throw new MullionException(
-                    ErrorCode.SOURCE_FAILED, "the engine could not write a file of rows: " + failure, null, failure);
+            throw ErrorCode.SOURCE_FAILED.causedBy(failure, "the engine could not write a file of rows: " + failure);
         }
     }
 
@@ -93,11 +90,8 @@ final class BatchFile implements AutoCloseable {
             }
             return Batch.decode(entry.types(), bytes.flip());
         } catch (IOException failure) {
-            throw new MullionException(
-                    ErrorCode.SOURCE_FAILED,
-                    "the engine could not read back a file of rows: " + failure,
-                    null,
-                    failure);
+            throw ErrorCode.SOURCE_FAILED.causedBy(
+                    failure, "the engine could not read back a file of rows: " + failure);
         }
     }
 

@@ -5,7 +5,6 @@ import com.google.common.io.RecursiveDeleteOption;
 import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.duckdb.EmbeddedDuckDb;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.plan.physical.ExecutorQuery;
 import dev.mullion.engine.plan.physical.Threading;
 import dev.mullion.plan.Plans;
@@ -76,14 +75,12 @@ final class DuckDbExecutor implements AutoCloseable {
             }
             return connection;
         } catch (IOException failure) {
-            throw new MullionException(
-                    ErrorCode.CONFIG,
+            throw ErrorCode.CONFIG.causedBy(
+                    failure,
                     "the executor cannot make its folder in " + spill.parent()
-                            + "; set limits.spill_dir to a folder that this user can write to",
-                    null,
-                    failure);
+                            + "; set limits.spill_dir to a folder that this user can write to");
         } catch (SQLException failure) {
-            throw new MullionException(ErrorCode.INTERNAL, "the executor did not start: " + failure, null, failure);
+            throw ErrorCode.INTERNAL.causedBy(failure, "the executor did not start: " + failure);
         }
     }
 

@@ -76,7 +76,7 @@ public final class Feed {
     /** The rows can be read once. A second scan would find none, and give a wrong answer with no error. */
     void beginScan() {
         if (scanned.getAndSet(true)) {
-            throw fail(new MullionException(ErrorCode.INTERNAL, "the executor scanned a fragment twice"));
+            throw fail(ErrorCode.INTERNAL.error("the executor scanned a fragment twice"));
         }
     }
 

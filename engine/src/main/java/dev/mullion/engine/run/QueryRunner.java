@@ -7,6 +7,7 @@ import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.plan.explain.Measurements;
 import dev.mullion.engine.plan.physical.Boundedness;
 import dev.mullion.engine.plan.physical.PhysicalPlan;
+import dev.mullion.engine.scope.Daemons;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.scope.SharedSnapshots;
 import dev.mullion.engine.source.Remote;
@@ -23,9 +24,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -34,16 +32,9 @@ import org.slf4j.LoggerFactory;
 
 /** Runs placed plans within one engine's limits. Thread-safe. */
 public final class QueryRunner implements AutoCloseable {
-    private static final int IDLE_THREAD_SECONDS = 10;
 
-    private final ExecutorService threads = new ThreadPoolExecutor(
-            0,
-            Integer.MAX_VALUE,
-            IDLE_THREAD_SECONDS,
-            TimeUnit.SECONDS,
-            new SynchronousQueue<>(),
-            daemons("mullion-query"));
-    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, daemons("mullion-timer"));
+    private final ExecutorService threads = Daemons.pool("query");
+    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, Daemons.named("timer"));
     private final Set<RunningQuery> running = ConcurrentHashMap.newKeySet();
     private final Admission admission;
     private final DuckDbExecutor executor;
@@ -122,21 +113,12 @@ public final class QueryRunner implements AutoCloseable {
     }
 
     private static MullionException timedOut(Duration timeout) {
-        return new MullionException(
-                ErrorCode.TIMEOUT,
+        return ErrorCode.TIMEOUT.error(
                 "the query ran longer than " + words(timeout) + " (limits.query_timeout, or the user's own)");
     }
 
     static String words(Duration time) {
         return time.toMillis() % 1000 == 0 ? time.toSeconds() + " s" : time.toMillis() + " ms";
-    }
-
-    private static ThreadFactory daemons(String name) {
-        return task -> {
-            Thread thread = new Thread(task, name);
-            thread.setDaemon(true);
-            return thread;
-        };
     }
 
     /** One run. It gives back all it holds as soon as it ends, fails or is cancelled, whether or not anyone reads on. */

@@ -3,7 +3,6 @@ package dev.mullion.engine.run;
 import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.plan.physical.Step;
 import dev.mullion.engine.run.window.BatchOperator;
 import dev.mullion.engine.scope.QueryScope;
@@ -78,8 +77,7 @@ final class SlicedStream implements BatchStream {
             return null;
         }
         if (left == 0) {
-            throw new MullionException(
-                    ErrorCode.OVERFLOW, "numeric overflow: NATURALS() has reached the end of BIGINT");
+            throw ErrorCode.OVERFLOW.error("numeric overflow: NATURALS() has reached the end of BIGINT");
         }
         long rows = Math.min(left, Math.min(MAX_SLICE_ROWS, Math.max(Batch.MAX_ROWS, generated)));
         Slice slice = new Slice(generator.from(generated, OptionalLong.of(rows)), operators);

@@ -188,7 +188,7 @@ public final class QueryScope {
     public void cancel() {
         // Every query's end comes here several times, and an exception is costly to make.
         if (!isCancelled()) {
-            cancel(new MullionException(ErrorCode.CANCELLED, "the query was cancelled"));
+            cancel(ErrorCode.CANCELLED.error("the query was cancelled"));
         }
     }
 

@@ -41,7 +41,7 @@ final class CommandHandlers {
         return entries.stream()
                 .filter(entry -> entry.family().isInstance(command))
                 .findFirst()
-                .orElseThrow(() -> new MullionException(
-                        ErrorCode.UNSUPPORTED, "this statement runs only on a server", command.position()));
+                .orElseThrow(
+                        () -> ErrorCode.UNSUPPORTED.error("this statement runs only on a server", command.position()));
     }
 }

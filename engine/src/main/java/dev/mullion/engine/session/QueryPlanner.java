@@ -6,7 +6,6 @@ import dev.mullion.engine.admin.probe.FirstUseProbe;
 import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.language.bind.BindContext;
 import dev.mullion.engine.language.bind.Binder;
 import dev.mullion.engine.language.bind.BoundQuery;
@@ -87,8 +86,7 @@ public record QueryPlanner(
             Instant now,
             QueryScope scope) {
         if (parameters.isPresent() && parameters.get().size() != query.parameters()) {
-            throw new MullionException(
-                    ErrorCode.INVALID_PARAMETER,
+            throw ErrorCode.INVALID_PARAMETER.error(
                     "the statement has " + query.parameters() + " parameters (?), and was given "
                             + parameters.get().size(),
                     query.position());

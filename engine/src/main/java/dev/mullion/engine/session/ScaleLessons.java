@@ -51,12 +51,10 @@ public final class ScaleLessons {
                             next.orElse(DecimalScales.UNTRIED),
                             tried.inherited() && next.isPresent(),
                             tried.sites()));
-            failure = MullionException.passing(
-                    ErrorCode.OVERFLOW,
+            failure = ErrorCode.OVERFLOW.passing(
                     "a decimal needs another scale than the first rows did; a server has that on the next run, and a CAST of the operands to DOUBLE settles it for good");
         } else if (DecimalScales.siteIn(overflow.detail()).isPresent()) {
-            failure = new MullionException(
-                    ErrorCode.OVERFLOW,
+            failure = ErrorCode.OVERFLOW.error(
                     "the values of this expression span more than 38 digits; CAST an operand to DOUBLE, or to a DECIMAL of fewer decimals");
         } else {
             failure = overflow;

@@ -43,8 +43,7 @@ public final class Session {
             return opener;
         }
         return engine.user(opener.name())
-                .orElseThrow(() ->
-                        new MullionException(ErrorCode.LOGIN_FAILED, "the user " + opener.name() + " was removed"));
+                .orElseThrow(() -> ErrorCode.LOGIN_FAILED.error("the user " + opener.name() + " was removed"));
     }
 
     /** What the user may see now. */
@@ -205,8 +204,7 @@ public final class Session {
         Prelude prelude = before;
         for (Statement statement : statements) {
             if (prelude.last().isPresent()) {
-                throw new MullionException(
-                        ErrorCode.UNSUPPORTED,
+                throw ErrorCode.UNSUPPORTED.error(
                         "a script sent as one statement must end with its query, and hold only one",
                         statement.position());
             }
@@ -232,10 +230,8 @@ public final class Session {
     /** Binds a definition now, so that a mistake in it is reported where it was made. */
     private List<Statement.Definition> define(Prelude prelude, Statement.Definition definition, QueryScope scope) {
         if (prelude.definitions().size() == MAX_DEFINITIONS) {
-            throw new MullionException(
-                    ErrorCode.LIMIT_EXCEEDED,
-                    "a connection may make " + MAX_DEFINITIONS + " definitions",
-                    definition.position());
+            throw ErrorCode.LIMIT_EXCEEDED.error(
+                    "a connection may make " + MAX_DEFINITIONS + " definitions", definition.position());
         }
         Statement.Query body = new Statement.Query(definition.text(), definition.position(), definition.body(), 0);
         plan(prelude, scope, (planner, timed) -> planner.bind(body, Optional.empty(), timed));

@@ -41,6 +41,6 @@ public record Setting<T>(String key, Class<T> type, T initial, Function<String, 
     }
 
     static MullionException invalid(String detail) {
-        return new MullionException(ErrorCode.INVALID_SETTING, detail);
+        return ErrorCode.INVALID_SETTING.error(detail);
     }
 }

@@ -1,13 +1,12 @@
 package dev.mullion.engine.session;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.mullion.engine.admin.browse.CatalogBrowser;
 import dev.mullion.engine.admin.browse.NamePattern;
 import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Suggestions;
 import dev.mullion.engine.language.parse.ShowCommand;
+import dev.mullion.engine.scope.Daemons;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.SourceSchema;
 import dev.mullion.engine.value.Name;
@@ -15,17 +14,13 @@ import dev.mullion.plan.type.Types;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Answers SHOW SOURCES, SCHEMAS, TABLES and COLUMNS. */
 public final class ShowStatements implements AutoCloseable {
     private final Engine engine;
-    private final ExecutorService workers = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
-            .setNameFormat("mullion-show-%d")
-            .setDaemon(true)
-            .build());
+    private final ExecutorService workers = Daemons.pool("show");
 
     /** Finds one command's rows. */
     private interface Lister<C> {
@@ -112,8 +107,7 @@ public final class ShowStatements implements AutoCloseable {
 
     private static String known(Name name, Set<String> names, String what) {
         return name.among(names)
-                .orElseThrow(() -> new MullionException(
-                        ErrorCode.UNKNOWN_TABLE,
+                .orElseThrow(() -> ErrorCode.UNKNOWN_TABLE.error(
                         "unknown " + what + " " + name + Suggestions.didYouMean(name.text(), names)));
     }
 }

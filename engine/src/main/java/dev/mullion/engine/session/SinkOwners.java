@@ -1,7 +1,6 @@
 package dev.mullion.engine.session;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.source.TableName;
 import java.util.Map;
 import java.util.Optional;
@@ -27,10 +26,8 @@ public final class SinkOwners {
         byKind.forEach((other, owner) -> {
             Optional<String> name = other.equals(kind) ? Optional.empty() : owner.apply(table);
             if (name.isPresent()) {
-                throw new MullionException(
-                        ErrorCode.DUPLICATE_NAME,
-                        table + " is already written by " + other + " " + name.get()
-                                + ", and one would remove the other's rows; name another table");
+                throw ErrorCode.DUPLICATE_NAME.error(table + " is already written by " + other + " " + name.get()
+                        + ", and one would remove the other's rows; name another table");
             }
         });
     }

@@ -1,7 +1,6 @@
 package dev.mullion.engine.source;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -50,7 +49,7 @@ public interface ChangeLog {
         if (source instanceof Provider provider) {
             return provider.changeLog();
         }
-        throw new MullionException(ErrorCode.UNSUPPORTED, "source " + source.name() + " has no triggers");
+        throw ErrorCode.UNSUPPORTED.error("source " + source.name() + " has no triggers");
     }
 
     /**

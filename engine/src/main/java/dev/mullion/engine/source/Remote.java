@@ -23,10 +23,7 @@ public final class Remote extends AbstractRelNode implements StandIn {
 
     /** The remote parts of a placed plan, those in its subqueries too. */
     public static List<Remote> within(RelNode placed) {
-        return Plans.operators(placed).stream()
-                .filter(Remote.class::isInstance)
-                .map(Remote.class::cast)
-                .toList();
+        return Plans.all(placed, Remote.class);
     }
 
     public SourceConvention convention() {

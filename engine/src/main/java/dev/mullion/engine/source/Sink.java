@@ -2,7 +2,6 @@ package dev.mullion.engine.source;
 
 import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.plan.Column;
 import java.nio.file.Path;
@@ -56,8 +55,7 @@ public interface Sink {
         if (source instanceof Provider provider) {
             return provider.sink();
         }
-        throw new MullionException(
-                ErrorCode.READ_ONLY, "source " + source.name() + " has no tables that can be written");
+        throw ErrorCode.READ_ONLY.error("source " + source.name() + " has no tables that can be written");
     }
 
     /**

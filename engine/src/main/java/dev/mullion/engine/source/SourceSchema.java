@@ -58,8 +58,8 @@ public final class SourceSchema extends AbstractSchema {
     public SourceTable table(String schema, String table) {
         return schema(schema)
                 .table(table)
-                .orElseThrow(() -> new MullionException(
-                        ErrorCode.UNKNOWN_TABLE, "unknown table " + new TableName(name, schema, table)));
+                .orElseThrow(
+                        () -> ErrorCode.UNKNOWN_TABLE.error("unknown table " + new TableName(name, schema, table)));
     }
 
     /** The tables of all its schemas. */

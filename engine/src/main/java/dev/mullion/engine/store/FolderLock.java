@@ -65,9 +65,7 @@ final class FolderLock implements AutoCloseable {
     }
 
     private static MullionException inUse(Path folder, String holder) {
-        return new MullionException(
-                ErrorCode.STORE_IN_USE,
-                "the store in " + folder + " is in use by " + holder
-                        + "; send the statement to that server with --url, or set another data_dir");
+        return ErrorCode.STORE_IN_USE.error("the store in " + folder + " is in use by " + holder
+                + "; send the statement to that server with --url, or set another data_dir");
     }
 }

@@ -92,13 +92,12 @@ public final class Store implements AutoCloseable {
     /** Copies the store into the folder {@code backups/name} beside it, and gives that folder. */
     public Path backUp(String name) {
         if (folder.isEmpty() || !exists()) {
-            throw new MullionException(
-                    ErrorCode.INVALID_ARGUMENT, "nothing has been stored, so there is nothing to back up");
+            throw ErrorCode.INVALID_ARGUMENT.error("nothing has been stored, so there is nothing to back up");
         }
         Path copy = folder.get().resolve("backups").resolve(name);
         synchronized (backups) {
             if (Files.exists(copy.resolve(FILE_NAME))) {
-                throw new MullionException(ErrorCode.DUPLICATE_NAME, "there is already a backup " + name);
+                throw ErrorCode.DUPLICATE_NAME.error("there is already a backup " + name);
             }
             try (Transaction transaction = begin(FORMATS)) {
                 Backup.make(transaction, copy);
@@ -137,7 +136,7 @@ public final class Store implements AutoCloseable {
 
     private void open() {
         if (closed) {
-            throw new MullionException(ErrorCode.CANCELLED, "the engine is stopping");
+            throw ErrorCode.CANCELLED.error("the engine is stopping");
         }
         if (database != null) {
             return;
@@ -200,10 +199,8 @@ public final class Store implements AutoCloseable {
         int stored = versions.getOrDefault(layout.feature(), 0);
         int known = layout.steps().size();
         if (stored > known) {
-            throw new MullionException(
-                    ErrorCode.STORE_FAILED,
-                    this + " was written by a newer Mullion: its " + layout.feature() + " format is " + stored
-                            + ", and this version reads up to " + known);
+            throw ErrorCode.STORE_FAILED.error(this + " was written by a newer Mullion: its " + layout.feature()
+                    + " format is " + stored + ", and this version reads up to " + known);
         }
         if (stored == known) {
             return;
@@ -232,18 +229,12 @@ public final class Store implements AutoCloseable {
         if (cause instanceof AccessDeniedException || cause instanceof FileAlreadyExistsException) {
             String reason =
                     cause instanceof AccessDeniedException ? "this user cannot write to " : "a file is in the way at ";
-            return new MullionException(
-                    ErrorCode.STORE_FAILED,
-                    this + " " + what + ": " + reason + cause.getMessage() + "; check data_dir",
-                    null,
-                    cause);
+            return ErrorCode.STORE_FAILED.causedBy(
+                    cause, this + " " + what + ": " + reason + cause.getMessage() + "; check data_dir");
         }
         String message = cause instanceof SQLException ? String.valueOf(cause.getMessage()) : cause.toString();
-        return new MullionException(
-                ErrorCode.STORE_FAILED,
-                this + " " + what + ": " + message.lines().findFirst().orElse(""),
-                null,
-                cause);
+        return ErrorCode.STORE_FAILED.causedBy(
+                cause, this + " " + what + ": " + message.lines().findFirst().orElse(""));
     }
 
     private void closeDatabase() {

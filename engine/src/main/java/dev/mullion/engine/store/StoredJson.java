@@ -10,7 +10,6 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import java.io.IOException;
 import java.time.ZoneId;
 
@@ -39,11 +38,8 @@ public final class StoredJson {
         try {
             return MAPPER.readValue(json, type);
         } catch (JsonProcessingException damaged) {
-            throw new MullionException(
-                    ErrorCode.STORE_FAILED,
-                    "stored state cannot be read: " + damaged.getOriginalMessage(),
-                    null,
-                    damaged);
+            throw ErrorCode.STORE_FAILED.causedBy(
+                    damaged, "stored state cannot be read: " + damaged.getOriginalMessage());
         }
     }
 }

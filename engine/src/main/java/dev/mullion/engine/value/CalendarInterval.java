@@ -1,7 +1,6 @@
 package dev.mullion.engine.value;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.plan.type.Types;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -34,7 +33,7 @@ public record CalendarInterval(int months, int days, long micros) {
     /** What is left of a month goes to the days, and what is left of a day to the time. */
     CalendarInterval scaled(BigDecimal factor, BigDecimal divisor) {
         if (divisor.signum() == 0) {
-            throw new MullionException(ErrorCode.DIVISION_BY_ZERO, "division by zero");
+            throw ErrorCode.DIVISION_BY_ZERO.error("division by zero");
         }
         BigDecimal day = BigDecimal.valueOf(Moments.DAY);
         BigDecimal[] wholeMonths = BigDecimal.valueOf(months).multiply(factor).divideAndRemainder(divisor);

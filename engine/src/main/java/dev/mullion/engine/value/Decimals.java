@@ -93,7 +93,6 @@ public final class Decimals {
     }
 
     public static MullionException overflow(String value, RelDataType type) {
-        return new MullionException(
-                ErrorCode.OVERFLOW, "numeric overflow: " + value + " does not fit " + Types.shortName(type));
+        return ErrorCode.OVERFLOW.error("numeric overflow: " + value + " does not fit " + Types.shortName(type));
     }
 }

@@ -15,14 +15,11 @@ public final class Faults {
 
     public static MullionException of(Fault.Found found) {
         return switch (found.fault()) {
-            case DIVISION_BY_ZERO -> new MullionException(ErrorCode.DIVISION_BY_ZERO, "division by zero");
-            case OVERFLOW -> new MullionException(ErrorCode.OVERFLOW, "numeric overflow: " + found.detail());
-            case INVALID_VALUE -> new MullionException(ErrorCode.INVALID_VALUE, found.detail());
-            case TOO_MANY_ROWS ->
-                new MullionException(ErrorCode.TOO_MANY_ROWS, "a subquery used as a value gave more than one row");
-            case MISFIT ->
-                new MullionException(
-                        ErrorCode.MISFIT, found.detail() + "; on_misfit: as_null reads such values as NULL");
+            case DIVISION_BY_ZERO -> ErrorCode.DIVISION_BY_ZERO.error("division by zero");
+            case OVERFLOW -> ErrorCode.OVERFLOW.error("numeric overflow: " + found.detail());
+            case INVALID_VALUE -> ErrorCode.INVALID_VALUE.error(found.detail());
+            case TOO_MANY_ROWS -> ErrorCode.TOO_MANY_ROWS.error("a subquery used as a value gave more than one row");
+            case MISFIT -> ErrorCode.MISFIT.error(found.detail() + "; on_misfit: as_null reads such values as NULL");
         };
     }
 

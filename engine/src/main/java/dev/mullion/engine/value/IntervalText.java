@@ -117,7 +117,6 @@ public final class IntervalText {
     }
 
     private MullionException unreadable(String reason) {
-        return new MullionException(
-                ErrorCode.INVALID_VALUE, "cannot read " + TextValues.shown(text) + " as INTERVAL; " + reason);
+        return ErrorCode.INVALID_VALUE.error("cannot read " + TextValues.shown(text) + " as INTERVAL; " + reason);
     }
 }

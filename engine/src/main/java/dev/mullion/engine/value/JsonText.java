@@ -72,7 +72,7 @@ public final class JsonText {
         try (JsonGenerator out = FACTORY.createGenerator(text)) {
             write(value, out);
         } catch (IOException tooDeep) {
-            throw new MullionException(ErrorCode.LIMIT_EXCEEDED, "a value is nested too deeply");
+            throw ErrorCode.LIMIT_EXCEEDED.error("a value is nested too deeply");
         }
         return text.toString();
     }

@@ -1,7 +1,6 @@
 package dev.mullion.engine.value;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -26,8 +25,7 @@ public record Name(String text, boolean quoted) {
     public Optional<String> among(Collection<String> candidates) {
         List<String> found = matches(candidates, each -> each);
         if (found.size() > 1) {
-            throw new MullionException(
-                    ErrorCode.AMBIGUOUS_NAME,
+            throw ErrorCode.AMBIGUOUS_NAME.error(
                     text + " could be " + String.join(" or ", found) + "; write it exactly as one of them");
         }
         return found.stream().findFirst();

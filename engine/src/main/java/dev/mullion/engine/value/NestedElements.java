@@ -50,8 +50,7 @@ public final class NestedElements {
     }
 
     static MullionException misfit(String lead, Json part, String wanted) {
-        return new MullionException(
-                ErrorCode.MISFIT, lead + " " + TextValues.shown(part.text()) + ", which is not " + wanted);
+        return ErrorCode.MISFIT.error(lead + " " + TextValues.shown(part.text()) + ", which is not " + wanted);
     }
 
     /** Empty for a part that is no value of the type. Among text, a number or a boolean is its text. */

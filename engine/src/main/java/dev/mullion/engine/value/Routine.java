@@ -71,8 +71,7 @@ public final class Routine {
             case "TRY_CAST" -> operands -> tryCast(text(operands, 0));
             case "UNHEX" ->
                 operands -> TextValues.unhex(text(operands, 0))
-                        .orElseThrow(() -> new MullionException(
-                                ErrorCode.INVALID_VALUE,
+                        .orElseThrow(() -> ErrorCode.INVALID_VALUE.error(
                                 "UNHEX takes pairs of hexadecimal digits, not " + TextValues.shown(text(operands, 0))));
             case "TIMES" -> operands -> Decimals.fit(number(operands, 0).multiply(number(operands, 1)), type);
             case "DIVIDE" -> operands -> WideArithmetic.divided(number(operands, 0), number(operands, 1), type);
@@ -203,8 +202,7 @@ public final class Routine {
         if (keys.stream().anyMatch(Json::isNull)
                 || entries.size() != keys.size()
                 || keys.size() != parts.get(1).items().size()) {
-            throw new MullionException(
-                    ErrorCode.INVALID_VALUE, "MAP takes as many keys as values, none of them NULL or repeated");
+            throw ErrorCode.INVALID_VALUE.error("MAP takes as many keys as values, none of them NULL or repeated");
         }
         return new Json.Members(entries).compact();
     }

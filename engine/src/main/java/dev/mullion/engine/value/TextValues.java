@@ -210,8 +210,7 @@ public final class TextValues {
     }
 
     public static MullionException unreadable(String text, RelDataType type) {
-        return new MullionException(
-                ErrorCode.INVALID_VALUE, "cannot read " + shown(text) + " as " + Types.shortName(type));
+        return ErrorCode.INVALID_VALUE.error("cannot read " + shown(text) + " as " + Types.shortName(type));
     }
 
     /** The text in quotes, short enough for a message. */

@@ -42,7 +42,7 @@ public final class TimeCounts {
     }
 
     public static MullionException outOfRange(Object time) {
-        return new MullionException(ErrorCode.OVERFLOW, "the time " + Values.text(time) + " is out of range");
+        return ErrorCode.OVERFLOW.error("the time " + Values.text(time) + " is out of range");
     }
 
     public static LocalDate date(long days) {

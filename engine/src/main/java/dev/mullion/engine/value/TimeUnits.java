@@ -55,8 +55,7 @@ public enum TimeUnits {
         List<String> known = Stream.concat(Stream.of(values()).map(TimeUnits::id), others.stream())
                 .toList();
 
-        return new MullionException(
-                ErrorCode.INVALID_ARGUMENT,
+        return ErrorCode.INVALID_ARGUMENT.error(
                 "unknown unit " + TextValues.shown(name) + Suggestions.didYouMeanOrList(name, known, "units"));
     }
 

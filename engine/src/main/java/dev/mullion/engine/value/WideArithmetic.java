@@ -51,8 +51,7 @@ public final class WideArithmetic {
         }
         BigDecimal loose = value(new DecimalFit(fit.operation(), fit.site(), fit.scale(), true), left, right);
         int whole = Math.max(0, Decimals.magnitude(value));
-        throw new MullionException(
-                ErrorCode.OVERFLOW,
+        throw ErrorCode.OVERFLOW.error(
                 DecimalScales.need(fit.site(), whole, Decimals.decimals(value), Decimals.decimals(loose)));
     }
 
@@ -101,8 +100,7 @@ public final class WideArithmetic {
         }
         if (Decimals.magnitude(result) > Types.MAX_PRECISION
                 || (isFaded(result) && result.multiply(divisor).compareTo(dividend) != 0)) {
-            throw new MullionException(
-                    ErrorCode.OVERFLOW,
+            throw ErrorCode.OVERFLOW.error(
                     "a result of about " + rough.round(new MathContext(3)).stripTrailingZeros() + BEYOND);
         }
         return result;
@@ -113,6 +111,6 @@ public final class WideArithmetic {
     }
 
     private static MullionException divisionByZero() {
-        return new MullionException(ErrorCode.DIVISION_BY_ZERO, "division by zero");
+        return ErrorCode.DIVISION_BY_ZERO.error("division by zero");
     }
 }

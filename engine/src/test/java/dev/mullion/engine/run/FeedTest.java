@@ -7,7 +7,6 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.plan.physical.ExecutorQuery;
 import dev.mullion.engine.plan.physical.Step;
 import dev.mullion.engine.scope.QueryScope;
@@ -93,7 +92,7 @@ class FeedTest {
         give(1);
         assertThat(onWorker("first").get()).isNotNull();
         source.add(() -> {
-            throw new MullionException(ErrorCode.SOURCE_FAILED, "the disk caught fire");
+            throw ErrorCode.SOURCE_FAILED.error("the disk caught fire");
         });
         assertThatThrownBy(() -> feed.take("asked")).hasMessageContaining("the disk caught fire");
         assertThat(feed.failure()).isPresent();

@@ -8,7 +8,6 @@ import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
 import dev.mullion.engine.access.User;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
@@ -110,7 +109,7 @@ public final class Logins {
             }
         }
         if (hashing.getQueueLength() >= MOST_WAITING) {
-            throw new MullionException(ErrorCode.BUSY, "busy: too many logins are being checked");
+            throw ErrorCode.BUSY.error("busy: too many logins are being checked");
         }
         hashing.lock();
         try {
@@ -131,7 +130,7 @@ public final class Logins {
         }
         // An unknown name may be a password typed in the wrong field.
         LOG.warn("A login as {} from {} failed", account == null ? "an unknown user" : name, address);
-        throw new MullionException(ErrorCode.LOGIN_FAILED, "the user name or the password is wrong");
+        throw ErrorCode.LOGIN_FAILED.error("the user name or the password is wrong");
     }
 
     private synchronized boolean isProven(Account account, HashCode offered) {
@@ -157,10 +156,8 @@ public final class Logins {
             pause = byAddress.pause(attempt.address());
         }
         if (!pause.isZero()) {
-            throw new MullionException(
-                    ErrorCode.LOGIN_FAILED,
-                    "too many failed logins; try again in "
-                            + pause.plusNanos(999_999_999).toSeconds() + " s");
+            throw ErrorCode.LOGIN_FAILED.error("too many failed logins; try again in "
+                    + pause.plusNanos(999_999_999).toSeconds() + " s");
         }
     }
 

@@ -66,8 +66,8 @@ public final class AvaticaProtocol {
                     ? new ProtobufCodec(new AvaticaService(access, clients.workers(), binary))
                     : new JsonCodec(new AvaticaService(access, clients.workers(), Serialization.JSON));
             if (tooLarge) {
-                return codec.refuse(new MullionException(
-                        ErrorCode.LIMIT_EXCEEDED, "the request is larger than " + (MAX_REQUEST_BYTES >> 20) + " MB"));
+                return codec.refuse(ErrorCode.LIMIT_EXCEEDED.error(
+                        "the request is larger than " + (MAX_REQUEST_BYTES >> 20) + " MB"));
             }
             return visitor.sign(codec.answer(body));
         } catch (Visitor.Unnamed unnamed) {

@@ -133,7 +133,7 @@ final class AvaticaService implements Service {
     /** Either answer would let the driver join the rows of two runs, or take half a result for the whole. */
     @Override
     public SyncResultsResponse apply(SyncResultsRequest request) {
-        throw new MullionException(ErrorCode.PROTOCOL, "a result cannot be resumed; run the query again");
+        throw ErrorCode.PROTOCOL.error("a result cannot be resumed; run the query again");
     }
 
     @Override
@@ -252,8 +252,7 @@ final class AvaticaService implements Service {
     }
 
     private static MullionException noBatches() {
-        return new MullionException(
-                ErrorCode.UNSUPPORTED,
+        return ErrorCode.UNSUPPORTED.error(
                 "JDBC batches are for updates, which Mullion does not run; send a script instead");
     }
 }

@@ -64,13 +64,12 @@ abstract sealed class Codec permits JsonCodec, ProtobufCodec {
     }
 
     static MullionException notAvatica() {
-        return new MullionException(
-                ErrorCode.PROTOCOL,
+        return ErrorCode.PROTOCOL.error(
                 "the request is not one of Avatica's, or holds a value that its serialization cannot carry");
     }
 
     /** Avatica's decoders load a class that a statement's signature names. Our signatures name none. */
     static MullionException namesClass() {
-        return new MullionException(ErrorCode.PROTOCOL, "a request may not name a class");
+        return ErrorCode.PROTOCOL.error("a request may not name a class");
     }
 }

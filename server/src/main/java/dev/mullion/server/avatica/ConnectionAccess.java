@@ -2,7 +2,6 @@ package dev.mullion.server.avatica;
 
 import dev.mullion.engine.access.User;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.session.Session;
 import dev.mullion.engine.session.Settings;
 import dev.mullion.engine.session.Timestamps;
@@ -36,8 +35,7 @@ final class ConnectionAccess implements AutoCloseable {
     /** Opening one that is open changes nothing, since the request may be a resent one. */
     void open(@Nullable String id, Map<String, String> properties) {
         if (id == null || id.isEmpty() || id.length() > MAX_ID_LENGTH) {
-            throw new MullionException(
-                    ErrorCode.PROTOCOL, "a connection needs an id of at most " + MAX_ID_LENGTH + " characters");
+            throw ErrorCode.PROTOCOL.error("a connection needs an id of at most " + MAX_ID_LENGTH + " characters");
         }
         User user = visitor.logIn(properties);
         DriverConnection connection = open.computeIfAbsent(
@@ -45,13 +43,12 @@ final class ConnectionAccess implements AutoCloseable {
                 _id -> new DriverConnection(
                         clients.open(user, session -> setUp(session, properties), () -> open.remove(id))));
         if (!connection.client().owner().equals(user.name())) {
-            throw new MullionException(ErrorCode.PROTOCOL, "a connection cannot have this id; choose a random one");
+            throw ErrorCode.PROTOCOL.error("a connection cannot have this id; choose a random one");
         }
     }
 
     DriverConnection get(@Nullable String id) {
-        return find(id).orElseThrow(() -> new MullionException(
-                ErrorCode.PROTOCOL,
+        return find(id).orElseThrow(() -> ErrorCode.PROTOCOL.error(
                 "the connection is not open: it was closed or idle for too long, its user's login changed,"
                         + " the server restarted, or a balancer sent the request to another server; connect again"));
     }

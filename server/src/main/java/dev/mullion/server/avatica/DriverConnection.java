@@ -1,7 +1,6 @@
 package dev.mullion.server.avatica;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.server.client.ClientConnection;
 import java.util.Map;
 import java.util.Optional;
@@ -44,7 +43,7 @@ final class DriverConnection {
     DriverStatement statement(int id) {
         DriverStatement statement = statements.get(id);
         if (statement == null) {
-            throw new MullionException(ErrorCode.PROTOCOL, "statement " + id + " is not open");
+            throw ErrorCode.PROTOCOL.error("statement " + id + " is not open");
         }
         return statement;
     }

@@ -1,7 +1,6 @@
 package dev.mullion.server.avatica;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.ResultColumn;
 import dev.mullion.plan.type.Types;
@@ -53,7 +52,7 @@ final class DriverStatement {
 
     Prepared prepared() {
         if (prepared == null) {
-            throw new MullionException(ErrorCode.PROTOCOL, "the statement was not prepared");
+            throw ErrorCode.PROTOCOL.error("the statement was not prepared");
         }
         return prepared;
     }
@@ -95,7 +94,7 @@ final class DriverStatement {
     FrameCursor cursor() {
         Run current = run;
         if (current == null) {
-            throw new MullionException(ErrorCode.PROTOCOL, "the statement has no open result");
+            throw ErrorCode.PROTOCOL.error("the statement has no open result");
         }
         return current.cursor();
     }

@@ -56,8 +56,7 @@ final class FrameCursor {
     /** The rows from an offset on: none, in an unfinished frame, while the query is still working. */
     synchronized Meta.Frame fetch(long from, int fetchSize, Serialization asked) {
         if (asked != wire) {
-            throw new MullionException(
-                    ErrorCode.PROTOCOL, "rows must be fetched in the serialization that ran the query");
+            throw ErrorCode.PROTOCOL.error("rows must be fetched in the serialization that ran the query");
         }
         fetched = true;
         if (failure != null) {
@@ -80,8 +79,7 @@ final class FrameCursor {
     private Meta.Frame replay(long from) {
         Meta.Frame frame = previous.get();
         if (from != previousOffset || frame == null) {
-            throw new MullionException(
-                    ErrorCode.PROTOCOL,
+            throw ErrorCode.PROTOCOL.error(
                     "rows were asked for from " + from + ", but the result is at " + offset + "; run the query again");
         }
         return frame;

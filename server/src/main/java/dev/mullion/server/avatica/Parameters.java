@@ -1,7 +1,6 @@
 package dev.mullion.server.avatica;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.plan.type.Kind;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -27,7 +26,7 @@ final class Parameters {
         for (TypedValue value : bound == null ? List.<TypedValue>of() : bound) {
             int number = values.size() + 1;
             if (value == null) {
-                throw new MullionException(ErrorCode.INVALID_PARAMETER, "parameter " + number + " has no value");
+                throw ErrorCode.INVALID_PARAMETER.error("parameter " + number + " has no value");
             }
             values.add(value.value == null ? null : decode(value.type, value.value, number));
         }
@@ -63,16 +62,14 @@ final class Parameters {
         if (Kind.PLAIN.stream().anyMatch(kind -> kind.javaClass().isInstance(value))) {
             return value;
         }
-        throw new MullionException(
-                ErrorCode.INVALID_PARAMETER,
+        throw ErrorCode.INVALID_PARAMETER.error(
                 "parameter " + number + " is of type " + rep + "; bind a boolean, number, text, bytes, date or time");
     }
 
     /** Checked before anything writes it out: 1E+999999999 is short on the wire. */
     private static BigDecimal decimal(BigDecimal value, int number) {
         if (Math.abs((long) value.scale()) > 1000 || value.precision() > 1000) {
-            throw new MullionException(
-                    ErrorCode.OVERFLOW, "parameter " + number + " has too many digits for a DECIMAL");
+            throw ErrorCode.OVERFLOW.error("parameter " + number + " has too many digits for a DECIMAL");
         }
         return value.scale() < 0 ? value.setScale(0) : value;
     }

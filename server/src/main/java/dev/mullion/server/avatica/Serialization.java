@@ -97,8 +97,7 @@ enum Serialization {
     }
 
     private static MullionException cannotCarry(ResultColumn column, String value, String why) {
-        return new MullionException(
-                ErrorCode.UNSUPPORTED,
+        return ErrorCode.UNSUPPORTED.error(
                 "column " + column.label() + " holds " + value + ", and " + why + " cast the column to VARCHAR");
     }
 }

@@ -36,7 +36,7 @@ final class CheckCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         if (!options.namesSources()) {
-            throw new MullionException(ErrorCode.CONFIG, "check needs --config FILE or --source NAME=URL_OR_PATH");
+            throw ErrorCode.CONFIG.error("check needs --config FILE or --source NAME=URL_OR_PATH");
         }
         Config config = options.load(terminal);
         // A server starts all the same.
@@ -142,8 +142,7 @@ final class CheckCommand implements Callable<Integer> {
                 if (failure.code() == ErrorCode.SOURCE_UNREACHABLE) {
                     throw failure;
                 }
-                failures.add(
-                        new MullionException(failure.code(), source.name() + "." + name + ": " + failure.detail()));
+                failures.add(failure.code().error(source.name() + "." + name + ": " + failure.detail()));
             }
         }
         return found;

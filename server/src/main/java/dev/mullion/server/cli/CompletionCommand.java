@@ -1,7 +1,6 @@
 package dev.mullion.server.cli;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.AutoComplete;
@@ -31,7 +30,7 @@ final class CompletionCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         if (!shell.equals("bash") && !shell.equals("zsh")) {
-            throw new MullionException(ErrorCode.CONFIG, "there is completion for bash and zsh only");
+            throw ErrorCode.CONFIG.error("there is completion for bash and zsh only");
         }
         CommandSpec root = command.root();
         String script = AutoComplete.bash(root.name(), root.commandLine());

@@ -1,7 +1,6 @@
 package dev.mullion.server.cli;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.server.config.Config;
 import dev.mullion.server.config.SourceOptions;
 import java.nio.file.Path;
@@ -53,7 +52,7 @@ final class ConfigOptions {
     private static Map.Entry<String, String> setting(String argument) {
         int equals = argument.indexOf('=');
         if (equals <= 0) {
-            throw new MullionException(ErrorCode.CONFIG, "--set takes KEY=VALUE, such as pushdown=never");
+            throw ErrorCode.CONFIG.error("--set takes KEY=VALUE, such as pushdown=never");
         }
         String value = argument.substring(equals + 1).strip().replaceFirst("^'(.*)'$", "$1");
         return Map.entry(argument.substring(0, equals).strip(), value);

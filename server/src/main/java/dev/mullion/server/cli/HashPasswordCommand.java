@@ -1,7 +1,6 @@
 package dev.mullion.server.cli;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.server.access.PasswordHash;
 import java.io.IOException;
 import java.util.Optional;
@@ -25,18 +24,16 @@ final class HashPasswordCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         if (iterations < PasswordHash.FEWEST_ITERATIONS || iterations > PasswordHash.MOST_ITERATIONS) {
-            throw new MullionException(
-                    ErrorCode.CONFIG,
+            throw ErrorCode.CONFIG.error(
                     "--iterations is from " + PasswordHash.FEWEST_ITERATIONS + " to " + PasswordHash.MOST_ITERATIONS);
         }
         Optional<String> typed = Passwords.ask(terminal, "Password: ");
         if (typed.isPresent() && !typed.equals(Passwords.ask(terminal, "Again: "))) {
-            throw new MullionException(ErrorCode.CONFIG, "the two passwords differ");
+            throw ErrorCode.CONFIG.error("the two passwords differ");
         }
         String password = typed.isPresent() ? typed.get() : Passwords.read(terminal);
         if (password.isEmpty() || password.length() > PasswordHash.LONGEST_PASSWORD) {
-            throw new MullionException(
-                    ErrorCode.CONFIG,
+            throw ErrorCode.CONFIG.error(
                     "a password is one line of 1 to " + PasswordHash.LONGEST_PASSWORD + " characters");
         }
         terminal.print(PasswordHash.of(password, iterations).text());

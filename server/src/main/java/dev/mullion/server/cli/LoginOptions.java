@@ -1,7 +1,6 @@
 package dev.mullion.server.cli;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.server.config.Tls;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -58,8 +57,7 @@ final class LoginOptions {
         return set != null
                 ? set
                 : Passwords.ask(terminal, "Password: ")
-                        .orElseThrow(() -> new MullionException(
-                                ErrorCode.CONFIG,
+                        .orElseThrow(() -> ErrorCode.CONFIG.error(
                                 "there is no terminal to ask for the password; set MULLION_PASSWORD"));
     }
 
@@ -67,7 +65,7 @@ final class LoginOptions {
         List<Certificate> certificates =
                 Files.isRegularFile(pem) && Files.isReadable(pem) ? Tls.certificates(pem) : List.of();
         if (certificates.isEmpty()) {
-            throw new MullionException(ErrorCode.CONFIG, "--trust takes a file of PEM certificates");
+            throw ErrorCode.CONFIG.error("--trust takes a file of PEM certificates");
         }
         Path file = Files.createTempFile("mullion-trust", ".p12");
         file.toFile().deleteOnExit();
@@ -79,7 +77,7 @@ final class LoginOptions {
             }
             store.store(output, STORE_PASSWORD.toCharArray());
         } catch (GeneralSecurityException unusable) {
-            throw new MullionException(ErrorCode.CONFIG, "--trust: " + unusable.getMessage());
+            throw ErrorCode.CONFIG.error("--trust: " + unusable.getMessage());
         }
         return file;
     }

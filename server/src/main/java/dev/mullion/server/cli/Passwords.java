@@ -1,7 +1,6 @@
 package dev.mullion.server.cli;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -41,7 +40,7 @@ final class Passwords {
             screen.writer().println();
             screen.flush();
             if (line == null) {
-                throw new MullionException(ErrorCode.CANCELLED, "no password was given");
+                throw ErrorCode.CANCELLED.error("no password was given");
             }
             return Optional.of(line);
         }
@@ -59,7 +58,7 @@ final class Passwords {
                     .findFirst()
                     .orElse("");
         } catch (CharacterCodingException malformed) {
-            throw new MullionException(ErrorCode.CONFIG, "standard input is not UTF-8");
+            throw ErrorCode.CONFIG.error("standard input is not UTF-8");
         }
     }
 }

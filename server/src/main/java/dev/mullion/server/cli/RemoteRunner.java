@@ -55,8 +55,7 @@ final class RemoteRunner implements Runner {
     static RemoteRunner connect(String url, Properties login, List<Map.Entry<String, String>> settings) {
         Matcher parts = ADDRESS.matcher(url);
         if (!parts.matches()) {
-            throw new MullionException(
-                    ErrorCode.CONFIG, "--url takes http://HOST:PORT or the JDBC URL that the server printed");
+            throw ErrorCode.CONFIG.error("--url takes http://HOST:PORT or the JDBC URL that the server printed");
         }
         // The console's address, or a BI tool's, is the one that a user has at hand.
         String address = parts.group(1).replaceFirst("(?<!/)/(admin|millis)$", "");
@@ -166,32 +165,28 @@ final class RemoteRunner implements Runner {
     private static MullionException translate(Exception failure, String address) {
         String message = Objects.requireNonNullElse(failure.getMessage(), "");
         if (message.endsWith("got HTTP/401")) {
-            return new MullionException(ErrorCode.LOGIN_FAILED, "the server needs a login; give --user");
+            return ErrorCode.LOGIN_FAILED.error("the server needs a login; give --user");
         }
         if (Throwables.getCausalChain(failure).stream().anyMatch(SSLException.class::isInstance)) {
-            return new MullionException(
-                    ErrorCode.SOURCE_UNREACHABLE,
+            return ErrorCode.SOURCE_UNREACHABLE.causedBy(
+                    failure,
                     "no TLS connection to " + address + ": "
                             + Throwables.getRootCause(failure).getMessage()
-                            + "; if its certificate is self-signed, give that with --trust",
-                    null,
-                    failure);
+                            + "; if its certificate is self-signed, give that with --trust");
         }
         int said = message.lastIndexOf(SERVER_SAID);
         Matcher parts = ERROR.matcher(said < 0 ? "" : message.substring(said + SERVER_SAID.length()));
         if (!parts.matches()) {
-            return new MullionException(
-                    ErrorCode.SOURCE_UNREACHABLE,
+            return ErrorCode.SOURCE_UNREACHABLE.causedBy(
+                    failure,
                     "no answer from a Mullion server at " + address + ": "
-                            + Throwables.getRootCause(failure).getMessage(),
-                    null,
-                    failure);
+                            + Throwables.getRootCause(failure).getMessage());
         }
         ErrorCode code = com.google.common.base.Enums.getIfPresent(ErrorCode.class, parts.group(1))
                 .or(ErrorCode.PROTOCOL);
         Position position = parts.group(2) == null
                 ? null
                 : new Position(Math.max(1, Integer.parseInt(parts.group(2)) - 1), Integer.parseInt(parts.group(3)));
-        return new MullionException(code, parts.group(4), position, failure);
+        return code.causedBy(failure, parts.group(4)).at(position);
     }
 }

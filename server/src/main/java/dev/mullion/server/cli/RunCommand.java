@@ -97,6 +97,6 @@ final class RunCommand implements Callable<Integer> {
     }
 
     private static MullionException misuse(String detail) {
-        return new MullionException(ErrorCode.CONFIG, detail);
+        return ErrorCode.CONFIG.error(detail);
     }
 }

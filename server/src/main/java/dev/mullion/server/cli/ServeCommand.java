@@ -1,7 +1,6 @@
 package dev.mullion.server.cli;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.language.parse.ControlCommand;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.server.config.Config;
@@ -39,8 +38,7 @@ final class ServeCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         if (!options.namesSources()) {
-            throw new MullionException(
-                    ErrorCode.CONFIG,
+            throw ErrorCode.CONFIG.error(
                     "serve needs --config FILE or --source NAME=URL_OR_PATH; demo has sample sources");
         }
         Config config = options.load(terminal);

@@ -1,7 +1,6 @@
 package dev.mullion.server.cli;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.server.config.Config;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -22,12 +21,11 @@ final class SessionOptions {
 
     Config load(Terminal terminal) {
         if (url != null && sources.namesSources()) {
-            throw new MullionException(
-                    ErrorCode.CONFIG,
+            throw ErrorCode.CONFIG.error(
                     "--url uses the server's sources; leave out --config and --source, and any --option");
         }
         if (url == null && login.given()) {
-            throw new MullionException(ErrorCode.CONFIG, "--user and --trust are for a server; give its --url");
+            throw ErrorCode.CONFIG.error("--user and --trust are for a server; give its --url");
         }
         return sources.load(terminal);
     }

@@ -1,7 +1,6 @@
 package dev.mullion.server.cli;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.server.config.Config;
 import dev.mullion.server.output.Format;
 import dev.mullion.server.shell.Shell;
@@ -63,7 +62,7 @@ final class ShellCommand implements Callable<Integer> {
         try {
             return shell.follow(lines, terminal.out(), terminal.err()) ? Main.OK : Main.FAILED;
         } catch (CharacterCodingException malformed) {
-            throw new MullionException(ErrorCode.CONFIG, "standard input is not UTF-8");
+            throw ErrorCode.CONFIG.error("standard input is not UTF-8");
         }
     }
 

@@ -5,6 +5,7 @@ import dev.mullion.engine.access.User;
 import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.language.parse.Script;
 import dev.mullion.engine.language.parse.Statement;
+import dev.mullion.engine.scope.Daemons;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.QueryPlanner;
@@ -39,8 +40,7 @@ final class WarmUp implements AutoCloseable {
     private final Thread thread;
 
     private WarmUp(Engine engine) {
-        thread = new Thread(() -> attempt(engine), "mullion-warm-up");
-        thread.setDaemon(true);
+        thread = Daemons.named("warm-up").newThread(() -> attempt(engine));
     }
 
     static WarmUp start(Engine engine) {

@@ -1,7 +1,6 @@
 package dev.mullion.server.client;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.ResultColumn;
@@ -61,13 +60,11 @@ public final class ClientConnection {
 
     public synchronized ClientStatement newStatement() {
         if (closed) {
-            throw new MullionException(ErrorCode.PROTOCOL, "the connection is closed");
+            throw ErrorCode.PROTOCOL.error("the connection is closed");
         }
         if (statements.size() >= clients.mostStatements()) {
-            throw new MullionException(
-                    ErrorCode.LIMIT_EXCEEDED,
-                    "the connection has " + statements.size()
-                            + " open statements (limits.open_statements); close some");
+            throw ErrorCode.LIMIT_EXCEEDED.error("the connection has " + statements.size()
+                    + " open statements (limits.open_statements); close some");
         }
         ClientStatement statement = new ClientStatement(this, clients.workers());
         statements.add(statement);

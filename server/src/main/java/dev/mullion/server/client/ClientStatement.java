@@ -31,7 +31,7 @@ public final class ClientStatement {
         QueryScope current = new QueryScope();
         scope = current;
         if (closed) {
-            throw new MullionException(ErrorCode.PROTOCOL, "the statement is closed");
+            throw ErrorCode.PROTOCOL.error("the statement is closed");
         }
         return connection.execute(script, parameters, current);
     }

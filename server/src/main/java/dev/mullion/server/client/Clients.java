@@ -1,9 +1,8 @@
 package dev.mullion.server.client;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.mullion.engine.access.User;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.scope.Daemons;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Session;
 import dev.mullion.server.config.ServerConfig;
@@ -16,7 +15,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -35,15 +33,14 @@ public final class Clients implements AutoCloseable {
     private final Engine engine;
     private final Supplier<ServerConfig> config;
     private final Set<ClientConnection> open = ConcurrentHashMap.newKeySet();
-    private final ScheduledExecutorService timer =
-            Executors.newSingleThreadScheduledExecutor(daemons("mullion-expiry"));
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(Daemons.named("expiry"));
     private final ExecutorService workers = new ThreadPoolExecutor(
             0,
             Integer.MAX_VALUE,
             IDLE_THREAD_SECONDS,
             TimeUnit.SECONDS,
             new SynchronousQueue<>(),
-            daemons("mullion-result-%d"));
+            Daemons.named("result"));
     private volatile boolean draining;
 
     public Clients(Engine engine, Supplier<ServerConfig> config) {
@@ -66,8 +63,7 @@ public final class Clients implements AutoCloseable {
         requireServing();
         int most = config.get().connections();
         if (open.size() >= most) {
-            throw new MullionException(
-                    ErrorCode.BUSY, "busy: the server has " + most + " connections (limits.connections)");
+            throw ErrorCode.BUSY.error("busy: the server has " + most + " connections (limits.connections)");
         }
         Session session = engine.openSession(user);
         setUp.accept(session);
@@ -86,8 +82,7 @@ public final class Clients implements AutoCloseable {
         engine.queries()
                 .cancel(
                         query -> users.test(query.user()),
-                        new MullionException(
-                                ErrorCode.CANCELLED, "the query was stopped, since its user's login has changed"));
+                        ErrorCode.CANCELLED.error("the query was stopped, since its user's login has changed"));
         closeIf(connection -> users.test(connection.owner()));
     }
 
@@ -103,7 +98,7 @@ public final class Clients implements AutoCloseable {
     /** Refuses work that is about to start, once the server is stopping. */
     public void requireServing() {
         if (draining) {
-            throw new MullionException(ErrorCode.BUSY, "the server is stopping, and takes no new work");
+            throw ErrorCode.BUSY.error("the server is stopping, and takes no new work");
         }
     }
 
@@ -116,9 +111,7 @@ public final class Clients implements AutoCloseable {
             Thread.sleep(DRAIN_CHECK.toMillis());
         }
         engine.queries()
-                .cancel(
-                        query -> true,
-                        new MullionException(ErrorCode.CANCELLED, "the server is stopping (server.drain_timeout)"));
+                .cancel(query -> true, ErrorCode.CANCELLED.error("the server is stopping (server.drain_timeout)"));
         if (waited) {
             Thread.sleep(FAREWELL.toMillis());
         }
@@ -146,9 +139,5 @@ public final class Clients implements AutoCloseable {
 
     private void closeIf(Predicate<ClientConnection> chosen) {
         open.stream().filter(chosen).forEach(ClientConnection::close);
-    }
-
-    private static ThreadFactory daemons(String name) {
-        return new ThreadFactoryBuilder().setNameFormat(name).setDaemon(true).build();
     }
 }

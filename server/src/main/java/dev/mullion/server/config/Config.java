@@ -66,7 +66,7 @@ public record Config(
         } catch (MullionException failure) {
             String place =
                     failure.position().map(position -> ", " + position).orElse(given.isEmpty() ? "" : " with --option");
-            throw new MullionException(ErrorCode.CONFIG, file + place + ": " + failure.detail());
+            throw ErrorCode.CONFIG.error(file + place + ": " + failure.detail());
         }
     }
 
@@ -91,13 +91,12 @@ public record Config(
     public Config withSource(String argument, SourceOptions given) {
         int equals = argument.indexOf('=');
         if (equals <= 0 || argument.substring(equals + 1).isBlank()) {
-            throw new MullionException(
-                    ErrorCode.CONFIG, "--source takes NAME=URL_OR_PATH, such as lite=jdbc:sqlite:ticks.db");
+            throw ErrorCode.CONFIG.error("--source takes NAME=URL_OR_PATH, such as lite=jdbc:sqlite:ticks.db");
         }
         String name = argument.substring(0, equals);
         Optional<String> problem = ConfigReader.nameProblem(name, sources);
         if (problem.isPresent()) {
-            throw new MullionException(ErrorCode.CONFIG, "--source NAME=URL_OR_PATH: " + problem.get());
+            throw ErrorCode.CONFIG.error("--source NAME=URL_OR_PATH: " + problem.get());
         }
         try {
             OptionMap options = OptionMap.of(Map.of());
@@ -107,7 +106,7 @@ public record Config(
             options.rejectUnknownKeys();
             return withSource(source);
         } catch (MullionException failure) {
-            throw new MullionException(ErrorCode.CONFIG, "--option for source " + name + ": " + failure.detail());
+            throw ErrorCode.CONFIG.error("--option for source " + name + ": " + failure.detail());
         }
     }
 
@@ -122,7 +121,7 @@ public record Config(
         try {
             return new Config(server, dataDirectory, limits, defaults.with(key, value), sources, cluster);
         } catch (MullionException failure) {
-            throw new MullionException(ErrorCode.CONFIG, "--set: " + failure.detail());
+            throw ErrorCode.CONFIG.error("--set: " + failure.detail());
         }
     }
 

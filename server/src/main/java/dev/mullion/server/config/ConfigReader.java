@@ -121,10 +121,8 @@ final class ConfigReader {
         for (String name : listed.keys()) {
             Optional<String> problem = nameProblem(name, sources);
             if (problem.isPresent()) {
-                throw new MullionException(
-                        ErrorCode.CONFIG,
-                        problem.get(),
-                        listed.error(name, "").position().orElse(null));
+                throw ErrorCode.CONFIG.error(
+                        problem.get(), listed.error(name, "").position().orElse(null));
             }
             OptionMap options = listed.section(name);
             given.applyTo(name, options);

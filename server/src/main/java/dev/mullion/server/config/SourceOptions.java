@@ -3,7 +3,6 @@ package dev.mullion.server.config;
 import dev.mullion.connectors.config.OptionMap;
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Suggestions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -39,10 +38,8 @@ public final class SourceOptions {
         List<String> names = sources.stream().map(SourceConfig::name).toList();
         for (Assignment assignment : assignments) {
             if (names.stream().noneMatch(assignment.source::equalsIgnoreCase)) {
-                throw new MullionException(
-                        ErrorCode.CONFIG,
-                        "--option: neither --source nor the config has a source " + assignment.source
-                                + Suggestions.didYouMean(assignment.source, names));
+                throw ErrorCode.CONFIG.error("--option: neither --source nor the config has a source "
+                        + assignment.source + Suggestions.didYouMean(assignment.source, names));
             }
         }
     }
@@ -71,8 +68,7 @@ public final class SourceOptions {
     private static Assignment parse(String argument) {
         Matcher parts = ARGUMENT.matcher(argument);
         if (!parts.matches()) {
-            throw new MullionException(
-                    ErrorCode.CONFIG,
+            throw ErrorCode.CONFIG.error(
                     "--option takes NAME.KEY=VALUE, such as sales.encoding=windows-1252; put a key in double quotes"
                             + " if it holds more than letters, digits, _ and -");
         }

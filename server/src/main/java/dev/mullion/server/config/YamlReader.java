@@ -76,7 +76,7 @@ final class YamlReader {
         try {
             return value(compose(written), 0);
         } catch (YAMLException malformed) {
-            throw new MullionException(ErrorCode.CONFIG, "a list or a mapping is not valid YAML; " + QUOTE_IT);
+            throw ErrorCode.CONFIG.error("a list or a mapping is not valid YAML; " + QUOTE_IT);
         }
     }
 
@@ -92,7 +92,7 @@ final class YamlReader {
         try (InputStream input = Files.newInputStream(file)) {
             return new Yaml(options).compose(new UnicodeReader(input));
         } catch (NoSuchFileException missing) {
-            throw new MullionException(ErrorCode.CONFIG, "there is no such file");
+            throw ErrorCode.CONFIG.error("there is no such file");
         } catch (IOException unreadable) {
             throw unreadable();
         } catch (MarkedYAMLException malformed) {
@@ -101,20 +101,17 @@ final class YamlReader {
             String within = start == null || start.getLine() == at.getLine()
                     ? ""
                     : " in what starts on line " + (start.getLine() + 1);
-            throw new MullionException(
-                    ErrorCode.CONFIG,
+            throw ErrorCode.CONFIG.error(
                     "not valid YAML" + within + "; indent with spaces, close each quote and bracket, and " + QUOTE_IT,
                     position(at));
         } catch (YAMLException malformed) {
             if (malformed.getCause() instanceof CharacterCodingException) {
-                throw new MullionException(
-                        ErrorCode.CONFIG, "the file is not UTF-8, nor UTF-16 with a byte order mark");
+                throw ErrorCode.CONFIG.error("the file is not UTF-8, nor UTF-16 with a byte order mark");
             }
             if (malformed.getCause() instanceof IOException) {
                 throw unreadable();
             }
-            throw new MullionException(
-                    ErrorCode.CONFIG, "not usable YAML: it holds a control character, or is too large or too deep");
+            throw ErrorCode.CONFIG.error("not usable YAML: it holds a control character, or is too large or too deep");
         }
     }
 
@@ -169,12 +166,11 @@ final class YamlReader {
 
     private String variable(@Nullable String name, @Nullable Position position) {
         if (name == null) {
-            throw new MullionException(
-                    ErrorCode.CONFIG, "write a variable as ${NAME}, and a literal ${ as $${", position);
+            throw ErrorCode.CONFIG.error("write a variable as ${NAME}, and a literal ${ as $${", position);
         }
         String value = environment.get(name);
         if (value == null) {
-            throw new MullionException(ErrorCode.CONFIG, "the environment variable " + name + " is not set", position);
+            throw ErrorCode.CONFIG.error("the environment variable " + name + " is not set", position);
         }
         return value;
     }
@@ -186,11 +182,11 @@ final class YamlReader {
     }
 
     private static MullionException unreadable() {
-        return new MullionException(ErrorCode.CONFIG, "cannot read it; is it a file that this user may read?");
+        return ErrorCode.CONFIG.error("cannot read it; is it a file that this user may read?");
     }
 
     private static MullionException error(Node node, String problem) {
-        return new MullionException(ErrorCode.CONFIG, problem, position(node.getStartMark()));
+        return ErrorCode.CONFIG.error(problem, position(node.getStartMark()));
     }
 
     /** An argument has no place in the file. */

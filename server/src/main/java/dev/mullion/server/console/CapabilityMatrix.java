@@ -8,7 +8,6 @@ import dev.mullion.engine.admin.probe.Verdict;
 import dev.mullion.engine.admin.report.Capabilities;
 import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceDescription;
@@ -59,7 +58,7 @@ final class CapabilityMatrix {
     ObjectNode probe(String name) {
         Source source = Overviews.source(engine.catalog(), name);
         if (!probing.add(name)) {
-            throw new MullionException(ErrorCode.BUSY, "source " + name + " is being probed already");
+            throw ErrorCode.BUSY.error("source " + name + " is being probed already");
         }
         try {
             probes.put(name, new Probe(source, Instant.now(), engine.probe(source)));

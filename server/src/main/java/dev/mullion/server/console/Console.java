@@ -130,8 +130,7 @@ final class Console implements Route, AutoCloseable {
             if (body.length > MAX_CALL_BYTES) {
                 // A browser reads no reply until it has sent everything.
                 ByteStreams.exhaust(ByteStreams.limit(input, 16L * MAX_CALL_BYTES));
-                throw new MullionException(
-                        ErrorCode.LIMIT_EXCEEDED, "the console takes " + (MAX_CALL_BYTES >> 20) + " MB at most");
+                throw ErrorCode.LIMIT_EXCEEDED.error("the console takes " + (MAX_CALL_BYTES >> 20) + " MB at most");
             }
             return MAPPER.readTree(new String(body, StandardCharsets.UTF_8));
         } catch (JsonProcessingException notJson) {
@@ -147,7 +146,7 @@ final class Console implements Route, AutoCloseable {
     }
 
     private static MullionException malformed(String detail) {
-        return new MullionException(ErrorCode.PROTOCOL, detail);
+        return ErrorCode.PROTOCOL.error(detail);
     }
 
     private static Reply json(int status, ObjectNode body) throws IOException {

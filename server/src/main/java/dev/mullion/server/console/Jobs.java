@@ -1,10 +1,10 @@
 package dev.mullion.server.console;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.mullion.engine.access.User;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.scope.Daemons;
 import dev.mullion.engine.scope.QueryScope;
 import java.time.Duration;
 import java.util.Map;
@@ -14,7 +14,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
@@ -28,10 +27,7 @@ final class Jobs implements AutoCloseable {
     private static final int PER_USER = 16;
     private static final long WAIT_MILLIS = 1_000;
 
-    private final ExecutorService workers = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
-            .setNameFormat("mullion-console-%d")
-            .setDaemon(true)
-            .build());
+    private final ExecutorService workers = Daemons.pool("console");
 
     private final Map<String, Job> jobs = new ConcurrentHashMap<>();
     private final Duration patience;
@@ -48,8 +44,7 @@ final class Jobs implements AutoCloseable {
                         .filter(job -> job.owner().equals(user.name()))
                         .count()
                 >= PER_USER) {
-            throw new MullionException(
-                    ErrorCode.BUSY, "you already have " + PER_USER + " things running in the console");
+            throw ErrorCode.BUSY.error("you already have " + PER_USER + " things running in the console");
         }
         String id = UUID.randomUUID().toString();
         QueryScope scope = new QueryScope();
@@ -79,7 +74,7 @@ final class Jobs implements AutoCloseable {
             throw MullionException.of(Objects.requireNonNullElse(failed.getCause(), failed));
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
-            throw new MullionException(ErrorCode.CANCELLED, "the server is stopping");
+            throw ErrorCode.CANCELLED.error("the server is stopping");
         }
     }
 
@@ -96,7 +91,7 @@ final class Jobs implements AutoCloseable {
     private Job find(User user, String id) {
         Job job = jobs.get(id);
         if (job == null || !job.owner().equals(user.name())) {
-            throw new MullionException(ErrorCode.INVALID_ARGUMENT, "the server no longer has that work; run it again");
+            throw ErrorCode.INVALID_ARGUMENT.error("the server no longer has that work; run it again");
         }
         return job;
     }
@@ -115,7 +110,7 @@ final class Jobs implements AutoCloseable {
                         return;
                     }
                     jobs.remove(id);
-                    job.scope().cancel(new MullionException(ErrorCode.CANCELLED, "its console page was closed"));
+                    job.scope().cancel(ErrorCode.CANCELLED.error("its console page was closed"));
                 });
     }
 }

@@ -7,7 +7,6 @@ import dev.mullion.engine.admin.control.QueryRecord;
 import dev.mullion.engine.admin.report.SystemTable;
 import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.ResultColumn;
 import dev.mullion.engine.source.Source;
@@ -118,7 +117,7 @@ final class Overviews {
         SystemTable table = plainTables()
                 .filter(each -> each.name().equals(name))
                 .findFirst()
-                .orElseThrow(() -> new MullionException(ErrorCode.UNKNOWN_TABLE, "there is no such page"));
+                .orElseThrow(() -> ErrorCode.UNKNOWN_TABLE.error("there is no such page"));
         ResultGrid grid = new ResultGrid(
                 table.columns().stream()
                         .map(column -> new ResultColumn(column.name(), column.type()))
@@ -134,7 +133,7 @@ final class Overviews {
         return catalog.configured().stream()
                 .filter(source -> source.name().equals(name))
                 .findFirst()
-                .orElseThrow(() -> new MullionException(ErrorCode.UNKNOWN_TABLE, "there is no such source"));
+                .orElseThrow(() -> ErrorCode.UNKNOWN_TABLE.error("there is no such source"));
     }
 
     private Stream<SystemTable> plainTables() {

@@ -87,7 +87,7 @@ final class QueryBox {
             last--;
         }
         if (last < 0) {
-            throw new MullionException(ErrorCode.INVALID_ARGUMENT, "there is no query here, so there is no plan");
+            throw ErrorCode.INVALID_ARGUMENT.error("there is no query here, so there is no plan");
         }
         statements.subList(0, last).stream()
                 .filter(each -> each instanceof Statement.Assignment || each instanceof Statement.Definition)
@@ -101,7 +101,7 @@ final class QueryBox {
                     "plan",
                     new ObjectMapper().readTree(read(rows).at("/rows/0/0").asText()));
         } catch (JsonProcessingException tooDeep) {
-            throw new MullionException(ErrorCode.LIMIT_EXCEEDED, "the plan is too deep to draw; EXPLAIN prints it");
+            throw ErrorCode.LIMIT_EXCEEDED.error("the plan is too deep to draw; EXPLAIN prints it");
         }
     }
 

@@ -4,7 +4,6 @@ import com.google.common.base.Throwables;
 import com.google.common.net.HostAndPort;
 import dev.mullion.engine.access.User;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.server.access.Account;
 import dev.mullion.server.access.Logins;
@@ -105,13 +104,11 @@ public final class Endpoint implements AutoCloseable {
         } catch (Exception failure) {
             endpoint.close();
             Throwable cause = Throwables.getRootCause(failure);
-            throw new MullionException(
-                    ErrorCode.CONFIG,
+            throw ErrorCode.CONFIG.causedBy(
+                    failure,
                     "cannot listen on " + HostAndPort.fromParts(config.host(), config.port()) + ": "
                             + Objects.requireNonNullElse(cause.getMessage(), "the host is unknown")
-                            + "; check server.host, or choose another port with --port",
-                    null,
-                    failure);
+                            + "; check server.host, or choose another port with --port");
         }
     }
 
@@ -127,8 +124,7 @@ public final class Endpoint implements AutoCloseable {
     /** Refuses a config that this endpoint, which keeps its socket, could not follow safely. */
     public void requireFit(ServerConfig next) {
         if (!next.host().equals(host) || next.tls().isPresent() != tls.isPresent()) {
-            throw new MullionException(
-                    ErrorCode.CONFIG, "changing server.host, or turning server.tls on or off, needs a restart");
+            throw ErrorCode.CONFIG.error("changing server.host, or turning server.tls on or off, needs a restart");
         }
     }
 
@@ -140,7 +136,7 @@ public final class Endpoint implements AutoCloseable {
                 factory.reload(
                         same -> same.setSslContext(next.tls().orElseThrow().context()));
             } catch (Exception failure) {
-                throw new MullionException(ErrorCode.CONFIG, "the new certificate cannot be used", null, failure);
+                throw ErrorCode.CONFIG.causedBy(failure, "the new certificate cannot be used");
             }
         });
         Map<String, Optional<String>> before = Stream.concat(

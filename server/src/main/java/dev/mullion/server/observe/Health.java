@@ -1,10 +1,10 @@
 package dev.mullion.server.observe;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.mullion.engine.access.User;
 import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.scope.Daemons;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceDescription;
@@ -17,7 +17,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
@@ -70,10 +69,7 @@ public final class Health implements AutoCloseable {
 
     private final Engine engine;
     private final Map<String, Check> checks = new ConcurrentHashMap<>();
-    private final ExecutorService workers = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
-            .setNameFormat("mullion-health-%d")
-            .setDaemon(true)
-            .build());
+    private final ExecutorService workers = Daemons.pool("health");
 
     public Health(Engine engine) {
         this.engine = engine;
@@ -108,7 +104,7 @@ public final class Health implements AutoCloseable {
             return check.report().get(Math.max(0, PATIENCE.minus(check.age()).toMillis()), TimeUnit.MILLISECONDS);
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
-            throw new MullionException(ErrorCode.CANCELLED, "the server is stopping");
+            throw ErrorCode.CANCELLED.error("the server is stopping");
         } catch (ExecutionException failure) {
             throw MullionException.of(failure);
         } catch (TimeoutException silent) {

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mullion.engine.admin.control.QueryRecord;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.language.parse.ScriptOutline;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -63,11 +62,8 @@ public final class QueryLog implements Consumer<QueryRecord>, AutoCloseable {
         try {
             log.file.append(new byte[0]);
         } catch (IOException failure) {
-            throw new MullionException(
-                    ErrorCode.CONFIG,
-                    "query_log: cannot write " + options.path() + "; check the path and its owner",
-                    null,
-                    failure);
+            throw ErrorCode.CONFIG.causedBy(
+                    failure, "query_log: cannot write " + options.path() + "; check the path and its owner");
         }
         log.writer.setDaemon(true);
         log.writer.start();

@@ -74,7 +74,7 @@ public final class Reloader implements CommandHandler<ControlCommand.Reload> {
             endpoint.requireFit(next.server());
             sources = open(next);
         } catch (MullionException failure) {
-            throw new MullionException(ErrorCode.CONFIG, "the old config is kept: " + failure.detail());
+            throw ErrorCode.CONFIG.error("the old config is kept: " + failure.detail());
         }
         List<String> changes = changes(next);
         Map<String, User> before = current.users().stream().collect(Collectors.toMap(User::name, user -> user));
@@ -91,8 +91,7 @@ public final class Reloader implements CommandHandler<ControlCommand.Reload> {
         engine.queries()
                 .cancel(
                         query -> narrowed.contains(query.user()),
-                        new MullionException(
-                                ErrorCode.CANCELLED, "the query was stopped, since its user has lost a grant"));
+                        ErrorCode.CANCELLED.error("the query was stopped, since its user has lost a grant"));
         current = next;
         return changes;
     }

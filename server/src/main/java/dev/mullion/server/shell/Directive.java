@@ -1,7 +1,6 @@
 package dev.mullion.server.shell;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
@@ -36,8 +35,8 @@ enum Directive {
     /** A line for the shell, whose name may be none that it knows. */
     record Call(String name, String argument) {
         Directive directive() {
-            return known().orElseThrow(() -> new MullionException(
-                    ErrorCode.SYNTAX, "the shell has no \\" + name + "; \\help lists what it has"));
+            return known().orElseThrow(
+                            () -> ErrorCode.SYNTAX.error("the shell has no \\" + name + "; \\help lists what it has"));
         }
 
         private Optional<Directive> known() {

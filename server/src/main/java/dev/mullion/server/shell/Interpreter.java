@@ -183,7 +183,7 @@ final class Interpreter {
                 // Cancelling on a server is a request, which may hang as the statement does.
                 workers.execute(scope::cancel);
             } else if (interrupts.get() > 1) {
-                throw new MullionException(ErrorCode.CANCELLED, "stopped waiting; the query may still be running");
+                throw ErrorCode.CANCELLED.error("stopped waiting; the query may still be running");
             }
             Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
             if (columns.getAsInt() > 0 && elapsed.compareTo(QUIET_START) >= 0) {
@@ -195,7 +195,7 @@ final class Interpreter {
         }
         if (interrupts.get() > 0) {
             // It ended by itself, but the rest of its script must not run.
-            throw new MullionException(ErrorCode.CANCELLED, "the statement had already finished; no later one was run");
+            throw ErrorCode.CANCELLED.error("the statement had already finished; no later one was run");
         }
     }
 
@@ -234,7 +234,7 @@ final class Interpreter {
     }
 
     private static MullionException misuse(String detail) {
-        return new MullionException(ErrorCode.INVALID_ARGUMENT, detail);
+        return ErrorCode.INVALID_ARGUMENT.error(detail);
     }
 
     private Outcome say(String message) {

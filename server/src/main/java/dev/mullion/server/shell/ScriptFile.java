@@ -35,8 +35,7 @@ public final class ScriptFile {
     public static String read(InputStream input) throws IOException {
         byte[] bytes = input.readNBytes(MAX_BYTES + 1);
         if (bytes.length > MAX_BYTES) {
-            throw new MullionException(
-                    ErrorCode.LIMIT_EXCEEDED, "the script is larger than " + (MAX_BYTES >> 20) + " MB");
+            throw ErrorCode.LIMIT_EXCEEDED.error("the script is larger than " + (MAX_BYTES >> 20) + " MB");
         }
         // UTF-8 never holds these two bytes, and a UTF-16 byte order mark starts with one of them.
         boolean wide = bytes.length > 0 && Byte.toUnsignedInt(bytes[0]) >= 0xFE;
@@ -46,6 +45,6 @@ public final class ScriptFile {
     }
 
     private static MullionException misuse(String detail) {
-        return new MullionException(ErrorCode.INVALID_ARGUMENT, detail);
+        return ErrorCode.INVALID_ARGUMENT.error(detail);
     }
 }

@@ -1,6 +1,6 @@
 package dev.mullion.server.shell;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.mullion.engine.scope.Daemons;
 import dev.mullion.server.output.Format;
 import dev.mullion.server.output.TerminalText;
 import java.io.BufferedReader;
@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
 import org.jline.reader.LineReaderBuilder;
@@ -25,10 +24,7 @@ public final class Shell implements AutoCloseable {
     private final Backend backend;
     private final Format format;
     private final VisibleNames names;
-    private final ExecutorService workers = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
-            .setNameFormat("mullion-shell-%d")
-            .setDaemon(true)
-            .build());
+    private final ExecutorService workers = Daemons.pool("shell");
 
     /** {@code patience} is how long Tab waits for a list of names. */
     public Shell(Backend backend, Format format, Duration patience) {

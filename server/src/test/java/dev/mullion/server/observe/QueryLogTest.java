@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.mullion.engine.admin.control.QueryRecord;
 import dev.mullion.engine.admin.control.QueryRecord.State;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.server.config.Config;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,7 +32,7 @@ class QueryLogTest {
             Duration.ofNanos(1_500_000),
             0,
             List.of("pg"),
-            Optional.of(new MullionException(ErrorCode.INVALID_VALUE, "'hush' is no number")));
+            Optional.of(ErrorCode.INVALID_VALUE.error("'hush' is no number")));
     private static final String START = "{\"started\":\"2026-01-05T09:30:00Z\",\"id\":\"id1\",\"user\":\"ana\","
             + "\"state\":\"failed\",\"millis\":1.500,\"rows\":0,\"sources\":[\"pg\"],\"code\":\"INVALID_VALUE\"";
 
@@ -62,7 +61,7 @@ class QueryLogTest {
                 Duration.ZERO,
                 0,
                 List.of(),
-                Optional.of(new MullionException(ErrorCode.SYNTAX, "found hush")));
+                Optional.of(ErrorCode.SYNTAX.error("found hush")));
         assertThat(write("path: q", stray)).content().contains("SYNTAX").doesNotContain("hush");
     }
 

@@ -88,7 +88,7 @@ public final class RecordReader implements AutoCloseable {
         String why = failure instanceof NoSuchFileException
                 ? "there is no such file or folder"
                 : failure instanceof AccessDeniedException ? "permission denied" : failure.getMessage();
-        return new MullionException(ErrorCode.SOURCE_UNREACHABLE, "cannot read " + label + ": " + why, null, failure);
+        return ErrorCode.SOURCE_UNREACHABLE.causedBy(failure, "cannot read " + label + ": " + why);
     }
 
     private RecordParser open() throws IOException {
@@ -186,16 +186,14 @@ public final class RecordReader implements AutoCloseable {
             return;
         }
         String hint = fault.skippable ? "; on_error: skip leaves such records out" : "";
-        throw new MullionException(
-                fault.code, input.label() + ", line " + fault.line + ": " + fault.getMessage() + hint);
+        throw fault.code.error(input.label() + ", line " + fault.line + ": " + fault.getMessage() + hint);
     }
 
     private MullionException explain(IOException failure) {
         if (failure instanceof EOFException
                 || failure instanceof ZipException
                 || failure instanceof CharacterCodingException) {
-            return new MullionException(
-                    ErrorCode.MALFORMED_INPUT, input.label() + ", line " + (lines() + 1) + ": " + damage(failure));
+            return ErrorCode.MALFORMED_INPUT.error(input.label() + ", line " + (lines() + 1) + ": " + damage(failure));
         }
         return unreadable(input.label(), failure);
     }

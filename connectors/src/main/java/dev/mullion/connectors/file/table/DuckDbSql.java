@@ -34,9 +34,8 @@ public final class DuckDbSql {
         return files.stream()
                 .filter(file -> message.contains(file.path().toAbsolutePath().toString()))
                 .findFirst()
-                .map(file -> new MullionException(
-                        message.contains("IO Error") ? ErrorCode.SOURCE_FAILED : ErrorCode.MALFORMED_INPUT,
-                        "cannot read " + file.label() + ": "
+                .map(file -> (message.contains("IO Error") ? ErrorCode.SOURCE_FAILED : ErrorCode.MALFORMED_INPUT)
+                        .error("cannot read " + file.label() + ": "
                                 + message.lines().findFirst().orElse("")));
     }
 }

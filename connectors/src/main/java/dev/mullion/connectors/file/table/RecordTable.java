@@ -4,7 +4,6 @@ import dev.mullion.connectors.config.TableConfig;
 import dev.mullion.connectors.file.value.ColumnReading;
 import dev.mullion.connectors.file.value.TableTyping;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Fragment;
 import dev.mullion.engine.source.PartedTable;
@@ -118,15 +117,13 @@ public sealed class RecordTable implements ScanTable, PartedTable {
         wasRead = true;
         for (ColumnReading reading : wanted) {
             if (reading.doubt().isPresent()) {
-                throw new MullionException(
-                        ErrorCode.MALFORMED_INPUT, reading.doubt().get());
+                throw ErrorCode.MALFORMED_INPUT.error(reading.doubt().get());
             }
             reading.warning().ifPresent(scope::warn);
         }
         for (TablePart part : parts) {
             part.survey().findings().doubt().ifPresent(why -> {
-                throw new MullionException(
-                        ErrorCode.MALFORMED_INPUT, part.input().label() + " " + why);
+                throw ErrorCode.MALFORMED_INPUT.error(part.input().label() + " " + why);
             });
             part.survey()
                     .findings()

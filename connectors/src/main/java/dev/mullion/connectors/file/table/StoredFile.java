@@ -96,7 +96,7 @@ public record StoredFile(
     }
 
     private MullionException changed() {
-        return new MullionException(ErrorCode.SOURCE_FAILED, label + " changed while the query ran; run it again");
+        return ErrorCode.SOURCE_FAILED.error(label + " changed while the query ran; run it again");
     }
 
     private static long tail(Path path, long size) throws IOException {

@@ -109,7 +109,7 @@ record StreamedScan(RecordTable table, List<ColumnReading> wanted, String why) i
             Column column = wanted.get(index).column();
             MullionException misfit =
                     Faults.misfit(table.source() + "." + table.name(), column.name(), cell.text(), column.type());
-            throw new MullionException(misfit.code(), label + ", line " + row.line() + ": " + misfit.detail());
+            throw misfit.code().error(label + ", line " + row.line() + ": " + misfit.detail());
         }
     }
 }

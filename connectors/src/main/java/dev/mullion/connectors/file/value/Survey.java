@@ -114,8 +114,8 @@ public final class Survey {
             try {
                 work.run();
             } catch (MullionException failure) {
-                throw new MullionException(
-                        failure.code(), place.input() + ", line " + Math.max(1, row.line()) + ": " + failure.detail());
+                throw failure.code()
+                        .error(place.input() + ", line " + Math.max(1, row.line()) + ": " + failure.detail());
             }
         }
 

@@ -2,7 +2,6 @@ package dev.mullion.connectors.jdbc.driver;
 
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URLDecoder;
@@ -105,8 +104,7 @@ public record JdbcAddress(
                     .getConstructor()
                     .newInstance();
         } catch (ReflectiveOperationException missing) {
-            throw new MullionException(
-                    ErrorCode.CONFIG,
+            throw ErrorCode.CONFIG.error(
                     "its driver, " + name + ", is not installed; put the driver's jar into Mullion's drivers/ folder");
         }
     }

@@ -1,7 +1,6 @@
 package dev.mullion.connectors.jdbc.driver;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -20,8 +19,7 @@ public record OtherDriver(JdbcAddress address) implements Driver {
         try {
             return DriverManager.getDriver(address.url()).getClass().getName();
         } catch (SQLException none) {
-            throw new MullionException(
-                    ErrorCode.CONFIG,
+            throw ErrorCode.CONFIG.error(
                     "no driver takes " + address + ": URLs; the built-in ones are postgresql, mysql, mariadb, duckdb,"
                             + " sqlite, h2, sqlserver and trino, and the jar of any other goes into Mullion's drivers/ folder");
         }

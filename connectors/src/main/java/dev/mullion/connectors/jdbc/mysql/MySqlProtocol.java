@@ -8,7 +8,6 @@ import dev.mullion.connectors.jdbc.driver.UnfitValue;
 import dev.mullion.connectors.jdbc.driver.ValueReader;
 import dev.mullion.connectors.jdbc.driver.ValueReaders;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.source.SnapshotSharing;
 import dev.mullion.plan.type.Carrier;
 import dev.mullion.plan.type.Kind;
@@ -105,8 +104,7 @@ abstract class MySqlProtocol implements Driver {
     public void checkWarnings(Statement statement) throws SQLException {
         for (SQLWarning warning = statement.getWarnings(); warning != null; warning = warning.getNextWarning()) {
             if (warning.getErrorCode() == PACKET_OVERFLOW) {
-                throw new MullionException(
-                        ErrorCode.LIMIT_EXCEEDED,
+                throw ErrorCode.LIMIT_EXCEEDED.error(
                         "a text is longer than the server's max_allowed_packet; raise that, or SET pushdown = 'never'");
             }
         }

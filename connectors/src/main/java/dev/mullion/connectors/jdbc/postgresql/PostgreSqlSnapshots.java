@@ -6,7 +6,6 @@ import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.dialects.capability.Version;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.plan.type.Kind;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -80,8 +79,7 @@ final class PostgreSqlSnapshots implements Snapshots {
         WHERE l.pid = pg_backend_pid() AND l.locktype = 'relation'
           AND (c.oid IS NULL OR c.relkind IN ('r', 'm') AND c.relfilenode NOT IN (0, pg_relation_filenode(c.oid)))""");
         if (!replaced.isEmpty()) {
-            throw MullionException.passing(
-                    ErrorCode.SOURCE_FAILED,
+            throw ErrorCode.SOURCE_FAILED.passing(
                     replaced.get(0) + " was truncated or made anew between two reads of one statement; run it again");
         }
     }

@@ -66,7 +66,9 @@ final class ScalarOperations {
                                     : call.held(index));
                 }
             }
-            return ScalarEvaluator.call(function, kind == Kind.DECIMAL ? call.decimalType(count) : subject, operands);
+            RelDataType type =
+                    function == Scalar.SIGN ? Types.INTEGER : kind == Kind.DECIMAL ? call.decimalType(count) : subject;
+            return ScalarEvaluator.call(function, type, operands);
         };
     }
 }

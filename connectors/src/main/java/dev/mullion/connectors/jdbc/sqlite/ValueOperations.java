@@ -2,7 +2,6 @@ package dev.mullion.connectors.jdbc.sqlite;
 
 import dev.mullion.dialects.sqlite.Sqlite;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.value.ValueOrder;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.TypeNames;
@@ -79,10 +78,8 @@ final class ValueOperations {
                     || (lenient && !StoredValues.mayFitAnotherScale(stored, read))) {
                 return value.orElse(null);
             }
-            throw new MullionException(
-                    ErrorCode.MISFIT,
-                    StoredValues.misfit(call.text(names), call.text(names + 1), stored, read)
-                            .detail());
+            throw ErrorCode.MISFIT.error(StoredValues.misfit(call.text(names), call.text(names + 1), stored, read)
+                    .detail());
         }
     }
 }

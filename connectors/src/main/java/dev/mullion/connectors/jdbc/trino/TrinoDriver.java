@@ -10,7 +10,6 @@ import dev.mullion.connectors.jdbc.driver.ValueReader;
 import dev.mullion.connectors.jdbc.driver.ValueReaders;
 import dev.mullion.dialects.capability.Version;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.plan.type.Carrier;
 import io.trino.jdbc.TrinoConnection;
 import java.sql.Connection;
@@ -120,8 +119,7 @@ public record TrinoDriver(JdbcAddress address) implements Driver {
         protected String catalogOf(Connection connection, String schema) throws SQLException {
             String catalog = connection.getCatalog();
             if (catalog == null) {
-                throw new MullionException(
-                        ErrorCode.CONFIG,
+                throw ErrorCode.CONFIG.error(
                         "the url of a Trino source names its catalog, and may name a schema: jdbc:trino://host:8080/catalog/schema");
             }
             return catalog;

@@ -94,15 +94,14 @@ record JdbcChangeLog(WritableDatabase database, Triggers triggers) implements Ch
     private Optional<StoredColumn> time(Watch watch, Optional<String> column, Inquiry inquiry) {
         SqlTable table = (SqlTable) database.source().schema(inquiry).table(watch.schema(), watch.table());
         if (!table.definition().isEmpty()) {
-            throw new MullionException(
-                    ErrorCode.UNSUPPORTED,
+            throw ErrorCode.UNSUPPORTED.error(
                     table.source() + "." + table.name() + " is a query, and can have no triggers");
         }
         return column.map(name -> table.stored().stream()
                 .filter(each -> each.column().name().equals(name))
                 .findFirst()
-                .orElseThrow(() -> new MullionException(
-                        ErrorCode.UNKNOWN_COLUMN, table.source() + "." + table.name() + " has no column " + name)));
+                .orElseThrow(() -> ErrorCode.UNKNOWN_COLUMN.error(
+                        table.source() + "." + table.name() + " has no column " + name)));
     }
 
     private final class Reading implements Changes {

@@ -4,7 +4,6 @@ import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Inquiry;
 import dev.mullion.engine.source.Sink;
@@ -57,8 +56,7 @@ final class JdbcSink implements Sink {
                 database.source().refresh();
             }
         } catch (Refusal refusal) {
-            throw new MullionException(
-                    ErrorCode.TYPE_MISMATCH, "cannot make " + target.table() + ": " + refusal.reason());
+            throw ErrorCode.TYPE_MISMATCH.error("cannot make " + target.table() + ": " + refusal.reason());
         }
         return missing;
     }
@@ -86,18 +84,15 @@ final class JdbcSink implements Sink {
     private void checkFit(SourceTable table, Column written) {
         Column column = find(table, written.name());
         if (!cells.holds(column.type(), written.type())) {
-            throw new MullionException(
-                    ErrorCode.TYPE_MISMATCH,
-                    "column " + column.name() + " of " + table.source() + "." + table.name() + " is "
-                            + Types.name(column.type()) + ", which does not hold " + Types.name(written.type()));
+            throw ErrorCode.TYPE_MISMATCH.error("column " + column.name() + " of " + table.source() + "." + table.name()
+                    + " is " + Types.name(column.type()) + ", which does not hold " + Types.name(written.type()));
         }
     }
 
     private static Column find(SourceTable table, String name) {
         List<Column> found = new Name(name, false).matches(table.columns(), Column::name);
         if (found.size() != 1) {
-            throw new MullionException(
-                    ErrorCode.TYPE_MISMATCH, table.source() + "." + table.name() + " has no column " + name);
+            throw ErrorCode.TYPE_MISMATCH.error(table.source() + "." + table.name() + " has no column " + name);
         }
         return found.get(0);
     }

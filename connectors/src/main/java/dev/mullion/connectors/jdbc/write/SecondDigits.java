@@ -1,7 +1,6 @@
 package dev.mullion.connectors.jdbc.write;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.source.Sink;
 import dev.mullion.plan.type.Values;
 import java.math.BigDecimal;
@@ -48,8 +47,7 @@ final class SecondDigits {
                 .stripTrailingZeros()
                 .scale();
         if (needed > 0 && needed > kept(column)) {
-            throw new MullionException(
-                    ErrorCode.INVALID_VALUE,
+            throw ErrorCode.INVALID_VALUE.error(
                     "column " + column + " of " + cells.database().source().name() + "." + target.table() + " keeps "
                             + kept(column) + " decimals of a second, and cannot hold " + Values.text(value)
                             + "; give the column " + ALL + ", or cut the value with DATE_TRUNC");

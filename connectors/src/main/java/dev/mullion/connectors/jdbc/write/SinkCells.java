@@ -2,7 +2,6 @@ package dev.mullion.connectors.jdbc.write;
 
 import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.value.Decimals;
 import dev.mullion.plan.Column;
 import dev.mullion.plan.Digits;
@@ -42,10 +41,8 @@ record SinkCells(WritableDatabase database) {
             }
             return asText ? text(Values.text(value)) : database.dialect().literal(value, type, database.version());
         } catch (Refusal refusal) {
-            throw new MullionException(
-                    ErrorCode.INVALID_VALUE,
-                    "source " + database.source().name() + " cannot hold " + Values.text(value) + ": "
-                            + refusal.reason());
+            throw ErrorCode.INVALID_VALUE.error("source " + database.source().name() + " cannot hold "
+                    + Values.text(value) + ": " + refusal.reason());
         }
     }
 
@@ -82,10 +79,8 @@ record SinkCells(WritableDatabase database) {
                 && Kind.of(column.type()).isExactNumber()
                 && Decimals.decimals(number) > scale
                 && Decimals.magnitude(number) + scale < LEAST_DIGITS) {
-            throw new MullionException(
-                    ErrorCode.INVALID_VALUE,
-                    "column " + column.name() + " is " + Types.name(column.type()) + ", and cannot hold "
-                            + Values.text(number) + "; give it more decimals, or ROUND the value");
+            throw ErrorCode.INVALID_VALUE.error("column " + column.name() + " is " + Types.name(column.type())
+                    + ", and cannot hold " + Values.text(number) + "; give it more decimals, or ROUND the value");
         }
     }
 }

@@ -18,6 +18,7 @@ import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.mongodb.MongoDb;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Digits;
+import dev.mullion.plan.Expressions;
 import dev.mullion.plan.GroupCall;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
@@ -25,7 +26,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rex.RexNode;
 import org.bson.BsonDocument;
 import org.bson.BsonValue;
 
@@ -47,10 +47,7 @@ final class Accumulators {
     /** Holds for a document with no fields too, which stands for the one group of an empty input. */
     PipelineTerm add(GroupCall aggregate) {
         Aggregation function = aggregate.function();
-        Feature feature = new Feature.OfGroup(
-                function,
-                function.subject(
-                        aggregate.arguments().stream().map(RexNode::getType).toList()));
+        Feature feature = new Feature.OfGroup(function, function.subject(Expressions.types(aggregate.arguments())));
         input.profile().require(feature);
         if (aggregate.distinct()) {
             throw input.refusal(Clause.DISTINCT_AGGREGATE);

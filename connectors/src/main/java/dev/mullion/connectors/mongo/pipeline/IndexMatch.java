@@ -115,7 +115,7 @@ record IndexMatch(TermWriter terms) {
                             ? Optional.empty()
                             : Optional.of(any(List.of(on(place, "$eq", NULL), on(place, "$type", text("undefined"))))));
         }
-        if (Expressions.scalar(condition).equals(Optional.of(Scalar.LIKE))) {
+        if (Expressions.is(condition, Scalar.LIKE)) {
             return at(
                     operands.get(0),
                     place -> startsWith(place, LikePattern.of(condition).prefix()));

@@ -138,11 +138,8 @@ public record CatalogBrowser(Catalog catalog, Executor workers, QueryScope scope
                 throw failure;
             }
             if (whole) {
-                throw new MullionException(
-                        failure.code(),
-                        failure.detail() + "; to list another source, name it with FROM",
-                        null,
-                        failure);
+                throw failure.code()
+                        .causedBy(failure, failure.detail() + "; to list another source, name it with FROM");
             }
             scope.warn("a source is left out: " + failure.detail());
             return List.of();

@@ -66,10 +66,9 @@ public final class QueryRegistry {
             query = running.get(id);
         }
         if (query == null || !user.controls(query.now().user())) {
-            throw new MullionException(
-                    ErrorCode.INVALID_ARGUMENT, "no running query has that id; system.queries lists them");
+            throw ErrorCode.INVALID_ARGUMENT.error("no running query has that id; system.queries lists them");
         }
-        query.cancel(new MullionException(ErrorCode.CANCELLED, "the query was killed by " + user.name()));
+        query.cancel(ErrorCode.CANCELLED.error("the query was killed by " + user.name()));
     }
 
     /** Stops every running statement that is chosen. */

@@ -46,8 +46,8 @@ public final class Trials {
         }
         if (feature instanceof Feature.OfExtreme extreme) {
             Sample value = Samples.of(extreme.kind());
-            return List.of(
-                    scalars.apply(operands -> Expressions.call(extreme.form(), value.type(), operands), value, value));
+            return List.of(scalars.apply(
+                    operands -> Expressions.call(extreme.function(), value.type(), operands), value, value));
         }
         if (feature instanceof Feature.OfEquality equality) {
             RelNode twice = Samples.combined(cluster, List.of(Samples.integers(1), Samples.of(equality.kind())));

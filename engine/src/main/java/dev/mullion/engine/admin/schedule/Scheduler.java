@@ -1,6 +1,7 @@
 package dev.mullion.engine.admin.schedule;
 
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.scope.Daemons;
 import dev.mullion.engine.scope.QueryScope;
 import java.time.Duration;
 import java.util.Collections;
@@ -25,8 +26,8 @@ public final class Scheduler implements AutoCloseable {
     private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(30);
     private static final long STOP_SECONDS = 10;
 
-    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, Scheduler::daemon);
-    private final ExecutorService threads = Executors.newCachedThreadPool(Scheduler::daemon);
+    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, Daemons.named("background"));
+    private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("background"));
 
     // All guarded by this.
     private final Map<String, Entry> entries = new HashMap<>();
@@ -181,11 +182,5 @@ public final class Scheduler implements AutoCloseable {
                 .filter(warning -> !entry.warnings.contains(warning))
                 .forEach(warning -> LOG.warn("{}: {}", entry.name, warning));
         entry.warnings = warnings;
-    }
-
-    private static Thread daemon(Runnable task) {
-        Thread thread = new Thread(task, "mullion-background");
-        thread.setDaemon(true);
-        return thread;
     }
 }

@@ -21,7 +21,7 @@ record Aggregate(Aggregation function, List<RexNode> arguments, boolean distinct
     }
 
     RelDataType type() {
-        return function.resultType(arguments.stream().map(RexNode::getType).toList());
+        return function.resultType(Expressions.types(arguments));
     }
 
     /** The argument whose values are combined. */

@@ -220,8 +220,7 @@ public final class Aggregates {
     private static void checkCount(Spelled spelled, int count) {
         if (count < spelled.least || count > spelled.most) {
             String least = spelled.least == spelled.most ? "" : spelled.least + " to ";
-            throw new MullionException(
-                    ErrorCode.INVALID_ARGUMENT,
+            throw ErrorCode.INVALID_ARGUMENT.error(
                     spelled + " takes " + least + BindErrors.count(spelled.most, "argument") + ", not " + count);
         }
     }
@@ -278,8 +277,8 @@ public final class Aggregates {
     }
 
     private static MullionException mismatch(Spelled spelled, String wanted, RexNode value) {
-        return new MullionException(
-                ErrorCode.TYPE_MISMATCH, spelled + " takes " + wanted + ", not " + Types.shortName(value.getType()));
+        return ErrorCode.TYPE_MISMATCH.error(
+                spelled + " takes " + wanted + ", not " + Types.shortName(value.getType()));
     }
 
     private RexNode floating(Operand operand, Spelled spelled) {
@@ -290,8 +289,7 @@ public final class Aggregates {
     private RexNode fraction(Operand operand, boolean fromTop) {
         BigDecimal fraction = constants.number(operand, Types.DOUBLE, "a quantile's fraction");
         if (fraction.signum() < 0 || fraction.compareTo(BigDecimal.ONE) > 0) {
-            throw new MullionException(
-                    ErrorCode.INVALID_ARGUMENT,
+            throw ErrorCode.INVALID_ARGUMENT.error(
                     "a quantile's fraction must be from 0 to 1, not " + fraction.toPlainString());
         }
         return Constant.of((fromTop ? BigDecimal.ONE.subtract(fraction) : fraction).doubleValue(), Types.DOUBLE);
@@ -301,8 +299,7 @@ public final class Aggregates {
         BigDecimal alpha = constants.number(operand, Types.DOUBLE, spelled + "'s alpha");
         boolean inside = alpha.doubleValue() > 0 && alpha.doubleValue() < 1;
         if (!inside && !constants.isAwaited(operand)) {
-            throw new MullionException(
-                    ErrorCode.INVALID_ARGUMENT,
+            throw ErrorCode.INVALID_ARGUMENT.error(
                     spelled + "'s alpha must lie strictly between 0 and 1, not " + alpha.toPlainString());
         }
         return Constant.of(alpha.doubleValue(), Types.DOUBLE);
@@ -343,7 +340,7 @@ public final class Aggregates {
     private RexNode count(Operand operand, int least, int most, String what) {
         long count = constants.whole(operand, least, what);
         if (count > most) {
-            throw new MullionException(ErrorCode.INVALID_ARGUMENT, what + " must be at most " + most);
+            throw ErrorCode.INVALID_ARGUMENT.error(what + " must be at most " + most);
         }
         return Constant.of((int) count);
     }

@@ -1,7 +1,6 @@
 package dev.mullion.engine.language.bind;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.language.bind.ExpressionPlace.Allows;
 import dev.mullion.engine.language.function.Functions;
 import dev.mullion.engine.language.parse.Algebra;
@@ -157,8 +156,7 @@ record AlgebraBinder(Environment environment) {
         Map<Field, Algebra.Word> names = new HashMap<>();
         for (Algebra.Renaming renaming : rename.columns()) {
             if (names.put(field(renaming.from(), input), renaming.to()) != null) {
-                throw new MullionException(
-                        ErrorCode.DUPLICATE_NAME,
+                throw ErrorCode.DUPLICATE_NAME.error(
                         renaming.from().name() + " is renamed twice",
                         renaming.from().position());
             }
@@ -182,8 +180,7 @@ record AlgebraBinder(Environment environment) {
     static void requireNew(Algebra.Word word, List<String> taken) {
         List<String> clashes = word.name().matches(taken, name -> name);
         if (!clashes.isEmpty()) {
-            throw new MullionException(
-                    ErrorCode.DUPLICATE_NAME,
+            throw ErrorCode.DUPLICATE_NAME.error(
                     "the input already has a column named " + clashes.get(0) + "; choose another name",
                     word.position());
         }

@@ -125,8 +125,7 @@ final class AlgebraSummaries {
             }
         }
         if (calls.isEmpty()) {
-            throw new MullionException(
-                    ErrorCode.INVALID_ARGUMENT,
+            throw ErrorCode.INVALID_ARGUMENT.error(
                     "DOWNSAMPLE USING " + function + " needs a numeric column beside its keys; USING COUNT needs none");
         }
         return calls;
@@ -240,8 +239,7 @@ final class AlgebraSummaries {
     }
 
     private static MullionException twice(String name) {
-        return new MullionException(
-                ErrorCode.DUPLICATE_NAME,
+        return ErrorCode.DUPLICATE_NAME.error(
                 "the result would have two columns named " + name + "; rename the input's first");
     }
 }

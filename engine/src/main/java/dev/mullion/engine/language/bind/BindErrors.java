@@ -12,7 +12,7 @@ final class BindErrors {
     private BindErrors() {}
 
     static MullionException at(SqlNode node, ErrorCode code, String detail) {
-        return new MullionException(code, detail, Syntax.position(node));
+        return code.error(detail, Syntax.position(node));
     }
 
     static MullionException unsupported(SqlNode node, String what) {

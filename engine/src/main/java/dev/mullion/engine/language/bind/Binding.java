@@ -1,7 +1,6 @@
 package dev.mullion.engine.language.bind;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.language.function.Functions;
 import dev.mullion.engine.language.function.Operand;
 import dev.mullion.engine.source.TableName;
@@ -63,10 +62,8 @@ final class Binding {
     Binding(BindContext context, int parameters, Optional<LiteralLifting> lifting, boolean continuous) {
         int given = context.parameters().map(List::size).orElse(parameters);
         if (given != parameters) {
-            throw new MullionException(
-                    ErrorCode.INVALID_PARAMETER,
-                    "the statement has " + BindErrors.count(parameters, "parameter") + " and was given "
-                            + BindErrors.count(given, "value"));
+            throw ErrorCode.INVALID_PARAMETER.error("the statement has " + BindErrors.count(parameters, "parameter")
+                    + " and was given " + BindErrors.count(given, "value"));
         }
         this.context = context;
         this.lifting = lifting;

@@ -60,7 +60,7 @@ final class CallBinder {
             return Operand.of(block.add(window, position));
         }
         if (!function.get().worksInGroups()) {
-            throw new MullionException(ErrorCode.INVALID_WINDOW, name + " needs an OVER clause");
+            throw ErrorCode.INVALID_WINDOW.error(name + " needs an OVER clause");
         }
         SelectBlock block = binder.place().forAggregate(name);
         CallBinder inner = new CallBinder(binder.part("another aggregate", Allows.NEITHER));
@@ -100,8 +100,7 @@ final class CallBinder {
         if (!windowed.function().worksInWindows()) {
             boolean byItself = Aggregates.function(call.name()).equals(Optional.of(windowed.function()));
             String clause = call.limit().isPresent() ? " with LIMIT" : " with RESPECT NULLS";
-            throw new MullionException(
-                    ErrorCode.INVALID_WINDOW,
+            throw ErrorCode.INVALID_WINDOW.error(
                     call.upperName() + (byItself ? "" : clause) + " cannot have an OVER clause");
         }
         if (!windowed.order().isEmpty()) {
@@ -143,8 +142,7 @@ final class CallBinder {
         }
         if (Kind.of(typed.value().getType()) == Kind.INTERVAL
                 && (typed.function() == Aggregation.SUM || typed.function() == Aggregation.AVG)) {
-            throw new MullionException(
-                    ErrorCode.UNSUPPORTED,
+            throw ErrorCode.UNSUPPORTED.error(
                     call.upperName() + " of intervals takes no DISTINCT; select the distinct ones in a derived table");
         }
         boolean ignoresRepeats = Set.of(
@@ -183,8 +181,7 @@ final class CallBinder {
                 .toList();
         if (parts.stream().anyMatch(OuterValue.class::isInstance)
                 && parts.stream().noneMatch(RexInputRef.class::isInstance)) {
-            throw new MullionException(
-                    ErrorCode.UNSUPPORTED,
+            throw ErrorCode.UNSUPPORTED.error(
                     name + " reads only columns of an outer query; compute it in a derived table there");
         }
     }
@@ -194,10 +191,8 @@ final class CallBinder {
         if (!call.isPlain() || call.isOfStar()) {
             throw Functions.names().contains(call.upperName())
                     ? invalid(call.upperName() + " is not an aggregate or a window function")
-                    : new MullionException(
-                            ErrorCode.UNKNOWN_FUNCTION,
-                            "unknown aggregate or window function " + name
-                                    + Suggestions.didYouMean(name, Aggregates.names()));
+                    : ErrorCode.UNKNOWN_FUNCTION.error("unknown aggregate or window function " + name
+                            + Suggestions.didYouMean(name, Aggregates.names()));
         }
         List<Operand> operands = new ArrayList<>();
         for (SqlNode operand : call.operands()) {
@@ -215,6 +210,6 @@ final class CallBinder {
     }
 
     private static MullionException invalid(String detail) {
-        return new MullionException(ErrorCode.INVALID_ARGUMENT, detail);
+        return ErrorCode.INVALID_ARGUMENT.error(detail);
     }
 }

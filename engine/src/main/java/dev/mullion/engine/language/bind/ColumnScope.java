@@ -68,13 +68,13 @@ final class ColumnScope {
         List<Field> found = qualifier.isEmpty() ? bare() : under(qualifier);
         if (found.isEmpty()) {
             throw qualifier.isEmpty()
-                    ? new MullionException(ErrorCode.UNKNOWN_COLUMN, "* needs a FROM clause")
+                    ? ErrorCode.UNKNOWN_COLUMN.error("* needs a FROM clause")
                     : unknownTable(qualifier);
         }
         if (!qualifier.isEmpty()
                 && found.stream().map(Field::qualifier).distinct().count() > 1) {
-            throw new MullionException(
-                    ErrorCode.AMBIGUOUS_NAME, written(qualifier) + " could be more than one table; give each an alias");
+            throw ErrorCode.AMBIGUOUS_NAME.error(
+                    written(qualifier) + " could be more than one table; give each an alias");
         }
         environment.binding().wantsAll(found);
         return found.stream().map(field -> read(field, star)).toList();
@@ -89,8 +89,7 @@ final class ColumnScope {
     static Optional<NamedExpression> alias(Name name, List<NamedExpression> aliases) {
         List<NamedExpression> found = name.matches(aliases, NamedExpression::name);
         if (found.stream().map(NamedExpression::value).distinct().count() > 1) {
-            throw new MullionException(
-                    ErrorCode.AMBIGUOUS_NAME, name + " could be more than one item of the select list");
+            throw ErrorCode.AMBIGUOUS_NAME.error(name + " could be more than one item of the select list");
         }
         return found.stream().findFirst();
     }
@@ -216,8 +215,7 @@ final class ColumnScope {
             return found.stream().findFirst();
         }
         List<String> choices = found.stream().map(Field::fullName).distinct().toList();
-        throw new MullionException(
-                ErrorCode.AMBIGUOUS_NAME,
+        throw ErrorCode.AMBIGUOUS_NAME.error(
                 choices.size() == 1
                         ? "more than one column is named " + choices.get(0) + "; give each its own name"
                         : name + " could be " + String.join(" or ", choices));
@@ -280,7 +278,7 @@ final class ColumnScope {
         if (hint.isEmpty() && !known.isEmpty() && known.size() <= LISTED_COLUMNS) {
             hint = "; the columns are " + String.join(", ", known);
         }
-        return new MullionException(ErrorCode.UNKNOWN_COLUMN, "unknown column " + written(path) + hint);
+        return ErrorCode.UNKNOWN_COLUMN.error("unknown column " + written(path) + hint);
     }
 
     private MullionException unknownTable(List<Name> qualifier) {
@@ -294,7 +292,7 @@ final class ColumnScope {
         if (hint.isEmpty() && !known.isEmpty()) {
             hint = "; the tables here are " + String.join(", ", known);
         }
-        return new MullionException(ErrorCode.UNKNOWN_TABLE, "unknown table or alias " + written(qualifier) + hint);
+        return ErrorCode.UNKNOWN_TABLE.error("unknown table or alias " + written(qualifier) + hint);
     }
 
     private static String written(List<Name> path) {

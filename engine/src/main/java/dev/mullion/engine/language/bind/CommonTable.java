@@ -1,7 +1,6 @@
 package dev.mullion.engine.language.bind;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.SharedRows;
 import org.apache.calcite.sql.SqlNodeList;
@@ -44,10 +43,8 @@ final class CommonTable {
                     new SharedRows(rows.plan(), name(), identity), rows.fields(), rows.order(), rows.implied());
         }
         if (again) {
-            throw new MullionException(
-                    ErrorCode.UNSUPPORTED,
-                    name()
-                            + " reads a row of an outer query, and its two uses might not agree; write it outside that query");
+            throw ErrorCode.UNSUPPORTED.error(name()
+                    + " reads a row of an outer query, and its two uses might not agree; write it outside that query");
         }
         return rows;
     }

@@ -85,10 +85,8 @@ record DocumentPaths(Binding binding) {
         Suggestions.oneSlipFrom(name.text(), known)
                 .filter(_meant -> !binding.hasWidened())
                 .ifPresent(meant -> {
-                    throw new MullionException(
-                            ErrorCode.UNKNOWN_COLUMN,
-                            "no document of " + owners + " has a field " + path + "; did you mean " + meant
-                                    + "? If not, declare it under columns, and it reads as NULL");
+                    throw ErrorCode.UNKNOWN_COLUMN.error("no document of " + owners + " has a field " + path
+                            + "; did you mean " + meant + "? If not, declare it under columns, and it reads as NULL");
                 });
         binding.warn("no document of " + owners + " has a field " + path + ", so it reads as NULL"
                 + Suggestions.didYouMean(name.text(), known));
@@ -109,8 +107,7 @@ record DocumentPaths(Binding binding) {
         String path =
                 value.document().map(parent -> String.join(".", parent.path())).orElse(value.name());
         if (Kind.of(type) == Kind.ARRAY) {
-            throw new MullionException(
-                    ErrorCode.TYPE_MISMATCH,
+            throw ErrorCode.TYPE_MISMATCH.error(
                     path + " is an array, so it has no field " + name + "; UNNEST it, or take one element with [1]");
         }
         if (Kind.of(type) == Kind.MAP) {
@@ -134,8 +131,7 @@ record DocumentPaths(Binding binding) {
                     .from(member);
         }
         DocumentField parent = value.document()
-                .orElseThrow(() -> new MullionException(
-                        ErrorCode.UNKNOWN_COLUMN,
+                .orElseThrow(() -> ErrorCode.UNKNOWN_COLUMN.error(
                         path + " has no field " + name + Suggestions.didYouMeanOrList(name.text(), names, "fields")));
         binding.search(parent.table(), parent.path(), name);
         // Text is also the type of a place where only nulls were seen.
@@ -159,11 +155,8 @@ record DocumentPaths(Binding binding) {
     }
 
     private static MullionException noMembers(NamedExpression value, Name name) {
-        return new MullionException(
-                ErrorCode.TYPE_MISMATCH,
-                value.name() + " is " + Types.shortName(value.value().getType()) + ", so it has no field " + name
-                        + (value.document().isPresent()
-                                ? "; if it holds objects too, declare it as JSON under columns"
-                                : ""));
+        return ErrorCode.TYPE_MISMATCH.error(value.name() + " is "
+                + Types.shortName(value.value().getType()) + ", so it has no field " + name
+                + (value.document().isPresent() ? "; if it holds objects too, declare it as JSON under columns" : ""));
     }
 }

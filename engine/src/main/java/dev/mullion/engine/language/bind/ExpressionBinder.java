@@ -143,13 +143,12 @@ record ExpressionBinder(ColumnScope scope, ExpressionPlace place) {
 
     private NamedExpression column(SqlIdentifier identifier) {
         if (identifier.isStar()) {
-            throw new MullionException(ErrorCode.SYNTAX, "* can stand only alone in a select list, or in COUNT(*)");
+            throw ErrorCode.SYNTAX.error("* can stand only alone in a select list, or in COUNT(*)");
         }
         NamedExpression column = scope.resolve(identifier, place.aliases());
         place.admit(column);
         if (column.value() instanceof RexCall && !RexUtil.isDeterministic(column.value())) {
-            throw new MullionException(
-                    ErrorCode.UNSUPPORTED,
+            throw ErrorCode.UNSUPPORTED.error(
                     column.name() + " is random, and would have another value here; select it in a derived table");
         }
         return column;

@@ -1,7 +1,6 @@
 package dev.mullion.engine.language.bind;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.sql.SqlWindow;
@@ -43,8 +42,7 @@ record ExpressionPlace(
 
     SelectBlock forAggregate(String what) {
         if (allows == Allows.NEITHER) {
-            throw new MullionException(
-                    ErrorCode.INVALID_GROUPING, what + " is an aggregate, which cannot stand in " + name);
+            throw ErrorCode.INVALID_GROUPING.error(what + " is an aggregate, which cannot stand in " + name);
         }
         return block.orElseThrow();
     }
@@ -52,8 +50,7 @@ record ExpressionPlace(
     SelectBlock forWindow(String what) {
         if (allows != Allows.AGGREGATES_AND_WINDOWS) {
             String hint = name.equals("WHERE") || name.equals("HAVING") ? "; filter on it with QUALIFY" : "";
-            throw new MullionException(
-                    ErrorCode.INVALID_WINDOW, what + " is a window function, which cannot stand in " + name + hint);
+            throw ErrorCode.INVALID_WINDOW.error(what + " is a window function, which cannot stand in " + name + hint);
         }
         return block.orElseThrow();
     }

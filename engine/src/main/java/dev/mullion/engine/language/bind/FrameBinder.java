@@ -131,8 +131,7 @@ final class FrameBinder {
             return new Bound(side, notNegative(amount.setScale(Math.max(0, amount.scale()))), 0);
         }
         if (kind == Kind.BOOLEAN || kind == Kind.BINARY || (kind.carrier() == Carrier.TEXT && kind != Kind.INTERVAL)) {
-            throw new MullionException(
-                    ErrorCode.TYPE_MISMATCH,
+            throw ErrorCode.TYPE_MISMATCH.error(
                     "a RANGE frame with an offset needs a key that is a number or a time, not " + Types.name(key));
         }
         Operand.Interval written = interval(offset, key);
@@ -142,7 +141,7 @@ final class FrameBinder {
         BigDecimal micros = part(interval.days()).multiply(MICROS_PER_DAY).add(part(interval.micros()));
         int months = notNegative(part(interval.months())).intValueExact();
         if (months > FARTHEST_MONTHS || micros.compareTo(FARTHEST_MICROS) > 0) {
-            throw new MullionException(ErrorCode.INVALID_ARGUMENT, OFFSET + " must be at most 10000 years");
+            throw ErrorCode.INVALID_ARGUMENT.error(OFFSET + " must be at most 10000 years");
         }
         return new Bound(side, notNegative(micros), months);
     }
@@ -157,10 +156,8 @@ final class FrameBinder {
         }
         RexNode value = functions.value(offset);
         if (constants.value(value, OFFSET).isPresent() && !Types.isDuration(value.getType())) {
-            throw new MullionException(
-                    ErrorCode.TYPE_MISMATCH,
-                    "over a " + Types.name(key) + " key, " + OFFSET
-                            + " must be an interval, such as INTERVAL '1' HOUR");
+            throw ErrorCode.TYPE_MISMATCH.error("over a " + Types.name(key) + " key, " + OFFSET
+                    + " must be an interval, such as INTERVAL '1' HOUR");
         }
         return new Operand.Interval(Constant.of(0), Constant.of(0), value);
     }
@@ -202,17 +199,15 @@ final class FrameBinder {
     private RexNode wallClock(RexNode instant) {
         ZoneId zone = binder.environment().binding().context().zone();
         if (!zone.getRules().isFixedOffset()) {
-            throw new MullionException(
-                    ErrorCode.UNSUPPORTED,
-                    "a frame in months needs wall-clock times, whose order in " + zone
-                            + " is not that of the instants; order by the key cast to TIMESTAMP");
+            throw ErrorCode.UNSUPPORTED.error("a frame in months needs wall-clock times, whose order in " + zone
+                    + " is not that of the instants; order by the key cast to TIMESTAMP");
         }
         return functions.value(functions.cast(Operand.of(instant), Types.TIMESTAMP));
     }
 
     private static BigDecimal notNegative(BigDecimal amount) {
         if (amount.signum() < 0) {
-            throw new MullionException(ErrorCode.INVALID_ARGUMENT, OFFSET + " cannot be negative");
+            throw ErrorCode.INVALID_ARGUMENT.error(OFFSET + " cannot be negative");
         }
         return amount;
     }
@@ -222,6 +217,6 @@ final class FrameBinder {
     }
 
     private static MullionException invalid(String detail) {
-        return new MullionException(ErrorCode.INVALID_WINDOW, detail);
+        return ErrorCode.INVALID_WINDOW.error(detail);
     }
 }

@@ -1,7 +1,6 @@
 package dev.mullion.engine.language.bind;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.language.parse.Syntax;
 import dev.mullion.engine.value.Name;
 import java.util.ArrayDeque;
@@ -128,13 +127,12 @@ record FromBinder(Environment environment) {
         boolean cross = join.getJoinType() == JoinType.CROSS;
         if (condition == null) {
             if (cross == join.isNatural()) {
-                throw new MullionException(
-                        ErrorCode.SYNTAX, cross ? "a CROSS JOIN cannot be NATURAL" : "this JOIN needs ON or USING");
+                throw ErrorCode.SYNTAX.error(cross ? "a CROSS JOIN cannot be NATURAL" : "this JOIN needs ON or USING");
             }
             return cross ? JoinBinder.cross(left, right) : JoinBinder.natural(environment, left, right, type);
         }
         if (cross || join.isNatural()) {
-            throw new MullionException(ErrorCode.SYNTAX, "a CROSS or NATURAL JOIN takes neither ON nor USING");
+            throw ErrorCode.SYNTAX.error("a CROSS or NATURAL JOIN takes neither ON nor USING");
         }
         if (join.getConditionType() == JoinConditionType.ON) {
             return JoinBinder.on(environment, left, right, type, condition);

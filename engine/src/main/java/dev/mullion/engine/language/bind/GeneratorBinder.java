@@ -154,8 +154,7 @@ final class GeneratorBinder {
         RelDataType type = functions.commonType(ends, "SERIES");
         Kind kind = Kind.of(type);
         if (kind == Kind.BOOLEAN || kind.carrier() == Carrier.TEXT || kind == Kind.BINARY || Types.isInterval(type)) {
-            throw new MullionException(
-                    ErrorCode.TYPE_MISMATCH, "SERIES takes numbers, dates or times, not " + Types.name(type));
+            throw ErrorCode.TYPE_MISMATCH.error("SERIES takes numbers, dates or times, not " + Types.name(type));
         }
         return kind == Kind.REAL ? Types.DOUBLE : type;
     }
@@ -169,7 +168,7 @@ final class GeneratorBinder {
                     && !(step instanceof Operand.Interval)
                     && Types.isNumber(functions.value(step).getType());
             if (number == null && !typedNumber) {
-                throw new MullionException(ErrorCode.TYPE_MISMATCH, "a SERIES of numbers needs a number as its step");
+                throw ErrorCode.TYPE_MISMATCH.error("a SERIES of numbers needs a number as its step");
             }
             return number == null ? step : Operand.of(number);
         }
@@ -215,10 +214,10 @@ final class GeneratorBinder {
     }
 
     private static MullionException tooLong() {
-        return new MullionException(ErrorCode.LIMIT_EXCEEDED, "a SERIES has at most " + Long.MAX_VALUE + " rows");
+        return ErrorCode.LIMIT_EXCEEDED.error("a SERIES has at most " + Long.MAX_VALUE + " rows");
     }
 
     private static MullionException invalid(String detail) {
-        return new MullionException(ErrorCode.INVALID_ARGUMENT, detail);
+        return ErrorCode.INVALID_ARGUMENT.error(detail);
     }
 }

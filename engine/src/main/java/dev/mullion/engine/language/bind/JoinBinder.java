@@ -1,7 +1,6 @@
 package dev.mullion.engine.language.bind;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.language.function.Functions;
 import dev.mullion.engine.value.Name;
 import dev.mullion.plan.Constant;
@@ -50,7 +49,7 @@ final class JoinBinder {
             Field first = new ColumnScope(environment, left).field(name).settled();
             Field second = shifted(new ColumnScope(environment, right).field(name), left);
             if (!paired.add(first) || !paired.add(second)) {
-                throw new MullionException(ErrorCode.DUPLICATE_NAME, "the join names the column " + name + " twice");
+                throw ErrorCode.DUPLICATE_NAME.error("the join names the column " + name + " twice");
             }
             List<RexNode> sides =
                     functions.comparable(List.of(first.operand(), second.operand()), "the join on " + name);

@@ -1,7 +1,6 @@
 package dev.mullion.engine.language.bind;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Constant;
 import dev.mullion.plan.Expressions;
@@ -37,8 +36,7 @@ final class ListAggregates {
             Aggregate call, String name, boolean respectNulls, List<SortTerm> order, OptionalLong limit) {
         Aggregation function = call.function();
         if (!ORDERED.contains(function) && (!order.isEmpty() || limit.isPresent())) {
-            throw new MullionException(
-                    ErrorCode.INVALID_ARGUMENT,
+            throw ErrorCode.INVALID_ARGUMENT.error(
                     name + " does not take " + (order.isEmpty() ? "a LIMIT" : "an ORDER BY"));
         }
         List<SortTerm> whole = new ArrayList<>(order);

@@ -129,8 +129,7 @@ public final class LiteralLifting {
                         .allMatch(part -> !(part instanceof InputTest.Column column)
                                 || (column.column() instanceof Operand.Typed typed
                                         && typed.node() instanceof RexInputRef))
-                && Expressions.parts(test).stream()
-                        .noneMatch(part -> Constant.is(part) && Constant.value(part) == null);
+                && !Expressions.has(test, part -> Constant.is(part) && Constant.value(part) == null);
         if (!plain || !Operand.of(test).equals(bound)) {
             note(parts.get(), declined);
             return bound;

@@ -83,8 +83,8 @@ final class PlanConstants {
             return Operand.Interval.of(0, 1, 0);
         }
         return Functions.interval(Operand.literalText(operand)
-                .orElseThrow(() -> new MullionException(
-                        ErrorCode.TYPE_MISMATCH, what + " must be an interval, such as '5m' or INTERVAL '1 day'")));
+                .orElseThrow(() -> ErrorCode.TYPE_MISMATCH.error(
+                        what + " must be an interval, such as '5m' or INTERVAL '1 day'")));
     }
 
     /** The value of a constant that is not NULL; empty only while parameters have no values yet. */
@@ -101,8 +101,7 @@ final class PlanConstants {
         RexNode node = binding.functions().value(operand);
         Optional<Object> value = value(node, what);
         if (value.isPresent() && !Types.isNumber(node.getType())) {
-            throw new MullionException(
-                    ErrorCode.TYPE_MISMATCH, what + " must be a number, not " + Types.name(node.getType()));
+            throw ErrorCode.TYPE_MISMATCH.error(what + " must be a number, not " + Types.name(node.getType()));
         }
         return value;
     }
@@ -116,6 +115,6 @@ final class PlanConstants {
     }
 
     private static MullionException invalid(String detail) {
-        return new MullionException(ErrorCode.INVALID_ARGUMENT, detail);
+        return ErrorCode.INVALID_ARGUMENT.error(detail);
     }
 }

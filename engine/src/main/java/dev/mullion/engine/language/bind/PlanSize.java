@@ -76,6 +76,6 @@ final class PlanSize {
     }
 
     private static MullionException exceeded(String detail) {
-        return new MullionException(ErrorCode.LIMIT_EXCEEDED, detail);
+        return ErrorCode.LIMIT_EXCEEDED.error(detail);
     }
 }

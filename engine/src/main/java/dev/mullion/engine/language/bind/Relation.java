@@ -1,7 +1,6 @@
 package dev.mullion.engine.language.bind;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Grouping;
 import dev.mullion.plan.Ordering;
@@ -56,7 +55,7 @@ record Relation(RelNode plan, List<Field> fields, List<SortKey> order, boolean i
     }
 
     int width() {
-        return plan.getRowType().getFieldCount();
+        return Plans.width(plan);
     }
 
     Relation withFields(List<Field> other) {
@@ -74,10 +73,8 @@ record Relation(RelNode plan, List<Field> fields, List<SortKey> order, boolean i
     Relation renamed(List<String> names, String owner) {
         List<Field> renamed = new ArrayList<>(visible());
         if (names.size() > renamed.size()) {
-            throw new MullionException(
-                    ErrorCode.INVALID_ARGUMENT,
-                    owner + " has " + BindErrors.count(renamed.size(), "column") + ", but " + names.size()
-                            + " names are given");
+            throw ErrorCode.INVALID_ARGUMENT.error(owner + " has " + BindErrors.count(renamed.size(), "column")
+                    + ", but " + names.size() + " names are given");
         }
         for (int index = 0; index < names.size(); index++) {
             renamed.set(index, renamed.get(index).named(names.get(index)));

@@ -1,7 +1,6 @@
 package dev.mullion.engine.language.bind;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.language.function.Functions;
 import dev.mullion.engine.language.function.Operand;
 import dev.mullion.engine.language.function.Operator;
@@ -23,8 +22,7 @@ record RowValues(Functions functions) {
             return functions.apply(comparison, value(left), value(right));
         }
         if (left.size() != right.size() || left.isEmpty()) {
-            throw new MullionException(
-                    ErrorCode.TYPE_MISMATCH,
+            throw ErrorCode.TYPE_MISMATCH.error(
                     "cannot compare " + BindErrors.count(left.size(), "value") + " with " + right.size());
         }
         boolean same = comparison == Operator.EQUALS || comparison == Operator.IS_NOT_DISTINCT_FROM;

@@ -20,7 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexCall;
@@ -74,11 +73,11 @@ final class SelectBlock {
     }
 
     boolean readsAggregate(RexNode value) {
-        return Expressions.parts(value).stream().anyMatch(aggregates::containsValue);
+        return Expressions.has(value, aggregates::containsValue);
     }
 
     boolean readsWindow(RexNode value) {
-        return Expressions.parts(value).stream().anyMatch(windows::containsValue);
+        return Expressions.has(value, windows::containsValue);
     }
 
     /** Computes the aggregates, for each set of keys. A plain grouping has one set. */
@@ -97,8 +96,8 @@ final class SelectBlock {
         aggregates.forEach((call, placeholder) -> {
             if (call.function() == Aggregation.GROUPING
                     && !keys.contains(call.arguments().get(0))) {
-                throw new MullionException(
-                        ErrorCode.INVALID_GROUPING, "GROUPING takes only keys of GROUP BY", positions.get(placeholder));
+                throw ErrorCode.INVALID_GROUPING.error(
+                        "GROUPING takes only keys of GROUP BY", positions.get(placeholder));
             }
             if (call.function() == Aggregation.GROUPING && sets.size() == 1) {
                 computed.put(placeholder, Constant.of(0));
@@ -167,9 +166,7 @@ final class SelectBlock {
     /** AND, OR and || are flattened as they are bound, so a key may lie spread among a call's operands. */
     private List<RexNode> withKeysWhole(RexCall call) {
         List<RexNode> operands = new ArrayList<>(call.getOperands());
-        if (!Expressions.is(call, Form.AND)
-                && !Expressions.is(call, Form.OR)
-                && !Expressions.scalar(call).equals(Optional.of(Scalar.CONCAT))) {
+        if (!Expressions.is(call, Form.AND) && !Expressions.is(call, Form.OR) && !Expressions.is(call, Scalar.CONCAT)) {
             return operands;
         }
         List<RexNode> keys = computed.keySet().stream()
@@ -226,8 +223,7 @@ final class SelectBlock {
                 .map(Field::name)
                 .findFirst()
                 .orElse("a column");
-        return new MullionException(
-                ErrorCode.INVALID_GROUPING,
+        return ErrorCode.INVALID_GROUPING.error(
                 name + " must be a key of the grouping or stand inside an aggregate",
                 scope.mention(reference).orElse(null));
     }

@@ -1,7 +1,6 @@
 package dev.mullion.engine.language.bind;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.language.parse.Syntax;
 import dev.mullion.engine.value.Name;
 import java.math.BigDecimal;
@@ -103,10 +102,8 @@ record SelectList(List<NamedExpression> items) {
         }
         BigDecimal position = literal.getValueAs(BigDecimal.class);
         if (position.signum() <= 0 || position.compareTo(BigDecimal.valueOf(items.size())) > 0) {
-            throw new MullionException(
-                    ErrorCode.UNKNOWN_COLUMN,
-                    clause + " " + position + " is not a position in the select list, which has "
-                            + BindErrors.count(items.size(), "column"));
+            throw ErrorCode.UNKNOWN_COLUMN.error(clause + " " + position
+                    + " is not a position in the select list, which has " + BindErrors.count(items.size(), "column"));
         }
         return Optional.of(items.get(position.intValueExact() - 1));
     }

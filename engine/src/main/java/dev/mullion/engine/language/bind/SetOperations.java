@@ -1,7 +1,6 @@
 package dev.mullion.engine.language.bind;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.language.function.Functions;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Expressions;
@@ -99,10 +98,8 @@ final class SetOperations {
         int width = sides.get(0).size();
         for (List<Field> side : sides) {
             if (side.size() != width) {
-                throw new MullionException(
-                        ErrorCode.TYPE_MISMATCH,
-                        "one side of " + operation + " has " + BindErrors.count(width, "column") + " and another has "
-                                + side.size());
+                throw ErrorCode.TYPE_MISMATCH.error("one side of " + operation + " has "
+                        + BindErrors.count(width, "column") + " and another has " + side.size());
             }
         }
         List<RelDataType> types = IntStream.range(0, width)

@@ -60,11 +60,9 @@ final class TableBinder {
             if (failure.detail().startsWith(prefix) || failure.code() == ErrorCode.LIMIT_EXCEEDED) {
                 throw failure;
             }
-            throw new MullionException(
-                    failure.code(),
-                    prefix + definition.name() + ": " + failure.detail(),
-                    failure.position().orElse(definition.position()),
-                    failure.getCause());
+            throw failure.code()
+                    .causedBy(failure.getCause(), prefix + definition.name() + ": " + failure.detail())
+                    .at(failure.position().orElse(definition.position()));
         }
     }
 
@@ -99,7 +97,7 @@ final class TableBinder {
             if (failure.code() != ErrorCode.UNKNOWN_TABLE || hint.isEmpty()) {
                 throw failure;
             }
-            throw new MullionException(ErrorCode.UNKNOWN_TABLE, "unknown table " + path.get(0) + hint);
+            throw ErrorCode.UNKNOWN_TABLE.error("unknown table " + path.get(0) + hint);
         }
     }
 }

@@ -1,7 +1,6 @@
 package dev.mullion.engine.language.bind;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Suggestions;
 import dev.mullion.engine.language.function.Operand;
 import dev.mullion.engine.language.function.TimeWindows;
@@ -60,15 +59,14 @@ record TableFunctions(Environment environment) {
         List<SqlNode> operands = call.operands();
         String name = call.upperName();
         if (operands.size() < 2 + lengths || operands.size() > 3 + lengths) {
-            throw new MullionException(ErrorCode.INVALID_ARGUMENT, name + " takes " + signature);
+            throw ErrorCode.INVALID_ARGUMENT.error(name + " takes " + signature);
         }
         environment.binding().size().addRelation();
         Relation input = table(operands.get(0), name);
         Field time = BindErrors.placed(operands.get(1), () -> timeColumn(input, operands.get(1), name));
         for (String edge : EDGES) {
             if (!new Name(edge, false).matches(input.visible(), Field::name).isEmpty()) {
-                throw new MullionException(
-                        ErrorCode.DUPLICATE_NAME,
+                throw ErrorCode.DUPLICATE_NAME.error(
                         name + " adds " + edge + ", which its table has already; rename that");
             }
         }
@@ -98,7 +96,7 @@ record TableFunctions(Environment environment) {
             RelDataType type = Plans.rowType(List.of("hop"), List.of(back.getType()));
             RelNode hops = new InlineRows(rows.getCluster(), "hops", type, distances);
             rows = Plans.join(rows, hops, JoinRelType.INNER, Plans.condition(List.of()));
-            back = Expressions.column(rows, rows.getRowType().getFieldCount() - 1);
+            back = Expressions.column(rows, Plans.width(rows) - 1);
         }
         List<RexNode> values = new ArrayList<>(Expressions.columns(input.plan()));
         values.addAll(windows.edges(last, back, Kind.of(time.type())));
@@ -126,8 +124,7 @@ record TableFunctions(Environment environment) {
         return BindErrors.placed(
                 node,
                 () -> bind(node)
-                        .orElseThrow(() -> new MullionException(
-                                ErrorCode.INVALID_ARGUMENT,
+                        .orElseThrow(() -> ErrorCode.INVALID_ARGUMENT.error(
                                 function + " reads TABLE and a name, or a query in parentheses")));
     }
 
@@ -143,8 +140,7 @@ record TableFunctions(Environment environment) {
         } else if (node instanceof SqlIdentifier identifier && identifier.isSimple()) {
             name = Syntax.name(identifier);
         } else {
-            throw new MullionException(
-                    ErrorCode.INVALID_ARGUMENT,
+            throw ErrorCode.INVALID_ARGUMENT.error(
                     function + " needs the name of a column, as 'ts', \"ts\" or DESCRIPTOR(ts)");
         }
         return timestamp(new ColumnScope(environment, input).field(name), function);
@@ -153,8 +149,7 @@ record TableFunctions(Environment environment) {
     private static Field timestamp(Field field, String reader) {
         Kind kind = Kind.of(field.type());
         if (kind != Kind.TIMESTAMP && kind != Kind.INSTANT) {
-            throw new MullionException(
-                    ErrorCode.TYPE_MISMATCH,
+            throw ErrorCode.TYPE_MISMATCH.error(
                     reader + " needs a timestamp column, and " + field.name() + " is " + Types.name(field.type()));
         }
         return field;
@@ -176,13 +171,12 @@ record TableFunctions(Environment environment) {
     private Relation appends(CallSyntax call) {
         List<SqlNode> operands = call.operands();
         if (!environment.binding().isContinuous()) {
-            throw new MullionException(
-                    ErrorCode.ENDLESS_INPUT,
+            throw ErrorCode.ENDLESS_INPUT.error(
                     "APPENDS(TABLE t) never ends, so it stands only in a SELECT of its own or in CREATE CONTINUOUS"
                             + " QUERY; for a view, a rollup or EXPLAIN, name the table itself");
         }
         if (operands.isEmpty() || operands.size() > 2 || !(operands.get(0) instanceof SqlIdentifier name)) {
-            throw new MullionException(ErrorCode.INVALID_ARGUMENT, "APPENDS takes (TABLE name [, start])");
+            throw ErrorCode.INVALID_ARGUMENT.error("APPENDS takes (TABLE name [, start])");
         }
         Relation rows = new FromBinder(environment).bind(name);
         if (!(rows.plan() instanceof Scan scan) || !scan.table().equals(storedTable(name))) {
@@ -212,17 +206,14 @@ record TableFunctions(Environment environment) {
                 .catalog()
                 .source(table.source())
                 .changeTime(table.schema(), table.name())
-                .orElseThrow(() -> new MullionException(
-                        ErrorCode.INVALID_ARGUMENT,
+                .orElseThrow(() -> ErrorCode.INVALID_ARGUMENT.error(
                         "APPENDS needs to know when each row of " + table.name() + " was added; name that column in the"
                                 + " config of source " + table.source() + ", as tables: {" + table.name()
                                 + ": {change_time: column}}"));
         List<Field> found = new Name(column, false).matches(rows.fields(), Field::name);
         if (found.size() != 1) {
-            throw new MullionException(
-                    ErrorCode.UNKNOWN_COLUMN,
-                    "change_time names " + column + ", which is no column of " + table.name()
-                            + Suggestions.didYouMean(column, rows.names()));
+            throw ErrorCode.UNKNOWN_COLUMN.error("change_time names " + column + ", which is no column of "
+                    + table.name() + Suggestions.didYouMean(column, rows.names()));
         }
         return timestamp(found.get(0), "change_time");
     }
@@ -235,7 +226,7 @@ record TableFunctions(Environment environment) {
         }
         Optional<Object> start = constants().value(environment.functions().coerce(operand, type, what), what);
         if (start.filter(Values::isInfinite).isPresent()) {
-            throw new MullionException(ErrorCode.INVALID_ARGUMENT, what + " must be finite; leave it out to read all");
+            throw ErrorCode.INVALID_ARGUMENT.error(what + " must be finite; leave it out to read all");
         }
         return start;
     }

@@ -1,7 +1,6 @@
 package dev.mullion.engine.language.bind;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.language.function.Functions;
 import dev.mullion.engine.language.function.Operand;
 import dev.mullion.plan.Constant;
@@ -36,8 +35,7 @@ record Unnest(RelNode plan, Field element, Field position) {
             return single(input, array, outer);
         }
         if (Kind.of(type) != Kind.TEXT && !(Types.holdsJson(type) && Kind.of(type) != Kind.MAP)) {
-            throw new MullionException(
-                    ErrorCode.TYPE_MISMATCH,
+            throw ErrorCode.TYPE_MISMATCH.error(
                     "UNNEST takes an array, and " + array.name() + " is " + Types.shortName(type));
         }
         RexNode json = functions.value(functions.cast(array.operand(), Types.JSON));

@@ -30,7 +30,7 @@ final class UnrepeatablePlans {
     private UnrepeatablePlans() {}
 
     static boolean is(RelNode plan) {
-        return isRandom(plan) || Plans.operators(plan).stream().anyMatch(UnrepeatablePlans::dependsOnArrival);
+        return isRandom(plan) || Plans.has(plan, UnrepeatablePlans::dependsOnArrival);
     }
 
     static boolean isRandom(RelNode plan) {

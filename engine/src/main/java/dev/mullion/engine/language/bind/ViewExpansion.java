@@ -33,7 +33,7 @@ final class ViewExpansion {
         } catch (MullionException failure) {
             String place = failure.position().map(position -> ", " + position).orElse("");
             String detail = failure.detail().startsWith(INSIDE) ? "" : INSIDE + name + place + ": ";
-            throw new MullionException(failure.code(), detail + failure.detail(), null, failure.getCause());
+            throw failure.code().causedBy(failure.getCause(), detail + failure.detail());
         }
     }
 
@@ -47,10 +47,8 @@ final class ViewExpansion {
             Field field = new Name(label.inQuery(), false)
                     .matches(left, Field::name).stream()
                             .findFirst()
-                            .orElseThrow(() -> new MullionException(
-                                    ErrorCode.UNKNOWN_COLUMN,
-                                    "its query no longer gives a column " + label.inQuery()
-                                            + "; make it again with CREATE OR REPLACE VIEW"));
+                            .orElseThrow(() -> ErrorCode.UNKNOWN_COLUMN.error("its query no longer gives a column "
+                                    + label.inQuery() + "; make it again with CREATE OR REPLACE VIEW"));
             left.remove(field);
             fields.add(new Field(label.name(), field.column(), field.type())
                     .from(field.document().filter(_tie -> !sealed).map(DocumentField::listed)));

@@ -37,8 +37,8 @@ public record ViewSeal(String view) {
     }
 
     public MullionException planRefusal() {
-        return new MullionException(
-                ErrorCode.PERMISSION_DENIED, "a plan would show what " + view + " reads, which you have no grant for");
+        return ErrorCode.PERMISSION_DENIED.error(
+                "a plan would show what " + view + " reads, which you have no grant for");
     }
 
     private MullionException masked(MullionException failure) {
@@ -49,7 +49,7 @@ public record ViewSeal(String view) {
         String detail = "a query of " + view
                 + " failed; the cause is in the server's log, as it could show what the view reads";
         return failure.isPassing()
-                ? MullionException.passing(failure.code(), detail)
-                : new MullionException(failure.code(), detail);
+                ? failure.code().passing(detail)
+                : failure.code().error(detail);
     }
 }

@@ -52,7 +52,7 @@ final class WindowBinder {
         Aggregation function = call.function();
         boolean ignoresFrame = function.use() == Aggregation.Use.PARTITION;
         if (ignoresFrame && order.isEmpty() && function != Aggregation.LAG && function != Aggregation.LEAD) {
-            throw new MullionException(ErrorCode.INVALID_WINDOW, function + " needs an ORDER BY in its window");
+            throw ErrorCode.INVALID_WINDOW.error(function + " needs an ORDER BY in its window");
         }
         FrameBinder.Framed framed = clauses.frame()
                 .map(frame -> BindErrors.placed(frame, () -> new FrameBinder(binder).bind(frame, order)))
@@ -69,13 +69,11 @@ final class WindowBinder {
     /** The weights follow the rows one by one, so even the default frame stops short of a row's later peers. */
     private static Frame exponential(Aggregation function, List<SortTerm> order, Frame frame) {
         if (order.isEmpty()) {
-            throw new MullionException(ErrorCode.INVALID_WINDOW, function + " needs an ORDER BY in its window");
+            throw ErrorCode.INVALID_WINDOW.error(function + " needs an ORDER BY in its window");
         }
         if (!frame.equals(Frame.THROUGH_PEERS) && !frame.equals(Frame.cumulative())) {
-            throw new MullionException(
-                    ErrorCode.INVALID_WINDOW,
-                    function
-                            + " weighs every row so far; leave out the frame, and let alpha set how fast old rows fade");
+            throw ErrorCode.INVALID_WINDOW.error(function
+                    + " weighs every row so far; leave out the frame, and let alpha set how fast old rows fade");
         }
         return Frame.cumulative();
     }

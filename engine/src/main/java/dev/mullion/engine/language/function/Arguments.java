@@ -183,14 +183,13 @@ final class Arguments {
     }
 
     MullionException mismatch() {
-        return new MullionException(
-                ErrorCode.TYPE_MISMATCH,
+        return ErrorCode.TYPE_MISMATCH.error(
                 name + " takes " + signature + ", not (" + String.join(", ", Coercion.typeNames(operands)) + ")");
     }
 
     /** An error whose words follow the function's name. */
     MullionException invalid(String detail) {
-        return new MullionException(ErrorCode.INVALID_ARGUMENT, name + " " + detail);
+        return ErrorCode.INVALID_ARGUMENT.error(name + " " + detail);
     }
 
     private RelDataType spelled(int index) {

@@ -160,8 +160,7 @@ record Casts(ZoneConversions zone) {
     }
 
     private static MullionException impossible(RelDataType source, RelDataType target, String advice) {
-        return new MullionException(
-                ErrorCode.TYPE_MISMATCH,
+        return ErrorCode.TYPE_MISMATCH.error(
                 "cannot cast " + Types.shortName(source) + " to " + Types.shortName(target) + advice);
     }
 }

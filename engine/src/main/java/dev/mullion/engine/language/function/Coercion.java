@@ -49,8 +49,7 @@ record Coercion(ZoneConversions zone, DecimalFitting fitting) {
                 .distinct()
                 .filter(name -> !name.equals("NULL"))
                 .toList();
-        return new MullionException(
-                ErrorCode.TYPE_MISMATCH,
+        return ErrorCode.TYPE_MISMATCH.error(
                 place + " cannot mix " + String.join(" and ", names) + "; CAST one to the other's type");
     }
 
@@ -257,8 +256,7 @@ record Coercion(ZoneConversions zone, DecimalFitting fitting) {
         Kind kind = Kind.PLAIN.stream()
                 .filter(each -> each.javaClass().isInstance(value))
                 .findFirst()
-                .orElseThrow(() -> new MullionException(
-                        ErrorCode.INVALID_PARAMETER,
+                .orElseThrow(() -> ErrorCode.INVALID_PARAMETER.error(
                         "a parameter cannot be a " + value.getClass().getSimpleName()));
         return Constant.of(Values.isInfinite(value) ? value : toMicros(value), Types.of(kind));
     }

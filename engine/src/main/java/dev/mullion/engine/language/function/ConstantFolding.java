@@ -6,6 +6,7 @@ import dev.mullion.engine.value.Moments;
 import dev.mullion.engine.value.Routine;
 import dev.mullion.engine.value.scalar.ScalarEvaluator;
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Scalar;
 import java.util.EnumSet;
 import java.util.List;
@@ -43,8 +44,7 @@ final class ConstantFolding {
     /** The constant that a {@link Routine} gives for constants. */
     static Optional<RexNode> routine(String name, RelDataType type, List<RexNode> constants) {
         try {
-            Routine routine = new Routine(
-                    name, type, constants.stream().map(RexNode::getType).toList());
+            Routine routine = new Routine(name, type, Expressions.types(constants));
             return Optional.of(Constant.of(
                     routine.apply(constants.stream()
                             .<@Nullable Object>map(Constant::value)

@@ -175,10 +175,11 @@ public final class DecimalFitting {
 
     /** Whether the value has been through a division, so that its last digits are not exact anyway. */
     private boolean isRounded(RexNode value) {
-        return Expressions.parts(value).stream()
-                .anyMatch(part -> Nodes.kind(part) == Kind.DECIMAL
+        return Expressions.has(
+                value,
+                part -> Nodes.kind(part) == Kind.DECIMAL
                         && (averages.contains(part)
-                                || Expressions.scalar(part).equals(Optional.of(Scalar.DIVIDE))
+                                || Expressions.is(part, Scalar.DIVIDE)
                                 || fitOf(part).filter(fit -> fit.scale() > 0).isPresent()));
     }
 

@@ -58,10 +58,7 @@ public final class Durations {
     }
 
     private static MullionException invalid(String name, @Nullable MullionException cause) {
-        return new MullionException(
-                ErrorCode.INVALID_SETTING,
-                name + " is a length of time from 0 to 1000 years, such as '5 minutes'",
-                null,
-                cause);
+        return ErrorCode.INVALID_SETTING.causedBy(
+                cause, name + " is a length of time from 0 to 1000 years, such as '5 minutes'");
     }
 }

@@ -1,7 +1,6 @@
 package dev.mullion.engine.language.function;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Suggestions;
 import dev.mullion.engine.value.DecimalScales;
 import dev.mullion.engine.value.IntervalText;
@@ -120,8 +119,7 @@ public final class Functions {
         if (definition == null) {
             List<String> known =
                     Stream.concat(otherNames.stream(), names().stream()).toList();
-            throw new MullionException(
-                    ErrorCode.UNKNOWN_FUNCTION, "unknown function " + name + Suggestions.didYouMean(name, known));
+            throw ErrorCode.UNKNOWN_FUNCTION.error("unknown function " + name + Suggestions.didYouMean(name, known));
         }
         return bind(upper, definition, operands);
     }
@@ -184,10 +182,8 @@ public final class Functions {
     /** The operand as exactly this type, by a conversion that needs no CAST: within numbers, or within dates and timestamps. */
     public RexNode coerce(Operand operand, RelDataType type, String place) {
         return coercion.to(operand, type)
-                .orElseThrow(() -> new MullionException(
-                        ErrorCode.TYPE_MISMATCH,
-                        place + " needs " + Types.shortName(type) + ", not "
-                                + Coercion.typeNames(List.of(operand)).get(0)));
+                .orElseThrow(() -> ErrorCode.TYPE_MISMATCH.error(place + " needs " + Types.shortName(type) + ", not "
+                        + Coercion.typeNames(List.of(operand)).get(0)));
     }
 
     /** The operands in one kind, so that they can be compared, as for a join's USING or IN over a subquery. */
@@ -257,8 +253,7 @@ public final class Functions {
         long size = size(result);
         if (size > MAX_GROWN_SIZE
                 && 2 * size > 3 * operands.stream().mapToLong(Functions::size).sum()) {
-            throw new MullionException(
-                    ErrorCode.LIMIT_EXCEEDED,
+            throw ErrorCode.LIMIT_EXCEEDED.error(
                     "the expression grows past " + MAX_GROWN_SIZE + " terms; compute its inner part in a subquery");
         }
         return result;

@@ -26,7 +26,7 @@ final class Intervals {
         if (Nodes.kind(value) != Kind.INTERVAL) {
             return new Operand.Interval(Constant.of(0), Constant.of(0), Nodes.cast(value, Types.BIGINT));
         }
-        if (Expressions.scalar(value).equals(Optional.of(Scalar.MAKE_INTERVAL))) {
+        if (Expressions.is(value, Scalar.MAKE_INTERVAL)) {
             List<RexNode> parts = Expressions.operands(value);
             return new Operand.Interval(parts.get(0), parts.get(1), parts.get(2));
         }

@@ -9,7 +9,6 @@ import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Types;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -77,7 +76,7 @@ final class JsonFunctions {
 
     /** A chain of steps becomes one path, so that the document is parsed once. */
     private static RexNode at(Scalar function, RelDataType type, RexNode json, String path) {
-        if (Expressions.scalar(json).equals(Optional.of(Scalar.JSON_QUERY))) {
+        if (Expressions.is(json, Scalar.JSON_QUERY)) {
             List<RexNode> inner = Expressions.operands(json);
             return at(function, type, inner.get(0), Constant.value(inner.get(1)) + path.substring(1));
         }

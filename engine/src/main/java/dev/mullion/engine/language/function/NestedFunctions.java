@@ -117,8 +117,7 @@ record NestedFunctions(Arguments arguments) {
         if (Nodes.isNull(array)) {
             return Nodes.nothing(Types.BOOLEAN);
         }
-        if (!isArray(element)
-                && (Constant.is(array) || Expressions.scalar(array).equals(Optional.of(Scalar.CONSTRUCT)))) {
+        if (!isArray(element) && (Constant.is(array) || Expressions.is(array, Scalar.CONSTRUCT))) {
             return anyOf(comparison, value, elements(array));
         }
         while (isArray(element) && !isArray(own)) {
@@ -173,12 +172,7 @@ record NestedFunctions(Arguments arguments) {
         List<RexNode> fields = IntStream.range(0, arguments.size())
                 .mapToObj(field -> storable(arguments.coercion(), arguments.value(field)))
                 .toList();
-        return Nodes.call(
-                Scalar.CONSTRUCT,
-                Types.row(
-                        anonymous(fields.size()),
-                        fields.stream().map(RexNode::getType).toList()),
-                fields);
+        return Nodes.call(Scalar.CONSTRUCT, Types.row(anonymous(fields.size()), Expressions.types(fields)), fields);
     }
 
     private static List<String> anonymous(int fields) {

@@ -142,9 +142,8 @@ final class Nodes {
 
     static RexNode concat(List<RexNode> parts) {
         List<RexNode> flat = parts.stream()
-                .flatMap(part -> Expressions.scalar(part).equals(Optional.of(Scalar.CONCAT))
-                        ? Expressions.operands(part).stream()
-                        : Stream.of(part))
+                .flatMap(part ->
+                        Expressions.is(part, Scalar.CONCAT) ? Expressions.operands(part).stream() : Stream.of(part))
                 .toList();
         return flat.size() == 1 ? flat.get(0) : call(Scalar.CONCAT, Types.TEXT, flat);
     }

@@ -1,7 +1,6 @@
 package dev.mullion.engine.language.function;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.value.TextValues;
 import dev.mullion.plan.Constant;
 import dev.mullion.plan.Digits;
@@ -42,8 +41,7 @@ final class NumberConstants {
     static RexNode decimal(BigDecimal value) {
         long whole = value.signum() == 0 ? 0 : Math.max(0, (long) value.precision() - value.scale());
         if (whole > Types.MAX_PRECISION) {
-            throw new MullionException(
-                    ErrorCode.OVERFLOW,
+            throw ErrorCode.OVERFLOW.error(
                     "numeric overflow: an exact number has at most 38 digits; write an exponent to make it a DOUBLE");
         }
         int scale = (int) Math.max(0, Math.min(value.scale(), Types.MAX_PRECISION - whole));
@@ -54,8 +52,7 @@ final class NumberConstants {
             return decimal(rounded);
         }
         if (rounded.precision() < Digits.TRUSTED && rounded.compareTo(value) != 0) {
-            throw new MullionException(
-                    ErrorCode.OVERFLOW,
+            throw ErrorCode.OVERFLOW.error(
                     "numeric overflow: an exact number has at most 38 decimals; write an exponent to make it a DOUBLE");
         }
         return Constant.of(rounded, Types.decimal(rounded.precision(), scale));

@@ -1,7 +1,6 @@
 package dev.mullion.engine.language.function;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.value.JsonText;
 import dev.mullion.engine.value.TextValues;
 import dev.mullion.plan.Constant;
@@ -31,11 +30,9 @@ record RichOperands(Coercion coercion, String place) {
     /** Fails for a type whose order is not known. */
     static void requireOrder(RelDataType type, String place) {
         if (!Types.isOrdered(type)) {
-            throw new MullionException(
-                    ErrorCode.TYPE_MISMATCH,
-                    place
-                            + " needs the order of a value that Mullion knows only by its text; CAST it to VARCHAR to go by that text,"
-                            + " or to the type that it means, or declare its type under columns");
+            throw ErrorCode.TYPE_MISMATCH.error(place
+                    + " needs the order of a value that Mullion knows only by its text; CAST it to VARCHAR to go by that text,"
+                    + " or to the type that it means, or declare its type under columns");
         }
     }
 

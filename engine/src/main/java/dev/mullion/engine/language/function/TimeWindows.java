@@ -33,8 +33,7 @@ public record TimeWindows(boolean monthly, long slide, long size, ZoneId zone) {
             throw invalid("a window's slide and size must both be of months and years, or both of weeks and less");
         }
         if (windows.overlap() > MOST_OVERLAP) {
-            throw new MullionException(
-                    ErrorCode.LIMIT_EXCEEDED,
+            throw ErrorCode.LIMIT_EXCEEDED.error(
                     "a row may lie in " + MOST_OVERLAP + " windows, and this slide puts it in " + windows.overlap());
         }
         ZoneId given = ZoneConversions.named(zone).id().normalized();
@@ -100,6 +99,6 @@ public record TimeWindows(boolean monthly, long slide, long size, ZoneId zone) {
     }
 
     private static MullionException invalid(String detail) {
-        return new MullionException(ErrorCode.INVALID_ARGUMENT, detail);
+        return ErrorCode.INVALID_ARGUMENT.error(detail);
     }
 }

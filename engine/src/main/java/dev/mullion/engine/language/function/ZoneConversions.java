@@ -1,7 +1,6 @@
 package dev.mullion.engine.language.function;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Suggestions;
 import dev.mullion.engine.value.Moments;
 import dev.mullion.engine.value.TextValues;
@@ -36,8 +35,7 @@ record ZoneConversions(ZoneId id) {
             return new ZoneConversions(ZoneId.of(
                     regions.stream().filter(name::equalsIgnoreCase).findFirst().orElse(name)));
         } catch (DateTimeException unknown) {
-            throw new MullionException(
-                    ErrorCode.INVALID_ARGUMENT,
+            throw ErrorCode.INVALID_ARGUMENT.error(
                     "unknown time zone " + TextValues.shown(name) + Suggestions.didYouMean(name, regions));
         }
     }

@@ -54,7 +54,7 @@ final class Grammar extends SqlParserImpl {
             String reason = String.valueOf(
                     Objects.requireNonNullElse(refused.getCause(), refused).getMessage());
             Position position = new Position(Math.max(1, refused.getPosLine()), Math.max(1, refused.getPosColumn()));
-            throw new MullionException(ErrorCode.SYNTAX, plain(reason), position);
+            throw ErrorCode.SYNTAX.error(plain(reason), position);
         } catch (ParseException | RuntimeException | AssertionError refused) {
             // Calcite's precedence parser reports operators that do not fit together by failing in these ways.
             throw unexpected();

@@ -1,7 +1,6 @@
 package dev.mullion.engine.language.parse;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Position;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
@@ -58,7 +57,7 @@ final class InlineTable {
         for (Row row : rows) {
             if (row.cells().size() != width) {
                 String detail = "this row has " + cells(row.cells().size()) + ", but the header has " + width;
-                throw new MullionException(ErrorCode.SYNTAX, detail, row.position());
+                throw ErrorCode.SYNTAX.error(detail, row.position());
             }
         }
         List<Row> data = rows.subList(ruled ? 2 : 1, rows.size());
@@ -93,10 +92,8 @@ final class InlineTable {
                     + (index == 0 ? table.position().column() : 0);
             Position position = new Position(table.position().line() + index, indent + 1);
             if (line.length() < 2 || !line.startsWith("|") || !line.endsWith("|")) {
-                throw new MullionException(
-                        ErrorCode.SYNTAX,
-                        "a row of an inline table starts and ends with |, and has no comment",
-                        position);
+                throw ErrorCode.SYNTAX.error(
+                        "a row of an inline table starts and ends with |, and has no comment", position);
             }
             String[] cells = line.substring(1, line.length() - 1).split("\\|", -1);
             rows.add(new Row(position, Arrays.stream(cells).map(String::strip).toList()));
@@ -109,12 +106,11 @@ final class InlineTable {
         for (String name : header.cells()) {
             ParserLimits.NAME.check(name.length(), header.position());
             if (name.isEmpty()) {
-                throw new MullionException(
-                        ErrorCode.SYNTAX, "every column of an inline table needs a name", header.position());
+                throw ErrorCode.SYNTAX.error("every column of an inline table needs a name", header.position());
             }
             if (!seen.add(name)) {
                 String detail = "the inline table has two columns named " + Lexeme.shortened(name);
-                throw new MullionException(ErrorCode.DUPLICATE_NAME, detail, header.position());
+                throw ErrorCode.DUPLICATE_NAME.error(detail, header.position());
             }
         }
     }

@@ -39,7 +39,7 @@ record Lexeme(Type type, String text, String key, int start, int end, Position p
     }
 
     MullionException error(ErrorCode code, String detail) {
-        return new MullionException(code, detail, position);
+        return code.error(detail, position);
     }
 
     /** The error of finding this where something else should stand. */

@@ -126,7 +126,7 @@ final class Lexer {
                     + " is not a number; a name that starts with a digit needs quotes");
         }
         if (number.end(1) - number.start(1) > EXPONENT_DIGITS) {
-            throw new MullionException(ErrorCode.OVERFLOW, "this number's exponent is out of range", here());
+            throw ErrorCode.OVERFLOW.error("this number's exponent is out of range", here());
         }
         return take(Lexeme.Type.NUMBER, number.group(), end);
     }
@@ -213,6 +213,6 @@ final class Lexer {
     }
 
     private MullionException error(String detail) {
-        return new MullionException(ErrorCode.SYNTAX, detail, here());
+        return ErrorCode.SYNTAX.error(detail, here());
     }
 }

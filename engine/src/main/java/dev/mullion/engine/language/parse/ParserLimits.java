@@ -1,7 +1,6 @@
 package dev.mullion.engine.language.parse;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Position;
 import java.util.Locale;
 
@@ -27,7 +26,7 @@ enum ParserLimits {
 
     void check(int amount, Position position) {
         if (amount > most) {
-            throw new MullionException(ErrorCode.LIMIT_EXCEEDED, String.format(Locale.ROOT, message, most), position);
+            throw ErrorCode.LIMIT_EXCEEDED.error(String.format(Locale.ROOT, message, most), position);
         }
     }
 }

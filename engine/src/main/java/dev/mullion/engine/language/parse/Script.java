@@ -68,8 +68,7 @@ public final class Script {
         Algebra.Word name = AlgebraParser.word(in, "a name to define");
         in.next();
         if (in.parametersLeft() > 0) {
-            throw new MullionException(
-                    ErrorCode.INVALID_PARAMETER, "a definition cannot hold a parameter", name.position());
+            throw ErrorCode.INVALID_PARAMETER.error("a definition cannot hold a parameter", name.position());
         }
         return new Statement.Definition(
                 text, name.position(), name.name(), algebra(in, name.name().text()));

@@ -2,7 +2,6 @@ package dev.mullion.engine.language.parse;
 
 import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Position;
 import dev.mullion.engine.value.Name;
 import java.util.List;
@@ -28,7 +27,7 @@ public sealed interface ViewCommand extends Statement.Command {
             in.expect("AS", "AS and a query");
             Statement.Query query = Script.query(in);
             if (query.parameters() > 0) {
-                throw new MullionException(ErrorCode.INVALID_PARAMETER, "a view cannot hold a parameter", position);
+                throw ErrorCode.INVALID_PARAMETER.error("a view cannot hold a parameter", position);
             }
             return Optional.of(new Create(text, position, name, replace, columns, query));
         }

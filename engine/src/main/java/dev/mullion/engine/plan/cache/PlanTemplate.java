@@ -40,7 +40,7 @@ record PlanTemplate(RelNode plan) {
     long bytes() {
         return Plans.operators(plan).stream()
                         .mapToLong(node -> 1L
-                                + node.getRowType().getFieldCount()
+                                + Plans.width(node)
                                 + Plans.expressions(node).stream()
                                         .mapToLong(RexNode::nodeCount)
                                         .sum())

@@ -6,7 +6,6 @@ import dev.mullion.plan.Scalar;
 import dev.mullion.plan.Statistics;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import org.apache.calcite.rex.RexNode;
@@ -67,7 +66,7 @@ public record Estimate(double rows, List<Spread> columns) {
 
     /** How many values a field of a date can have, or infinity for any other expression. */
     private double calendarValues(RexNode expression) {
-        if (!Expressions.scalar(expression).equals(Optional.of(Scalar.YEAR))) {
+        if (!Expressions.is(expression, Scalar.YEAR)) {
             return Double.POSITIVE_INFINITY;
         }
         double year = ChronoUnit.YEARS.getDuration().toSeconds();

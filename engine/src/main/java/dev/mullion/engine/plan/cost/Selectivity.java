@@ -80,7 +80,7 @@ final class Selectivity {
                     : Math.max(LEAST_RANGE_SHARE, spread.statistics().nullShare());
             return Expressions.is(condition, Form.IS_NULL) ? nulls : Math.max(LEAST_RANGE_SHARE, 1 - nulls);
         }
-        if (Expressions.scalar(condition).equals(Optional.of(Scalar.LIKE))) {
+        if (Expressions.is(condition, Scalar.LIKE)) {
             return PATTERN_SHARE;
         }
         return Expressions.is(condition, Form.EQUALS) ? EQUALITY_SHARE : OTHER_SHARE;

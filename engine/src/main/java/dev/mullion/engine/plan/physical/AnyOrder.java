@@ -27,8 +27,9 @@ final class AnyOrder {
 
     /** Whether a leaf feeds a large sort, in which each thread sorts the rows that it has read itself. */
     static boolean suitsInput(RelNode plan, RelNode leaf) {
-        return Plans.operators(plan).stream()
-                        .anyMatch(node -> node instanceof Ordering sort
+        return Plans.has(
+                        plan,
+                        node -> node instanceof Ordering sort
                                 && !sort.keys().isEmpty()
                                 && sort.limit().isEmpty()
                                 && origin(sort.getInput()).equals(leaf))
@@ -40,9 +41,8 @@ final class AnyOrder {
     }
 
     private static boolean takesFirstRows(RelNode plan) {
-        return Plans.operators(plan).stream()
-                .anyMatch(operator ->
-                        operator instanceof Ordering cut && cut.keys().isEmpty());
+        return Plans.has(
+                plan, operator -> operator instanceof Ordering cut && cut.keys().isEmpty());
     }
 
     /** How many rows the last step handles, or 0 if it may give them in an order. */

@@ -24,7 +24,7 @@ public final class Boundedness {
 
     /** Checks a rewritten plan. */
     public static void check(RelNode plan) {
-        if (Plans.operators(plan).stream().noneMatch(node -> node instanceof Series series && series.isEndless())) {
+        if (!Plans.has(plan, node -> node instanceof Series series && series.isEndless())) {
             return;
         }
         for (RelNode node : Plans.operators(plan)) {
@@ -86,7 +86,7 @@ public final class Boundedness {
     }
 
     private static MullionException refusal(String operator, String reason, String advice) {
-        return new MullionException(
-                ErrorCode.ENDLESS_INPUT, operator + " cannot run over the endless input NATURALS()" + reason + advice);
+        return ErrorCode.ENDLESS_INPUT.error(
+                operator + " cannot run over the endless input NATURALS()" + reason + advice);
     }
 }

@@ -8,7 +8,6 @@ import dev.mullion.dialects.write.SqlWriter;
 import dev.mullion.engine.duckdb.EmbeddedDuckDb;
 import dev.mullion.engine.duckdb.VectorBridge;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.plan.Plans;
 import java.util.List;
 import java.util.Map;
@@ -68,7 +67,7 @@ public record ExecutorQuery(
 
     /** The names by which a query's SQL knows the operator's columns. */
     public static String columnList(RelNode node) {
-        return IntStream.range(0, Math.max(1, node.getRowType().getFieldCount()))
+        return IntStream.range(0, Math.max(1, Plans.width(node)))
                 .mapToObj(SqlWriter::columnName)
                 .collect(Collectors.joining(", ", "(", ")"));
     }
@@ -79,7 +78,7 @@ public record ExecutorQuery(
         try {
             query = WRITER.write(body).text();
         } catch (Refusal refusal) {
-            throw new MullionException(ErrorCode.UNSUPPORTED, "the engine cannot run this query: " + refusal.reason());
+            throw ErrorCode.UNSUPPORTED.error("the engine cannot run this query: " + refusal.reason());
         }
         List<RelDataType> types = Plans.columnTypes(body);
         String carried = IntStream.range(0, types.size())

@@ -124,8 +124,9 @@ final class KeyFilters {
 
     /** A view has no statistics, and may be of any size. */
     private static boolean hasUnknownSize(Remote remote) {
-        return Plans.operators(remote.plan()).stream()
-                .anyMatch(operator -> operator instanceof Scan scan
+        return Plans.has(
+                remote.plan(),
+                operator -> operator instanceof Scan scan
                         && scan.table().rowEstimate().isEmpty());
     }
 }

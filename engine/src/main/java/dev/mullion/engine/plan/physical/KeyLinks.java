@@ -49,9 +49,7 @@ final class KeyLinks {
             if (operator instanceof Filter filter) {
                 Expressions.conjuncts(filter.getCondition()).forEach(each -> found.membership(filter.getInput(), each));
             }
-            Plans.expressions(operator).stream()
-                    .flatMap(expression -> Expressions.parts(expression).stream())
-                    .forEach(part -> found.correlation(operator, part));
+            Plans.parts(operator).forEach(part -> found.correlation(operator, part));
         }
         return found.links;
     }
@@ -137,7 +135,7 @@ final class KeyLinks {
     private static Optional<End> originIn(RelNode operator, RexNode key) {
         int column = JoinKeys.column(key).orElse(-1);
         for (RelNode input : operator.getInputs()) {
-            int width = input.getRowType().getFieldCount();
+            int width = Plans.width(input);
             if (column >= 0 && column < width) {
                 return origin(input, Expressions.column(input, column));
             }
@@ -167,7 +165,7 @@ final class KeyLinks {
                     Expressions.column(grouping.getInput(), grouping.keys().get(column)));
         }
         if (node instanceof Join join) {
-            int leftWidth = join.getLeft().getRowType().getFieldCount();
+            int leftWidth = Plans.width(join.getLeft());
             if (column < leftWidth) {
                 return join.getJoinType().generatesNullsOnLeft() ? Stream.empty() : narrowable(join.getLeft(), key);
             }

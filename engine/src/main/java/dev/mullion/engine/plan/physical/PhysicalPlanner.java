@@ -37,11 +37,10 @@ public final class PhysicalPlanner {
         // One connection gives plain rows faster than a client takes them, and in the table's order.
         boolean plain = when == ParallelReads.AUTO
                 && plan instanceof Remote whole
-                && Plans.operators(whole.plan()).stream().noneMatch(Windowing.class::isInstance);
+                && !Plans.has(whole.plan(), Windowing.class::isInstance);
         this.parallelReads = plain ? ParallelReads.NEVER : when;
         this.keyFilters = new KeyFilters(plan, reduction, scope);
-        this.hasStages =
-                Plans.operators(plan).stream().anyMatch(node -> node instanceof Series || node instanceof Windowing);
+        this.hasStages = Plans.has(plan, node -> node instanceof Series || node instanceof Windowing);
         List<Remote> parts = new ArrayList<>();
         collect(plan, parts);
         this.connections = ConnectionNeeds.of(parts, scope.isNested());
@@ -155,8 +154,9 @@ public final class PhysicalPlanner {
                 Math.round(Math.ceil(RowEstimates.of(node))),
                 first,
                 leaf.inSubquery(),
-                Plans.operators(node instanceof Remote remote ? remote.plan() : node).stream()
-                        .anyMatch(each -> each instanceof Ordering || each instanceof Series),
+                Plans.has(
+                        node instanceof Remote remote ? remote.plan() : node,
+                        each -> each instanceof Ordering || each instanceof Series),
                 AnyOrder.suitsInput(body, leaf.relation()));
     }
 

@@ -8,7 +8,6 @@ import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import dev.mullion.plan.type.Values;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.calcite.rex.RexInputRef;
@@ -54,7 +53,7 @@ final class RisingExpressions {
             return kind == Kind.DATE || kind == Kind.TIMESTAMP || kind == Kind.INSTANT;
         }
         IntStream scales = operands.stream().mapToInt(each -> Types.scale(each.getType()));
-        int needed = Expressions.scalar(value).equals(Optional.of(Scalar.TIMES))
+        int needed = Expressions.is(value, Scalar.TIMES)
                 ? scales.sum()
                 : scales.max().orElse(0);
         return Types.scale(value.getType()) >= needed;

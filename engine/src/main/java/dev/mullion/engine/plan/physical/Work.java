@@ -1,7 +1,6 @@
 package dev.mullion.engine.plan.physical;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.plan.cost.Estimate;
 import dev.mullion.engine.plan.cost.JoinEstimates;
 import dev.mullion.engine.plan.cost.RowEstimates;
@@ -68,8 +67,7 @@ public final class Work {
         Map.Entry<RelNode, Charge> worst = Collections.max(
                 charges.entrySet(),
                 Comparator.comparingDouble(entry -> entry.getValue().steps()));
-        throw new MullionException(
-                ErrorCode.TOO_MUCH_WORK,
+        throw ErrorCode.TOO_MUCH_WORK.error(
                 "the query would take about " + Charge.number(total) + " steps, and limits.max_work allows "
                         + Charge.number(limit) + ". "
                         + advice(worst.getKey(), worst.getValue().cost()) + ", or raise the limit");

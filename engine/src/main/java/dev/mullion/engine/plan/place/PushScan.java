@@ -1,7 +1,6 @@
 package dev.mullion.engine.plan.place;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.plan.rule.Rule;
 import dev.mullion.engine.plan.rule.RuleTrace;
 import dev.mullion.engine.source.Remote;
@@ -24,7 +23,7 @@ final class PushScan extends Rule<Scan> {
         String table = source.getName() + "." + scan.table().name();
         Translation translation = source.translate(scan, placing.scope());
         if (translation instanceof Translation.Inexact inexact) {
-            throw new MullionException(ErrorCode.UNSUPPORTED, "cannot read " + table + ": " + inexact.reason());
+            throw ErrorCode.UNSUPPORTED.error("cannot read " + table + ": " + inexact.reason());
         }
         trace.record(code(), () -> "asked for " + scan.indexes().size() + " of the columns of " + table);
         return Optional.of(new Remote(source, scan, ((Translation.Exact) translation).fragment()));

@@ -46,8 +46,7 @@ public final class PushToCluster extends Rule<RelNode> {
     public static Placement place(
             Placement placement, Optional<Cluster> cluster, ExecutorChoice choice, QueryScope scope) {
         if (choice == ExecutorChoice.CLUSTER && cluster.isEmpty()) {
-            throw new MullionException(
-                    ErrorCode.INVALID_SETTING,
+            throw ErrorCode.INVALID_SETTING.error(
                     "executor is 'cluster', and the config has no cluster; SET executor = 'auto'");
         }
         if (choice == ExecutorChoice.LOCAL || cluster.isEmpty() || placement.plan() instanceof Remote) {
@@ -85,7 +84,7 @@ public final class PushToCluster extends Rule<RelNode> {
             RelNode kept = Plans.mapBelow(node, below -> place(below, trace));
             Optional.ofNullable(reasons.get(node)).ifPresent(why -> reasons.put(kept, why));
             String reason = Objects.requireNonNull(local.remove(node));
-            boolean told = Plans.operators(kept).stream().anyMatch(below -> reason.equals(local.get(below)));
+            boolean told = Plans.has(kept, below -> reason.equals(local.get(below)));
             local.put(kept, told ? INPUT_STAYS : reason);
             return kept;
         });

@@ -63,7 +63,7 @@ final class CutBelowWindow extends Rule<Ordering> {
         if (!(node instanceof Windowing window) || !looksBack(window.call()) || !readsOnlyTables(window)) {
             return Optional.empty();
         }
-        int result = window.getInput().getRowType().getFieldCount();
+        int result = Plans.width(window.getInput());
         if (keys.stream().anyMatch(key -> key.column() == result)) {
             return Optional.empty();
         }

@@ -74,7 +74,7 @@ final class GroupByBucket extends Rule<Grouping> {
 
     private static boolean isEnd(RexNode value) {
         List<RexNode> operands = Expressions.operands(value);
-        return Expressions.scalar(value).equals(Optional.of(Scalar.ADD_MICROS))
+        return Expressions.is(value, Scalar.ADD_MICROS)
                 && Expressions.scalar(operands.get(0))
                         .filter(ROUNDINGS::contains)
                         .isPresent()

@@ -93,7 +93,7 @@ final class GroupInSteps extends Rule<Grouping> {
     private static RelNode secondStep(Grouping grouping, RelNode input, List<GroupCall> partial) {
         int keyCount = grouping.keys().size();
         int nextCarried = keyCount;
-        int firstPartial = input.getRowType().getFieldCount() - partial.size();
+        int firstPartial = Plans.width(input) - partial.size();
         List<GroupCall> calls = new ArrayList<>();
         for (GroupCall call : grouping.calls()) {
             if (call.distinct()) {

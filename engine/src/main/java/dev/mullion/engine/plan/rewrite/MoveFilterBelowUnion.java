@@ -17,8 +17,7 @@ final class MoveFilterBelowUnion extends MoveFilter<Union> {
     @Override
     boolean canMove(RexNode conjunct, Union union) {
         // A subquery would run once for each input.
-        return Expressions.parts(conjunct).stream()
-                .noneMatch(part -> Subquery.of(part).isPresent());
+        return !Expressions.has(conjunct, part -> Subquery.of(part).isPresent());
     }
 
     @Override

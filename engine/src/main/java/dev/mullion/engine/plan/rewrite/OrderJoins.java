@@ -125,7 +125,7 @@ final class OrderJoins extends Rule<Join> {
     private static String widths(RelNode node) {
         return isMovable(node)
                 ? "(" + widths(node.getInput(0)) + " " + widths(node.getInput(1)) + ")"
-                : Integer.toString(node.getRowType().getFieldCount());
+                : Integer.toString(Plans.width(node));
     }
 
     private void flatten(RelNode node, int offset, List<Part> parts, List<RexNode> conditions, RuleTrace trace) {
@@ -133,7 +133,7 @@ final class OrderJoins extends Rule<Join> {
         if (isMovable(node)) {
             Join join = (Join) node;
             flatten(join.getLeft(), offset, parts, conditions, trace);
-            flatten(join.getRight(), offset + join.getLeft().getRowType().getFieldCount(), parts, conditions, trace);
+            flatten(join.getRight(), offset + Plans.width(join.getLeft()), parts, conditions, trace);
             Expressions.conjuncts(join.getCondition()).forEach(lift);
             return;
         }
@@ -145,10 +145,8 @@ final class OrderJoins extends Rule<Join> {
             parted.foreign().forEach(lift);
             input = parted.input();
         }
-        List<Integer> columns = IntStream.range(
-                        offset, offset + node.getRowType().getFieldCount())
-                .boxed()
-                .toList();
+        List<Integer> columns =
+                IntStream.range(offset, offset + Plans.width(node)).boxed().toList();
         parts.add(new Part(Rules.downward(input, this, trace), columns));
     }
 }

@@ -140,7 +140,7 @@ final class PartialGrouping {
 
     private Optional<RelNode> belowJoin(Join join, List<RexNode> carried, List<GroupCall> calls) {
         JoinRelType type = join.getJoinType();
-        int leftWidth = join.getLeft().getRowType().getFieldCount();
+        int leftWidth = Plans.width(join.getLeft());
         RexNode on = join.getCondition();
         Side left = new Side(join.getLeft(), 0, type.generatesNullsOnLeft(), carried, on);
         Side right = new Side(join.getRight(), leftWidth, type.generatesNullsOnRight(), carried, on);
@@ -171,7 +171,7 @@ final class PartialGrouping {
         Side(RelNode input, int offset, boolean padded, List<RexNode> carried, RexNode condition) {
             this.input = input;
             this.offset = offset;
-            this.width = input.getRowType().getFieldCount();
+            this.width = Plans.width(input);
             this.padded = padded;
             this.keys = Stream.concat(
                             carried.stream().flatMap(each -> isEarly(each) ? Stream.of(each) : ownColumns(each)),
@@ -195,7 +195,7 @@ final class PartialGrouping {
             if (keys.contains(expression)) {
                 return new RexInputRef(offset + keys.indexOf(expression), expression.getType());
             }
-            int growth = reduced.getRowType().getFieldCount() - width;
+            int growth = Plans.width(reduced) - width;
             return Expressions.substitute(expression, column -> {
                 if (owns(column.getIndex())) {
                     return rebase(column, reduced);

@@ -45,7 +45,7 @@ public final class PruneColumns extends Rule<RelNode> {
 
     /** The plan as the rule leaves it. */
     public static RelNode whole(RelNode plan) {
-        return prune(plan, ImmutableBitSet.range(plan.getRowType().getFieldCount()));
+        return prune(plan, ImmutableBitSet.range(Plans.width(plan)));
     }
 
     /** A plan of exactly the needed columns, in their order. */
@@ -81,7 +81,7 @@ public final class PruneColumns extends Rule<RelNode> {
                     .toList());
         }
         if (node instanceof Unnesting unnesting) {
-            int width = unnesting.getInput().getRowType().getFieldCount();
+            int width = Plans.width(unnesting.getInput());
             ImmutableBitSet read = below(needed, width).set(unnesting.column());
             RelNode pruned = new Unnesting(prune(unnesting.getInput(), read), read.indexOf(unnesting.column()));
             return narrow(pruned, read.set(width).set(width + 1), needed);
@@ -112,7 +112,7 @@ public final class PruneColumns extends Rule<RelNode> {
     }
 
     private static RelNode window(Windowing window, ImmutableBitSet needed) {
-        int result = window.getInput().getRowType().getFieldCount();
+        int result = Plans.width(window.getInput());
         if (!needed.get(result)) {
             return prune(window.getInput(), needed);
         }
@@ -142,7 +142,7 @@ public final class PruneColumns extends Rule<RelNode> {
     }
 
     private static RelNode join(Join join, ImmutableBitSet needed) {
-        int leftWidth = join.getLeft().getRowType().getFieldCount();
+        int leftWidth = Plans.width(join.getLeft());
         ImmutableBitSet read = needed.union(Expressions.inputs(join.getCondition()));
         ImmutableBitSet left = below(read, leftWidth);
         RelNode pruned = Plans.join(

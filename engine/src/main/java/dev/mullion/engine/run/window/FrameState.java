@@ -20,8 +20,7 @@ interface FrameState {
     void advance(long position, Batch rows, int row, Batch results);
 
     static MullionException overflow(Aggregation function, RelDataType type) {
-        return new MullionException(
-                ErrorCode.OVERFLOW,
+        return ErrorCode.OVERFLOW.error(
                 "numeric overflow: the result of " + function + " does not fit " + Types.name(type));
     }
 }

@@ -109,6 +109,6 @@ public final class RollingOperator implements BatchOperator {
     }
 
     private MullionException exceeded(String detail) {
-        return new MullionException(ErrorCode.LIMIT_EXCEEDED, "the streaming window " + call.name() + " " + detail);
+        return ErrorCode.LIMIT_EXCEEDED.error("the streaming window " + call.name() + " " + detail);
     }
 }

@@ -53,8 +53,7 @@ record ContinuousCreation(ContinuousSinks sinks, ContinuousCommand.Create create
         Set<String> seen = new HashSet<>();
         for (String column : columns) {
             if (!seen.add(column.toLowerCase(Locale.ROOT))) {
-                throw new MullionException(
-                        ErrorCode.DUPLICATE_NAME,
+                throw ErrorCode.DUPLICATE_NAME.error(
                         "two of the sink's columns are named " + column + "; give each its own name");
             }
         }
@@ -87,6 +86,6 @@ record ContinuousCreation(ContinuousSinks sinks, ContinuousCommand.Create create
     }
 
     private static MullionException unsupported(String detail) {
-        return new MullionException(ErrorCode.UNSUPPORTED, detail);
+        return ErrorCode.UNSUPPORTED.error(detail);
     }
 }

@@ -78,6 +78,6 @@ record ContinuousOptions(
     }
 
     private static MullionException invalid(String detail) {
-        return new MullionException(ErrorCode.INVALID_SETTING, detail);
+        return ErrorCode.INVALID_SETTING.error(detail);
     }
 }

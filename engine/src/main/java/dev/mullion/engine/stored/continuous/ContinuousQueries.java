@@ -99,6 +99,6 @@ public final class ContinuousQueries implements CommandHandler<ContinuousCommand
     }
 
     private static MullionException removed(User user) {
-        return new MullionException(ErrorCode.LOGIN_FAILED, "the user " + user.name() + " was removed");
+        return ErrorCode.LOGIN_FAILED.error("the user " + user.name() + " was removed");
     }
 }

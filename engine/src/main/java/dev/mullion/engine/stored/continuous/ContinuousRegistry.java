@@ -65,8 +65,7 @@ final class ContinuousRegistry {
                 if (create.ifMissing()) {
                     return;
                 }
-                throw new MullionException(
-                        ErrorCode.DUPLICATE_NAME, "there is already a continuous query " + create.name());
+                throw ErrorCode.DUPLICATE_NAME.error("there is already a continuous query " + create.name());
             }
             List<StoredContinuousQuery> others =
                     all().stream().map(SinkFollower::standing).toList();
@@ -134,10 +133,8 @@ final class ContinuousRegistry {
             for (SinkFollower follower : all()) {
                 TableName sink = follower.standing().sink();
                 if (sink.source().equals(Catalog.LOCAL) && name.equals(Optional.of(sink.table()))) {
-                    throw new MullionException(
-                            ErrorCode.INVALID_ARGUMENT,
-                            "continuous query " + follower.standing().name() + " writes to " + sink
-                                    + "; drop that first");
+                    throw ErrorCode.INVALID_ARGUMENT.error("continuous query "
+                            + follower.standing().name() + " writes to " + sink + "; drop that first");
                 }
             }
             sinks.local().drop(drop.name());
@@ -176,8 +173,7 @@ final class ContinuousRegistry {
     }
 
     private MullionException unknown(Name name) {
-        return new MullionException(
-                ErrorCode.UNKNOWN_TABLE,
+        return ErrorCode.UNKNOWN_TABLE.error(
                 "there is no continuous query " + name + Suggestions.didYouMean(name.text(), followers.keySet()));
     }
 

@@ -17,8 +17,8 @@ record ContinuousSinks(Engine engine, LocalTables local) {
     TableName resolve(List<Name> path) {
         Name table = path.get(path.size() - 1);
         if (path.size() == 1) {
-            throw new MullionException(
-                    ErrorCode.UNKNOWN_TABLE, "a sink needs its source: write local." + table + " or source." + table);
+            throw ErrorCode.UNKNOWN_TABLE.error(
+                    "a sink needs its source: write local." + table + " or source." + table);
         }
         Source source = source(path.get(0));
         boolean ours = source.name().equals(Catalog.LOCAL);
@@ -42,6 +42,6 @@ record ContinuousSinks(Engine engine, LocalTables local) {
     }
 
     private static MullionException unknown(String what) {
-        return new MullionException(ErrorCode.UNKNOWN_TABLE, "there is no " + what + " to write to");
+        return ErrorCode.UNKNOWN_TABLE.error("there is no " + what + " to write to");
     }
 }

@@ -169,10 +169,8 @@ final class SinkFollower {
         Optional<String> obstacle =
                 pace.onLate() == ContinuousOptions.OnLate.AUTO ? recomputing.obstacle(found, stale) : Optional.empty();
         if (obstacle.isPresent()) {
-            throw new MullionException(
-                    ErrorCode.LATE_ROWS,
-                    "rows came after their windows were written, and " + obstacle.get() + ". ALTER CONTINUOUS QUERY "
-                            + standing.name() + " SET (on_late = 'count') goes on without them");
+            throw ErrorCode.LATE_ROWS.error("rows came after their windows were written, and " + obstacle.get()
+                    + ". ALTER CONTINUOUS QUERY " + standing.name() + " SET (on_late = 'count') goes on without them");
         }
         long removed = recomputing.inSink(stale);
         ProgressMark.Past past = found.after().past();

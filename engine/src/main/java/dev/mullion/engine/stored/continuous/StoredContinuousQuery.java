@@ -67,8 +67,7 @@ record StoredContinuousQuery(
     /** The sink's table for a result of these types. Decimals get every digit, since a file's types grow with it. */
     Sink.Target target(List<RelDataType> types) {
         if (types.size() != columns.size()) {
-            throw new MullionException(
-                    ErrorCode.TYPE_MISMATCH,
+            throw ErrorCode.TYPE_MISMATCH.error(
                     "the query gives " + types.size() + " columns, and " + columns.size() + " are written to " + sink);
         }
         List<Column> written = new ArrayList<>();

@@ -158,14 +158,12 @@ record StreamProperties(
 
     private StreamProperties tumbled(TumbledRows node) {
         if (windows.isPresent()) {
-            throw new MullionException(
-                    ErrorCode.UNSUPPORTED,
+            throw ErrorCode.UNSUPPORTED.error(
                     "a continuous query has one level of windows, and here they are windowed again");
         }
         Map<AppendedRows, RexNode> times = origins.getOrDefault(node.time(), Map.of());
         if (!times.keySet().equals(clocks.keySet())) {
-            throw new MullionException(
-                    ErrorCode.UNSUPPORTED,
+            throw ErrorCode.UNSUPPORTED.error(
                     "the time of a continuous query's windows must be computed from the row of APPENDS alone, and "
                             + node.getRowType().getFieldNames().get(node.time()) + " is not");
         }
@@ -179,8 +177,7 @@ record StreamProperties(
             throw blocking(name, "read it through TUMBLE or HOP, and group by window_end");
         }
         if (!grouping.sets().stream().allMatch(set -> staysInWindows(grouping.getInput(), set))) {
-            throw new MullionException(
-                    ErrorCode.INVALID_GROUPING,
+            throw ErrorCode.INVALID_GROUPING.error(
                     "a continuous query must group by window_start or window_end; any other group would never be complete");
         }
         Map<RexNode, Edge> kept = new HashMap<>();
@@ -198,8 +195,8 @@ record StreamProperties(
         List<StreamProperties> all = inputs.stream().flatMap(Optional::stream).toList();
         StreamProperties first = all.get(0);
         if (all.size() < inputs.size() || all.stream().anyMatch(each -> !each.windows.equals(first.windows))) {
-            throw new MullionException(
-                    ErrorCode.UNSUPPORTED, "each input of this " + name + " must read APPENDS, with the same windows");
+            throw ErrorCode.UNSUPPORTED.error(
+                    "each input of this " + name + " must read APPENDS, with the same windows");
         }
         Map<RexNode, Edge> shared = new HashMap<>(first.edges);
         Map<Integer, Map<AppendedRows, RexNode>> origins = new HashMap<>();
@@ -217,7 +214,7 @@ record StreamProperties(
     }
 
     static MullionException blocking(String operator, String advice) {
-        return new MullionException(
-                ErrorCode.ENDLESS_INPUT, operator + " would wait for the end of APPENDS, which has none; " + advice);
+        return ErrorCode.ENDLESS_INPUT.error(
+                operator + " would wait for the end of APPENDS, which has none; " + advice);
     }
 }

@@ -118,8 +118,8 @@ final class WindowStream implements BatchStream {
             String what =
                     "some rows came after their window had been sent, and are not in it; raise continuous_lateness";
             if (pace.onLate() != ContinuousOptions.OnLate.COUNT) {
-                throw new MullionException(
-                        ErrorCode.LATE_ROWS, what + ", or SET continuous_on_late = 'count' to go on without such rows");
+                throw ErrorCode.LATE_ROWS.error(
+                        what + ", or SET continuous_on_late = 'count' to go on without such rows");
             }
             scope.warn(what);
         }
@@ -145,8 +145,7 @@ final class WindowStream implements BatchStream {
             values.set(column, Expressions.cast(values.get(column), first));
         }
         if (!same) {
-            throw new MullionException(
-                    ErrorCode.TYPE_MISMATCH,
+            throw ErrorCode.TYPE_MISMATCH.error(
                     "the query's columns have changed since it began; CAST them, or declare the table's columns");
         }
         return Plans.project(plan, values, plan.getRowType().getFieldNames());
@@ -166,8 +165,7 @@ final class WindowStream implements BatchStream {
         int from = 0;
         for (int row = 0; heartbeat && row < end; row++) {
             if (shown.row(row).stream().allMatch(Objects::isNull)) {
-                throw new MullionException(
-                        ErrorCode.UNSUPPORTED,
+                throw ErrorCode.UNSUPPORTED.error(
                         "a row holds only NULLs, and would be taken for a heartbeat; select window_end too");
             }
             Optional<Object> window = Optional.of(windowed ? Objects.requireNonNull(batch.get(row, width)) : true);

@@ -1,7 +1,6 @@
 package dev.mullion.engine.stored.continuous;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.language.bind.AppendedRows;
 import dev.mullion.engine.language.bind.TumbledRows;
 import dev.mullion.engine.source.TableName;
@@ -49,8 +48,8 @@ final class WindowedPlan {
         ordering = top instanceof Ordering last && !last.isFence() ? Optional.of(last) : Optional.empty();
         body = ordering.isPresent() ? withoutOrdering(plan) : plan;
         streamed = StreamProperties.of(body)
-                .orElseThrow(() -> new MullionException(
-                        ErrorCode.INVALID_ARGUMENT, "a continuous query reads a growing table, as APPENDS(TABLE t)"));
+                .orElseThrow(() -> ErrorCode.INVALID_ARGUMENT.error(
+                        "a continuous query reads a growing table, as APPENDS(TABLE t)"));
         for (RelNode node : Plans.operators(body)) {
             if (node instanceof AppendedRows table) {
                 long start = starts.isEmpty()
@@ -67,8 +66,7 @@ final class WindowedPlan {
                         .distinct()
                         .count()
                 > 1) {
-            throw new MullionException(
-                    ErrorCode.TYPE_MISMATCH,
+            throw ErrorCode.TYPE_MISMATCH.error(
                     "one input's time has a time zone and another's has none; convert one before TUMBLE or HOP");
         }
         ordering.ifPresent(WindowedPlan::checkOrder);
@@ -129,7 +127,7 @@ final class WindowedPlan {
     RelNode rowsInOrder(Span starts) {
         RelNode below = ordering.map(Ordering::getInput).orElse(body);
         List<SortKey> keys = ordering.map(Ordering::keys).orElse(List.of());
-        int width = below.getRowType().getFieldCount();
+        int width = Plans.width(below);
         RelNode sorted = new Ordering(
                 restricted(withEdge(below), starts),
                 keys.isEmpty() ? List.of(SortKey.ascending(width)) : keys,
@@ -159,11 +157,7 @@ final class WindowedPlan {
     }
 
     private static RelNode extended(Project project, RelNode input) {
-        return appended(
-                input,
-                project.getProjects(),
-                project,
-                Expressions.column(input, input.getRowType().getFieldCount() - 1));
+        return appended(input, project.getProjects(), project, Expressions.column(input, Plans.width(input) - 1));
     }
 
     private static RelNode appended(RelNode input, List<RexNode> values, RelNode named, RexNode last) {
@@ -199,8 +193,7 @@ final class WindowedPlan {
 
     private static void checkOrder(Ordering last) {
         if (last.offset() > 0) {
-            throw new MullionException(
-                    ErrorCode.UNSUPPORTED, "a continuous query takes no OFFSET; give APPENDS a start");
+            throw ErrorCode.UNSUPPORTED.error("a continuous query takes no OFFSET; give APPENDS a start");
         }
         StreamProperties rows = StreamProperties.of(last.getInput()).orElseThrow();
         if (last.keys().stream().limit(1).anyMatch(key -> key.descending() || !rows.isEdge(last, key.column()))) {

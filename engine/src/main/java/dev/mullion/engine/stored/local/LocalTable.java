@@ -3,7 +3,6 @@ package dev.mullion.engine.stored.local;
 import com.fasterxml.jackson.annotation.JsonIncludeProperties;
 import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.TableName;
 import dev.mullion.engine.store.StoreRows;
@@ -59,7 +58,6 @@ record LocalTable(String name, String stored, List<String> labels, List<String> 
     int indexOf(String column) {
         return labels.indexOf(new Name(column, false)
                 .among(labels)
-                .orElseThrow(() ->
-                        new MullionException(ErrorCode.TYPE_MISMATCH, "local." + name + " has no column " + column)));
+                .orElseThrow(() -> ErrorCode.TYPE_MISMATCH.error("local." + name + " has no column " + column)));
     }
 }

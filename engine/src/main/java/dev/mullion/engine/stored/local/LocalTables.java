@@ -95,7 +95,7 @@ public final class LocalTables {
     }
 
     static MullionException unknown(String name) {
-        return new MullionException(ErrorCode.UNKNOWN_TABLE, "unknown table local." + name);
+        return ErrorCode.UNKNOWN_TABLE.error("unknown table local." + name);
     }
 
     private Optional<LocalTable> find(Name name) {
@@ -152,8 +152,7 @@ public final class LocalTables {
 
     private static RelDataType holding(LocalTable table, RelDataType stored, Column written) {
         return StoredTypes.holding(stored, written.type())
-                .orElseThrow(() -> new MullionException(
-                        ErrorCode.TYPE_MISMATCH,
+                .orElseThrow(() -> ErrorCode.TYPE_MISMATCH.error(
                         "column " + written.name() + " of local." + table.name() + " is " + Types.shortName(stored)
                                 + ", which does not hold " + Types.shortName(written.type())));
     }

@@ -55,7 +55,7 @@ record AnswerFromRollup(RollupQueries queries) implements PlanRule {
     }
 
     private static boolean groupsRawRows(RelNode plan) {
-        return Plans.operators(plan).stream().anyMatch(Grouping.class::isInstance)
+        return Plans.has(plan, Grouping.class::isInstance)
                 && !Set.of(RollupDefinition.SOURCE, Catalog.SYSTEM).containsAll(Plans.sources(plan));
     }
 

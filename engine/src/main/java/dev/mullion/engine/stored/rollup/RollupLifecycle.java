@@ -57,7 +57,7 @@ record RollupLifecycle(RollupQueries queries, Refresher refresher, Exporter expo
             if (create.ifMissing()) {
                 return;
             }
-            throw new MullionException(ErrorCode.DUPLICATE_NAME, "there is already a rollup " + name);
+            throw ErrorCode.DUPLICATE_NAME.error("there is already a rollup " + name);
         }
         checkName(name);
         BucketedQuery shape = examine(create, caller, scope);
@@ -109,8 +109,7 @@ record RollupLifecycle(RollupQueries queries, Refresher refresher, Exporter expo
         if (!failures.isEmpty()) {
             MullionException first = failures.get(0);
             String names = failed.stream().map(Rollup::name).collect(Collectors.joining(", "));
-            throw new MullionException(
-                    first.code(), "could not refresh " + names + ": " + first.detail(), null, first.getCause());
+            throw first.code().causedBy(first.getCause(), "could not refresh " + names + ": " + first.detail());
         }
         return outcomes;
     }
@@ -148,7 +147,7 @@ record RollupLifecycle(RollupQueries queries, Refresher refresher, Exporter expo
         long from = Ticks.of(TextValues.parse(invalidate.from(), type, definition.zone()));
         long to = Ticks.of(TextValues.parse(invalidate.to(), type, definition.zone()));
         if (from > to) {
-            throw new MullionException(ErrorCode.INVALID_ARGUMENT, "the time after FROM is later than that after TO");
+            throw ErrorCode.INVALID_ARGUMENT.error("the time after FROM is later than that after TO");
         }
         TickRanges buckets = definition.grain().touched(TickRanges.of(from, to + 1));
         registry().mark(rollup, StaleTimes.marking(buckets));
@@ -210,29 +209,24 @@ record RollupLifecycle(RollupQueries queries, Refresher refresher, Exporter expo
             String own = "(?is).*unknown table " + RollupDefinition.SOURCE + "\\."
                     + Pattern.quote(create.name().text()) + "(_live)?\\b.*";
             throw failure.detail().matches(own)
-                    ? new MullionException(
-                            ErrorCode.UNSUPPORTED,
+                    ? ErrorCode.UNSUPPORTED.error(
                             "a rollup cannot read itself: that is a cycle",
                             create.query().position())
                     : failure.at(create.query().position());
         }
         for (Scan scan : Scans.within(shape.plan())) {
             if (scan.table() instanceof LiveRollup live) {
-                throw new MullionException(
-                        ErrorCode.UNSUPPORTED,
-                        "a rollup reads rollups." + live.definition().name()
-                                + ", not its live form; its own live form then reads that one");
+                throw ErrorCode.UNSUPPORTED.error("a rollup reads rollups."
+                        + live.definition().name() + ", not its live form; its own live form then reads that one");
             }
             if (scan.table().source().equals(Catalog.SYSTEM)) {
-                throw new MullionException(
-                        ErrorCode.UNSUPPORTED, "a rollup cannot read system tables, whose rows depend on who asks");
+                throw ErrorCode.UNSUPPORTED.error("a rollup cannot read system tables, whose rows depend on who asks");
             }
         }
         Set<String> labels = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         for (String label : shape.labels()) {
             if (!labels.add(label)) {
-                throw new MullionException(
-                        ErrorCode.DUPLICATE_NAME,
+                throw ErrorCode.DUPLICATE_NAME.error(
                         "two of the rollup's columns are named " + label + "; rename one with AS");
             }
         }
@@ -243,13 +237,11 @@ record RollupLifecycle(RollupQueries queries, Refresher refresher, Exporter expo
         if (name.isEmpty()
                 || name.length() > LONGEST_NAME
                 || name.toLowerCase(Locale.ROOT).endsWith(LiveRollup.SUFFIX)) {
-            throw new MullionException(
-                    ErrorCode.INVALID_ARGUMENT,
-                    "a rollup's name has 1 to " + LONGEST_NAME + " characters, and does not end in "
-                            + LiveRollup.SUFFIX);
+            throw ErrorCode.INVALID_ARGUMENT.error("a rollup's name has 1 to " + LONGEST_NAME
+                    + " characters, and does not end in " + LiveRollup.SUFFIX);
         }
         if (registry().all().size() >= MOST_ROLLUPS) {
-            throw new MullionException(ErrorCode.LIMIT_EXCEEDED, "there may be " + MOST_ROLLUPS + " rollups");
+            throw ErrorCode.LIMIT_EXCEEDED.error("there may be " + MOST_ROLLUPS + " rollups");
         }
     }
 
@@ -291,8 +283,8 @@ record RollupLifecycle(RollupQueries queries, Refresher refresher, Exporter expo
         Source source = path.get(0).matches(sources, Source::name).stream()
                 .filter(found -> path.size() > 1)
                 .findFirst()
-                .orElseThrow(() -> new MullionException(
-                        ErrorCode.UNKNOWN_TABLE, "an export goes to source.table, in a source that the config has"));
+                .orElseThrow(() -> ErrorCode.UNKNOWN_TABLE.error(
+                        "an export goes to source.table, in a source that the config has"));
         return queries.engine().catalog().target(source, path);
     }
 

@@ -1,7 +1,6 @@
 package dev.mullion.engine.stored.view;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -38,21 +37,20 @@ record ViewDependencies(Map<String, StoredView> views) {
     void check(StoredView changed) {
         List<StoredView> readers = readersOf(changed.name());
         if (readers.contains(changed)) {
-            throw new MullionException(
-                    ErrorCode.INVALID_ARGUMENT,
+            throw ErrorCode.INVALID_ARGUMENT.error(
                     changed.fullName() + " would read itself, directly or through other views");
         }
         Map<String, Integer> depths = new HashMap<>();
         if (Stream.concat(Stream.of(changed), readers.stream())
                 .anyMatch(view -> depth(view.name(), depths) > MAX_DEPTH)) {
-            throw new MullionException(ErrorCode.LIMIT_EXCEEDED, "views may nest " + MAX_DEPTH + " deep");
+            throw ErrorCode.LIMIT_EXCEEDED.error("views may nest " + MAX_DEPTH + " deep");
         }
     }
 
     private int depth(String name, Map<String, Integer> depths) {
         StoredView view = views.get(name);
         if (view == null) {
-            throw new MullionException(ErrorCode.UNKNOWN_TABLE, "the view " + name + " has just been dropped");
+            throw ErrorCode.UNKNOWN_TABLE.error("the view " + name + " has just been dropped");
         }
         Integer depth = depths.get(name);
         if (depth == null) {

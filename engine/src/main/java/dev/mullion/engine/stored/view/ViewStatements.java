@@ -4,7 +4,6 @@ import dev.mullion.engine.access.User;
 import dev.mullion.engine.admin.report.SystemTable;
 import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Suggestions;
 import dev.mullion.engine.language.bind.BoundQuery;
 import dev.mullion.engine.language.bind.View;
@@ -70,10 +69,8 @@ public final class ViewStatements {
     private Result create(ViewCommand.Create create, Caller caller, QueryScope scope) {
         BoundQuery bound = engine.planner(caller).bind(create.query(), Optional.of(List.of()), scope);
         if (!bound.reads().definitions().isEmpty()) {
-            throw new MullionException(
-                    ErrorCode.UNSUPPORTED,
-                    "a view outlasts the connection, so it cannot read the definition "
-                            + bound.reads().definitions().get(0) + "; make that a view too");
+            throw ErrorCode.UNSUPPORTED.error("a view outlasts the connection, so it cannot read the definition "
+                    + bound.reads().definitions().get(0) + "; make that a view too");
         }
         bound.warnings().forEach(scope::warn);
         List<View.Label> labels = labels(bound.labels(), create.columns());
@@ -96,7 +93,7 @@ public final class ViewStatements {
                     old.map(StoredView::audience).orElse(Audience.NOBODY));
             views.put(view.name(), view);
             if (views.size() > MAX_VIEWS) {
-                throw new MullionException(ErrorCode.LIMIT_EXCEEDED, "there may be " + MAX_VIEWS + " views; drop some");
+                throw ErrorCode.LIMIT_EXCEEDED.error("there may be " + MAX_VIEWS + " views; drop some");
             }
             new ViewDependencies(views).check(view);
         });
@@ -105,8 +102,7 @@ public final class ViewStatements {
 
     private static List<View.Label> labels(List<String> inQuery, List<String> given) {
         if (inQuery.isEmpty() || (!given.isEmpty() && given.size() != inQuery.size())) {
-            throw new MullionException(
-                    ErrorCode.INVALID_ARGUMENT,
+            throw ErrorCode.INVALID_ARGUMENT.error(
                     inQuery.isEmpty()
                             ? "a view needs a column"
                             : "the view needs one name for each of its query's columns, which number "
@@ -116,8 +112,7 @@ public final class ViewStatements {
         Set<String> seen = new HashSet<>();
         for (String name : names) {
             if (!seen.add(name)) {
-                throw new MullionException(
-                        ErrorCode.DUPLICATE_NAME, "the view would have two columns named " + name + "; rename one");
+                throw ErrorCode.DUPLICATE_NAME.error("the view would have two columns named " + name + "; rename one");
             }
         }
         return IntStream.range(0, names.size())
@@ -129,7 +124,7 @@ public final class ViewStatements {
     private void checkReplace(ViewCommand.Create create, StoredView old, User user, Map<String, StoredView> views) {
         if (!create.replace() || create.name().among(List.of(old.name())).isEmpty()) {
             String advice = create.replace() ? "two views cannot differ only in case" : "use CREATE OR REPLACE VIEW";
-            throw new MullionException(ErrorCode.DUPLICATE_NAME, "there is a view of that name already; " + advice);
+            throw ErrorCode.DUPLICATE_NAME.error("there is a view of that name already; " + advice);
         }
         requireControl(user, old, "replace");
         if (Stream.concat(Stream.of(old), new ViewDependencies(views).readersOf(old.name()).stream())
@@ -151,11 +146,9 @@ public final class ViewStatements {
                 user.requireAdmin("drop a view that another user's view reads");
             }
             if (!readers.isEmpty() && !drop.cascade()) {
-                throw new MullionException(
-                        ErrorCode.INVALID_ARGUMENT,
-                        view.fullName() + " is read by "
-                                + readers.stream().map(StoredView::fullName).collect(Collectors.joining(", "))
-                                + "; add CASCADE to drop them all");
+                throw ErrorCode.INVALID_ARGUMENT.error(view.fullName() + " is read by "
+                        + readers.stream().map(StoredView::fullName).collect(Collectors.joining(", "))
+                        + "; add CASCADE to drop them all");
             }
             readers.forEach(reader -> views.remove(reader.name()));
             views.remove(view.name());
@@ -176,7 +169,7 @@ public final class ViewStatements {
     private Audience widened(StoredView view, List<String> users) {
         for (String name : users) {
             if (engine.user(name).isEmpty()) {
-                throw new MullionException(ErrorCode.INVALID_ARGUMENT, "there is no user " + name);
+                throw ErrorCode.INVALID_ARGUMENT.error("there is no user " + name);
             }
         }
         if (users.isEmpty() || view.audience().everyone()) {
@@ -195,8 +188,7 @@ public final class ViewStatements {
         }
         Audience before = view.audience();
         if (!before.users().containsAll(users)) {
-            throw new MullionException(
-                    ErrorCode.INVALID_ARGUMENT,
+            throw ErrorCode.INVALID_ARGUMENT.error(
                     view.fullName() + " is published to " + (before.equals(Audience.NOBODY) ? "nobody" : before)
                             + ", so it cannot be withdrawn from " + String.join(", ", users));
         }
@@ -209,8 +201,8 @@ public final class ViewStatements {
         List<String> names = visibleNames(views, user);
         return name.among(names)
                 .map(views::get)
-                .orElseThrow(() -> new MullionException(
-                        ErrorCode.UNKNOWN_TABLE, "unknown view " + name + Suggestions.didYouMean(name.text(), names)));
+                .orElseThrow(() -> ErrorCode.UNKNOWN_TABLE.error(
+                        "unknown view " + name + Suggestions.didYouMean(name.text(), names)));
     }
 
     private List<String> visibleNames(Map<String, StoredView> views, User user) {
@@ -220,8 +212,7 @@ public final class ViewStatements {
 
     private static void requireControl(User user, StoredView view, String action) {
         if (!user.controls(view.owner())) {
-            throw new MullionException(
-                    ErrorCode.PERMISSION_DENIED, "only its owner or an admin may " + action + " a view");
+            throw ErrorCode.PERMISSION_DENIED.error("only its owner or an admin may " + action + " a view");
         }
     }
 }

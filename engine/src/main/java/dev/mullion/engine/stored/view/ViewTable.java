@@ -73,10 +73,8 @@ final class ViewTable implements View {
 
     private User owner() {
         return engine.user(view.owner())
-                .orElseThrow(() -> new MullionException(
-                        ErrorCode.PERMISSION_DENIED,
-                        "the owner of " + view.fullName()
-                                + " was removed; an admin can take it over with CREATE OR REPLACE VIEW"));
+                .orElseThrow(() -> ErrorCode.PERMISSION_DENIED.error("the owner of " + view.fullName()
+                        + " was removed; an admin can take it over with CREATE OR REPLACE VIEW"));
     }
 
     private List<Column> bindColumns() {
@@ -88,7 +86,7 @@ final class ViewTable implements View {
                     .toList();
         } catch (MullionException failure) {
             // Its position is in a text that the user never saw.
-            throw new MullionException(failure.code(), failure.detail(), null, failure.getCause());
+            throw failure.code().causedBy(failure.getCause(), failure.detail());
         }
     }
 

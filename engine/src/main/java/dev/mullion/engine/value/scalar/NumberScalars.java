@@ -4,7 +4,6 @@ import static dev.mullion.engine.value.scalar.ScalarEvaluator.invalid;
 import static dev.mullion.engine.value.scalar.ScalarEvaluator.whole;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.value.Decimals;
 import dev.mullion.plan.Digits;
 import dev.mullion.plan.Scalar;
@@ -128,14 +127,14 @@ final class NumberScalars {
 
     private static BigDecimal unless(boolean needsAnotherScale, BigDecimal value) {
         if (needsAnotherScale) {
-            throw new MullionException(ErrorCode.OVERFLOW, "numeric overflow: the result does not fit its scale");
+            throw ErrorCode.OVERFLOW.error("numeric overflow: the result does not fit its scale");
         }
         return value;
     }
 
     private static <N extends Number> N divisor(N value) {
         if (value instanceof BigDecimal exact ? exact.signum() == 0 : value.doubleValue() == 0) {
-            throw new MullionException(ErrorCode.DIVISION_BY_ZERO, "division by zero");
+            throw ErrorCode.DIVISION_BY_ZERO.error("division by zero");
         }
         return value;
     }

@@ -109,6 +109,6 @@ public final class ScalarEvaluator {
     }
 
     static MullionException invalid(String detail) {
-        return new MullionException(ErrorCode.INVALID_VALUE, detail);
+        return ErrorCode.INVALID_VALUE.error(detail);
     }
 }

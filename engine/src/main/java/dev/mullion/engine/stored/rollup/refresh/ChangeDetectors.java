@@ -1,7 +1,6 @@
 package dev.mullion.engine.stored.rollup.refresh;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Suggestions;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.PartedTable;
@@ -45,12 +44,10 @@ record ChangeDetectors(
         List<String> names = raw.columns().stream().map(Column::name).toList();
         Name name = options.column();
         int index = names.indexOf(name.among(names)
-                .orElseThrow(() -> new MullionException(
-                        ErrorCode.UNKNOWN_COLUMN,
+                .orElseThrow(() -> ErrorCode.UNKNOWN_COLUMN.error(
                         TableName.of(raw) + " has no column " + name + Suggestions.didYouMean(name.text(), names))));
         if (!Ticks.isTime(Kind.of(raw.columns().get(index).type()))) {
-            throw new MullionException(
-                    ErrorCode.TYPE_MISMATCH, "detect needs a date or timestamp, which " + name + " is not");
+            throw ErrorCode.TYPE_MISMATCH.error("detect needs a date or timestamp, which " + name + " is not");
         }
         return index;
     }

@@ -71,7 +71,7 @@ public record Exporter(RollupQueries queries) {
     /** Stops writing a copy, and leaves its rows. */
     public void stop(Rollup rollup, TableName target, QueryScope scope) {
         if (find(rollup, target).isEmpty()) {
-            throw new MullionException(ErrorCode.UNKNOWN_TABLE, rollup.name() + " is not exported to " + target);
+            throw ErrorCode.UNKNOWN_TABLE.error(rollup.name() + " is not exported to " + target);
         }
         record(rollup, target, Optional.empty());
         try {
@@ -97,7 +97,7 @@ public record Exporter(RollupQueries queries) {
                 String detail =
                         "the export of " + rollup.name() + " to " + export.target() + " is behind: " + failure.detail();
                 scope.warn(detail);
-                queries.registry().fail(rollup, new MullionException(failure.code(), detail));
+                queries.registry().fail(rollup, failure.code().error(detail));
             }
         }
     }
@@ -172,8 +172,7 @@ public record Exporter(RollupQueries queries) {
         queries.engine().sinkOwners().requireFree(KIND, target);
         for (Rollup other : queries.registry().all()) {
             if (find(other, target).isPresent() || other.definition().tables().contains(target)) {
-                throw new MullionException(
-                        ErrorCode.DUPLICATE_NAME, target + " is already written or read by rollup " + other.name());
+                throw ErrorCode.DUPLICATE_NAME.error(target + " is already written or read by rollup " + other.name());
             }
         }
         SourceSchema tables = queries.engine().catalog().within(scope).schema(source.name());
@@ -188,8 +187,7 @@ public record Exporter(RollupQueries queries) {
                             scope);
         }
         if (taken) {
-            throw new MullionException(
-                    ErrorCode.DUPLICATE_NAME, target + " is not empty; export to a new or empty table");
+            throw ErrorCode.DUPLICATE_NAME.error(target + " is not empty; export to a new or empty table");
         }
     }
 

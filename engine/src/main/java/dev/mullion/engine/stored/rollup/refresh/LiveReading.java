@@ -1,7 +1,6 @@
 package dev.mullion.engine.stored.rollup.refresh;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.TableName;
 import dev.mullion.engine.store.StoreRows;
@@ -57,8 +56,7 @@ final class LiveReading implements StoreTable.Reading {
             queries.registry()
                     .activity(first)
                     .inTurn(scope, () -> queries.widened(queries.registry().current(definition), shape));
-            throw MullionException.passing(
-                    ErrorCode.TYPE_MISMATCH,
+            throw ErrorCode.TYPE_MISMATCH.passing(
                     "the columns of rollup " + definition.name() + " have taken other types; run the query again");
         }
         boolean asStored = table.standIn()
@@ -165,11 +163,9 @@ final class LiveReading implements StoreTable.Reading {
                                 "SELECT 1 FROM (" + rows + ") WHERE " + early.sql(RollupDefinition.TICK) + " LIMIT 1",
                                 row -> true)
                         .isEmpty()) {
-            throw new MullionException(
-                    ErrorCode.UNSUPPORTED,
-                    "rollup " + definition.name()
-                            + " cannot answer for a new row from before its zone's present offsets;"
-                            + " REFRESH it, or SET rollup_rewrite = 'never'");
+            throw ErrorCode.UNSUPPORTED.error("rollup " + definition.name()
+                    + " cannot answer for a new row from before its zone's present offsets;"
+                    + " REFRESH it, or SET rollup_rewrite = 'never'");
         }
     }
 }

@@ -131,6 +131,6 @@ final class ParquetCopy {
     }
 
     private static MullionException unwritable(Path folder, IOException failure) {
-        return new MullionException(ErrorCode.SOURCE_FAILED, "cannot write " + folder + ": " + failure, null, failure);
+        return ErrorCode.SOURCE_FAILED.causedBy(failure, "cannot write " + folder + ": " + failure);
     }
 }

@@ -61,8 +61,7 @@ public record RollupQueries(Engine engine, RollupRegistry registry) {
         BoundQuery bound = engine.planner(caller).bindAt(query, Instant.EPOCH, scope);
         List<String> definitions = bound.reads().definitions();
         if (!definitions.isEmpty()) {
-            throw new MullionException(
-                    ErrorCode.UNSUPPORTED,
+            throw ErrorCode.UNSUPPORTED.error(
                     "a rollup cannot read " + definitions.get(0) + ", which ends with this connection; make it a view");
         }
         BucketedQuery shape = shape(bound);
@@ -83,8 +82,7 @@ public record RollupQueries(Engine engine, RollupRegistry registry) {
             shape = shape(planner(definition.settings()).bindAt(query, Instant.now(), scope));
         } catch (MullionException failure) {
             // Its position is one in another text than the caller's.
-            throw new MullionException(
-                    failure.code(), "rollup " + definition.name() + ": " + failure.detail(), null, failure.getCause());
+            throw failure.code().causedBy(failure.getCause(), "rollup " + definition.name() + ": " + failure.detail());
         }
         RollupDefinition now = RollupDefinition.of(
                 definition.id(), definition.name(), definition.query(), definition.zone(), definition.home(), shape);
@@ -132,9 +130,7 @@ public record RollupQueries(Engine engine, RollupRegistry registry) {
     }
 
     Source requireSource(TableName table) {
-        return source(table)
-                .orElseThrow(
-                        () -> new MullionException(ErrorCode.UNKNOWN_TABLE, "there is no source " + table.source()));
+        return source(table).orElseThrow(() -> ErrorCode.UNKNOWN_TABLE.error("there is no source " + table.source()));
     }
 
     void run(RelNode plan, QueryScope scope, Consumer<Batch> batches) {
@@ -218,9 +214,7 @@ public record RollupQueries(Engine engine, RollupRegistry registry) {
     }
 
     private static MullionException outgrown(RollupDefinition definition, String what) {
-        return new MullionException(
-                ErrorCode.TYPE_MISMATCH,
-                "the query of rollup " + definition.name() + " now gives " + what
-                        + "; restore its tables, or drop it and create it again");
+        return ErrorCode.TYPE_MISMATCH.error("the query of rollup " + definition.name() + " now gives " + what
+                + "; restore its tables, or drop it and create it again");
     }
 }

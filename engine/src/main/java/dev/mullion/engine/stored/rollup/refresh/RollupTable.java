@@ -1,7 +1,6 @@
 package dev.mullion.engine.stored.rollup.refresh;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.store.StoreTable;
 import dev.mullion.engine.stored.rollup.state.Rollup;
 import dev.mullion.engine.stored.rollup.state.RollupDefinition;
@@ -33,13 +32,12 @@ public sealed interface RollupTable extends StoreTable permits StoredRollup, Liv
     static Rollup loaded(RollupRegistry registry, RollupDefinition definition) {
         Rollup rollup = registry.current(definition);
         if (!rollup.contents().loaded()) {
-            throw new MullionException(
-                    ErrorCode.BUSY,
+            throw ErrorCode.BUSY.error(
                     "rollup " + rollup.name() + " has not been loaded yet; if its load was cut short, REFRESH it");
         }
         if (!rollup.definition().equals(definition)) {
-            throw new MullionException(
-                    ErrorCode.BUSY, "the types of rollup " + rollup.name() + " have just changed; run the query again");
+            throw ErrorCode.BUSY.error(
+                    "the types of rollup " + rollup.name() + " have just changed; run the query again");
         }
         return rollup;
     }

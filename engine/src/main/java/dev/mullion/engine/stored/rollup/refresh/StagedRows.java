@@ -1,7 +1,6 @@
 package dev.mullion.engine.stored.rollup.refresh;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.store.StoreRows;
 import dev.mullion.engine.store.Transaction;
@@ -110,12 +109,10 @@ final class StagedRows {
     private long tick(@Nullable Object start, TickRanges buckets) {
         long tick = definition.tickOf(start);
         if (!buckets.contains(tick)) {
-            throw new MullionException(
-                    ErrorCode.INTERNAL,
-                    "rollup " + definition.name() + " was given the bucket "
-                            + (start == null ? "NULL" : Values.text(start))
-                            + ", which it did not ask for; its source and Java may disagree on the rules of "
-                            + shape.grain().zone());
+            throw ErrorCode.INTERNAL.error("rollup " + definition.name() + " was given the bucket "
+                    + (start == null ? "NULL" : Values.text(start))
+                    + ", which it did not ask for; its source and Java may disagree on the rules of "
+                    + shape.grain().zone());
         }
         return tick;
     }

@@ -8,7 +8,6 @@ import dev.mullion.plan.type.Types;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import org.apache.calcite.rex.RexNode;
 
 /** Rounds a time down to a unit by division, for the sources that do so faster than by its calendar fields. */
@@ -20,7 +19,7 @@ final class TimeBins {
 
     /** An expression of the same value; the given one, unless it truncates to a unit of a fixed length. */
     static RexNode of(RexNode bucket) {
-        if (!Expressions.scalar(bucket).equals(Optional.of(Scalar.DATE_TRUNC))) {
+        if (!Expressions.is(bucket, Scalar.DATE_TRUNC)) {
             return bucket;
         }
         List<RexNode> operands = Expressions.operands(bucket);

@@ -85,8 +85,7 @@ public record BucketedQuery(
     }
 
     public static MullionException dependent(String reason) {
-        return new MullionException(
-                ErrorCode.UNSUPPORTED, "this query's buckets cannot be computed one by one: " + reason);
+        return ErrorCode.UNSUPPORTED.error("this query's buckets cannot be computed one by one: " + reason);
     }
 
     public Column timeColumn() {
@@ -150,7 +149,7 @@ public record BucketedQuery(
 
     private static Candidate bucketOf(RelNode bound, KnownGrains known) {
         List<Candidate> candidates = new ArrayList<>();
-        for (int column = 0; column < bound.getRowType().getFieldCount(); column++) {
+        for (int column = 0; column < Plans.width(bound); column++) {
             int index = column;
             ColumnLineage.of(bound, column)
                     .filter(ColumnLineage::grouped)
@@ -158,8 +157,7 @@ public record BucketedQuery(
                     .ifPresent(candidates::add);
         }
         if (candidates.isEmpty()) {
-            throw new MullionException(
-                    ErrorCode.INVALID_GROUPING,
+            throw ErrorCode.INVALID_GROUPING.error(
                     "a rollup must group by a bucket and select it: TIME_BUCKET, DATE_TRUNC or a cast to DATE, applied"
                             + " directly to a table's date or timestamp column");
         }

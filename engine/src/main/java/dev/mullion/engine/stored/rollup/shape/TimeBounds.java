@@ -54,8 +54,8 @@ final class TimeBounds {
         boolean widened = Expressions.is(value, Form.CAST)
                 && Kind.of(value.getType()) == Kind.TIMESTAMP
                 && Kind.of(operands.get(0).getType()) == Kind.DATE;
-        boolean inUtc = Expressions.scalar(value).equals(Optional.of(Scalar.TO_INSTANT))
-                && operands.get(1).equals(Constant.of("UTC"));
+        boolean inUtc =
+                Expressions.is(value, Scalar.TO_INSTANT) && operands.get(1).equals(Constant.of("UTC"));
         return value.equals(time) || ((widened || inUtc) && hasTicksOf(operands.get(0), time));
     }
 }

@@ -133,6 +133,6 @@ public record RollupOptions(Map<String, String> values) {
     }
 
     private static MullionException invalid(String detail) {
-        return new MullionException(ErrorCode.INVALID_SETTING, detail);
+        return ErrorCode.INVALID_SETTING.error(detail);
     }
 }

@@ -60,12 +60,9 @@ public final class RollupRegistry {
 
     public Rollup named(Name name) {
         return find(name)
-                .orElseThrow(() -> new MullionException(
-                        ErrorCode.UNKNOWN_TABLE,
-                        "there is no rollup " + name
-                                + Suggestions.didYouMean(
-                                        name.text(),
-                                        all().stream().map(Rollup::name).toList())));
+                .orElseThrow(() -> ErrorCode.UNKNOWN_TABLE.error("there is no rollup " + name
+                        + Suggestions.didYouMean(
+                                name.text(), all().stream().map(Rollup::name).toList())));
     }
 
     /** The rollup as it is now. */
@@ -73,8 +70,7 @@ public final class RollupRegistry {
         return all().stream()
                 .filter(rollup -> rollup.id().equals(earlier.id()))
                 .findFirst()
-                .orElseThrow(() -> new MullionException(
-                        ErrorCode.UNKNOWN_TABLE, "the rollup " + earlier.name() + " has been dropped"));
+                .orElseThrow(() -> ErrorCode.UNKNOWN_TABLE.error("the rollup " + earlier.name() + " has been dropped"));
     }
 
     /** The rollups that one reads directly. */
@@ -109,7 +105,7 @@ public final class RollupRegistry {
     public synchronized void add(Rollup rollup) {
         try (Transaction transaction = begin()) {
             if (find(new Name(rollup.name(), false)).isPresent()) {
-                throw new MullionException(ErrorCode.DUPLICATE_NAME, "there is already a rollup " + rollup.name());
+                throw ErrorCode.DUPLICATE_NAME.error("there is already a rollup " + rollup.name());
             }
             rollup.definition().dependencies().forEach(name -> named(new Name(name, true)));
             transaction.update("CREATE TABLE " + rollup.definition().storage() + " "
@@ -142,8 +138,7 @@ public final class RollupRegistry {
                 .map(Rollup::name)
                 .toList();
         if (!readers.isEmpty()) {
-            throw new MullionException(
-                    ErrorCode.INVALID_ARGUMENT,
+            throw ErrorCode.INVALID_ARGUMENT.error(
                     rollup.name() + " is read by " + String.join(", ", readers) + "; drop those first, or add CASCADE");
         }
     }
