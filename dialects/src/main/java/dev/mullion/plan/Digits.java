@@ -122,8 +122,7 @@ public final class Digits {
     }
 
     private static boolean guesses(RexNode node) {
-        List<RelDataType> operands =
-                Expressions.operands(node).stream().map(RexNode::getType).toList();
+        List<RelDataType> operands = Each.map(Expressions.operands(node), RexNode::getType);
         Optional<Scalar> function = Expressions.scalar(node);
         if (function.isPresent()) {
             return function.get() == Scalar.FITTED

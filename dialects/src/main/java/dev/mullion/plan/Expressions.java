@@ -9,7 +9,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
@@ -35,9 +34,7 @@ public final class Expressions {
 
     /** References to all of the input's columns. */
     public static List<RexNode> columns(RelNode input) {
-        return IntStream.range(0, input.getRowType().getFieldCount())
-                .mapToObj(index -> column(input, index))
-                .toList();
+        return Each.index(input.getRowType().getFieldCount(), index -> column(input, index));
     }
 
     public static RexNode call(Scalar scalar, RelDataType type, List<RexNode> operands) {
@@ -110,7 +107,7 @@ public final class Expressions {
     }
 
     public static List<RelDataType> types(List<RexNode> nodes) {
-        return nodes.stream().map(RexNode::getType).toList();
+        return Each.map(nodes, RexNode::getType);
     }
 
     /** The terms of a conjunction, without any that are plainly TRUE. */
@@ -150,9 +147,7 @@ public final class Expressions {
         if (!(node instanceof RexCall call) || call.getOperands().isEmpty()) {
             return node;
         }
-        List<RexNode> operands = call.getOperands().stream()
-                .map(operand -> substitute(operand, replacement))
-                .toList();
+        List<RexNode> operands = Each.map(call.getOperands(), operand -> substitute(operand, replacement));
         return form(call)
                 .map(form -> call(form, call.getType(), operands))
                 .orElseGet(() -> call.clone(call.getType(), operands));

@@ -26,18 +26,15 @@ public record GroupCall(
 
     /** The input columns that the call reads. */
     public ImmutableBitSet inputs() {
-        return RelOptUtil.InputFinder.bits(arguments, null)
-                .union(ImmutableBitSet.of(order.stream().map(SortKey::column).toList()));
+        return RelOptUtil.InputFinder.bits(arguments, null).union(ImmutableBitSet.of(Each.map(order, SortKey::column)));
     }
 
     public GroupCall renumber(IntUnaryOperator index) {
         return new GroupCall(
                 function,
-                arguments.stream()
-                        .map(node -> Expressions.renumber(node, index))
-                        .toList(),
+                Each.map(arguments, node -> Expressions.renumber(node, index)),
                 distinct,
-                order.stream().map(key -> key.renumber(index)).toList(),
+                Each.map(order, key -> key.renumber(index)),
                 name);
     }
 }

@@ -67,7 +67,7 @@ public final class Ordering extends SingleRel {
 
     /** The same ordering over another input, in which its keys stand elsewhere. */
     public Ordering over(RelNode other, IntUnaryOperator index) {
-        return new Ordering(other, keys.stream().map(key -> key.renumber(index)).toList(), offset, limit, implied);
+        return new Ordering(other, Each.map(keys, key -> key.renumber(index)), offset, limit, implied);
     }
 
     @Override

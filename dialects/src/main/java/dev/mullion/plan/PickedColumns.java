@@ -18,9 +18,7 @@ public record PickedColumns(RelNode from, List<Integer> columns) {
         RelNode node = plan;
         for (; Plans.onlyPicks(node); node = node.getInput(0)) {
             List<RexNode> values = ((Project) node).getProjects();
-            columns = columns.stream()
-                    .map(column -> ((RexInputRef) values.get(column)).getIndex())
-                    .toList();
+            columns = Each.map(columns, column -> ((RexInputRef) values.get(column)).getIndex());
         }
         return new PickedColumns(node, columns);
     }

@@ -61,10 +61,7 @@ public final class Plans {
 
     /** The input's columns, and then these. */
     static RelDataType rowTypeAfter(RelNode input, List<String> names, List<RelDataType> types) {
-        return rowType(
-                Stream.concat(input.getRowType().getFieldNames().stream(), names.stream())
-                        .toList(),
-                Stream.concat(columnTypes(input).stream(), types.stream()).toList());
+        return rowType(Each.concat(input.getRowType().getFieldNames(), names), Each.concat(columnTypes(input), types));
     }
 
     public static int width(RelNode node) {
@@ -88,15 +85,11 @@ public final class Plans {
 
     /** The given columns of the input, under their names; the input itself when that is all of them in order. */
     public static RelNode pick(RelNode input, List<Integer> columns) {
-        List<RexNode> references =
-                columns.stream().map(index -> Expressions.column(input, index)).toList();
+        List<RexNode> references = Each.map(columns, index -> Expressions.column(input, index));
         if (references.equals(Expressions.columns(input))) {
             return input;
         }
-        return project(
-                input,
-                references,
-                columns.stream().map(input.getRowType().getFieldNames()::get).toList());
+        return project(input, references, Each.map(columns, input.getRowType().getFieldNames()::get));
     }
 
     /** A join whose condition reads the left columns and then the right ones. SEMI and ANTI give only the left. */
@@ -162,7 +155,7 @@ public final class Plans {
 
     /** The operator over what the function makes of each of its inputs. */
     public static RelNode mapInputs(RelNode node, UnaryOperator<RelNode> change) {
-        return withInputs(node, node.getInputs().stream().map(change).toList());
+        return withInputs(node, Each.map(node.getInputs(), change));
     }
 
     /** As {@link #mapInputs}, and then the same for the plans of the operator's own subqueries. */

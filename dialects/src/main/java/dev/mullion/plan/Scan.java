@@ -56,7 +56,7 @@ public final class Scan extends TableScan {
     }
 
     public List<Column> columns() {
-        return indexes.stream().map(source.columns()::get).toList();
+        return Each.map(indexes, source.columns()::get);
     }
 
     @Override
@@ -65,9 +65,7 @@ public final class Scan extends TableScan {
     }
 
     static RelDataType rowType(List<Column> columns) {
-        return Plans.rowType(
-                columns.stream().map(Column::name).toList(),
-                columns.stream().map(Column::type).toList());
+        return Plans.rowType(Each.map(columns, Column::name), Each.map(columns, Column::type));
     }
 
     @Override

@@ -37,8 +37,7 @@ public record WindowCall(
 
     /** The input columns that partition and order the rows. */
     public ImmutableBitSet keys() {
-        return ImmutableBitSet.of(partition)
-                .union(ImmutableBitSet.of(order.stream().map(SortKey::column).toList()));
+        return ImmutableBitSet.of(partition).union(ImmutableBitSet.of(Each.map(order, SortKey::column)));
     }
 
     /** The first sort key that can differ within a partition. */
@@ -54,13 +53,11 @@ public record WindowCall(
     public WindowCall renumber(IntUnaryOperator index) {
         return new WindowCall(
                 function,
-                arguments.stream()
-                        .map(node -> Expressions.renumber(node, index))
-                        .toList(),
+                Each.map(arguments, node -> Expressions.renumber(node, index)),
                 distinct,
                 ignoreNulls,
-                partition.stream().map(index::applyAsInt).toList(),
-                order.stream().map(key -> key.renumber(index)).toList(),
+                Each.map(partition, index::applyAsInt),
+                Each.map(order, key -> key.renumber(index)),
                 frame,
                 name,
                 label);

@@ -3,6 +3,7 @@ package dev.mullion.connectors.config;
 import dev.mullion.engine.error.Suggestions;
 import dev.mullion.engine.source.Cluster;
 import dev.mullion.engine.value.Name;
+import dev.mullion.plan.Each;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -59,7 +60,7 @@ public record ClusterConfig(SourceConfig connection, Map<String, String> catalog
     }
 
     private static Map<String, String> catalogs(OptionMap listed, List<SourceConfig> sources) {
-        List<String> names = sources.stream().map(SourceConfig::name).toList();
+        List<String> names = Each.map(sources, SourceConfig::name);
         Map<String, String> catalogs = new HashMap<>();
         for (String key : listed.keys()) {
             String name = new Name(key, false)

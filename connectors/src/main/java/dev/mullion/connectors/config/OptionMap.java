@@ -5,6 +5,7 @@ import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Position;
 import dev.mullion.engine.error.Suggestions;
 import dev.mullion.engine.value.Name;
+import dev.mullion.plan.Each;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -53,9 +54,7 @@ public final class OptionMap {
         if (value instanceof Map<?, ?> map) {
             return of(map);
         }
-        return value instanceof List<?> list
-                ? list.stream().map(OptionMap::convert).toList()
-                : value.toString();
+        return value instanceof List<?> list ? Each.map(list, OptionMap::convert) : value.toString();
     }
 
     /** Sets the value at a path of keys, in place of any that is there. */

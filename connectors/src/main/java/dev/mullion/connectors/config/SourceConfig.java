@@ -9,6 +9,7 @@ import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.Suggestions;
 import dev.mullion.engine.source.Pushdown;
 import dev.mullion.engine.value.Name;
+import dev.mullion.plan.Each;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -135,7 +136,7 @@ public record SourceConfig(
         List<String> entries = options.texts("disable");
         for (String entry : entries) {
             if (Feature.all().stream().noneMatch(feature -> Profile.covers(entry, feature))) {
-                List<String> ids = Feature.all().stream().map(Feature::id).toList();
+                List<String> ids = Each.map(Feature.all(), Feature::id);
                 throw options.error("disable", "there is no capability " + entry + Suggestions.didYouMean(entry, ids));
             }
         }

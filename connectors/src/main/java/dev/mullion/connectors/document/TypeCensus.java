@@ -2,6 +2,7 @@ package dev.mullion.connectors.document;
 
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.value.Decimals;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Types;
 import java.math.BigDecimal;
 import java.util.Arrays;
@@ -169,9 +170,7 @@ public final class TypeCensus {
             case OBJECT ->
                 overflow != null
                         ? Types.JSON
-                        : Types.row(
-                                List.copyOf(fields.keySet()),
-                                fields.values().stream().map(TypeCensus::type).toList());
+                        : Types.row(List.copyOf(fields.keySet()), Each.map(fields.values(), TypeCensus::type));
             case ARRAY -> Types.array(element == null ? Types.TEXT : element.type());
         };
     }

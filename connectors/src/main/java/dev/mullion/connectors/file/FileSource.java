@@ -17,6 +17,7 @@ import dev.mullion.engine.source.ScanConvention;
 import dev.mullion.engine.source.Sink;
 import dev.mullion.engine.source.SourceDescription;
 import dev.mullion.engine.source.TableSchema;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.SourceTable;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -28,7 +29,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A file, a folder or a glob. It is listed afresh for every query, so that new and changed files are seen. */
@@ -51,7 +51,7 @@ public final class FileSource extends ScanSource implements Sink.Folders {
 
     private SourceTable table(String name, List<Location> locations, QueryScope scope) {
         TableConfig options = config.table(ScanTable.SCHEMA, name);
-        String origin = locations.stream().map(Location::toString).collect(Collectors.joining(", "));
+        String origin = Each.text(locations, Location::toString);
         List<StoredFile> files = locations.stream()
                 .flatMap(location -> files(name, location, options))
                 .toList();
@@ -117,9 +117,9 @@ public final class FileSource extends ScanSource implements Sink.Folders {
 
     /** The one name that {@code tables} gives, else a file's stem or a glob's source. */
     private String soleTable(Location location) {
-        List<String> named = config.tables().keySet().stream()
-                .filter(name -> config.table(ScanTable.SCHEMA, name).location().isEmpty())
-                .toList();
+        List<String> named = Each.filter(
+                config.tables().keySet(),
+                name -> config.table(ScanTable.SCHEMA, name).location().isEmpty());
         if (named.size() == 1) {
             return named.get(0);
         }
@@ -141,7 +141,7 @@ public final class FileSource extends ScanSource implements Sink.Folders {
             // A log's rotated files are one table. Other files of one stem are often copies of each other.
             if (entries.size() == 1
                     || entries.stream().allMatch(entry -> FileName.of(entry).isLog())) {
-                tables.put(stem, entries.stream().map(folder::child).toList());
+                tables.put(stem, Each.map(entries, folder::child));
                 return;
             }
             entries.forEach(entry -> tables.putIfAbsent(
@@ -151,9 +151,9 @@ public final class FileSource extends ScanSource implements Sink.Folders {
 
     /** In a folder, a file that may hold rows and cannot be read is an error. */
     private Stream<StoredFile> files(String table, Location location, TableConfig options) {
-        List<Path> paths = location.files(file -> isData(file, options) || !FileName.isAside(file)).stream()
-                .filter(file -> file.equals(location.root()) || !isExcluded(file, location))
-                .toList();
+        List<Path> paths = Each.filter(
+                location.files(file -> isData(file, options) || !FileName.isAside(file)),
+                file -> file.equals(location.root()) || !isExcluded(file, location));
         for (Path file : paths) {
             if (location.isFolder() && !isData(file, options)) {
                 throw ErrorCode.CONFIG.error("table " + name() + "." + table + " cannot read " + location.labelOf(file)

@@ -4,6 +4,7 @@ import dev.mullion.connectors.file.format.KeyFolders;
 import dev.mullion.connectors.file.table.DuckDbSql;
 import dev.mullion.connectors.file.table.StoredFile;
 import dev.mullion.dialects.capability.NativeColumn;
+import dev.mullion.plan.Each;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -52,11 +53,8 @@ record ParquetGroup(List<StoredFile> files, List<NativeColumn> stored) {
         Function<StoredFile, Footer> footer = file ->
                 Objects.requireNonNull(footers.get(file.path().toAbsolutePath().normalize()));
         List<ParquetGroup> groups = new ArrayList<>();
-        for (List<StoredFile> alike : grouped(
-                files,
-                file -> List.of(
-                        footer.apply(file),
-                        file.folders().stream().map(KeyFolders.Value::key).toList()))) {
+        for (List<StoredFile> alike :
+                grouped(files, file -> List.of(footer.apply(file), Each.map(file.folders(), KeyFolders.Value::key)))) {
             groups.add(new ParquetGroup(alike, describe(statement, alike.get(0), footer.apply(alike.get(0)), table)));
         }
         return groups;
@@ -70,9 +68,7 @@ record ParquetGroup(List<StoredFile> files, List<NativeColumn> stored) {
 
     /** The keys of its folders that no stored column has for its name. */
     List<KeyFolders.Value> keys(StoredFile file) {
-        return file.folders().stream()
-                .filter(folder -> column(folder.key()).isEmpty())
-                .toList();
+        return Each.filter(file.folders(), folder -> column(folder.key()).isEmpty());
     }
 
     /** Relations that together have the rows, each with the stored columns and those of {@link #keys}. */
@@ -89,12 +85,12 @@ record ParquetGroup(List<StoredFile> files, List<NativeColumn> stored) {
                                             + DuckDbSql.DIALECT.typeName(key.type()) + "'")
                                     .collect(Collectors.joining(", ", "{", "}"))));
         }
-        return grouped(files, this::keys).stream()
-                .map(alike -> keys(alike.get(0)).stream()
+        return Each.map(
+                grouped(files, this::keys),
+                alike -> keys(alike.get(0)).stream()
                         .map(key -> "CAST(" + key.text().map(DuckDbSql::string).orElse("NULL") + " AS "
                                 + DuckDbSql.DIALECT.typeName(key.type()) + ") AS " + DuckDbSql.name(key.key()))
-                        .collect(Collectors.joining(", ", "(SELECT *, ", " FROM " + reader(alike, "false") + ")")))
-                .toList();
+                        .collect(Collectors.joining(", ", "(SELECT *, ", " FROM " + reader(alike, "false") + ")")));
     }
 
     /** The reader takes keys from the whole path, and lets them replace stored columns. */

@@ -10,6 +10,7 @@ import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Fragment;
 import dev.mullion.engine.source.PartedTable;
 import dev.mullion.plan.Column;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.SourceTable;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -57,7 +58,7 @@ record ParquetTable(
 
     @Override
     public List<Column> columns() {
-        return typed.stream().map(ParquetColumn::column).toList();
+        return Each.map(typed, ParquetColumn::column);
     }
 
     List<StoredFile> files() {
@@ -82,9 +83,9 @@ record ParquetTable(
     public SourceTable only(Set<String> names) {
         List<ParquetGroup> named = groups.stream()
                 .map(group -> new ParquetGroup(
-                        group.files().stream()
-                                .filter(file -> names.contains(file.path().toString()))
-                                .toList(),
+                        Each.filter(
+                                group.files(),
+                                file -> names.contains(file.path().toString())),
                         group.stored()))
                 .filter(group -> !group.files().isEmpty())
                 .toList();
@@ -93,12 +94,11 @@ record ParquetTable(
 
     @Override
     public Fragment scan(List<Integer> indexes) {
-        List<ParquetColumn> wanted = indexes.stream().map(typed::get).toList();
+        List<ParquetColumn> wanted = Each.map(indexes, typed::get);
         return new Fragment.Embedded() {
             @Override
             public String text() {
-                return ScanTable.describe(
-                        wanted.stream().map(ParquetColumn::column).toList(), origin);
+                return ScanTable.describe(Each.map(wanted, ParquetColumn::column), origin);
             }
 
             @Override

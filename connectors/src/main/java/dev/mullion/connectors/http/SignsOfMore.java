@@ -8,8 +8,8 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The usual ways in which a reply shows that it is not the last. Names are compared by their letters alone. */
-final class SignsOfMore {
+/** The usual ways in which a reply, after so many records and pages, shows that it is not the last. Names are compared by their letters alone. */
+record SignsOfMore(long records, int pages) {
     private static final Pattern MORE = Pattern.compile(
             "(?:has|is)?more(?:results|records|items|pages|data|rows)?(?:available)?|hasnext(?:page)?|(?:is)?truncated|exceededtransferlimit");
     private static final Pattern LAST = Pattern.compile("(?:is)?last(?:page)?|done|endofstream");
@@ -19,15 +19,6 @@ final class SignsOfMore {
     private static final Pattern TOTAL = Pattern.compile(
             "total(?:count|results?|items|records|elements|size|entries|rows|hits|found|available)?|(?:odata|record|result|item)s?count|count|numfound|nbhits|recordstotal");
     private static final Pattern PAGES = Pattern.compile("(?:total|num|nb|numberof)?pages|pagecount|lastpage");
-
-    private final long records;
-    private final int pages;
-
-    /** For a reply after which there have been so many records and pages. */
-    SignsOfMore(long records, int pages) {
-        this.records = records;
-        this.pages = pages;
-    }
 
     /** The sign in words, with the paging that it suggests. It quotes no token, as that may be a secret. */
     Optional<String> in(PageEnvelope envelope, HttpHeaders headers) {

@@ -10,6 +10,7 @@ import dev.mullion.dialects.trino.Trino;
 import dev.mullion.dialects.write.SqlWriter;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.SourceConvention;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.Scan;
 import dev.mullion.plan.type.Types;
@@ -56,7 +57,7 @@ record ClusterCatalog(String name, Profile own, Version clusterVersion, List<Clu
     }
 
     List<String> lacks() {
-        return unmet.stream().map(this::words).toList();
+        return Each.map(unmet, this::words);
     }
 
     /** The FROM item that gives a fragment's rows on the cluster; throws {@link Refusal} if none gives them exactly. */

@@ -12,6 +12,7 @@ import dev.mullion.dialects.write.SqlWriter;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.SourceDescription;
+import dev.mullion.plan.Each;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
@@ -21,7 +22,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /**
  * A database that has been reached: what it turned out to be, and its connections.
@@ -150,6 +150,6 @@ record Database(
         return given.or(() -> Dialects.recognizing(product, productVersion))
                 .orElseThrow(() -> ErrorCode.CONFIG.error("the server is " + product
                         + ", which has no dialect; give the source dialect: with the one it speaks, of "
-                        + Dialects.all().stream().map(Dialect::name).collect(Collectors.joining(", "))));
+                        + Each.text(Dialects.all(), Dialect::name)));
     }
 }

@@ -16,6 +16,7 @@ import dev.mullion.engine.source.CatalogCache;
 import dev.mullion.engine.source.Inquiry;
 import dev.mullion.engine.source.TableSchema;
 import dev.mullion.plan.Column;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.SourceTable;
 import dev.mullion.plan.Statistics;
 import java.sql.Connection;
@@ -116,9 +117,9 @@ final class JdbcSchema extends TableSchema {
                     if (!defined.contains(name) && options.columns().isEmpty()) {
                         tables.put(
                                 name,
-                                columns.stream()
-                                        .map(column -> stored(column, options).column())
-                                        .toList());
+                                Each.map(
+                                        columns,
+                                        column -> stored(column, options).column()));
                     }
                 });
         return tables;
@@ -179,14 +180,14 @@ final class JdbcSchema extends TableSchema {
     }
 
     private List<StoredColumn> stored(String label, List<NativeColumn> columns, TableConfig options) {
-        List<String> names = columns.stream().map(NativeColumn::name).toList();
+        List<String> names = Each.map(columns, NativeColumn::name);
         for (String declared : options.columns().keySet()) {
             if (names.stream().noneMatch(declared::equalsIgnoreCase)) {
                 throw ErrorCode.CONFIG.error("the config declares a column " + declared + " that " + label
                         + " does not have" + Suggestions.didYouMean(declared, names));
             }
         }
-        return columns.stream().map(column -> stored(column, options)).toList();
+        return Each.map(columns, column -> stored(column, options));
     }
 
     private StoredColumn stored(NativeColumn column, TableConfig options) {
@@ -209,20 +210,18 @@ final class JdbcSchema extends TableSchema {
         if (query.isPresent()) {
             ask(connection, query.get(), schema, table, 4).forEach(row -> details.put(row.get(0), row));
         }
-        return metadata().columns(connection, schema, table, label).stream()
-                .map(column -> {
-                    List<String> more = details.getOrDefault(column.name(), List.of("", column.collation(), "", ""));
-                    return new NativeColumn(
-                            label,
-                            column.name(),
-                            column.jdbcType(),
-                            more.get(2).isEmpty() ? column.typeName() : more.get(2),
-                            column.precision(),
-                            column.scale(),
-                            column.nullable() || !more.get(3).isEmpty(),
-                            more.get(1));
-                })
-                .toList();
+        return Each.map(metadata().columns(connection, schema, table, label), column -> {
+            List<String> more = details.getOrDefault(column.name(), List.of("", column.collation(), "", ""));
+            return new NativeColumn(
+                    label,
+                    column.name(),
+                    column.jdbcType(),
+                    more.get(2).isEmpty() ? column.typeName() : more.get(2),
+                    column.precision(),
+                    column.scale(),
+                    column.nullable() || !more.get(3).isEmpty(),
+                    more.get(1));
+        });
     }
 
     private JdbcCatalog.Measured measured(String table) {

@@ -11,6 +11,7 @@ import dev.mullion.engine.plan.cost.RowEstimates;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Fragment;
 import dev.mullion.engine.source.ParallelReads;
+import dev.mullion.plan.Each;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -172,9 +173,9 @@ final class JdbcSplit implements Fragment.Split {
                 table.source(),
                 table.schema(),
                 table.name(),
-                table.stored().stream()
-                        .map(column -> unfiltered.equals(Optional.of(column)) ? snapshots.unindexed(column) : column)
-                        .toList(),
+                Each.map(
+                        table.stored(),
+                        column -> unfiltered.equals(Optional.of(column)) ? snapshots.unindexed(column) : column),
                 table.rowEstimate(),
                 table.columnStatistics(),
                 "SELECT " + (columns.isEmpty() ? "1" : columns) + " FROM "

@@ -3,6 +3,7 @@ package dev.mullion.connectors.jdbc;
 import com.google.common.math.LongMath;
 import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.dialects.capability.StoredColumn;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Grouping;
 import dev.mullion.plan.Ordering;
@@ -51,9 +52,9 @@ record PlanDivision(
         List<Integer> columns = picked.columns();
         Optional<Ordering> ordering = picked.from() instanceof Ordering sort ? Optional.of(sort) : Optional.empty();
         RelNode body = ordering.map(Ordering::getInput).orElse(plan);
-        List<RelNode> whole = Plans.operators(body).stream()
-                .filter(each -> !(each instanceof Scan || each instanceof Filter || each instanceof Project))
-                .toList();
+        List<RelNode> whole = Each.filter(
+                Plans.operators(body),
+                each -> !(each instanceof Scan || each instanceof Filter || each instanceof Project));
         if (whole.isEmpty()) {
             // The source sorts best by itself, with an index or its own workers.
             return ordering.isPresent()

@@ -1,15 +1,14 @@
 package dev.mullion.connectors.jdbc;
 
+import com.google.common.reflect.Reflection;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.mullion.connectors.jdbc.driver.SessionSetup;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
-import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
 import java.util.Optional;
@@ -55,7 +54,7 @@ final class Pool implements AutoCloseable {
         first = new AtomicReference<>(opened);
         HikariConfig settings = new HikariConfig();
         settings.setPoolName("source-" + source);
-        settings.setDataSource(new Opening(opener));
+        settings.setDataSource(opening(opener));
         settings.setMaximumPoolSize(size);
         settings.setMinimumIdle(0);
         settings.setIdleTimeout(IDLE.toMillis());
@@ -170,60 +169,22 @@ final class Pool implements AutoCloseable {
         }
     }
 
-    /** Keeps the URL and the login from HikariCP, which logs what it is given. */
-    private final class Opening implements DataSource {
-        private final Supplier<Connection> opener;
+    /** Keeps the URL and the login from HikariCP, which logs what it is given. It needs nothing else of a data source. */
+    private DataSource opening(Supplier<Connection> opener) {
+        return Reflection.newProxy(DataSource.class, (_source, method, _arguments) -> switch (method.getName()) {
+            case "getConnection" -> open(opener);
+            case "getLoginTimeout" -> 0;
+            default -> null;
+        });
+    }
 
-        Opening(Supplier<Connection> opener) {
-            this.opener = opener;
-        }
-
-        @Override
-        public Connection getConnection() throws SQLException {
-            Connection ready = first.getAndSet(null);
-            try {
-                return ready == null ? opener.get() : ready;
-            } catch (MullionException failure) {
-                lastFailure.set(failure);
-                throw new SQLException(failure.detail(), failure.code().sqlState(), failure);
-            }
-        }
-
-        @Override
-        public Connection getConnection(String user, String password) throws SQLException {
-            throw new SQLFeatureNotSupportedException("a source has one login");
-        }
-
-        @Override
-        public @Nullable PrintWriter getLogWriter() {
-            return null;
-        }
-
-        @Override
-        public void setLogWriter(PrintWriter writer) {}
-
-        /** Each driver sets its own. */
-        @Override
-        public void setLoginTimeout(int seconds) {}
-
-        @Override
-        public int getLoginTimeout() {
-            return 0;
-        }
-
-        @Override
-        public java.util.logging.Logger getParentLogger() throws SQLFeatureNotSupportedException {
-            throw new SQLFeatureNotSupportedException();
-        }
-
-        @Override
-        public <T> T unwrap(Class<T> type) throws SQLException {
-            throw new SQLException("not a wrapper");
-        }
-
-        @Override
-        public boolean isWrapperFor(Class<?> type) {
-            return false;
+    private Connection open(Supplier<Connection> opener) throws SQLException {
+        Connection ready = first.getAndSet(null);
+        try {
+            return ready == null ? opener.get() : ready;
+        } catch (MullionException failure) {
+            lastFailure.set(failure);
+            throw new SQLException(failure.detail(), failure.code().sqlState(), failure);
         }
     }
 }

@@ -19,6 +19,7 @@ import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.Daemons;
 import dev.mullion.engine.scope.QueryScope;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Kind;
 import java.util.List;
 import java.util.Objects;
@@ -139,8 +140,7 @@ final class MongoStream implements BatchStream {
     private Batch read() {
         MongoCursor<BsonDocument> documents = Objects.requireNonNull(cursor);
         List<Pipeline.Output> outputs = pipeline.outputs();
-        Batch batch = new Batch(
-                outputs.stream().map(output -> output.reading().type()).toList());
+        Batch batch = new Batch(Each.map(outputs, output -> output.reading().type()));
         while (!batch.isFull() && documents.hasNext()) {
             BsonDocument document = documents.next();
             if (pipeline.others().isPresent()) {

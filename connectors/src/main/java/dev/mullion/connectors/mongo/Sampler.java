@@ -13,6 +13,7 @@ import dev.mullion.connectors.mongo.pipeline.MongoTable;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.plan.DocumentTable;
+import dev.mullion.plan.Each;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -134,7 +135,7 @@ record Sampler(SourceConfig config, Deployment deployment, SampleLessons lessons
     /** Samples the documents that have the field. Only that field is learnt, so that no other column changes. */
     Optional<DocumentTable> search(MongoTable table, List<String> parents, String name, boolean exactCase) {
         List<BsonDocument> stages = FieldSearch.stages(parents, name, exactCase, config.sampleSize());
-        List<String> path = Stream.concat(parents.stream(), Stream.of(name)).toList();
+        List<String> path = Each.concat(parents, List.of(name));
         TypeCensus wider = new TypeCensus();
         wider.merge(table.census());
         AtomicBoolean found = new AtomicBoolean();

@@ -1,6 +1,7 @@
 package dev.mullion.dialects.capability;
 
 import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Kind;
@@ -132,8 +133,7 @@ public final class CapabilityTable {
                     .flatMap(part -> Optional.ofNullable(rows.get(part)).filter(Support::isPushed).stream())
                     .toList();
             if (parts.size() == 3) {
-                Version since =
-                        Collections.max(parts.stream().map(Support::since).toList());
+                Version since = Collections.max(Each.map(parts, Support::since));
                 boolean recomputes = parts.stream().anyMatch(Support::recomputesFrames);
                 rows.put(
                         new Feature.OfWindow(Aggregation.RANGE, kind),
@@ -196,14 +196,11 @@ public final class CapabilityTable {
         }
 
         private Rows each(Kind[] given, List<Kind> possible, Function<Kind, Feature> feature) {
-            List<Kind> kinds = given.length == 0
-                    ? possible.stream().filter(kind -> !kind.isRich()).toList()
-                    : List.of(given);
+            List<Kind> kinds = given.length == 0 ? Each.filter(possible, kind -> !kind.isRich()) : List.of(given);
             if (!possible.containsAll(kinds)) {
-                throw new IllegalArgumentException(
-                        "no such feature among " + kinds.stream().map(feature).toList());
+                throw new IllegalArgumentException("no such feature among " + Each.map(kinds, feature));
             }
-            return new Rows(kinds.stream().map(feature).toList());
+            return new Rows(Each.map(kinds, feature));
         }
 
         /** Some features that are about to get the same row. Templates are those of {@link FeatureCall#fill}. */
@@ -220,10 +217,10 @@ public final class CapabilityTable {
 
             /** Those of these kinds. */
             public Rows of(Kind... kinds) {
-                return new Rows(features.stream()
-                        .filter(feature -> feature instanceof Feature.OfFunction call
-                                && List.of(kinds).contains(call.kind()))
-                        .toList());
+                return new Rows(Each.filter(
+                        features,
+                        feature -> feature instanceof Feature.OfFunction call
+                                && List.of(kinds).contains(call.kind())));
             }
 
             public Rows since(int major, int minor) {

@@ -1,11 +1,11 @@
 package dev.mullion.dialects.capability;
 
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Frame;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.stream.Collectors;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 
@@ -62,8 +62,7 @@ public interface Dialect extends SourceKind {
 
     /** A query of literal rows, at least one and of at least one column, that gives them the names. */
     default String rows(List<List<String>> rows, List<String> names) {
-        String values =
-                rows.stream().map(row -> "(" + String.join(", ", row) + ")").collect(Collectors.joining(", "));
+        String values = Each.text(rows, row -> "(" + String.join(", ", row) + ")");
         return "SELECT * FROM (VALUES " + values + ") v (" + String.join(", ", names) + ")";
     }
 

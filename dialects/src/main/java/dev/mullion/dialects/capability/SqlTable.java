@@ -1,6 +1,7 @@
 package dev.mullion.dialects.capability;
 
 import dev.mullion.plan.Column;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.SourceTable;
 import dev.mullion.plan.Statistics;
 import dev.mullion.plan.type.Kind;
@@ -29,7 +30,7 @@ public record SqlTable(
 
     @Override
     public List<Column> columns() {
-        return stored.stream().map(StoredColumn::column).toList();
+        return Each.map(stored, StoredColumn::column);
     }
 
     @Override
@@ -45,11 +46,6 @@ public record SqlTable(
     }
 
     private List<Object> facts() {
-        return List.of(
-                columns(),
-                stored.stream().map(StoredColumn::origin).toList(),
-                rowEstimate,
-                columnStatistics,
-                definition);
+        return List.of(columns(), Each.map(stored, StoredColumn::origin), rowEstimate, columnStatistics, definition);
     }
 }

@@ -12,6 +12,7 @@ import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.dialects.capability.Version;
 import dev.mullion.dialects.standard.IndexConditions;
 import dev.mullion.dialects.standard.NarrowRanges;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.type.Carrier;
 import dev.mullion.plan.type.Kind;
@@ -83,10 +84,7 @@ public final class Db2 extends NamedKind implements Dialect {
         boolean text = origin.jdbcType() != java.sql.Types.DISTINCT
                 && origin.typeName().matches("(?i)(VAR)?CHAR(ACTER)?");
         return text && IndexConditions.isEquality(comparison)
-                ? Optional.of(IndexConditions.compare(
-                        column.reference(),
-                        comparison,
-                        others.stream().map(Sql::text).toList()))
+                ? Optional.of(IndexConditions.compare(column.reference(), comparison, Each.map(others, Sql::text)))
                 : Optional.empty();
     }
 

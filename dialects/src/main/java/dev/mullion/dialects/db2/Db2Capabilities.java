@@ -23,7 +23,6 @@ import dev.mullion.dialects.standard.StandardSql;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Types;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
@@ -179,10 +178,8 @@ final class Db2Capabilities {
         table.scalar(Scalar.LENGTH).natively("CHARACTER_LENGTH({0}, CODEUNITS32)");
         table.scalar(Scalar.CONCAT).kept("a long result becomes a type that it cannot compare");
         table.scalars(Scalar.LIKE, Scalar.POSITION, Scalar.REPLACE).kept("its answer depends on the collation");
-        table.scalars(Scalar.YEAR, Scalar.QUARTER, Scalar.MONTH, Scalar.DAY, Scalar.HOUR, Scalar.MINUTE)
-                .natively("{name}({0})");
-        Map.of(Scalar.DAY_OF_YEAR, "DAYOFYEAR", Scalar.ISO_WEEK, "WEEK_ISO", Scalar.ISO_DAY_OF_WEEK, "DAYOFWEEK_ISO")
-                .forEach((function, name) -> table.scalar(function).natively(name + "({0})"));
+        StandardSql.timeFields(
+                table, "%s({0})", "YEAR QUARTER MONTH DAY DAYOFYEAR - WEEK_ISO DAYOFWEEK_ISO HOUR MINUTE");
         table.scalar(Scalar.ADD_DAYS).natively("({0} + {1} DAYS)");
         table.scalar(Scalar.ADD_MONTHS).natively("({0} + {1} MONTHS)");
         table.scalar(Scalar.DAYS_BETWEEN).natively("(DAYS({0}) - DAYS({1}))");

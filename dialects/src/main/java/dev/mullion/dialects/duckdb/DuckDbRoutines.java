@@ -8,6 +8,7 @@ import dev.mullion.dialects.capability.FeatureCall;
 import dev.mullion.dialects.capability.Spelling;
 import dev.mullion.dialects.capability.Sql;
 import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Carrier;
@@ -29,10 +30,8 @@ final class DuckDbRoutines {
     private DuckDbRoutines() {}
 
     static void addTo(CapabilityTable.Builder table) {
-        Spelling ofTexts = call -> call(
-                call.fill("{name}"),
-                call.type(),
-                call.operands().stream().map(DuckDbRoutines::asText).toList());
+        Spelling ofTexts =
+                call -> call(call.fill("{name}"), call.type(), Each.map(call.operands(), DuckDbRoutines::asText));
         table.scalars(Scalar.JSON_VALUE, Scalar.JSON_QUERY, Scalar.JSON_TEXT, Scalar.JSON_FIELD)
                 .emulated(IN_JAVA, ofTexts);
         table.scalars(Scalar.JSON_ARRAY_LENGTH, Scalar.JSON_VALID).emulated(IN_JAVA, ofTexts);

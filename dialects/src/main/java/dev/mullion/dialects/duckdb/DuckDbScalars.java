@@ -196,19 +196,10 @@ final class DuckDbScalars {
     }
 
     private static void time(CapabilityTable.Builder table) {
-        Map.ofEntries(
-                        Map.entry(Scalar.YEAR, "year"),
-                        Map.entry(Scalar.QUARTER, "quarter"),
-                        Map.entry(Scalar.MONTH, "month"),
-                        Map.entry(Scalar.DAY, "day"),
-                        Map.entry(Scalar.DAY_OF_YEAR, "dayofyear"),
-                        Map.entry(Scalar.ISO_YEAR, "isoyear"),
-                        Map.entry(Scalar.ISO_WEEK, "week"),
-                        Map.entry(Scalar.ISO_DAY_OF_WEEK, "isodow"),
-                        Map.entry(Scalar.HOUR, "hour"),
-                        Map.entry(Scalar.MINUTE, "minute"),
-                        Map.entry(Scalar.MICROSECONDS, "microsecond"))
-                .forEach((function, name) -> table.scalar(function).natively("CAST(" + name + "({0}) AS INTEGER)"));
+        StandardSql.timeFields(
+                table,
+                "CAST(%s({0}) AS INTEGER)",
+                "year quarter month day dayofyear isoyear week isodow hour minute microsecond");
         table.scalar(Scalar.DATE_TRUNC).natively("date_trunc({1}, {0})");
         table.scalar(Scalar.BUCKET).natively("time_bucket(to_microseconds({1}), {0}, {2})");
         // As a sum, a month later would be taken for the same expression as 30 days later, and computed once.

@@ -28,7 +28,6 @@ import dev.mullion.plan.type.Types;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -243,18 +242,10 @@ final class H2Capabilities {
     }
 
     private void times() {
-        Map.of(Scalar.ISO_YEAR, "ISO_WEEK_YEAR", Scalar.DAY_OF_YEAR, "DOY")
-                .forEach((function, field) -> table.scalar(function).natively("EXTRACT(" + field + " FROM {0})"));
-        table.scalars(
-                        Scalar.YEAR,
-                        Scalar.QUARTER,
-                        Scalar.MONTH,
-                        Scalar.DAY,
-                        Scalar.ISO_WEEK,
-                        Scalar.ISO_DAY_OF_WEEK,
-                        Scalar.HOUR,
-                        Scalar.MINUTE)
-                .natively("EXTRACT({name} FROM {0})");
+        StandardSql.timeFields(
+                table,
+                "EXTRACT(%s FROM {0})",
+                "YEAR QUARTER MONTH DAY DOY ISO_WEEK_YEAR ISO_WEEK ISO_DAY_OF_WEEK HOUR MINUTE");
         table.scalar(Scalar.MICROSECONDS)
                 .natively("(EXTRACT(SECOND FROM {0}) * 1000000 + EXTRACT(MICROSECOND FROM {0}))");
         table.scalar(Scalar.DATE_TRUNC).natively(call -> {

@@ -9,6 +9,7 @@ import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.dialects.standard.CheckedReads;
 import dev.mullion.dialects.standard.IndexConditions;
 import dev.mullion.dialects.standard.NarrowRanges;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.TypeNames;
@@ -48,10 +49,7 @@ final class H2Columns {
                 : kind == Kind.TEXT && isCharacter(column);
         if (own && IndexConditions.isEquality(comparison) && !padded) {
             // What is equal by code point is equal under any collation.
-            return Optional.of(IndexConditions.compare(
-                    stored.reference(),
-                    comparison,
-                    others.stream().map(Sql::text).toList()));
+            return Optional.of(IndexConditions.compare(stored.reference(), comparison, Each.map(others, Sql::text)));
         }
         boolean recomputed = kind == Kind.INSTANT || (kind == Kind.TIMESTAMP && column.scale() > MICROSECOND_DIGITS);
         if (!recomputed || !column.typeName().equalsIgnoreCase(Types.name(Types.of(kind)))) {

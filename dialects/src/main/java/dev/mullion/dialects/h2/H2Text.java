@@ -4,11 +4,9 @@ import dev.mullion.dialects.capability.CapabilityTable;
 import dev.mullion.dialects.capability.FeatureCall;
 import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.standard.StandardSql;
+import dev.mullion.plan.LikeRegex;
 import dev.mullion.plan.Scalar;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 
 /**
  * H2's text functions. Its own count UTF-16 units and some follow the database's collation, but its regular expressions
@@ -61,37 +59,12 @@ final class H2Text {
         return "REGEXP_SUBSTR(" + text + ", '(?s)\\A.{0," + count + "}')";
     }
 
-    /** Each stretch between two % takes its first match and keeps it, so that no pattern takes exponential time. */
+    /** Its own LIKE follows the collation. */
     private static String like(FeatureCall call) {
-        int escape = call.operands().size() > 2 ? constant(call, 2).toString().codePointAt(0) : -1;
-        List<String> stretches = new ArrayList<>();
-        StringBuilder stretch = new StringBuilder();
-        boolean escaped = false;
-        for (int point : constant(call, 1).toString().codePoints().toArray()) {
-            if (!escaped && point == escape) {
-                escaped = true;
-                continue;
-            }
-            if (!escaped && point == '%') {
-                stretches.add(stretch.toString());
-                stretch.setLength(0);
-            } else {
-                stretch.append(!escaped && point == '_' ? "." : quoted(point));
-            }
-            escaped = false;
-        }
-        Refusal.when(escaped, "the LIKE pattern ends with its escape character");
-        String start = stretches.isEmpty()
-                ? ""
-                : stretches.stream()
-                        .skip(1)
-                        .map(each -> "(?>.*?" + each + ")")
-                        .collect(Collectors.joining("", stretches.get(0), ".*"));
-        return "REGEXP_LIKE(" + call.fill("{0}") + ", " + H2.text("(?s)\\A" + start + stretch + "\\z") + ")";
-    }
-
-    private static String quoted(int point) {
-        return ("\\^$.|?*+()[]{}".indexOf(point) < 0 ? "" : "\\") + Character.toString(point);
+        LikeRegex pattern = LikeRegex.of(
+                        (String) constant(call, 1), call.operands().size() > 2 ? (String) constant(call, 2) : "")
+                .orElseThrow(() -> new Refusal("the LIKE pattern ends with its escape character"));
+        return "REGEXP_LIKE(" + call.fill("{0}") + ", " + H2.text(pattern.regex()) + ")";
     }
 
     private static long count(FeatureCall call, int operand) {

@@ -13,6 +13,7 @@ import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.dialects.capability.Version;
 import dev.mullion.dialects.standard.NarrowRanges;
 import dev.mullion.dialects.standard.StandardSql;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Frame;
 import dev.mullion.plan.Grouping;
@@ -122,7 +123,7 @@ public final class MySql extends NamedKind implements Dialect {
     @Override
     public Optional<String> objectionTo(RelNode operator) {
         List<Integer> keys = operator instanceof Ordering ordering
-                ? ordering.keys().stream().map(SortKey::column).toList()
+                ? Each.map(ordering.keys(), SortKey::column)
                 : operator instanceof Grouping grouping
                         ? grouping.keys()
                         : operator instanceof Windowing window

@@ -8,6 +8,7 @@ import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.dialects.standard.CheckedReads;
 import dev.mullion.dialects.standard.IndexConditions;
 import dev.mullion.dialects.standard.NarrowRanges;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.TypeNames;
@@ -92,10 +93,10 @@ final class MySqlColumns {
             return Optional.of(IndexConditions.compare(
                     column.reference(),
                     comparison,
-                    others.stream()
-                            .map(other -> "X'"
-                                    + other.constant().orElseThrow().toString().replace("-", "") + "'")
-                            .toList()));
+                    Each.map(
+                            others,
+                            other -> "X'"
+                                    + other.constant().orElseThrow().toString().replace("-", "") + "'")));
         }
         if (!moment && !text) {
             return Optional.empty();
@@ -204,11 +205,11 @@ final class MySqlColumns {
     private RelDataType labels() {
         return TypeNames.parse(origin.typeName())
                 .map(Types::names)
-                .map(labels -> Types.enumeration(labels.stream()
-                        .map(label -> ESCAPE.matcher(label)
-                                .replaceAll(found ->
-                                        Matcher.quoteReplacement(ESCAPED.getOrDefault(found.group(1), found.group(1)))))
-                        .toList()))
+                .map(labels -> Types.enumeration(Each.map(
+                        labels,
+                        label -> ESCAPE.matcher(label)
+                                .replaceAll(found -> Matcher.quoteReplacement(
+                                        ESCAPED.getOrDefault(found.group(1), found.group(1)))))))
                 .orElse(Types.OTHER);
     }
 

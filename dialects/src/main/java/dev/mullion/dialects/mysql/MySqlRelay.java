@@ -4,6 +4,7 @@ import dev.mullion.dialects.capability.ClusterRelay;
 import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.Fault;
 import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.GroupCall;
 import dev.mullion.plan.Grouping;
@@ -125,7 +126,7 @@ public record MySqlRelay(MySql own) implements ClusterRelay {
         } else if (operator instanceof Windowing window) {
             keys = window.call().keys().asList();
         } else if (operator instanceof Ordering ordering) {
-            keys = ordering.keys().stream().map(SortKey::column).toList();
+            keys = Each.map(ordering.keys(), SortKey::column);
         } else {
             return false;
         }

@@ -232,27 +232,10 @@ final class PostgreSqlCapabilities {
     }
 
     private void times() {
-        Map.of(
-                        Scalar.QUARTER,
-                        "quarter",
-                        Scalar.MONTH,
-                        "month",
-                        Scalar.DAY,
-                        "day",
-                        Scalar.DAY_OF_YEAR,
-                        "doy",
-                        Scalar.ISO_WEEK,
-                        "week",
-                        Scalar.ISO_DAY_OF_WEEK,
-                        "isodow",
-                        Scalar.HOUR,
-                        "hour",
-                        Scalar.MINUTE,
-                        "minute",
-                        Scalar.MICROSECONDS,
-                        "microseconds")
-                .forEach((function, field) ->
-                        table.scalar(function).natively("CAST(DATE_PART('" + field + "', {0}) AS integer)"));
+        StandardSql.timeFields(
+                table,
+                "CAST(DATE_PART('%s', {0}) AS integer)",
+                "- quarter month day doy - week isodow hour minute microseconds");
         Map.of(Scalar.YEAR, "year", Scalar.ISO_YEAR, "isoyear").forEach((function, field) -> {
             String year = "DATE_PART('" + field + "', {0})";
             table.scalar(function)

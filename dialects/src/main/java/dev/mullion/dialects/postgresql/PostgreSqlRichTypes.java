@@ -8,6 +8,7 @@ import dev.mullion.dialects.capability.Sql;
 import dev.mullion.dialects.standard.IndexConditions;
 import dev.mullion.dialects.standard.StandardSql;
 import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Kind;
@@ -92,7 +93,7 @@ final class PostgreSqlRichTypes {
                 .flatMap(other -> other.constant().stream())
                 .map(String.class::cast)
                 .toList();
-        List<String> quoted = constants.stream().map(PostgreSql::string).toList();
+        List<String> quoted = Each.map(constants, PostgreSql::string);
         if (constants.size() < others.size()) {
             return Optional.empty();
         }

@@ -3,6 +3,7 @@ package dev.mullion.dialects.sqlite;
 import dev.mullion.dialects.capability.Sql;
 import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.dialects.standard.IndexConditions;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.type.Carrier;
 import dev.mullion.plan.type.Kind;
@@ -72,11 +73,11 @@ final class SqliteNarrowing {
 
     /** Both sides of a join are left bare, so that either table can be the one that is looked up. */
     private static List<String> bare(List<Sql> values) {
-        return values.stream()
-                .map(value -> value.origin() instanceof Sql.Stored stored && isStoredAsRead(stored.column())
+        return Each.map(
+                values,
+                value -> value.origin() instanceof Sql.Stored stored && isStoredAsRead(stored.column())
                         ? stored.reference()
-                        : value.text())
-                .toList();
+                        : value.text());
     }
 
     /** Numbers are let through, or a column of seconds since 1970 would give no rows in place of its error. */

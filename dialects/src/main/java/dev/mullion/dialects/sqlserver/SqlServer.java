@@ -12,6 +12,7 @@ import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.dialects.capability.Version;
 import dev.mullion.dialects.standard.IndexConditions;
 import dev.mullion.dialects.standard.NarrowRanges;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.type.Carrier;
 import dev.mullion.plan.type.Kind;
@@ -84,18 +85,13 @@ public final class SqlServer extends NamedKind implements Dialect {
                                             .equals(beside.column().origin().collation())));
             return comparable
                     ? Optional.of(IndexConditions.compare(
-                            stored.reference(),
-                            comparison,
-                            others.stream().map(other -> beside(column, other)).toList()))
+                            stored.reference(), comparison, Each.map(others, other -> beside(column, other))))
                     : Optional.empty();
         }
         if (kind == Kind.UUID
                 && IndexConditions.isEquality(comparison)
                 && others.stream().allMatch(other -> other.constant().isPresent())) {
-            return Optional.of(IndexConditions.compare(
-                    stored.reference(),
-                    comparison,
-                    others.stream().map(Sql::text).toList()));
+            return Optional.of(IndexConditions.compare(stored.reference(), comparison, Each.map(others, Sql::text)));
         }
         boolean converted =
                 !stored.column().compared().apply(stored.reference()).equals(stored.reference());

@@ -241,16 +241,7 @@ final class SqlServerCapabilities {
                         Scalar.POSITION,
                         Scalar.REPLACE)
                 .kept("its answer depends on the collation");
-        table.scalars(
-                        Scalar.YEAR,
-                        Scalar.QUARTER,
-                        Scalar.MONTH,
-                        Scalar.DAY,
-                        Scalar.ISO_WEEK,
-                        Scalar.HOUR,
-                        Scalar.MINUTE)
-                .natively("DATEPART({name}, {0})");
-        table.scalar(Scalar.DAY_OF_YEAR).natively("DATEPART(DAYOFYEAR, {0})");
+        StandardSql.timeFields(table, "DATEPART(%s, {0})", "YEAR QUARTER MONTH DAY DAYOFYEAR - ISO_WEEK - HOUR MINUTE");
         table.scalar(Scalar.ADD_MONTHS).natively("DATEADD(MONTH, {1}, {0})");
         table.scalar(Scalar.ADD_DAYS).natively("DATEADD(DAY, {1}, {0})");
         table.scalar(Scalar.DAYS_BETWEEN).natively("DATEDIFF(DAY, {1}, {0})");

@@ -1,5 +1,7 @@
 package dev.mullion.dialects.standard;
 
+import com.google.common.base.Splitter;
+import com.google.common.collect.Streams;
 import dev.mullion.dialects.capability.CapabilityTable;
 import dev.mullion.dialects.capability.Clause;
 import dev.mullion.dialects.capability.FeatureCall;
@@ -7,16 +9,22 @@ import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.capability.Spelling;
 import dev.mullion.dialects.capability.Sql;
 import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import dev.mullion.plan.type.Values;
 import java.math.BigDecimal;
+import java.util.EnumSet;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.calcite.rel.type.RelDataType;
 
 /** The rows of a capability table that are spelled as the SQL standard spells them. */
 public final class StandardSql {
+    /** From YEAR to MICROSECONDS. */
+    private static final Set<Scalar> FIELDS = EnumSet.range(Scalar.YEAR, Scalar.MICROSECONDS);
+
     private StandardSql() {}
 
     /** Filters, joins, grouping, sorting and the usual subqueries. */
@@ -63,6 +71,20 @@ public final class StandardSql {
 
     public static final String OPERATION = "({0} {op} {1})";
     public static final String CAST = "CAST({0} AS {type})";
+
+    /**
+     * The fields of a time.
+     *
+     * @param template has {@code %s} for a field's name
+     * @param names the dialect's, with spaces between, of {@link #FIELDS} in their order; {@code -} for one that is written otherwise
+     */
+    public static void timeFields(CapabilityTable.Builder table, String template, String names) {
+        Streams.forEachPair(FIELDS.stream(), Splitter.on(' ').splitToStream(names), (field, name) -> {
+            if (!name.equals("-")) {
+                table.scalar(field).natively(template.formatted(name));
+            }
+        });
+    }
 
     /** A number's text, safe beside an operator. */
     public static String number(Object value) {

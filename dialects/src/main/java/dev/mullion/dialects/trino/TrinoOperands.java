@@ -4,6 +4,7 @@ import dev.mullion.dialects.capability.FeatureCall;
 import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.capability.Spelling;
 import dev.mullion.dialects.capability.Sql;
+import dev.mullion.plan.Each;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -33,7 +34,7 @@ final class TrinoOperands {
         if (computed.isEmpty()) {
             return call.fill(body);
         }
-        String arrays = computed.stream().map(index -> "ARRAY[{" + index + "}]").collect(Collectors.joining(", "));
+        String arrays = Each.text(computed, index -> "ARRAY[{" + index + "}]");
         String names = computed.stream().map(index -> "_" + index).collect(Collectors.joining(", ", "(", ")"));
         return call.fill(
                 (computed.size() == 1 ? "transform(" : "zip_with(") + arrays + ", " + names + " -> " + body + ")[1]");

@@ -14,7 +14,6 @@ import dev.mullion.plan.Scalar;
 import java.math.BigDecimal;
 import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
-import java.util.Map;
 
 /** Dates and times in Trino, whose functions and intervals stop at the millisecond. */
 final class TrinoTimes {
@@ -25,18 +24,10 @@ final class TrinoTimes {
     private TrinoTimes() {}
 
     static void addTo(CapabilityTable.Builder table) {
-        Map.of(
-                        Scalar.YEAR, "year",
-                        Scalar.QUARTER, "quarter",
-                        Scalar.MONTH, "month",
-                        Scalar.DAY, "day",
-                        Scalar.DAY_OF_YEAR, "day_of_year",
-                        Scalar.ISO_YEAR, "year_of_week",
-                        Scalar.ISO_WEEK, "week",
-                        Scalar.ISO_DAY_OF_WEEK, "day_of_week",
-                        Scalar.HOUR, "hour",
-                        Scalar.MINUTE, "minute")
-                .forEach((function, name) -> table.scalar(function).natively("CAST(" + name + "({0}) AS integer)"));
+        StandardSql.timeFields(
+                table,
+                "CAST(%s({0}) AS integer)",
+                "year quarter month day day_of_year year_of_week week day_of_week hour minute");
         table.scalar(Scalar.MICROSECONDS)
                 .emulated(FROM_TEXT, once("CAST(second({0}) * 1000000 + " + fraction("{0}") + " AS integer)"));
         table.scalar(Scalar.MICROS_BETWEEN)

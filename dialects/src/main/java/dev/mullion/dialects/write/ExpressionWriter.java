@@ -8,6 +8,7 @@ import dev.mullion.dialects.capability.Sql;
 import dev.mullion.plan.Cardinality;
 import dev.mullion.plan.Constant;
 import dev.mullion.plan.Digits;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.OuterValue;
@@ -23,7 +24,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -61,8 +61,7 @@ final class ExpressionWriter {
         }
         Scalar scalar = Expressions.scalar(node)
                 .orElseThrow(() -> new IllegalArgumentException("not an expression of a plan: " + node));
-        List<RelDataType> types =
-                operands.stream().map(operand -> operand.sql().type()).toList();
+        List<RelDataType> types = Each.map(operands, operand -> operand.sql().type());
         Feature.OfScalar feature = new Feature.OfScalar(scalar, scalar.subject(node.getType(), types));
         String text = spell(feature, operands, node.getType());
         Term term = Term.computed(text, node.getType(), Kind.of(node.getType()) == Kind.BOOLEAN, operands);
@@ -74,7 +73,7 @@ final class ExpressionWriter {
 
     /** A rounded decimal, checked for its digits unless one of the factors is 0. */
     Term significant(Term value, List<Term> factors) {
-        List<Term> operands = Stream.concat(Stream.of(value), factors.stream()).toList();
+        List<Term> operands = Each.concat(List.of(value), factors);
         RelDataType type = value.sql().type();
         return Term.computed(
                 spell(new Feature.OfScalar(Scalar.SIGNIFICANT, Kind.DECIMAL), operands, type), type, false, operands);
@@ -98,16 +97,16 @@ final class ExpressionWriter {
     }
 
     List<Term> writeAll(List<RexNode> nodes) {
-        return nodes.stream().map(this::write).toList();
+        return Each.map(nodes, this::write);
     }
 
     /** The conjuncts of a WHERE, HAVING or ON. */
     List<Term> writeConditions(List<RexNode> nodes) {
-        return nodes.stream()
-                .map(node -> Expressions.form(node)
+        return Each.map(
+                nodes,
+                node -> Expressions.form(node)
                         .map(form -> form(form, node, true))
-                        .orElseGet(() -> write(node)))
-                .toList();
+                        .orElseGet(() -> write(node)));
     }
 
     private Term form(Form form, RexNode node, boolean condition) {
@@ -119,7 +118,7 @@ final class ExpressionWriter {
                 || (form == Form.IN && nodes.stream().noneMatch(ExpressionWriter::isWide));
         List<Term> operands = condition && (form == Form.AND || form == Form.OR)
                 ? writeConditions(nodes)
-                : writeAll(compares ? nodes.stream().map(Expressions::unwidened).toList() : nodes);
+                : writeAll(compares ? Each.map(nodes, Expressions::unwidened) : nodes);
         Term first = operands.get(0);
         return switch (form) {
             case AND, OR ->
@@ -151,8 +150,8 @@ final class ExpressionWriter {
             throw new Refusal(
                     speller.dialect().title() + " is not sent an IN list of more than " + longest + " values");
         }
-        List<Sql> values = operands.stream().map(speller::compared).toList();
-        List<String> keys = values.stream().map(keyFor(form, values)).toList();
+        List<Sql> values = Each.map(operands, speller::compared);
+        List<String> keys = Each.map(values, keyFor(form, values));
         String exact = exactly(form, values, keys);
         return predicate(
                 narrowing(form, values, condition)
@@ -273,7 +272,7 @@ final class ExpressionWriter {
     }
 
     private List<Sql> values(List<Term> terms) {
-        return terms.stream().map(speller::value).toList();
+        return Each.map(terms, speller::value);
     }
 
     private static Term predicate(String text, List<Term> parts) {

@@ -4,6 +4,7 @@ import dev.mullion.dialects.capability.Clause;
 import dev.mullion.dialects.capability.Feature;
 import dev.mullion.dialects.capability.Sql;
 import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.GroupCall;
 import dev.mullion.plan.Grouping;
 import dev.mullion.plan.type.Kind;
@@ -18,14 +19,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Writes GROUP BY. */
-final class GroupWriter {
-    private final PlanWriter plans;
-    private final Speller speller;
-
-    GroupWriter(PlanWriter plans) {
-        this.plans = plans;
-        this.speller = plans.speller();
-    }
+record GroupWriter(PlanWriter plans, Speller speller) {
 
     Select write(Grouping grouping) {
         speller.require(Clause.GROUP_BY);
@@ -114,11 +108,10 @@ final class GroupWriter {
         String order =
                 call.order().isEmpty() ? "" : " ORDER BY " + String.join(", ", speller.orderBy(call.order(), columns));
         AggregateWriter.Plain plain = (function, arguments, type) -> {
-            List<Sql> values = arguments.stream().map(speller::value).toList();
+            List<Sql> values = Each.map(arguments, speller::value);
             SpelledCall spelled =
                     new SpelledCall(speller, values, type, Optional.empty(), call.distinct(), Map.of("order", order));
-            Feature feature = new Feature.OfGroup(
-                    function, function.subject(values.stream().map(Sql::type).toList()));
+            Feature feature = new Feature.OfGroup(function, function.subject(Each.map(values, Sql::type)));
             return Term.computed(speller.spell(feature, spelled), type, false, arguments)
                     .with(Term.Trait.AGGREGATE);
         };

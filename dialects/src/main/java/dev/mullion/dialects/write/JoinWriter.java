@@ -1,25 +1,18 @@
 package dev.mullion.dialects.write;
 
 import dev.mullion.dialects.capability.Clause;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.JoinKeys;
 import dev.mullion.plan.type.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 
 /** Writes joins. Tables stay in one FROM where that is safe, so the source sees their indexes. */
-final class JoinWriter {
-    private final PlanWriter plans;
-    private final Speller speller;
-
-    JoinWriter(PlanWriter plans) {
-        this.plans = plans;
-        this.speller = plans.speller();
-    }
+record JoinWriter(PlanWriter plans, Speller speller) {
 
     Select write(Join join) {
         JoinRelType type = join.getJoinType();
@@ -112,10 +105,10 @@ final class JoinWriter {
     }
 
     private static void padWithNulls(Select select) {
-        select.items = select.items.stream().map(item -> item.nullable(true)).toList();
+        select.items = Each.map(select.items, item -> item.nullable(true));
     }
 
     private static List<Term> both(Select left, Select right) {
-        return Stream.concat(left.items.stream(), right.items.stream()).toList();
+        return Each.concat(left.items, right.items);
     }
 }

@@ -7,6 +7,7 @@ import dev.mullion.dialects.capability.Sql;
 import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.plan.Column;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Grouping;
@@ -30,8 +31,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
@@ -65,8 +64,7 @@ final class PlanWriter {
 
     /** The writer for a subquery that is passed these values. Aliases stay unique, so no inner one hides an outer. */
     PlanWriter inside(List<Term> values) {
-        return new PlanWriter(
-                speller, aliases, values.stream().map(Term::fromInside).toList());
+        return new PlanWriter(speller, aliases, Each.map(values, Term::fromInside));
     }
 
     Term outerValue(int index) {
@@ -99,13 +97,13 @@ final class PlanWriter {
             return ordering(ordering);
         }
         if (node instanceof Grouping grouping) {
-            return new GroupWriter(this).write(grouping);
+            return new GroupWriter(this, speller).write(grouping);
         }
         if (node instanceof Windowing windowing) {
-            return new WindowWriter(this).write(windowing);
+            return new WindowWriter(this, speller).write(windowing);
         }
         if (node instanceof Join join) {
-            return new JoinWriter(this).write(join);
+            return new JoinWriter(this, speller).write(join);
         }
         if (node instanceof SetOp operation) {
             return setOperation(operation);
@@ -183,10 +181,9 @@ final class PlanWriter {
     }
 
     private static List<Term> columnsOf(String alias, List<RelDataType> types) {
-        return IntStream.range(0, types.size())
-                .mapToObj(
-                        index -> Term.column(alias + "." + SqlWriter.columnName(index), types.get(index), true, false))
-                .toList();
+        return Each.index(
+                types.size(),
+                index -> Term.column(alias + "." + SqlWriter.columnName(index), types.get(index), true, false));
     }
 
     private String nextAlias() {
@@ -219,17 +216,15 @@ final class PlanWriter {
         // SQL has no table of no rows or no columns, so those get one to spare.
         List<List<@Nullable Object>> rows =
                 inline.rows().isEmpty() ? List.of(Arrays.asList(new Object[types.size()])) : inline.rows();
-        List<List<String>> written = rows.stream()
-                .map(row -> types.isEmpty()
+        List<List<String>> written = Each.map(
+                rows,
+                row -> types.isEmpty()
                         ? List.of("1")
-                        : IntStream.range(0, types.size())
-                                .mapToObj(index -> speller.literal(row.get(index), types.get(index))
-                                        .text())
-                                .toList())
-                .toList();
-        List<String> names = IntStream.range(0, Math.max(1, types.size()))
-                .mapToObj(SqlWriter::columnName)
-                .toList();
+                        : Each.index(
+                                types.size(),
+                                index -> speller.literal(row.get(index), types.get(index))
+                                        .text()));
+        List<String> names = Each.index(Math.max(1, types.size()), SqlWriter::columnName);
         Select select = relation("(" + speller.dialect().rows(written, names) + ")", inline);
         if (inline.rows().isEmpty()) {
             select.where.add(Term.computed("1 = 0", Types.BOOLEAN, true, List.of()));
@@ -252,9 +247,7 @@ final class PlanWriter {
     private Select project(Project project) {
         List<RexNode> expressions = project.getProjects();
         // Picking columns must never wrap: it is all that stands above the sort of a result.
-        List<RexNode> computed = expressions.stream()
-                .filter(each -> !(each instanceof RexInputRef))
-                .toList();
+        List<RexNode> computed = Each.filter(expressions, each -> !(each instanceof RexInputRef));
         Select select = readyFor(write(project.getInput()), computed);
         if (repeatsVolatile(select, expressions) || dropsLastAggregate(select, expressions)) {
             select = wrapKeepingOrder(select, project.getInput());
@@ -295,7 +288,7 @@ final class PlanWriter {
             speller.require(Clause.LIMIT);
         }
         Select select = write(ordering.getInput());
-        List<Integer> keys = ordering.keys().stream().map(SortKey::column).toList();
+        List<Integer> keys = Each.map(ordering.keys(), SortKey::column);
         boolean awkwardKey =
                 select.any(keys, key -> key.isFixed() || key.has(Term.Trait.SUBQUERY) || key.has(Term.Trait.VOLATILE));
         if (select.isCut() || awkwardKey) {
@@ -346,9 +339,7 @@ final class PlanWriter {
         select.from += " CROSS JOIN LATERAL (" + elements + ") " + alias + " (" + SqlWriter.columnName(0) + ", "
                 + SqlWriter.columnName(1) + ")";
         select.joined = true;
-        select.items = Stream.concat(
-                        select.items.stream(), columnsOf(alias, List.of(Types.JSON, Types.BIGINT)).stream())
-                .toList();
+        select.items = Each.concat(select.items, columnsOf(alias, List.of(Types.JSON, Types.BIGINT)));
         return select;
     }
 
@@ -357,9 +348,7 @@ final class PlanWriter {
         Select select = wrap(write(repetition.getInput()));
         Term count = select.items.get(repetition.column());
         String copies = speller.spell(Clause.REPETITION, speller.call(List.of(speller.value(count)), Types.BIGINT));
-        select.items = Stream.concat(
-                        select.items.stream(), Stream.of(Term.computed(copies, Types.BIGINT, false, List.of(count))))
-                .toList();
+        select.items = Each.concat(select.items, List.of(Term.computed(copies, Types.BIGINT, false, List.of(count))));
         return wrap(select);
     }
 }

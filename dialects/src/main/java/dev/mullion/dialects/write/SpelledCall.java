@@ -3,6 +3,7 @@ package dev.mullion.dialects.write;
 import dev.mullion.dialects.capability.FeatureCall;
 import dev.mullion.dialects.capability.Sql;
 import dev.mullion.dialects.capability.Version;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Frame;
 import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Types;
@@ -13,7 +14,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.apache.calcite.rel.type.RelDataType;
 
 /**
@@ -62,7 +62,7 @@ record SpelledCall(
             case "<" -> all ? speller::forcedOrderKey : speller::orderKey;
             default -> Sql::text;
         };
-        return chosen.stream().map(text).collect(Collectors.joining(", "));
+        return Each.text(chosen, text);
     }
 
     private String part(String name) {

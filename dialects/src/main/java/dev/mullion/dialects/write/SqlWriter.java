@@ -4,6 +4,7 @@ import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.Profile;
 import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.capability.Sql;
+import dev.mullion.plan.Each;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 
@@ -23,8 +24,8 @@ public final class SqlWriter {
     /** The whole plan as one SELECT; throws {@link Refusal} if any part of it cannot be written exactly. */
     public WrittenQuery write(RelNode plan) {
         Select select = new PlanWriter(speller).write(plan);
-        List<Sql> outputs = select.items.stream().map(speller::value).toList();
-        List<String> selected = outputs.stream().map(this::output).toList();
+        List<Sql> outputs = Each.map(select.items, speller::value);
+        List<String> selected = Each.map(outputs, this::output);
         String text = select.text(speller, selected, true);
         speller.dialect().objectionToStatement(text).ifPresent(reason -> {
             throw new Refusal(reason);

@@ -5,6 +5,7 @@ import dev.mullion.dialects.capability.Feature;
 import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.capability.Sql;
 import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Frame;
 import dev.mullion.plan.Scalar;
@@ -19,22 +20,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexInputRef;
 
 /** Writes a window function with its OVER clause. */
-final class WindowWriter {
+record WindowWriter(PlanWriter plans, Speller speller) {
 
     private static final BigDecimal MAX_USUAL_OFFSET = BigDecimal.valueOf(2_000_000_000);
-
-    private final PlanWriter plans;
-    private final Speller speller;
-
-    WindowWriter(PlanWriter plans) {
-        this.plans = plans;
-        this.speller = plans.speller();
-    }
 
     Select write(Windowing windowing) {
         WindowCall call = windowing.call();
@@ -56,7 +48,7 @@ final class WindowWriter {
         Term result = call.function() == Aggregation.RANGE
                 ? range(call, select.items)
                 : function(call.function(), call, select.items);
-        select.items = Stream.concat(select.items.stream(), Stream.of(result)).toList();
+        select.items = Each.concat(select.items, List.of(result));
         select.orderBy = List.of();
         select.windowed = true;
         return select;
@@ -74,11 +66,10 @@ final class WindowWriter {
         Map<String, String> parts = Map.of(
                 "over", " OVER (" + window(call, columns) + ")", "nulls", call.ignoreNulls() ? " IGNORE NULLS" : "");
         AggregateWriter.Plain plain = (function, arguments, type) -> {
-            List<Sql> values = arguments.stream().map(speller::value).toList();
+            List<Sql> values = Each.map(arguments, speller::value);
             SpelledCall spelled =
                     new SpelledCall(speller, values, type, Optional.of(call.frame()), call.distinct(), parts);
-            Feature feature = new Feature.OfWindow(
-                    function, function.subject(values.stream().map(Sql::type).toList()));
+            Feature feature = new Feature.OfWindow(function, function.subject(Each.map(values, Sql::type)));
             return Term.computed(speller.spell(feature, spelled), type, false, arguments)
                     .with(Term.Trait.WINDOW);
         };

@@ -1,6 +1,7 @@
 package dev.mullion.plan.type;
 
 import com.google.common.collect.Streams;
+import dev.mullion.plan.Each;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -49,8 +50,8 @@ public final class WidestType {
         if (!types.stream().allMatch(type -> Kind.of(type) == kind)) {
             return Optional.empty();
         }
-        IntFunction<Optional<RelDataType>> part = index ->
-                of(types.stream().map(type -> Types.parts(type).get(index)).toList());
+        IntFunction<Optional<RelDataType>> part =
+                index -> of(Each.map(types, type -> Types.parts(type).get(index)));
         if (kind == Kind.ARRAY) {
             return Optional.of(Types.array(part.apply(0).orElse(Types.JSON)));
         }
@@ -68,8 +69,6 @@ public final class WidestType {
         }
         return Optional.of(Types.row(
                 List.copyOf(fields.keySet()),
-                fields.values().stream()
-                        .map(field -> of(field).orElse(Types.JSON))
-                        .toList()));
+                Each.map(fields.values(), field -> of(field).orElse(Types.JSON))));
     }
 }

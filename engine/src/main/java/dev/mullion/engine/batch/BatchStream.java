@@ -1,5 +1,6 @@
 package dev.mullion.engine.batch;
 
+import dev.mullion.plan.Each;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
@@ -17,13 +18,21 @@ public interface BatchStream extends AutoCloseable {
     @Override
     void close();
 
-    /** Hands over every batch that is left, and closes the stream. */
-    default void drainTo(Consumer<Batch> batches) {
+    /** Hands over every batch that is left, closes the stream, and tells how many rows there were. */
+    default long drainTo(Consumer<Batch> batches) {
+        long count = 0;
         try (BatchStream rows = this) {
             for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+                count += batch.size();
                 batches.accept(batch);
             }
         }
+        return count;
+    }
+
+    /** The same, a row at a time. */
+    default void forEachRow(Consumer<List<@Nullable Object>> rows) {
+        drainTo(batch -> Each.index(batch.size(), batch::row).forEach(rows));
     }
 
     /** A stream of what the supplier gives, which gives back what it holds by the action. */

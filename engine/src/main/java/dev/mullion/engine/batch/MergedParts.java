@@ -1,6 +1,7 @@
 package dev.mullion.engine.batch;
 
 import dev.mullion.engine.value.ValueOrder;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Ordering;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.SortKey;
@@ -30,7 +31,7 @@ public final class MergedParts implements BatchStream {
         this.parts = parts;
         this.keys = ordering.keys();
         this.columns = columns;
-        types = columns.stream().map(Plans.columnTypes(ordering)::get).toList();
+        types = Each.map(columns, Plans.columnTypes(ordering)::get);
         heads = new PriorityQueue<>(this::compare);
         skipping = ordering.offset();
         remaining = ordering.limit().orElse(Long.MAX_VALUE);

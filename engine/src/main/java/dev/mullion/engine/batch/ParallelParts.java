@@ -3,6 +3,7 @@ package dev.mullion.engine.batch;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.Daemons;
 import dev.mullion.engine.scope.QueryScope;
+import dev.mullion.plan.Each;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
@@ -23,7 +24,7 @@ public final class ParallelParts {
     /** The same parts, each a stream of its own. Closing one stops them all. */
     public static List<BatchStream> apart(List<Function<QueryScope, BatchStream>> openers, QueryScope outer) {
         QueryScope scope = outer.child();
-        return openers.stream().map(opener -> start(List.of(opener), scope)).toList();
+        return Each.map(openers, opener -> start(List.of(opener), scope));
     }
 
     private static BatchStream start(List<Function<QueryScope, BatchStream>> openers, QueryScope scope) {

@@ -12,6 +12,7 @@ import dev.mullion.engine.source.SourceSchema;
 import dev.mullion.engine.source.TableName;
 import dev.mullion.engine.value.Name;
 import dev.mullion.plan.DocumentTable;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.SourceTable;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Stream;
 import org.apache.calcite.schema.Schema;
 import org.apache.calcite.schema.impl.AbstractSchema;
 
@@ -78,8 +78,7 @@ public final class Catalog extends AbstractSchema {
 
     /** The operator's catalog with one more source. */
     public Catalog with(Source.BuiltIn source) {
-        return new Catalog(
-                Stream.concat(everything.values().stream(), Stream.of(source)).toList());
+        return new Catalog(Each.concat(everything.values(), List.of(source)));
     }
 
     public User user() {
@@ -97,9 +96,7 @@ public final class Catalog extends AbstractSchema {
 
     /** The sources but for the built-in ones. */
     public List<Source> configured() {
-        return sources().stream()
-                .filter(source -> !(source instanceof Source.BuiltIn))
-                .toList();
+        return Each.filter(sources(), source -> !(source instanceof Source.BuiltIn));
     }
 
     /** The source that has exactly this name. */
@@ -188,8 +185,6 @@ public final class Catalog extends AbstractSchema {
     }
 
     private List<Grant> grants(Source source) {
-        return user().grants().stream()
-                .filter(grant -> grant.names(source.name()))
-                .toList();
+        return Each.filter(user().grants(), grant -> grant.names(source.name()));
     }
 }

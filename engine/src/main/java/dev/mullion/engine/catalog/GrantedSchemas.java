@@ -7,6 +7,7 @@ import dev.mullion.engine.source.SourceSchema;
 import dev.mullion.engine.source.TableSchema;
 import dev.mullion.engine.value.Name;
 import dev.mullion.plan.Column;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.SourceTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,8 +47,7 @@ record GrantedSchemas(SourceSchema whole, List<Grant> grants) {
     }
 
     private Set<String> tableNames(String schema, TableSchema tables) {
-        List<Part> parts =
-                parts().stream().filter(part -> part.schema().equals(schema)).toList();
+        List<Part> parts = Each.filter(parts(), part -> part.schema().equals(schema));
         Set<String> all = parts.isEmpty() ? Set.of() : tables.getTableNames();
         if (parts.stream().anyMatch(part -> part.table().isEmpty())) {
             return all;

@@ -7,6 +7,7 @@ import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceSchema;
 import dev.mullion.engine.source.TableSchema;
 import dev.mullion.engine.value.Name;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.SourceTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -121,11 +122,7 @@ record TableResolver(Catalog catalog, DefaultSchema home) {
             found = name.matches(search.all(), each -> each.source().name());
         }
         if (found.size() != 1) {
-            throw unknown(
-                    List.of(name),
-                    Suggestions.didYouMean(
-                            name.text(),
-                            search.all().stream().map(Listed::table).toList()));
+            throw unknown(List.of(name), Suggestions.didYouMean(name.text(), Each.map(search.all(), Listed::table)));
         }
         return found.get(0).tables().table(found.get(0).table()).orElseThrow();
     }
@@ -140,9 +137,8 @@ record TableResolver(Catalog catalog, DefaultSchema home) {
                         : new Name(home.schema(), false).among(source.getSubSchemaNames());
                 if (schema.isPresent()) {
                     TableSchema tables = source.schema(schema.get());
-                    List<Listed> listed = tables.getTableNames().stream()
-                            .map(table -> new Listed(source, schema.get(), tables, table))
-                            .toList();
+                    List<Listed> listed =
+                            Each.map(tables.getTableNames(), table -> new Listed(source, schema.get(), tables, table));
                     search.all().addAll(listed);
                     // Each source matches by itself: one's exact match does not hide another's table of another case.
                     search.found().addAll(name.matches(listed, Listed::table));

@@ -7,6 +7,7 @@ import dev.mullion.engine.plan.physical.Step;
 import dev.mullion.engine.run.window.BatchOperator;
 import dev.mullion.engine.run.window.RollingOperator;
 import dev.mullion.engine.scope.QueryScope;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Ordering;
 import dev.mullion.plan.Series;
 import dev.mullion.plan.Windowing;
@@ -85,10 +86,8 @@ record Run(
         RelNode node = step.operator();
         return switch (step.kind()) {
             case PICK -> {
-                List<Integer> columns = ((Project) node)
-                        .getProjects().stream()
-                                .map(value -> ((RexInputRef) value).getIndex())
-                                .toList();
+                List<Integer> columns =
+                        Each.map(((Project) node).getProjects(), value -> ((RexInputRef) value).getIndex());
                 yield rows -> rows.pick(columns);
             }
             case CUT ->

@@ -7,6 +7,7 @@ import dev.mullion.engine.language.parse.Statement;
 import dev.mullion.engine.plan.cache.PlanCache;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.value.DecimalScales;
+import dev.mullion.plan.Each;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -42,8 +43,7 @@ record CachingPlanner(QueryPlanner planner, PlanCache cache) {
                 || !planner.scales().of(script, scope).equals(DecimalScales.UNTRIED)) {
             return Optional.empty();
         }
-        List<String> definitions =
-                planner.definitions().stream().map(Statement.Definition::text).toList();
+        List<String> definitions = Each.map(planner.definitions(), Statement.Definition::text);
         return cache.request(
                 script,
                 parameters,

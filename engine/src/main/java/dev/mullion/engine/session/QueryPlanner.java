@@ -28,13 +28,13 @@ import dev.mullion.engine.run.QueryRunner;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Cluster;
 import dev.mullion.engine.source.Pushdown;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.type.Types;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
@@ -53,9 +53,7 @@ public record QueryPlanner(
 
     public static List<ResultColumn> columns(BoundQuery bound) {
         List<RelDataType> types = Plans.columnTypes(bound.plan());
-        return IntStream.range(0, types.size())
-                .mapToObj(index -> new ResultColumn(bound.labels().get(index), types.get(index)))
-                .toList();
+        return Each.index(types.size(), index -> new ResultColumn(bound.labels().get(index), types.get(index)));
     }
 
     public BoundQuery bind(Statement.Query query, Optional<List<@Nullable Object>> parameters) {
@@ -212,9 +210,7 @@ public record QueryPlanner(
         List<String> lines = explain.json()
                 ? List.of(explanation.json())
                 : explain.optimize() ? explanation.rewriteLines() : explanation.lines();
-        return BatchStream.of(
-                List.of(Types.TEXT),
-                lines.stream().map(List::<@Nullable Object>of).toList());
+        return BatchStream.of(List.of(Types.TEXT), Each.map(lines, List::<@Nullable Object>of));
     }
 
     /** EXPLAIN ANALYZE runs its query, which like any other must wait for the first read. */

@@ -1,6 +1,7 @@
 package dev.mullion.engine.session;
 
 import dev.mullion.engine.batch.BatchStream;
+import dev.mullion.plan.Each;
 import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,11 +20,7 @@ public sealed interface Result {
     record Rows(List<ResultColumn> columns, BatchStream stream, ZoneId zone, boolean plan) implements Result {
         /** Rows that are already at hand. */
         public static Rows of(List<ResultColumn> columns, List<List<@Nullable Object>> rows, ZoneId zone) {
-            return new Rows(
-                    columns,
-                    BatchStream.of(columns.stream().map(ResultColumn::type).toList(), rows),
-                    zone,
-                    false);
+            return new Rows(columns, BatchStream.of(Each.map(columns, ResultColumn::type), rows), zone, false);
         }
     }
 }

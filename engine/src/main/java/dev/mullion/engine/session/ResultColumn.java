@@ -1,6 +1,7 @@
 package dev.mullion.engine.session;
 
 import dev.mullion.plan.Column;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Types;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
@@ -13,9 +14,7 @@ public record ResultColumn(String label, RelDataType type, Timestamps timestamps
 
     /** The columns of a statement that shows a whole table. */
     public static List<ResultColumn> of(List<Column> columns) {
-        return columns.stream()
-                .map(column -> new ResultColumn(column.name(), column.type()))
-                .toList();
+        return Each.map(columns, column -> new ResultColumn(column.name(), column.type()));
     }
 
     /** Whether a client is to get its values as text. */

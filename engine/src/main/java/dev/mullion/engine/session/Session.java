@@ -10,12 +10,12 @@ import dev.mullion.engine.language.bind.BoundQuery;
 import dev.mullion.engine.language.parse.Script;
 import dev.mullion.engine.language.parse.Statement;
 import dev.mullion.engine.scope.QueryScope;
+import dev.mullion.plan.Each;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One connection's settings and definitions. Thread-safe. Every failure is a {@link MullionException}. */
@@ -235,8 +235,7 @@ public final class Session {
         }
         Statement.Query body = new Statement.Query(definition.text(), definition.position(), definition.body(), 0);
         plan(prelude, scope, (planner, timed) -> planner.bind(body, Optional.empty(), timed));
-        return Stream.concat(prelude.definitions().stream(), Stream.of(definition))
-                .toList();
+        return Each.concat(prelude.definitions(), List.of(definition));
     }
 
     private Caller caller(Prelude prelude) {

@@ -2,6 +2,7 @@ package dev.mullion.engine.session;
 
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.plan.Each;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -17,9 +18,7 @@ public record Setting<T>(String key, Class<T> type, T initial, Function<String, 
     static <T extends Enum<T>> Setting<T> choice(String key, T initial) {
         Class<T> type = initial.getDeclaringClass();
         List<T> choices = List.copyOf(EnumSet.allOf(type));
-        List<String> words = choices.stream()
-                .map(each -> "'" + each.name().toLowerCase(Locale.ROOT) + "'")
-                .toList();
+        List<String> words = Each.map(choices, each -> "'" + each.name().toLowerCase(Locale.ROOT) + "'");
         String allowed = String.join(", ", words.subList(0, words.size() - 1)) + " or " + words.get(words.size() - 1);
         return new Setting<>(
                 key,

@@ -9,6 +9,7 @@ import dev.mullion.engine.plan.rewrite.JoinReduction;
 import dev.mullion.engine.source.ParallelReads;
 import dev.mullion.engine.source.Pushdown;
 import dev.mullion.engine.value.Name;
+import dev.mullion.plan.Each;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -73,7 +74,7 @@ public record Settings(Map<String, Object> changed) {
             CONTINUOUS_ON_LATE);
 
     public static final Settings DEFAULTS = new Settings(Map.of());
-    public static final List<String> KEYS = ALL.stream().map(Setting::key).toList();
+    public static final List<String> KEYS = Each.map(ALL, Setting::key);
 
     /** What a window aggregate other than a monitor does with NaN and the infinities. */
     public enum NonFinite {

@@ -1,5 +1,6 @@
 package dev.mullion.engine.session;
 
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Kind;
 import java.util.EnumSet;
 import java.util.List;
@@ -19,8 +20,6 @@ public enum Timestamps {
     }
 
     public List<ResultColumn> mark(List<ResultColumn> columns) {
-        return columns.stream()
-                .map(column -> new ResultColumn(column.label(), column.type(), this))
-                .toList();
+        return Each.map(columns, column -> new ResultColumn(column.label(), column.type(), this));
     }
 }

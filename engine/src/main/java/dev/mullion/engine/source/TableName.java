@@ -1,5 +1,6 @@
 package dev.mullion.engine.source;
 
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Scans;
 import dev.mullion.plan.SourceTable;
 import java.util.List;
@@ -13,7 +14,7 @@ public record TableName(String source, String schema, String table) {
 
     /** The tables that a plan and its subqueries scan, once for each scan. */
     public static List<TableName> within(RelNode plan) {
-        return Scans.within(plan).stream().map(scan -> of(scan.table())).toList();
+        return Each.map(Scans.within(plan), scan -> of(scan.table()));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.mullion.engine.value;
 
 import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.plan.Each;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -10,15 +11,11 @@ import java.util.function.Function;
 public record Name(String text, boolean quoted) {
     /** The candidates that this name matches best: the exact matches if there are any, else those that differ in case. */
     public <T> List<T> matches(Collection<T> candidates, Function<T, String> nameOf) {
-        List<T> exact = candidates.stream()
-                .filter(each -> nameOf.apply(each).equals(text))
-                .toList();
+        List<T> exact = Each.filter(candidates, each -> nameOf.apply(each).equals(text));
         if (quoted || !exact.isEmpty()) {
             return exact;
         }
-        return candidates.stream()
-                .filter(each -> nameOf.apply(each).equalsIgnoreCase(text))
-                .toList();
+        return Each.filter(candidates, each -> nameOf.apply(each).equalsIgnoreCase(text));
     }
 
     /** The one candidate that this name means, if any; two equally good ones are an error. */

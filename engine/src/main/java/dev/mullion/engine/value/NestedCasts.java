@@ -1,6 +1,7 @@
 package dev.mullion.engine.value;
 
 import com.google.common.collect.Streams;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import java.time.ZoneId;
@@ -11,7 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
@@ -39,9 +39,8 @@ record NestedCasts(ZoneId zone) {
         if (!array && items.size() != Types.parts(type).size()) {
             throw TextValues.unreadable(text, type);
         }
-        List<Json> parts = IntStream.range(0, items.size())
-                .mapToObj(index -> part(items.get(index), Types.parts(type).get(array ? 0 : index)))
-                .toList();
+        List<Json> parts = Each.index(
+                items.size(), index -> part(items.get(index), Types.parts(type).get(array ? 0 : index)));
         return array ? new Json.Items(parts) : row(type, parts);
     }
 
@@ -57,9 +56,7 @@ record NestedCasts(ZoneId zone) {
         IntFunction<RelDataType> source =
                 index -> Kind.of(from) == kind ? Types.parts(from).get(index) : Types.JSON;
         if (kind == Kind.ARRAY && value instanceof Json.Items array) {
-            return new Json.Items(array.items().stream()
-                    .map(item -> convert(item, source.apply(0), Types.element(to)))
-                    .toList());
+            return new Json.Items(Each.map(array.items(), item -> convert(item, source.apply(0), Types.element(to))));
         }
         if (kind == Kind.ARRAY || !(value instanceof Json.Members object)) {
             throw TextValues.unreadable(value.text(), to);
@@ -77,12 +74,12 @@ record NestedCasts(ZoneId zone) {
         List<String> names = Types.names(byPlace ? from : to);
         return row(
                 to,
-                IntStream.range(0, names.size())
-                        .mapToObj(field -> convert(
+                Each.index(
+                        names.size(),
+                        field -> convert(
                                 object.members().getOrDefault(names.get(field), Json.Leaf.NULL),
                                 byPlace ? source.apply(field) : Types.JSON,
-                                Types.parts(to).get(field)))
-                        .toList());
+                                Types.parts(to).get(field))));
     }
 
     static Json row(RelDataType type, List<Json> fields) {

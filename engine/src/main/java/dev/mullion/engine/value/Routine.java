@@ -5,6 +5,7 @@ import com.google.common.collect.Streams;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.plan.DecimalFit;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.JsonPath;
 import dev.mullion.plan.Scalar;
@@ -186,9 +187,8 @@ public final class Routine {
     }
 
     private @Nullable String constructed(List<@Nullable Object> operands) {
-        List<Json> parts = IntStream.range(0, operands.size())
-                .mapToObj(index -> NestedElements.write(operands.get(index), types.get(index)))
-                .toList();
+        List<Json> parts =
+                Each.index(operands.size(), index -> NestedElements.write(operands.get(index), types.get(index)));
         if (Kind.of(type) != Kind.MAP) {
             return Kind.of(type) == Kind.ROW ? NestedCasts.row(type, parts).compact() : array(parts.stream());
         }

@@ -4,6 +4,7 @@ import com.google.common.primitives.ImmutableIntArray;
 import com.google.protobuf.ByteString;
 import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.session.Result;
+import dev.mullion.plan.Each;
 import dev.mullion.server.client.EncodedRows;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -19,9 +20,8 @@ sealed interface FrameRows extends EncodedRows<FrameRows> {
 
     /** The first rows of a batch. */
     static FrameRows of(Batch batch, int count, Result.Rows result, Serialization wire) {
-        List<UnaryOperator<Object>> encoders = result.columns().stream()
-                .map(column -> wire.encoder(column, result.zone()))
-                .toList();
+        List<UnaryOperator<Object>> encoders =
+                Each.map(result.columns(), column -> wire.encoder(column, result.zone()));
         if (wire != Serialization.JSON) {
             return ProtobufRows.encode(batch, count, result.columns(), encoders, wire);
         }

@@ -8,6 +8,7 @@ import dev.mullion.engine.session.Session;
 import dev.mullion.engine.session.Settings;
 import dev.mullion.engine.session.Timestamps;
 import dev.mullion.plan.Column;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import java.sql.Connection;
@@ -103,18 +104,18 @@ final class JdbcMetadata {
     MetadataListing catalogs() {
         return MetadataListing.of(
                 "TABLE_CAT",
-                browser(new QueryScope()).sources(null).stream()
-                        .map(source -> Map.<String, Object>of("TABLE_CAT", source.name()))
-                        .toList());
+                Each.map(
+                        browser(new QueryScope()).sources(null),
+                        source -> Map.<String, Object>of("TABLE_CAT", source.name())));
     }
 
     MetadataListing schemas(Service.SchemasRequest request, QueryScope scope) {
         return MetadataListing.of(
                 "TABLE_SCHEM TABLE_CATALOG",
-                browser(scope).schemas(new Search(request.catalog, request.schemaPattern, null)).stream()
-                        .map(schema ->
-                                Map.<String, Object>of("TABLE_SCHEM", schema.name(), "TABLE_CATALOG", schema.source()))
-                        .toList());
+                Each.map(
+                        browser(scope).schemas(new Search(request.catalog, request.schemaPattern, null)),
+                        schema -> Map.<String, Object>of(
+                                "TABLE_SCHEM", schema.name(), "TABLE_CATALOG", schema.source())));
     }
 
     MetadataListing tables(Service.TablesRequest request, QueryScope scope) {
@@ -150,8 +151,7 @@ final class JdbcMetadata {
 
     private Stream<Map<String, Object>> columnRows(CatalogBrowser.Described table, @Nullable String pattern) {
         List<Column> columns = table.columns();
-        Set<String> wanted = Set.copyOf(
-                NamePattern.select(pattern, columns.stream().map(Column::name).toList()));
+        Set<String> wanted = Set.copyOf(NamePattern.select(pattern, Each.map(columns, Column::name)));
         return IntStream.range(0, columns.size())
                 .filter(index -> wanted.contains(columns.get(index).name()))
                 .mapToObj(index -> inTable(table.schema(), table.name(), columnRow(columns.get(index), index)));

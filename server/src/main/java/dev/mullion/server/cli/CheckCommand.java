@@ -12,12 +12,12 @@ import dev.mullion.engine.source.Cluster;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceSchema;
 import dev.mullion.engine.source.TableName;
+import dev.mullion.plan.Each;
 import dev.mullion.server.config.Config;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -93,9 +93,7 @@ final class CheckCommand implements Callable<Integer> {
     }
 
     private int check(Cluster cluster, List<Source> sources) throws IOException {
-        List<Source> reached = sources.stream()
-                .filter(source -> cluster.reaches(source.name()))
-                .toList();
+        List<Source> reached = Each.filter(sources, source -> cluster.reaches(source.name()));
         List<String> notes = new ArrayList<>();
         String product;
         try {
@@ -107,7 +105,7 @@ final class CheckCommand implements Callable<Integer> {
             return Main.FAILED;
         }
         terminal.print("cluster: " + (notes.isEmpty() ? "ok, " : "connected, ") + product + ", for "
-                + reached.stream().map(Source::name).collect(Collectors.joining(", ")));
+                + Each.text(reached, Source::name));
         for (String note : notes) {
             terminal.print("  note: " + note + ". Until then, what that concerns runs here");
         }

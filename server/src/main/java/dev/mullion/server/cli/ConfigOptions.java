@@ -1,6 +1,7 @@
 package dev.mullion.server.cli;
 
 import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.plan.Each;
 import dev.mullion.server.config.Config;
 import dev.mullion.server.config.SourceOptions;
 import java.nio.file.Path;
@@ -46,7 +47,7 @@ final class ConfigOptions {
     }
 
     List<Map.Entry<String, String>> settings() {
-        return settings.stream().map(ConfigOptions::setting).toList();
+        return Each.map(settings, ConfigOptions::setting);
     }
 
     private static Map.Entry<String, String> setting(String argument) {

@@ -10,6 +10,7 @@ import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.ResultColumn;
 import dev.mullion.engine.session.Session;
 import dev.mullion.engine.session.Settings;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Types;
 import dev.mullion.plan.type.Values;
 import dev.mullion.server.output.Destination;
@@ -53,9 +54,8 @@ final class LocalRunner implements Runner {
 
     private static void print(Result.Rows rows, boolean continuous, Destination results) throws IOException {
         try (BatchStream stream = rows.stream()) {
-            List<Heading> headings = rows.columns().stream()
-                    .map(column -> new Heading(column.label(), Types.name(column.type())))
-                    .toList();
+            List<Heading> headings =
+                    Each.map(rows.columns(), column -> new Heading(column.label(), Types.name(column.type())));
             Printer printer = results.next(headings, rows.plan());
             for (Batch batch = stream.next(); batch != null; batch = stream.next()) {
                 for (int row = 0; row < batch.size(); row++) {

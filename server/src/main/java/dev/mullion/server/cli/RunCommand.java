@@ -1,7 +1,6 @@
 package dev.mullion.server.cli;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.language.parse.Script;
 import dev.mullion.engine.language.parse.Statement;
 import dev.mullion.engine.scope.QueryScope;
@@ -82,21 +81,17 @@ final class RunCommand implements Callable<Integer> {
             return text;
         }
         if (text != null || file == null) {
-            throw misuse("run takes exactly one of FILE, -e TEXT, or - for standard input");
+            throw ErrorCode.CONFIG.error("run takes exactly one of FILE, -e TEXT, or - for standard input");
         }
         String name = file.equals("-") ? "standard input" : file;
         try (InputStream input = file.equals("-") ? terminal.in() : Files.newInputStream(Path.of(file))) {
             return ScriptFile.read(input);
         } catch (CharacterCodingException malformed) {
-            throw misuse(name + " is not UTF-8, nor UTF-16 with a byte order mark");
+            throw ErrorCode.CONFIG.error(name + " is not UTF-8, nor UTF-16 with a byte order mark");
         } catch (IOException | InvalidPathException unreadable) {
             // A source's URL lands here when its --source is forgotten.
-            throw misuse("cannot read the script " + name.replaceFirst("(?s)(=|://).+", "$1...")
+            throw ErrorCode.CONFIG.error("cannot read the script " + name.replaceFirst("(?s)(=|://).+", "$1...")
                     + "; give a readable file, or statements with -e");
         }
-    }
-
-    private static MullionException misuse(String detail) {
-        return ErrorCode.CONFIG.error(detail);
     }
 }

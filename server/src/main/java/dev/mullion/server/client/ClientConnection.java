@@ -6,6 +6,7 @@ import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.ResultColumn;
 import dev.mullion.engine.session.Session;
 import dev.mullion.engine.session.Signature;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Types;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -122,9 +123,7 @@ public final class ClientConnection {
     private Result.Rows warnings() {
         return Result.Rows.of(
                 List.of(new ResultColumn("warning", Types.TEXT)),
-                lastScope.warnings().stream()
-                        .map(warning -> List.<@Nullable Object>of(warning))
-                        .toList(),
+                Each.map(lastScope.warnings(), warning -> List.<@Nullable Object>of(warning)),
                 ZoneOffset.UTC);
     }
 }

@@ -17,6 +17,7 @@ import dev.mullion.engine.store.Store;
 import dev.mullion.engine.stored.continuous.ContinuousQueries;
 import dev.mullion.engine.stored.rollup.Rollups;
 import dev.mullion.engine.stored.view.ViewStatements;
+import dev.mullion.plan.Each;
 import dev.mullion.server.access.Account;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Everything the operator decides, already checked.
@@ -79,7 +79,7 @@ public record Config(
     }
 
     public List<User> users() {
-        return server.accounts().stream().map(Account::user).toList();
+        return Each.map(server.accounts(), Account::user);
     }
 
     /** Adds a source given as {@code NAME=URL_OR_PATH}. */
@@ -111,8 +111,7 @@ public record Config(
     }
 
     public Config withSource(SourceConfig source) {
-        List<SourceConfig> all =
-                Stream.concat(sources.stream(), Stream.of(source)).toList();
+        List<SourceConfig> all = Each.concat(sources, List.of(source));
         return new Config(server, dataDirectory, limits, defaults, all, cluster);
     }
 

@@ -2,6 +2,7 @@ package dev.mullion.server.config;
 
 import com.google.common.net.InetAddresses;
 import dev.mullion.connectors.config.OptionMap;
+import dev.mullion.plan.Each;
 import dev.mullion.server.access.Account;
 import dev.mullion.server.observe.QueryLog;
 import java.nio.file.InvalidPathException;
@@ -44,9 +45,7 @@ public record ServerConfig(
                 server.text("host").orElse(Config.DEFAULT_HOST),
                 server.number("port", 0, 65_535).orElse(Config.DEFAULT_PORT),
                 server.flag("allow_unauthenticated_remote").orElse(false),
-                server.texts("allowed_hosts").stream()
-                        .map(name -> name.toLowerCase(Locale.ROOT))
-                        .toList(),
+                Each.map(server.texts("allowed_hosts"), name -> name.toLowerCase(Locale.ROOT)),
                 Tls.read(server, folder),
                 server.duration("idle_timeout").orElse(Duration.ofHours(1)),
                 server.duration("drain_timeout").orElse(Duration.ofSeconds(30)),

@@ -4,6 +4,7 @@ import dev.mullion.connectors.config.OptionMap;
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.Suggestions;
+import dev.mullion.plan.Each;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,13 +30,13 @@ public final class SourceOptions {
 
     /** Takes each {@code ${NAME}} in a value from the environment. */
     public SourceOptions(List<String> arguments, Map<String, String> environment) {
-        this.assignments = arguments.stream().map(SourceOptions::parse).toList();
+        this.assignments = Each.map(arguments, SourceOptions::parse);
         this.environment = environment;
     }
 
     /** Fails if an option is for none of these sources. */
     public void checkNames(List<SourceConfig> sources) {
-        List<String> names = sources.stream().map(SourceConfig::name).toList();
+        List<String> names = Each.map(sources, SourceConfig::name);
         for (Assignment assignment : assignments) {
             if (names.stream().noneMatch(assignment.source::equalsIgnoreCase)) {
                 throw ErrorCode.CONFIG.error("--option: neither --source nor the config has a source "
@@ -60,9 +61,7 @@ public final class SourceOptions {
                 keys,
                 texts.size() == 1
                         ? reader.argument(texts.get(0))
-                        : texts.stream()
-                                .map(text -> reader.argument(text).text())
-                                .toList()));
+                        : Each.map(texts, text -> reader.argument(text).text())));
     }
 
     private static Assignment parse(String argument) {

@@ -7,6 +7,7 @@ import dev.mullion.engine.access.User;
 import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Suggestions;
+import dev.mullion.plan.Each;
 import dev.mullion.server.access.Account;
 import dev.mullion.server.access.PasswordHash;
 import java.util.List;
@@ -26,8 +27,8 @@ final class UsersReader {
         if (root.keys().contains("users") && listed.keys().isEmpty()) {
             throw root.error("users", "lists nobody; add a user, or remove the key to serve with no login");
         }
-        List<String> names = sources.stream().map(SourceConfig::name).toList();
-        return listed.keys().stream().map(name -> account(name, listed, names)).toList();
+        List<String> names = Each.map(sources, SourceConfig::name);
+        return Each.map(listed.keys(), name -> account(name, listed, names));
     }
 
     private static Account account(String name, OptionMap listed, List<String> sources) {
@@ -47,9 +48,7 @@ final class UsersReader {
         User user = new User(
                 name,
                 options.flag("admin").orElse(false),
-                options.texts("sources").stream()
-                        .map(text -> grant(text, options, sources))
-                        .toList(),
+                Each.map(options.texts("sources"), text -> grant(text, options, sources)),
                 settings.keys().stream()
                         .collect(Collectors.toMap(
                                 key -> key, key -> settings.text(key).orElseThrow())),

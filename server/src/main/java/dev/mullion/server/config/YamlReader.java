@@ -4,6 +4,7 @@ import dev.mullion.connectors.config.OptionMap;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Position;
+import dev.mullion.plan.Each;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
@@ -126,9 +127,7 @@ final class YamlReader {
             return mapping(mapping, depth);
         }
         if (node instanceof SequenceNode sequence) {
-            return sequence.getValue().stream()
-                    .map(item -> value(item, depth + 1))
-                    .toList();
+            return Each.map(sequence.getValue(), item -> value(item, depth + 1));
         }
         if (node.getAnchor() != null && isAbsent(node)) {
             throw error(node, "an anchor with no value; " + QUOTE_IT);

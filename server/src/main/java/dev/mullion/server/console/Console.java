@@ -106,7 +106,7 @@ final class Console implements Route, AutoCloseable {
                 engine.queries().kill(text(arguments, "id"), user);
                 yield JsonAnswers.object();
             }
-            default -> throw malformed("the console has no such call");
+            default -> throw ErrorCode.PROTOCOL.error("the console has no such call");
         };
     }
 
@@ -115,7 +115,7 @@ final class Console implements Route, AutoCloseable {
         QueryBox.Mode mode = Enums.getIfPresent(
                         QueryBox.Mode.class, text(arguments, "mode").toUpperCase(Locale.ROOT))
                 .toJavaUtil()
-                .orElseThrow(() -> malformed("mode is rows, plan or analyze"));
+                .orElseThrow(() -> ErrorCode.PROTOCOL.error("mode is rows, plan or analyze"));
         return start(user, scope -> QueryBox.run(engine.openSession(user), script, mode, scope));
     }
 
@@ -134,19 +134,15 @@ final class Console implements Route, AutoCloseable {
             }
             return MAPPER.readTree(new String(body, StandardCharsets.UTF_8));
         } catch (JsonProcessingException notJson) {
-            throw malformed("the call is not JSON");
+            throw ErrorCode.PROTOCOL.error("the call is not JSON");
         }
     }
 
     private static String text(JsonNode arguments, String field) {
         if (!arguments.path(field).isTextual()) {
-            throw malformed("the call needs " + field + ", as text");
+            throw ErrorCode.PROTOCOL.error("the call needs " + field + ", as text");
         }
         return arguments.path(field).textValue();
-    }
-
-    private static MullionException malformed(String detail) {
-        return ErrorCode.PROTOCOL.error(detail);
     }
 
     private static Reply json(int status, ObjectNode body) throws IOException {

@@ -11,6 +11,7 @@ import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.ResultColumn;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceSchema;
+import dev.mullion.plan.Each;
 import dev.mullion.server.observe.Health;
 import dev.mullion.server.observe.Tallies;
 import java.lang.management.ManagementFactory;
@@ -119,9 +120,7 @@ final class Overviews {
                 .findFirst()
                 .orElseThrow(() -> ErrorCode.UNKNOWN_TABLE.error("there is no such page"));
         ResultGrid grid = new ResultGrid(
-                table.columns().stream()
-                        .map(column -> new ResultColumn(column.name(), column.type()))
-                        .toList(),
+                Each.map(table.columns(), column -> new ResultColumn(column.name(), column.type())),
                 engine.caller(user).settings().timeZone());
         List<List<@Nullable Object>> rows = table.rows().apply(user);
         rows.stream().limit(MAX_ROWS).forEach(grid::add);

@@ -8,6 +8,7 @@ import dev.mullion.engine.scope.Daemons;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceDescription;
+import dev.mullion.plan.Each;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -79,10 +80,8 @@ public final class Health implements AutoCloseable {
     public List<Report> of(User user) {
         Catalog all = engine.catalog();
         checks.values().removeIf(check -> !all.sources().contains(check.source()));
-        List<Check> started = all.as(user).configured().stream()
-                .map(seen -> check(all.source(seen.name())))
-                .toList();
-        return started.stream().map(Health::await).toList();
+        List<Check> started = Each.map(all.as(user).configured(), seen -> check(all.source(seen.name())));
+        return Each.map(started, Health::await);
     }
 
     @Override

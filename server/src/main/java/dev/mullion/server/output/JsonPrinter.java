@@ -1,6 +1,7 @@
 package dev.mullion.server.output;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.mullion.plan.Each;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
@@ -20,7 +21,7 @@ final class JsonPrinter implements Printer {
 
     JsonPrinter(List<Heading> headings, boolean array, Writer out) {
         this.headings = headings;
-        this.keys = distinctKeys(headings.stream().map(Heading::label).toList());
+        this.keys = distinctKeys(Each.map(headings, Heading::label));
         this.array = array;
         this.out = out;
     }

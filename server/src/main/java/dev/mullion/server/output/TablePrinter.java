@@ -1,5 +1,6 @@
 package dev.mullion.server.output;
 
+import dev.mullion.plan.Each;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
@@ -32,9 +33,7 @@ final class TablePrinter implements Printer {
     TablePrinter(List<Heading> headings, Writer out) {
         this.headings = headings;
         this.out = out;
-        labels = headings.stream()
-                .map(heading -> TerminalText.visible(heading.label()))
-                .toList();
+        labels = Each.map(headings, heading -> TerminalText.visible(heading.label()));
         widths = labels.stream().mapToInt(TerminalText::width).toArray();
     }
 

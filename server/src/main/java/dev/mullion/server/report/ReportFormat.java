@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.html.HtmlEscapers;
 import dev.mullion.engine.admin.report.Capabilities;
+import dev.mullion.plan.Each;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -13,7 +14,6 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The forms of the capability report. */
@@ -37,8 +37,7 @@ public enum ReportFormat {
     }
 
     private static String table(ReportMatrix matrix) {
-        List<List<String>> all = Stream.concat(Stream.of(matrix.heading()), matrix.rows().stream())
-                .toList();
+        List<List<String>> all = Each.concat(List.of(matrix.heading()), matrix.rows());
         int[] widths = IntStream.range(0, matrix.heading().size())
                 .map(column -> all.stream()
                         .mapToInt(row -> row.get(column).length())

@@ -4,6 +4,7 @@ import dev.mullion.dialects.capability.Clause;
 import dev.mullion.dialects.capability.Feature;
 import dev.mullion.engine.admin.probe.Verdict;
 import dev.mullion.engine.admin.report.Capabilities;
+import dev.mullion.plan.Each;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,9 +29,7 @@ record ReportMatrix(List<String> heading, List<List<String>> rows, List<String> 
         families.forEach((family, features) -> {
             Map<List<String>, List<Feature>> alike = new LinkedHashMap<>();
             for (Feature feature : features) {
-                List<String> cells = columns.stream()
-                        .map(column -> cell(column, feature, notes))
-                        .toList();
+                List<String> cells = Each.map(columns, column -> cell(column, feature, notes));
                 alike.computeIfAbsent(cells, key -> new ArrayList<>()).add(feature);
             }
             alike.forEach((cells, members) -> {
@@ -41,8 +40,7 @@ record ReportMatrix(List<String> heading, List<List<String>> rows, List<String> 
         });
         List<String> heading = new ArrayList<>(List.of("feature", "of"));
         columns.forEach(column -> heading.add(column.name()));
-        return new ReportMatrix(
-                heading, rows, columns.stream().map(ReportMatrix::legend).toList(), List.copyOf(notes.keySet()));
+        return new ReportMatrix(heading, rows, Each.map(columns, ReportMatrix::legend), List.copyOf(notes.keySet()));
     }
 
     /** The feature's id without its last kind. */

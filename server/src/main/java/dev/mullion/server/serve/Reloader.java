@@ -15,6 +15,7 @@ import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.ResultColumn;
 import dev.mullion.engine.source.Source;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Types;
 import dev.mullion.server.access.Account;
 import dev.mullion.server.config.Config;
@@ -51,8 +52,7 @@ public final class Reloader implements CommandHandler<ControlCommand.Reload> {
     @Override
     public Result run(ControlCommand.Reload command, Caller caller, QueryScope scope) {
         caller.user().requireAdmin("reload the config");
-        List<List<@Nullable Object>> rows =
-                reload().stream().map(List::<@Nullable Object>of).toList();
+        List<List<@Nullable Object>> rows = Each.map(reload(), List::<@Nullable Object>of);
         return new Result.Rows(
                 COLUMNS,
                 BatchStream.of(List.of(Types.TEXT), rows),

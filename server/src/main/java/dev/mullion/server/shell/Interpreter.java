@@ -123,7 +123,7 @@ final class Interpreter {
         if (!argument.isEmpty()) {
             format = Enums.getIfPresent(Format.class, argument.toUpperCase(Locale.ROOT))
                     .toJavaUtil()
-                    .orElseThrow(() -> misuse("\\format takes table, csv, json or jsonl"));
+                    .orElseThrow(() -> ErrorCode.INVALID_ARGUMENT.error("\\format takes table, csv, json or jsonl"));
         }
         return say("The format is " + format.name().toLowerCase(Locale.ROOT) + ".");
     }
@@ -133,7 +133,7 @@ final class Interpreter {
             case "" -> !timing;
             case "on" -> true;
             case "off" -> false;
-            default -> throw misuse("\\timing takes on or off");
+            default -> throw ErrorCode.INVALID_ARGUMENT.error("\\timing takes on or off");
         };
         return say("Timing is " + (timing ? "on." : "off."));
     }
@@ -228,13 +228,9 @@ final class Interpreter {
 
     private static String required(String argument, String usage) {
         if (argument.isEmpty()) {
-            throw misuse(usage);
+            throw ErrorCode.INVALID_ARGUMENT.error(usage);
         }
         return argument;
-    }
-
-    private static MullionException misuse(String detail) {
-        return ErrorCode.INVALID_ARGUMENT.error(detail);
     }
 
     private Outcome say(String message) {

@@ -1,7 +1,6 @@
 package dev.mullion.server.shell;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -23,11 +22,11 @@ public final class ScriptFile {
         try (InputStream input = Files.newInputStream(Path.of(file))) {
             return read(input);
         } catch (NoSuchFileException missing) {
-            throw misuse("there is no file " + file);
+            throw ErrorCode.INVALID_ARGUMENT.error("there is no file " + file);
         } catch (CharacterCodingException malformed) {
-            throw misuse(file + " is not UTF-8, nor UTF-16 with a byte order mark");
+            throw ErrorCode.INVALID_ARGUMENT.error(file + " is not UTF-8, nor UTF-16 with a byte order mark");
         } catch (IOException | InvalidPathException unreadable) {
-            throw misuse("cannot read " + file + "; is it a file that this user may read?");
+            throw ErrorCode.INVALID_ARGUMENT.error("cannot read " + file + "; is it a file that this user may read?");
         }
     }
 
@@ -42,9 +41,5 @@ public final class ScriptFile {
         Charset charset = wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8;
         String script = charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
         return script.startsWith("\uFEFF") ? script.substring(1) : script;
-    }
-
-    private static MullionException misuse(String detail) {
-        return ErrorCode.INVALID_ARGUMENT.error(detail);
     }
 }

@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.mullion.engine.language.parse.Script;
 import dev.mullion.engine.scope.QueryScope;
+import dev.mullion.plan.Each;
 import dev.mullion.server.output.Destination;
 import dev.mullion.server.output.Heading;
 import dev.mullion.server.output.Printer;
@@ -19,7 +20,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -57,7 +57,7 @@ final class VisibleNames {
 
         @Override
         public Printer next(List<Heading> headings, boolean plan) {
-            labels = headings.stream().map(Heading::label).toList();
+            labels = Each.map(headings, Heading::label);
             return this;
         }
 
@@ -90,10 +90,7 @@ final class VisibleNames {
     List<String> under(String path, boolean isSource) {
         Answer tables = ask("SHOW TABLES FROM " + path);
         List<String> schemas = tables.column("schema").stream().distinct().toList();
-        return isSource && schemas.size() > 1
-                ? Stream.concat(schemas.stream(), tables.column("table").stream())
-                        .toList()
-                : tables.column("table");
+        return isSource && schemas.size() > 1 ? Each.concat(schemas, tables.column("table")) : tables.column("table");
     }
 
     List<String> columns(String table) {

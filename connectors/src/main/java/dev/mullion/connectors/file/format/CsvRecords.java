@@ -3,6 +3,7 @@ package dev.mullion.connectors.file.format;
 import com.google.common.collect.Comparators;
 import dev.mullion.connectors.config.FileConfig;
 import dev.mullion.connectors.file.format.Cell.Token;
+import dev.mullion.plan.Each;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -157,7 +158,7 @@ final class CsvRecords implements RecordParser {
 
     /** Years or dates in their order name the columns of a table that is spread over time. */
     private static boolean mayBeData(List<String> first) {
-        List<String> values = first.stream().filter(CsvLayout::looksLikeValue).toList();
+        List<String> values = Each.filter(first, CsvLayout::looksLikeValue);
         boolean periods = values.size() > 1
                 && values.size() < first.size()
                 && values.stream().allMatch(PERIOD.asMatchPredicate())

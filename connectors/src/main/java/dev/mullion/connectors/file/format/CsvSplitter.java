@@ -9,6 +9,7 @@ import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import de.siegmar.fastcsv.reader.RecordType;
 import dev.mullion.connectors.config.FileConfig;
 import dev.mullion.connectors.file.format.Cell.Token;
+import dev.mullion.plan.Each;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
@@ -121,10 +122,10 @@ final class CsvSplitter extends CsvCallbackHandler<Boolean> {
     }
 
     List<String> texts() {
-        return fields.stream()
-                .map(field ->
-                        new String(values, field.start(), field.end() - field.start(), StandardCharsets.UTF_8).strip())
-                .toList();
+        return Each.map(
+                fields,
+                field ->
+                        new String(values, field.start(), field.end() - field.start(), StandardCharsets.UTF_8).strip());
     }
 
     void copy(int field, String name, Cell cell) {

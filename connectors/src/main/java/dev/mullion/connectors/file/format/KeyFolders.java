@@ -2,6 +2,7 @@ package dev.mullion.connectors.file.format;
 
 import com.google.common.collect.Maps;
 import dev.mullion.engine.value.TextValues;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Types;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
@@ -48,10 +49,10 @@ public final class KeyFolders {
         Map<String, RelDataType> types = Map.copyOf(Maps.transformValues(texts, KeyFolders::type));
         return Maps.transformValues(
                 named,
-                values -> values.entrySet().stream()
-                        .map(value -> new Value(
-                                value.getKey(), value.getValue(), Objects.requireNonNull(types.get(value.getKey()))))
-                        .toList());
+                values -> Each.map(
+                        values.entrySet(),
+                        value -> new Value(
+                                value.getKey(), value.getValue(), Objects.requireNonNull(types.get(value.getKey())))));
     }
 
     /** Numbers with leading zeros stay text, as they do in a file. */

@@ -7,6 +7,7 @@ import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Fragment;
 import dev.mullion.plan.Column;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Types;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -116,7 +117,7 @@ record DirectScan(RecordTable table, List<ColumnReading> wanted) implements Frag
     }
 
     private String selectCsv(Layout.Delimited layout, String shared) {
-        List<String> keys = layout.names().stream().map(table.typing::key).toList();
+        List<String> keys = Each.map(layout.names(), table.typing::key);
         List<String> types = new ArrayList<>(Collections.nCopies(keys.size(), "VARCHAR"));
         StringJoiner select = new StringJoiner(", ", "SELECT ", "");
         for (ColumnReading reading : wanted) {

@@ -9,6 +9,7 @@ import dev.mullion.engine.source.Fragment;
 import dev.mullion.engine.source.PartedTable;
 import dev.mullion.plan.Column;
 import dev.mullion.plan.DocumentTable;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.SourceTable;
 import java.util.HashMap;
 import java.util.List;
@@ -44,8 +45,7 @@ public sealed class RecordTable implements ScanTable, PartedTable {
      * @param origin the path or URL, for EXPLAIN
      */
     public static RecordTable of(String source, String name, String origin, List<TablePart> parts, TableConfig config) {
-        TableTyping typing =
-                new TableTyping(parts.stream().map(TablePart::survey).toList(), config);
+        TableTyping typing = new TableTyping(Each.map(parts, TablePart::survey), config);
         return typing.isJson()
                 ? new Documents(source, name, origin, parts, config, typing)
                 : new RecordTable(source, name, origin, parts, config, typing);
@@ -63,7 +63,7 @@ public sealed class RecordTable implements ScanTable, PartedTable {
 
     @Override
     public List<Column> columns() {
-        return readings.stream().map(ColumnReading::column).toList();
+        return Each.map(readings, ColumnReading::column);
     }
 
     @Override
@@ -73,7 +73,7 @@ public sealed class RecordTable implements ScanTable, PartedTable {
 
     @Override
     public Fragment scan(List<Integer> indexes) {
-        List<ColumnReading> wanted = indexes.stream().map(readings::get).toList();
+        List<ColumnReading> wanted = Each.map(indexes, readings::get);
         return DirectScan.obstacle(this, wanted)
                 .<Fragment>map(why -> new StreamedScan(this, wanted, why))
                 .orElseGet(() -> new DirectScan(this, wanted));
@@ -92,10 +92,10 @@ public sealed class RecordTable implements ScanTable, PartedTable {
 
     @Override
     public SourceTable only(Set<String> names) {
-        List<TablePart> named = parts.stream()
-                .filter(part -> part.input() instanceof StoredFile file
-                        && names.contains(file.path().toString()))
-                .toList();
+        List<TablePart> named = Each.filter(
+                parts,
+                part -> part.input() instanceof StoredFile file
+                        && names.contains(file.path().toString()));
         return new RecordTable(source, name, origin, named, config, typing);
     }
 
@@ -109,7 +109,7 @@ public sealed class RecordTable implements ScanTable, PartedTable {
     }
 
     String describe(List<ColumnReading> wanted) {
-        return ScanTable.describe(wanted.stream().map(ColumnReading::column).toList(), origin);
+        return ScanTable.describe(Each.map(wanted, ColumnReading::column), origin);
     }
 
     /** Refuses a column or an input that is in doubt, and passes on the warnings. */

@@ -10,6 +10,7 @@ import dev.mullion.engine.source.SourceConvention;
 import dev.mullion.engine.source.SourceDescription;
 import dev.mullion.engine.source.SourceSchema;
 import dev.mullion.engine.source.TableSchema;
+import dev.mullion.plan.Each;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -46,9 +47,7 @@ public abstract class ScanSource implements Source {
 
     /** Those of the names that the config does not leave out. */
     protected List<String> shown(Collection<String> names) {
-        return names.stream()
-                .filter(table -> config.shows(ScanTable.SCHEMA, table))
-                .toList();
+        return Each.filter(names, table -> config.shows(ScanTable.SCHEMA, table));
     }
 
     protected SourceDescription description() {

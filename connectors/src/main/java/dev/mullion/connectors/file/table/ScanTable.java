@@ -2,8 +2,8 @@ package dev.mullion.connectors.file.table;
 
 import dev.mullion.engine.source.ScannedTable;
 import dev.mullion.plan.Column;
+import dev.mullion.plan.Each;
 import java.util.List;
-import java.util.stream.Collectors;
 
 /** A table of files or pages. */
 public interface ScanTable extends ScannedTable {
@@ -12,7 +12,7 @@ public interface ScanTable extends ScannedTable {
 
     /** What EXPLAIN shows of a scan. */
     static String describe(List<Column> wanted, String origin) {
-        String names = wanted.stream().map(Column::name).collect(Collectors.joining(", "));
+        String names = Each.text(wanted, Column::name);
         return "read " + (wanted.isEmpty() ? "no columns" : names) + " from " + origin;
     }
 

@@ -13,6 +13,7 @@ import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Fragment;
 import dev.mullion.engine.value.Faults;
 import dev.mullion.plan.Column;
+import dev.mullion.plan.Each;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -41,11 +42,10 @@ record StreamedScan(RecordTable table, List<ColumnReading> wanted, String why) i
     private final class Rows implements BatchStream {
         private final QueryScope scope;
         private final Iterator<TablePart> parts = table.parts.iterator();
-        private final List<CellReader> readers = wanted.stream()
-                .map(reading -> new CellReader(reading, table.config.file()))
-                .toList();
+        private final List<CellReader> readers =
+                Each.map(wanted, reading -> new CellReader(reading, table.config.file()));
         private final List<RelDataType> types =
-                wanted.stream().map(reading -> reading.column().type()).toList();
+                Each.map(wanted, reading -> reading.column().type());
         private final Map<String, int[]> columnsByField = new HashMap<>();
         private final Row row = new Row();
         private @Nullable RecordReader records;

@@ -6,6 +6,7 @@ import dev.mullion.connectors.document.TypeCensus;
 import dev.mullion.connectors.file.format.AccessLog;
 import dev.mullion.connectors.file.format.ReadFindings.Layout;
 import dev.mullion.plan.Column;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import java.util.LinkedHashMap;
@@ -86,7 +87,7 @@ public final class TableTyping {
                             new ColumnReading(column, true, '.', true, false, Optional.empty(), Optional.empty()))
                     .toList();
         }
-        return schema.columns().stream().map(this::reading).toList();
+        return Each.map(schema.columns(), this::reading);
     }
 
     private ColumnReading reading(Column column) {

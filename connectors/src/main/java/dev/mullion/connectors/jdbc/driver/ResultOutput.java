@@ -4,6 +4,7 @@ import dev.mullion.dialects.capability.Fault;
 import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.engine.value.Decimals;
 import dev.mullion.engine.value.Faults;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Types;
 import java.math.RoundingMode;
 import java.util.List;
@@ -17,7 +18,7 @@ import org.apache.calcite.rel.type.RelDataType;
  */
 public record ResultOutput(RelDataType type, Optional<StoredColumn> stored, boolean misfitAsNull) {
     public static List<RelDataType> types(List<ResultOutput> outputs) {
-        return outputs.stream().map(ResultOutput::type).toList();
+        return Each.map(outputs, ResultOutput::type);
     }
 
     /** Whether a number with more decimals than the type is a misfit, where it is otherwise rounded. */

@@ -5,6 +5,7 @@ import dev.mullion.dialects.capability.NativeColumn;
 import dev.mullion.dialects.capability.Profile;
 import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.dialects.capability.StoredColumn;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Types;
 import java.util.List;
 import java.util.Map;
@@ -28,8 +29,7 @@ public interface RowHashing {
     /** See {@link dev.mullion.engine.source.Fingerprints#hashed}. */
     default SqlTable hashed(Dialect dialect, SqlTable table, int kept, List<Integer> hashed) {
         String hash = hash(
-                dialect,
-                hashed.stream().map(index -> table.stored().get(index).origin()).toList());
+                dialect, Each.map(hashed, index -> table.stored().get(index).origin()));
         StoredColumn time = table.stored().get(kept);
         String name = time.origin().name().equalsIgnoreCase("row_hash") ? "hash_of_row" : "row_hash";
         StoredColumn column = StoredColumn.of(

@@ -7,6 +7,7 @@ import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.duckdb.ChunkReader;
 import dev.mullion.engine.duckdb.EmbeddedDuckDb;
 import dev.mullion.engine.duckdb.VectorBridge;
+import dev.mullion.plan.Each;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -60,8 +61,7 @@ final class DuckDbCursor implements RowCursor {
     }
 
     private static String carried(String query, List<RelDataType> types) {
-        List<String> names =
-                IntStream.range(0, types.size()).mapToObj(SqlWriter::columnName).toList();
+        List<String> names = Each.index(types.size(), SqlWriter::columnName);
         String columns = IntStream.range(0, types.size())
                 .mapToObj(index -> VectorBridge.toCarried(names.get(index), types.get(index)))
                 .collect(Collectors.joining(", "));

@@ -9,6 +9,7 @@ import dev.mullion.connectors.jdbc.driver.ValueReader;
 import dev.mullion.connectors.jdbc.driver.ValueReaders;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.source.SnapshotSharing;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Carrier;
 import dev.mullion.plan.type.Kind;
 import java.sql.Connection;
@@ -164,9 +165,7 @@ abstract class MySqlProtocol implements Driver {
                 while (rows.next()) {
                     names.add(rows.getString(1));
                 }
-                return names.stream()
-                        .filter(name -> !SYSTEM_DATABASES.contains(name))
-                        .toList();
+                return Each.filter(names, name -> !SYSTEM_DATABASES.contains(name));
             }
         }
 

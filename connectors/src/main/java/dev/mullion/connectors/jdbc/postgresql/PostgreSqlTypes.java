@@ -3,6 +3,7 @@ package dev.mullion.connectors.jdbc.postgresql;
 import com.google.common.collect.Maps;
 import dev.mullion.connectors.jdbc.driver.JdbcCatalog;
 import dev.mullion.dialects.capability.NativeColumn;
+import dev.mullion.plan.Each;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -68,9 +69,9 @@ final class PostgreSqlTypes extends JdbcCatalog {
             Connection connection, String schema, UnaryOperator<String> labels) throws SQLException {
         Map<String, List<NativeColumn>> tables = super.allColumns(connection, schema, labels);
         // JDBC's metadata tells no more of an array or a composite than that it is JSON.
-        tables.replaceAll((_table, columns) -> columns.stream()
-                .map(column -> column.jdbcType() == Types.STRUCT ? spelled(column, "ROW()", Types.STRUCT) : column)
-                .toList());
+        tables.replaceAll((_table, columns) -> Each.map(
+                columns,
+                column -> column.jdbcType() == Types.STRUCT ? spelled(column, "ROW()", Types.STRUCT) : column));
         return tables;
     }
 

@@ -3,6 +3,7 @@ package dev.mullion.connectors.jdbc.sqlite;
 import dev.mullion.connectors.jdbc.driver.JdbcCatalog;
 import dev.mullion.dialects.capability.NativeColumn;
 import dev.mullion.dialects.sqlite.Sqlite;
+import dev.mullion.plan.Each;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -140,8 +141,7 @@ final class SqliteMetadata extends JdbcCatalog {
     /** Gives each column with no type that of its first values. A later value of another type is a misfit. */
     private static List<NativeColumn> typed(Connection connection, String relation, List<NativeColumn> columns)
             throws SQLException {
-        List<NativeColumn> untyped =
-                columns.stream().filter(SqliteMetadata::isUntyped).toList();
+        List<NativeColumn> untyped = Each.filter(columns, SqliteMetadata::isUntyped);
         if (untyped.isEmpty()) {
             return columns;
         }

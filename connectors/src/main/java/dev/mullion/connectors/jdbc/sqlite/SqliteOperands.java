@@ -7,7 +7,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /** The operands of one call from SQL, as {@link SqliteEncoding} holds them. */
-final class SqliteOperands {
+record SqliteOperands(int count, Fetch fetch) {
     /** Fetches an operand from SQLite: a Long, a Double, a String, bytes or null. */
     @FunctionalInterface
     interface Fetch {
@@ -22,18 +22,6 @@ final class SqliteOperands {
         private NullOperand() {
             super(null, null, false, false);
         }
-    }
-
-    private final int count;
-    private final Fetch fetch;
-
-    SqliteOperands(int count, Fetch fetch) {
-        this.count = count;
-        this.fetch = fetch;
-    }
-
-    int count() {
-        return count;
     }
 
     @Nullable

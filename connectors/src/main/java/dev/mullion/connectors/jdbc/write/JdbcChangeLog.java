@@ -6,8 +6,6 @@ import dev.mullion.connectors.jdbc.write.Triggers.Soundness;
 import dev.mullion.dialects.capability.NativeColumn;
 import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.dialects.capability.StoredColumn;
-import dev.mullion.engine.batch.Batch;
-import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
@@ -138,13 +136,7 @@ record JdbcChangeLog(WritableDatabase database, Triggers triggers) implements Ch
                     Map.of(),
                     "");
             Translation scan = database.source().convention().translate(Scan.of(Plans.newCluster(), log), scope);
-            try (BatchStream rows = scan.streamed().orElseThrow().open(scope)) {
-                for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
-                    for (int row = 0; row < batch.size(); row++) {
-                        take(batch.row(row), times);
-                    }
-                }
-            }
+            scan.streamed().orElseThrow().open(scope).forEachRow(entry -> take(entry, times));
             scope.check();
         }
 

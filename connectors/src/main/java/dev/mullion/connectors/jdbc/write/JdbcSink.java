@@ -9,6 +9,7 @@ import dev.mullion.engine.source.Inquiry;
 import dev.mullion.engine.source.Sink;
 import dev.mullion.engine.value.Name;
 import dev.mullion.plan.Column;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.SourceTable;
 import dev.mullion.plan.type.Types;
 import java.util.List;
@@ -165,9 +166,7 @@ final class JdbcSink implements Sink {
 
         @Override
         public void insert(Batch rows) {
-            List<Column> stored = target.columns().stream()
-                    .map(column -> find(table, column.name()))
-                    .toList();
+            List<Column> stored = Each.map(target.columns(), column -> find(table, column.name()));
             String start = stored.stream()
                     .map(Column::name)
                     .map(dialect::quote)

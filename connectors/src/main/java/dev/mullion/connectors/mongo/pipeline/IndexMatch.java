@@ -5,6 +5,7 @@ import static dev.mullion.connectors.mongo.pipeline.PipelineSyntax.NULL;
 import static dev.mullion.connectors.mongo.pipeline.PipelineSyntax.call;
 import static dev.mullion.connectors.mongo.pipeline.PipelineSyntax.text;
 
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Scalar;
@@ -85,25 +86,16 @@ record IndexMatch(TermWriter terms) {
                 });
         return others.isEmpty()
                 ? query
-                : any(List.of(
-                        query,
-                        on(
-                                place,
-                                "$type",
-                                new BsonArray(others.stream()
-                                        .map(PipelineSyntax::text)
-                                        .toList()))));
+                : any(List.of(query, on(place, "$type", new BsonArray(Each.map(others, PipelineSyntax::text)))));
     }
 
     private Optional<Test> test(RexNode condition) {
         List<RexNode> operands = Expressions.operands(condition);
         if (Expressions.is(condition, Form.OR)) {
-            List<List<BsonDocument>> branches = operands.stream().map(this::of).toList();
+            List<List<BsonDocument>> branches = Each.map(operands, this::of);
             return branches.contains(List.<BsonDocument>of())
                     ? Optional.empty()
-                    : Optional.of(new Test(
-                            Optional.empty(),
-                            any(branches.stream().map(IndexMatch::all).toList())));
+                    : Optional.of(new Test(Optional.empty(), any(Each.map(branches, IndexMatch::all))));
         }
         if (Expressions.is(condition, Form.IN)) {
             return at(operands.get(0), place -> in(place, operands));

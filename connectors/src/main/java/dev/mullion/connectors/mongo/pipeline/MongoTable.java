@@ -9,6 +9,7 @@ import dev.mullion.dialects.mongodb.MongoDb;
 import dev.mullion.engine.value.WideArithmetic;
 import dev.mullion.plan.Column;
 import dev.mullion.plan.DocumentTable;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import java.math.BigDecimal;
@@ -17,7 +18,6 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.bson.BsonValue;
 
@@ -118,8 +118,7 @@ public record MongoTable(
                 int field = Types.names(type).indexOf(member.getKey());
                 return field >= 0
                         && outgrows(
-                                Stream.concat(path.stream(), Stream.of(member.getKey()))
-                                        .toList(),
+                                Each.concat(path, List.of(member.getKey())),
                                 Types.parts(type).get(field),
                                 member.getValue(),
                                 counted);

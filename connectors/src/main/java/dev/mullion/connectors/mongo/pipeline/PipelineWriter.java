@@ -9,6 +9,7 @@ import static dev.mullion.connectors.mongo.pipeline.PipelineSyntax.text;
 import dev.mullion.dialects.capability.Clause;
 import dev.mullion.dialects.capability.Profile;
 import dev.mullion.dialects.capability.Refusal;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Grouping;
 import dev.mullion.plan.InlineRows;
 import dev.mullion.plan.Ordering;
@@ -78,7 +79,7 @@ public final class PipelineWriter {
             filter(filter);
         } else if (node instanceof Project project) {
             TermWriter input = over(project.getInput());
-            columns = project.getProjects().stream().map(input::term).toList();
+            columns = Each.map(project.getProjects(), input::term);
         } else if (node instanceof Grouping grouping) {
             group(grouping);
         } else if (node instanceof Ordering ordering) {
@@ -87,7 +88,7 @@ public final class PipelineWriter {
             throw new TermWriter(profile, false, columns).refusal(clause(node));
         }
         // Projections are written into whatever reads them, which can double a column's size at each step.
-        requireSmall(columns.stream().map(PipelineTerm::bson).toList());
+        requireSmall(Each.map(columns, PipelineTerm::bson));
     }
 
     private static Clause clause(RelNode node) {
@@ -132,10 +133,10 @@ public final class PipelineWriter {
                             new BsonDocument("input", call("$objectToArray", text("$$ROOT")))
                                     .append("cond", call("$not", call("$in", text("$$this.k"), known))))));
         }
-        columns = scan.columns().stream()
-                .map(column -> PipelineTerm.field(
-                        scanned, List.of(column.name()), column.type(), member("$$ROOT", column.name()), true))
-                .toList();
+        columns = Each.map(
+                scan.columns(),
+                column -> PipelineTerm.field(
+                        scanned, List.of(column.name()), column.type(), member("$$ROOT", column.name()), true));
     }
 
     private void inline(InlineRows rows) {
@@ -154,9 +155,8 @@ public final class PipelineWriter {
             throw new Refusal("MongoDB is sent no value of a type that it lacks");
         }
         stages.add(call("$documents", call("$literal", (BsonValue) documents)));
-        columns = IntStream.range(0, types.size())
-                .mapToObj(index -> PipelineTerm.computed(types.get(index), text("$" + columnName(index))))
-                .toList();
+        columns = Each.index(
+                types.size(), index -> PipelineTerm.computed(types.get(index), text("$" + columnName(index))));
     }
 
     private void filter(Filter filter) {
@@ -234,9 +234,7 @@ public final class PipelineWriter {
         stages.add(call("$sort", order));
         others = others.map(_found -> text("$" + OTHERS));
         List<PipelineTerm> before = columns;
-        columns = IntStream.range(0, before.size())
-                .mapToObj(index -> before.get(index).movedTo(columnName(index)))
-                .toList();
+        columns = Each.index(before.size(), index -> before.get(index).movedTo(columnName(index)));
     }
 
     private BsonDocument projection() {

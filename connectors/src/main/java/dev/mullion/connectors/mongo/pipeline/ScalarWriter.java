@@ -15,6 +15,7 @@ import dev.mullion.dialects.capability.Feature;
 import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.mongodb.MongoDb;
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Kind;
@@ -24,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.bson.BsonDocument;
@@ -46,10 +46,7 @@ record ScalarWriter(TermWriter terms, RexNode node) {
 
     PipelineTerm call(Scalar function) {
         Feature feature = new Feature.OfScalar(
-                function,
-                function.subject(
-                        node.getType(),
-                        operands().stream().map(RexNode::getType).toList()));
+                function, function.subject(node.getType(), Each.map(operands(), RexNode::getType)));
         terms.profile().require(feature);
         if (function == Scalar.JSON_FIELD) {
             return field();
@@ -119,8 +116,7 @@ record ScalarWriter(TermWriter terms, RexNode node) {
             throw new Refusal("under on_misfit: as_null, nested values are read in the engine");
         }
         String name = (String) constant(2);
-        List<String> path =
-                Stream.concat(stored.path().stream(), Stream.of(name)).toList();
+        List<String> path = Each.concat(stored.path(), List.of(name));
         if (!stored.table().readsAlike(path, node.getType())) {
             throw new Refusal(
                     "the values of " + String.join(".", path) + " are converted in the engine, as they are read");

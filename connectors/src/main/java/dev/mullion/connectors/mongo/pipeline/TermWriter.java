@@ -17,6 +17,7 @@ import dev.mullion.dialects.capability.Feature;
 import dev.mullion.dialects.capability.Profile;
 import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Scalar;
@@ -79,7 +80,7 @@ record TermWriter(Profile profile, boolean collated, List<PipelineTerm> columns)
     }
 
     List<BsonValue> values(List<RexNode> nodes) {
-        return nodes.stream().map(this::value).toList();
+        return Each.map(nodes, this::value);
     }
 
     /** Something that is true exactly when the condition is; NULL and FALSE need not be told apart. */
@@ -87,7 +88,7 @@ record TermWriter(Profile profile, boolean collated, List<PipelineTerm> columns)
         if (Expressions.is(condition, Form.AND) || Expressions.is(condition, Form.OR)) {
             return call(
                     Expressions.is(condition, Form.AND) ? "$and" : "$or",
-                    Expressions.operands(condition).stream().map(this::holds).toList());
+                    Each.map(Expressions.operands(condition), this::holds));
         }
         return value(condition);
     }
@@ -164,11 +165,7 @@ record TermWriter(Profile profile, boolean collated, List<PipelineTerm> columns)
     private BsonValue in(List<RexNode> operands) {
         List<RexNode> candidates = operands.subList(1, operands.size());
         BsonValue list = candidates.stream().allMatch(Constant::is)
-                ? call(
-                        "$literal",
-                        candidates.stream()
-                                .map(each -> BsonLiterals.of(Constant.value(each)))
-                                .toList())
+                ? call("$literal", Each.map(candidates, each -> BsonLiterals.of(Constant.value(each))))
                 : new BsonArray(values(candidates));
         BsonValue otherwise = choose(call("$in", NULL, B), NULL, BsonBoolean.FALSE);
         return let(

@@ -1,5 +1,6 @@
 package dev.mullion.engine.admin.browse;
 
+import dev.mullion.plan.LikeRegex;
 import java.util.Collection;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -17,11 +18,14 @@ public final class NamePattern {
         if (pattern == null || pattern.equals("%")) {
             return names.stream().sorted().toList();
         }
-        String regex = regex(pattern);
-        List<String> exact = matching(Pattern.compile(regex, Pattern.DOTALL), names);
+        // A last backslash stands for itself.
+        String regex = LikeRegex.of(pattern, "\\")
+                .or(() -> LikeRegex.of(pattern + "\\", "\\"))
+                .orElseThrow()
+                .regex();
+        List<String> exact = matching(Pattern.compile(regex), names);
         return exact.isEmpty()
-                ? matching(
-                        Pattern.compile(regex, Pattern.DOTALL | Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE), names)
+                ? matching(Pattern.compile(regex, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE), names)
                 : exact;
     }
 
@@ -32,20 +36,5 @@ public final class NamePattern {
 
     private static List<String> matching(Pattern pattern, Collection<String> names) {
         return names.stream().filter(pattern.asMatchPredicate()).sorted().toList();
-    }
-
-    /** Each part between two {@code %} takes its first match for good, so matching never backtracks far. */
-    private static String regex(String pattern) {
-        StringBuilder regex = new StringBuilder("(?>");
-        boolean escaped = false;
-        for (int character : pattern.codePoints().toArray()) {
-            if (escaped || (character != '\\' && character != '%' && character != '_')) {
-                regex.append("\\x{").append(Integer.toHexString(character)).append('}');
-            } else if (character != '\\') {
-                regex.append(character == '%' ? ")(?>.*?" : ".");
-            }
-            escaped = !escaped && character == '\\';
-        }
-        return regex.append(escaped ? "\\\\" : "").append("\\z)").toString();
     }
 }

@@ -3,6 +3,7 @@ package dev.mullion.engine.admin.control;
 import dev.mullion.engine.admin.report.SystemTable;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.plan.Column;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import java.util.Arrays;
@@ -25,10 +26,7 @@ public final class QueriesTable {
     private QueriesTable() {}
 
     public static SystemTable of(QueryRegistry queries) {
-        return new SystemTable(
-                "queries",
-                COLUMNS,
-                user -> queries.list(user).stream().map(QueriesTable::row).toList());
+        return new SystemTable("queries", COLUMNS, user -> Each.map(queries.list(user), QueriesTable::row));
     }
 
     private static List<@Nullable Object> row(QueryRecord query) {

@@ -4,6 +4,7 @@ import dev.mullion.engine.access.User;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
+import dev.mullion.plan.Each;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
@@ -56,7 +57,7 @@ public final class QueryRegistry {
 
     /** Those of all users that have not ended. */
     public synchronized List<QueryRecord> running() {
-        return running.values().stream().map(TrackedQuery::now).toList();
+        return Each.map(running.values(), TrackedQuery::now);
     }
 
     /** Stops a running statement. Another user's is as unknown as one that never was, except to an admin. */

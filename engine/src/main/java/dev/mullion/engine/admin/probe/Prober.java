@@ -8,6 +8,7 @@ import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Fragment;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.Translation;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.InlineRows;
 import dev.mullion.plan.Plans;
 import java.time.Instant;
@@ -52,20 +53,19 @@ public final class Prober {
             return verdict;
         }
         // A source whose times stop at milliseconds cannot be given the usual values.
-        List<RelNode> coarse = trials.stream().map(Prober::inMilliseconds).toList();
+        List<RelNode> coarse = Each.map(trials, Prober::inMilliseconds);
         return coarse.equals(trials) ? verdict : compare(source, coarse, inEngine(coarse));
     }
 
     private List<TrialOutcome> inEngine(List<RelNode> trials) {
-        return trials.stream()
-                .map(trial -> TrialOutcome.of(trial, () -> runner.run(PhysicalPlan.inEngine(trial), new QueryScope())))
-                .toList();
+        return Each.map(
+                trials,
+                trial -> TrialOutcome.of(trial, () -> runner.run(PhysicalPlan.inEngine(trial), new QueryScope())));
     }
 
     private static RelNode inMilliseconds(RelNode node) {
         if (!(node instanceof InlineRows inline)) {
-            return Plans.withInputs(
-                    node, node.getInputs().stream().map(Prober::inMilliseconds).toList());
+            return Plans.withInputs(node, Each.map(node.getInputs(), Prober::inMilliseconds));
         }
         List<List<@Nullable Object>> rows = new ArrayList<>();
         for (List<@Nullable Object> row : inline.rows()) {

@@ -1,5 +1,6 @@
 package dev.mullion.engine.admin.probe;
 
+import dev.mullion.plan.Each;
 import dev.mullion.plan.InlineRows;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.type.Kind;
@@ -32,11 +33,7 @@ final class Samples {
         }
 
         Sample where(Predicate<Number> test) {
-            return new Sample(
-                    type,
-                    values.stream()
-                            .filter(value -> value == null || test.test((Number) value))
-                            .toList());
+            return new Sample(type, Each.filter(values, value -> value == null || test.test((Number) value)));
         }
     }
 

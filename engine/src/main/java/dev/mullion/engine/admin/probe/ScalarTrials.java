@@ -5,6 +5,7 @@ import dev.mullion.engine.admin.probe.Samples.Sample;
 import dev.mullion.plan.Constant;
 import dev.mullion.plan.DecimalFit;
 import dev.mullion.plan.Digits;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Scalar;
@@ -187,9 +188,7 @@ final class ScalarTrials {
         if (cast.from() == Kind.BIGINT && cast.to() == Kind.INTEGER) {
             samples.add(Sample.of(Types.BIGINT, 1L << 31));
         }
-        return samples.stream()
-                .map(sample -> apply(operands -> Expressions.call(form, to, operands), sample))
-                .toList();
+        return Each.map(samples, sample -> apply(operands -> Expressions.call(form, to, operands), sample));
     }
 
     /**

@@ -1,6 +1,5 @@
 package dev.mullion.engine.admin.probe;
 
-import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
@@ -25,10 +24,8 @@ record TrialOutcome(List<List<@Nullable Object>> rows, Optional<MullionException
     /** Reads a trial's result. A failure that says nothing about the trial itself is thrown. */
     static TrialOutcome of(RelNode trial, Supplier<BatchStream> result) {
         List<List<@Nullable Object>> rows = new ArrayList<>();
-        try (BatchStream stream = result.get()) {
-            for (Batch batch = stream.next(); batch != null; batch = stream.next()) {
-                IntStream.range(0, batch.size()).mapToObj(batch::row).forEach(rows::add);
-            }
+        try {
+            result.get().forEachRow(rows::add);
         } catch (MullionException failure) {
             if (EnumSet.of(ErrorCode.SOURCE_UNREACHABLE, ErrorCode.BUSY, ErrorCode.TIMEOUT, ErrorCode.CANCELLED)
                     .contains(failure.code())) {

@@ -10,6 +10,7 @@ import dev.mullion.dialects.capability.Version;
 import dev.mullion.engine.admin.probe.Verdict;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceDescription;
+import dev.mullion.plan.Each;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -41,9 +42,9 @@ public record Capabilities(Optional<String> source, String product, Profile prof
             "detail");
 
     public static List<Capabilities> ofEveryDialect() {
-        return Dialects.reported().stream()
-                .map(dialect -> new Capabilities(Optional.empty(), dialect.title(), Profile.of(dialect), Map.of()))
-                .toList();
+        return Each.map(
+                Dialects.reported(),
+                dialect -> new Capabilities(Optional.empty(), dialect.title(), Profile.of(dialect), Map.of()));
     }
 
     /** Connects to the source if it has not yet. */

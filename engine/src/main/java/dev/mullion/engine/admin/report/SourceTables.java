@@ -6,6 +6,7 @@ import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceDescription;
 import dev.mullion.plan.Column;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,7 +32,7 @@ public final class SourceTables {
     }
 
     private static List<Column> texts(List<String> names) {
-        return names.stream().map(name -> new Column(name, Types.TEXT, true)).toList();
+        return Each.map(names, name -> new Column(name, Types.TEXT, true));
     }
 
     private static List<List<@Nullable Object>> sourceRows(List<Source> sources) {

@@ -12,6 +12,7 @@ import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceConvention;
 import dev.mullion.engine.source.TableSchema;
 import dev.mullion.plan.Column;
+import dev.mullion.plan.Each;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -41,14 +42,12 @@ public final class SystemSource implements Source.BuiltIn {
                 @Override
                 public BatchStream open(QueryScope scope) {
                     return BatchStream.of(
-                            indexes.stream()
-                                    .map(index -> columns.get(index).type())
-                                    .toList(),
-                            table.rows().apply(reader).stream()
-                                    .map(row -> indexes.stream()
+                            Each.map(indexes, index -> columns.get(index).type()),
+                            Each.map(
+                                    table.rows().apply(reader),
+                                    row -> indexes.stream()
                                             .<@Nullable Object>map(row::get)
-                                            .toList())
-                                    .toList());
+                                            .toList()));
                 }
             };
         }

@@ -7,6 +7,7 @@ import dev.mullion.engine.language.function.Operand;
 import dev.mullion.engine.language.function.Operator;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.type.Kind;
@@ -210,10 +211,10 @@ public final class Aggregates {
                 other -> other instanceof RexCall && !Constant.is(other) ? guard.apply(other) : other;
         arguments.subList(1, arguments.size()).replaceAll(guardComputed);
         boolean sortsFirst = !call.function().keepsNulls();
-        List<SortTerm> order = call.order().stream()
-                .map(term -> term.with(
-                        (sortsFirst && term.value().equals(value) ? guard : guardComputed).apply(term.value())))
-                .toList();
+        List<SortTerm> order = Each.map(
+                call.order(),
+                term -> term.with(
+                        (sortsFirst && term.value().equals(value) ? guard : guardComputed).apply(term.value())));
         return new Aggregate(countsRows ? Aggregation.COUNT : call.function(), arguments, call.distinct(), order);
     }
 

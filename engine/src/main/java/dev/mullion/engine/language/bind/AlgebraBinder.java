@@ -7,6 +7,7 @@ import dev.mullion.engine.language.parse.Algebra;
 import dev.mullion.engine.language.parse.Syntax;
 import dev.mullion.engine.value.Name;
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.InlineRows;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.SortKey;
@@ -19,8 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.type.RelDataType;
@@ -105,8 +104,7 @@ record AlgebraBinder(Environment environment) {
             rows.add(row);
         }
         RelDataType type = Plans.rowType(
-                Stream.concat(table.columns().stream(), Stream.of("ordinal")).toList(),
-                Stream.concat(table.types().stream(), Stream.of(Types.INTEGER)).toList());
+                Each.concat(table.columns(), List.of("ordinal")), Each.concat(table.types(), List.of(Types.INTEGER)));
         RelNode plan = new InlineRows(environment.binding().cluster(), table.name(), type, rows);
         return new Relation(plan, Relation.of(plan, table.columns()).fields(), List.of(SortKey.ascending(width)), true);
     }
@@ -124,9 +122,8 @@ record AlgebraBinder(Environment environment) {
             PlanSize.checkColumns(outputs.size());
         }
         Relation projected = input.project(outputs);
-        return projected.withFields(IntStream.range(0, outputs.size())
-                .mapToObj(index -> projected.fields().get(index).qualified(qualifiers.get(index)))
-                .toList());
+        return projected.withFields(Each.index(
+                outputs.size(), index -> projected.fields().get(index).qualified(qualifiers.get(index))));
     }
 
     private static List<String> qualifier(NamedExpression output, Relation input) {
@@ -169,11 +166,11 @@ record AlgebraBinder(Environment environment) {
             requireNew(renaming.to(), taken);
             taken.add(renaming.to().name().text());
         }
-        Relation renamed = input.withFields(input.fields().stream()
-                .map(field -> Optional.ofNullable(names.get(field))
+        Relation renamed = input.withFields(Each.map(
+                input.fields(),
+                field -> Optional.ofNullable(names.get(field))
                         .map(word -> field.named(word.name().text()))
-                        .orElse(field))
-                .toList());
+                        .orElse(field)));
         return rename.relation().map(name -> renamed.as(List.of(name.text()))).orElse(renamed);
     }
 
@@ -205,14 +202,14 @@ record AlgebraBinder(Environment environment) {
                 .filter(value -> !block.readsAggregate(value) && !(Constant.is(value) && block.hasAggregates()))
                 .toList()));
         return block.rows()
-                .project(outputs.stream()
-                        .map(output -> new NamedExpression(output.name(), block.resolve(output.value()))
-                                .from(output.document().map(DocumentField::listed)))
-                        .toList());
+                .project(Each.map(
+                        outputs,
+                        output -> new NamedExpression(output.name(), block.resolve(output.value()))
+                                .from(output.document().map(DocumentField::listed))));
     }
 
     private Relation unnest(Algebra.Unnest unnest, Relation input) {
-        List<Name> path = unnest.path().stream().map(Algebra.Word::name).toList();
+        List<Name> path = Each.map(unnest.path(), Algebra.Word::name);
         Algebra.Word last = unnest.path().get(path.size() - 1);
         NamedExpression array = new ColumnScope(environment, input).array(path, last.position());
         Unnest rows = BindErrors.placed(last.position(), () -> Unnest.of(environment.binding(), input, array, false));
@@ -280,7 +277,7 @@ record AlgebraBinder(Environment environment) {
             first = set.left();
         }
         inputs.addFirst(first);
-        return inputs.stream().map(this::bind).toList();
+        return Each.map(inputs, this::bind);
     }
 
     private Field field(Algebra.Word word, Relation input) {

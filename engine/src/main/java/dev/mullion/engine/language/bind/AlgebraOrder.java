@@ -5,6 +5,7 @@ import dev.mullion.engine.language.function.Functions;
 import dev.mullion.engine.language.parse.Algebra;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Frame;
@@ -77,9 +78,8 @@ final class AlgebraOrder {
 
     /** The last so many rows of each partition, or all of them. */
     Relation last(Optional<Long> count, List<Algebra.Key> sort, List<Algebra.Item> per) {
-        List<SortTerm> backwards = withTies(terms(sort)).stream()
-                .map(term -> new SortTerm(term.value(), !term.descending(), !term.nullsFirst()))
-                .toList();
+        List<SortTerm> backwards = Each.map(
+                withTies(terms(sort)), term -> new SortTerm(term.value(), !term.descending(), !term.nullsFirst()));
         return count.map(rows -> first(rows, backwards, per, " from the end of" + keys(sort, per)))
                 .orElse(input);
     }
@@ -201,9 +201,7 @@ final class AlgebraOrder {
             String name,
             String label) {
         Projection projection = new Projection(input.plan());
-        List<SortTerm> parts = per.stream()
-                .map(key -> new SortTerm(binder("PER").value(key.expression()), false, false))
-                .toList();
+        List<SortTerm> parts = Each.map(per, key -> new SortTerm(binder("PER").value(key.expression()), false, false));
         WindowCall call = new WindowCall(
                 function.function(),
                 function.planArguments(projection::reference),
@@ -217,8 +215,7 @@ final class AlgebraOrder {
                 frame,
                 name,
                 label.replaceAll("\\s*\\R\\s*", " "));
-        List<SortTerm> due =
-                Stream.concat(parts.stream(), withTies(terms).stream()).toList();
+        List<SortTerm> due = Each.concat(parts, withTies(terms));
         List<SortKey> order = inline ? SortTerm.keys(due, projection::column) : List.of();
         if (!per.isEmpty() && mayBeEndless(input.plan())) {
             // The second partition would never come.
@@ -242,12 +239,12 @@ final class AlgebraOrder {
     }
 
     private List<SortTerm> terms(List<Algebra.Key> keys) {
-        return keys.stream()
-                .map(key -> new SortTerm(
+        return Each.map(
+                keys,
+                key -> new SortTerm(
                         Functions.ordered(binder("SORT").value(key.expression()), "SORT"),
                         key.descending(),
-                        key.nullsFirst()))
-                .toList();
+                        key.nullsFirst()));
     }
 
     private List<SortTerm> withTies(List<SortTerm> terms) {

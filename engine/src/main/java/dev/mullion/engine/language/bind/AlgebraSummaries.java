@@ -9,6 +9,7 @@ import dev.mullion.engine.language.parse.Algebra;
 import dev.mullion.engine.language.parse.Syntax;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Frame;
@@ -24,7 +25,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -81,9 +81,8 @@ final class AlgebraSummaries {
         calls.put("stddev", new Aggregate(Aggregation.STDDEV_POP, offset));
         calls.put("minimum", new Aggregate(Aggregation.MIN, number));
         calls.put("maximum", new Aggregate(Aggregation.MAX, number));
-        List<NamedExpression> named = IntStream.range(0, keys.size())
-                .mapToObj(index -> keys.get(index).with(parts.get(index)))
-                .toList();
+        List<NamedExpression> named =
+                Each.index(keys.size(), index -> keys.get(index).with(parts.get(index)));
         return ordered(grouped(centring.rows(), named, calls, summary.position()), keys.size());
     }
 
@@ -199,13 +198,13 @@ final class AlgebraSummaries {
 
     private List<NamedExpression> keys(List<Algebra.Item> per) {
         ExpressionBinder binder = new ExpressionBinder(scope, "PER");
-        return per.stream()
-                .map(key -> binder.output(
+        return Each.map(
+                per,
+                key -> binder.output(
                         key.expression(),
                         key.expression() instanceof SqlIdentifier name && !name.isStar()
                                 ? Syntax.name(name).text()
-                                : key.text()))
-                .toList();
+                                : key.text()));
     }
 
     private Relation grouped(
@@ -220,22 +219,19 @@ final class AlgebraSummaries {
                 throw twice(output.name());
             }
         }
-        block.group(List.of(keys.stream().map(NamedExpression::value).toList()));
+        block.group(List.of(Each.map(keys, NamedExpression::value)));
         return block.rows()
-                .project(outputs.stream()
-                        .map(output -> new NamedExpression(output.name(), block.resolve(output.value())))
-                        .toList());
+                .project(
+                        Each.map(outputs, output -> new NamedExpression(output.name(), block.resolve(output.value()))));
     }
 
     private static Relation ordered(Relation rows, int keys) {
-        Relation sorted = rows.sort(references(rows, keys).stream()
-                .map(key -> new SortTerm(key, false, false))
-                .toList());
+        Relation sorted = rows.sort(Each.map(references(rows, keys), key -> new SortTerm(key, false, false)));
         return new Relation(sorted.plan(), sorted.fields(), sorted.order(), true);
     }
 
     private static List<RexNode> references(Relation rows, int count) {
-        return rows.fields().subList(0, count).stream().map(Field::reference).toList();
+        return Each.map(rows.fields().subList(0, count), Field::reference);
     }
 
     private static MullionException twice(String name) {

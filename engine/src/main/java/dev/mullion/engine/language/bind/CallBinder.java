@@ -11,6 +11,7 @@ import dev.mullion.engine.language.function.Operator;
 import dev.mullion.engine.language.parse.Syntax;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.OuterValue;
 import dev.mullion.plan.type.Kind;
@@ -111,9 +112,7 @@ final class CallBinder {
 
     private Aggregate typed(CallSyntax call) {
         String name = call.upperName();
-        List<SortTerm> order = call.order().stream()
-                .map(key -> SortTerm.read(key, binder::value))
-                .toList();
+        List<SortTerm> order = Each.map(call.order(), key -> SortTerm.read(key, binder::value));
         if (name.equals("PERCENTILE_CONT")
                 && order.size() == 1
                 && call.limit().isEmpty()
@@ -162,9 +161,9 @@ final class CallBinder {
         if (!call.isPlain() || call.operands().isEmpty() || call.operands().size() > MAX_GROUPING_ARGUMENTS) {
             throw invalid("GROUPING takes 1 to " + MAX_GROUPING_ARGUMENTS + " keys of GROUP BY, and nothing else");
         }
-        List<Operand> bits = call.operands().stream()
-                .map(key -> Operand.of(block.add(new Aggregate(Aggregation.GROUPING, binder.value(key)), position)))
-                .toList();
+        List<Operand> bits = Each.map(
+                call.operands(),
+                key -> Operand.of(block.add(new Aggregate(Aggregation.GROUPING, binder.value(key)), position)));
         Operand mask = bits.get(0);
         for (Operand bit : bits.subList(1, bits.size())) {
             mask = functions.apply(

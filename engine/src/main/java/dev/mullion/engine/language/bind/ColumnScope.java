@@ -9,6 +9,7 @@ import dev.mullion.engine.source.TableName;
 import dev.mullion.engine.value.Name;
 import dev.mullion.plan.Column;
 import dev.mullion.plan.DocumentTable;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Types;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -77,7 +78,7 @@ final class ColumnScope {
                     written(qualifier) + " could be more than one table; give each an alias");
         }
         environment.binding().wantsAll(found);
-        return found.stream().map(field -> read(field, star)).toList();
+        return Each.map(found, field -> read(field, star));
     }
 
     /** Where the name stands that gave this very reference. */
@@ -95,8 +96,7 @@ final class ColumnScope {
     }
 
     private NamedExpression resolve(List<Name> path, Position position, List<NamedExpression> aliases, boolean asJson) {
-        List<ColumnScope> scopes =
-                Stream.concat(Stream.of(this), outerScopes().stream()).toList();
+        List<ColumnScope> scopes = Each.concat(List.of(this), outerScopes());
         // A table's name wins over that of a column with fields, however far out the table is.
         for (ColumnScope scope : scopes) {
             Optional<Start> start = scope.qualified(path);
@@ -149,15 +149,13 @@ final class ColumnScope {
     }
 
     private Optional<Start> unqualified(List<Name> path) {
-        List<Field> candidates = path.size() == 1
-                ? bare()
-                : bare().stream().filter(DocumentPaths::hasMembers).toList();
+        List<Field> candidates = path.size() == 1 ? bare() : Each.filter(bare(), DocumentPaths::hasMembers);
         return choose(path.get(0), candidates).map(field -> new Start(field, path.subList(1, path.size())));
     }
 
     private Start missing(List<Name> path, List<Field> table) {
         Name name = path.get(path.size() - 1);
-        List<String> known = table.stream().map(Field::name).toList();
+        List<String> known = Each.map(table, Field::name);
         List<DocumentTable> open = openTables(table, name);
         if (open.isEmpty()) {
             throw unknownColumn(path, known);
@@ -183,20 +181,20 @@ final class ColumnScope {
                                 > 1)) {
             throw unknown(path, aliases);
         }
-        return documents().absent(name, open, all.stream().map(Field::name).toList());
+        return documents().absent(name, open, Each.map(all, Field::name));
     }
 
     /** The schema-on-read tables that could give the fields one more of this name. One that has it lost it on the way. */
     private static List<DocumentTable> openTables(List<Field> candidates, Name name) {
-        return candidates.stream()
-                .flatMap(field -> field.document().stream())
-                .filter(DocumentField::open)
-                .map(DocumentField::table)
-                .collect(Collectors.toMap(TableName::of, table -> table, (first, _same) -> first, LinkedHashMap::new))
-                .values()
-                .stream()
-                .filter(table -> name.matches(table.columns(), Column::name).isEmpty())
-                .toList();
+        return Each.filter(
+                candidates.stream()
+                        .flatMap(field -> field.document().stream())
+                        .filter(DocumentField::open)
+                        .map(DocumentField::table)
+                        .collect(Collectors.toMap(
+                                TableName::of, table -> table, (first, _same) -> first, LinkedHashMap::new))
+                        .values(),
+                table -> name.matches(table.columns(), Column::name).isEmpty());
     }
 
     private DocumentPaths documents() {
@@ -222,15 +220,13 @@ final class ColumnScope {
     }
 
     private List<Field> bare() {
-        return fields.stream().filter(field -> !field.qualifiedOnly()).toList();
+        return Each.filter(fields, field -> !field.qualifiedOnly());
     }
 
     /** The fields of the tables that a qualifier matches best. A table's schema, or its source, may be left out. */
     private List<Field> under(List<Name> qualifier) {
         int size = qualifier.size();
-        List<Field> found = fields.stream()
-                .filter(field -> field.qualifier().size() >= size)
-                .toList();
+        List<Field> found = Each.filter(fields, field -> field.qualifier().size() >= size);
         found = qualifier
                 .get(size - 1)
                 .matches(found, field -> field.qualifier().get(field.qualifier().size() - 1));

@@ -1,11 +1,11 @@
 package dev.mullion.engine.language.bind;
 
 import dev.mullion.plan.DocumentTable;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.SourceTable;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 
 /**
@@ -24,8 +24,7 @@ record DocumentField(DocumentTable table, List<String> path, RelDataType type, b
     }
 
     DocumentField member(String name, RelDataType inner) {
-        return new DocumentField(
-                table, Stream.concat(path.stream(), Stream.of(name)).toList(), inner, false);
+        return new DocumentField(table, Each.concat(path, List.of(name)), inner, false);
     }
 
     /** What unnesting gives. Anything but an array counts as an array of itself. */

@@ -10,6 +10,7 @@ import dev.mullion.engine.language.parse.Algebra;
 import dev.mullion.engine.value.Name;
 import dev.mullion.plan.Constant;
 import dev.mullion.plan.DocumentTable;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.Scalar;
@@ -36,9 +37,8 @@ record DocumentPaths(Binding binding) {
 
     /** Whether every table that the plan reads is schema-on-read, and there is one. */
     static boolean readsOnlyDocuments(RelNode plan) {
-        List<RelNode> leaves = Plans.operators(plan).stream()
-                .filter(node -> node.getInputs().isEmpty())
-                .toList();
+        List<RelNode> leaves =
+                Each.filter(Plans.operators(plan), node -> node.getInputs().isEmpty());
         return leaves.stream().allMatch(leaf -> leaf instanceof Scan scan && scan.table() instanceof DocumentTable);
     }
 
@@ -50,7 +50,7 @@ record DocumentPaths(Binding binding) {
         if (!replaces) {
             AlgebraBinder.requireNew(word, input.names());
         }
-        return input.fields().stream().filter(field -> !clashes.contains(field)).toList();
+        return Each.filter(input.fields(), field -> !clashes.contains(field));
     }
 
     /**

@@ -2,9 +2,9 @@ package dev.mullion.engine.language.bind;
 
 import dev.mullion.engine.language.function.Functions;
 import dev.mullion.engine.language.parse.Statement;
+import dev.mullion.plan.Each;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * What a query can see from where it stands.
@@ -37,8 +37,7 @@ record Environment(
     }
 
     Environment with(List<CommonTable> tables) {
-        List<List<CommonTable>> levels =
-                Stream.concat(Stream.of(tables), commonTables.stream()).toList();
+        List<List<CommonTable>> levels = Each.concat(List.of(tables), commonTables);
         return new Environment(binding, levels, definitions, outer, correlation, inAlgebra);
     }
 

@@ -8,6 +8,7 @@ import dev.mullion.engine.language.function.Operator;
 import dev.mullion.engine.language.parse.Extension;
 import dev.mullion.engine.language.parse.Syntax;
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Types;
 import java.util.ArrayList;
 import java.util.List;
@@ -99,9 +100,7 @@ record ExpressionBinder(ColumnScope scope, ExpressionPlace place) {
 
     private Operand keeping(SqlNode node) {
         if (node.getKind() == SqlKind.AND) {
-            List<Operand> terms = OperatorBinder.chain((SqlCall) node).stream()
-                    .map(term -> Operand.of(filter(term)))
-                    .toList();
+            List<Operand> terms = Each.map(OperatorBinder.chain((SqlCall) node), term -> Operand.of(filter(term)));
             return functions().apply(Operator.AND, terms);
         }
         if (node.getKind() == SqlKind.IN && node instanceof SqlCall in && SubqueryBinder.isQuery(in.operand(1))) {

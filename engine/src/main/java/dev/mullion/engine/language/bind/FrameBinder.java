@@ -1,7 +1,6 @@
 package dev.mullion.engine.language.bind;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.language.function.Functions;
 import dev.mullion.engine.language.function.Operand;
 import dev.mullion.engine.language.parse.Syntax;
@@ -57,7 +56,7 @@ final class FrameBinder {
     Framed bind(SqlWindow window, List<SortTerm> order) {
         Unit unit = unit(window);
         if (unit == Unit.GROUPS && order.isEmpty()) {
-            throw invalid("a GROUPS frame needs an ORDER BY");
+            throw ErrorCode.INVALID_WINDOW.error("a GROUPS frame needs an ORDER BY");
         }
         // A lone bound is the start, though the parser files a lone FOLLOWING as the end.
         boolean lone = window.getLowerBound() == null;
@@ -66,7 +65,7 @@ final class FrameBinder {
         if (start.side() == Side.UNBOUNDED_FOLLOWING
                 || end.side() == Side.UNBOUNDED_PRECEDING
                 || start.side().compareTo(end.side()) > 0) {
-            throw invalid("a frame cannot run from " + words(start) + " to " + words(end));
+            throw ErrorCode.INVALID_WINDOW.error("a frame cannot run from " + words(start) + " to " + words(end));
         }
         Exclusion exclusion = exclusion(window.getExclude());
         Frame frame = new Frame(unit, start, end, exclusion);
@@ -118,7 +117,7 @@ final class FrameBinder {
                 return new Bound(side, BigDecimal.valueOf(count), 0);
             }
             if (order.size() != 1) {
-                throw invalid("a RANGE frame with an offset needs exactly one ORDER BY key");
+                throw ErrorCode.INVALID_WINDOW.error("a RANGE frame with an offset needs exactly one ORDER BY key");
             }
             return distance(side, offset, order.get(0).value().getType());
         });
@@ -171,7 +170,7 @@ final class FrameBinder {
         RelDataType type = key.getType();
         boolean months = frame.start().months() > 0 || frame.end().months() > 0;
         if (months && Kind.of(type) == Kind.TIME) {
-            throw invalid("months cannot be counted in a " + Types.name(type) + " key");
+            throw ErrorCode.INVALID_WINDOW.error("months cannot be counted in a " + Types.name(type) + " key");
         }
         return switch (Carrier.of(type)) {
             case INTEGER, BIGINT, DECIMAL -> exact(key, frame);
@@ -214,9 +213,5 @@ final class FrameBinder {
 
     private static String words(Bound bound) {
         return (bound.hasOffset() ? "n " : "") + bound.side().name().replace('_', ' ');
-    }
-
-    private static MullionException invalid(String detail) {
-        return ErrorCode.INVALID_WINDOW.error(detail);
     }
 }

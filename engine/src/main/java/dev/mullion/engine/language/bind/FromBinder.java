@@ -3,6 +3,7 @@ package dev.mullion.engine.language.bind;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.language.parse.Syntax;
 import dev.mullion.engine.value.Name;
+import dev.mullion.plan.Each;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -53,9 +54,7 @@ record FromBinder(Environment environment) {
 
     /** The table with the column names that follow its alias. */
     static Relation renamed(Relation table, SqlIdentifier alias, List<SqlNode> columns) {
-        List<String> names = columns.stream()
-                .map(column -> ((SqlIdentifier) column).getSimple())
-                .toList();
+        List<String> names = Each.map(columns, column -> ((SqlIdentifier) column).getSimple());
         return BindErrors.placed(alias, () -> table.renamed(names, alias.getSimple()));
     }
 
@@ -137,8 +136,7 @@ record FromBinder(Environment environment) {
         if (join.getConditionType() == JoinConditionType.ON) {
             return JoinBinder.on(environment, left, right, type, condition);
         }
-        List<Name> names = ((SqlNodeList) condition)
-                .stream().map(name -> Syntax.name((SqlIdentifier) name)).toList();
+        List<Name> names = Each.map(((SqlNodeList) condition), name -> Syntax.name((SqlIdentifier) name));
         return BindErrors.placed(condition, () -> JoinBinder.using(environment, left, right, type, names));
     }
 

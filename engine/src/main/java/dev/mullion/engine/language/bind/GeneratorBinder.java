@@ -53,12 +53,13 @@ final class GeneratorBinder {
                 new ExpressionBinder(new ColumnScope(environment, List.of()), call.upperName()).bind(call.operands());
         if (call.upperName().equals("NATURALS")) {
             if (!operands.isEmpty()) {
-                throw invalid("NATURALS takes no arguments; SERIES(lo, hi [, step]) has ends");
+                throw ErrorCode.INVALID_ARGUMENT.error("NATURALS takes no arguments; SERIES(lo, hi [, step]) has ends");
             }
             return rows(0, 1, OptionalLong.empty());
         }
         if (operands.size() < 2 || operands.size() > 3) {
-            throw invalid("SERIES takes (lo, hi [, step]), not " + BindErrors.count(operands.size(), "argument"));
+            throw ErrorCode.INVALID_ARGUMENT.error(
+                    "SERIES takes (lo, hi [, step]), not " + BindErrors.count(operands.size(), "argument"));
         }
         return series(operands);
     }
@@ -75,7 +76,8 @@ final class GeneratorBinder {
         if (known
                 && (steps.stream().anyMatch(part -> sign(part) < 0)
                         || steps.stream().allMatch(part -> sign(part) == 0))) {
-            throw invalid("SERIES needs a positive step, since it rises; for the other order use SORT n DESC");
+            throw ErrorCode.INVALID_ARGUMENT.error(
+                    "SERIES needs a positive step, since it rises; for the other order use SORT n DESC");
         }
         if (Kind.of(type).isInteger() && Kind.of(steps.get(0).getType()).isInteger()) {
             return known ? wholeNumbers(whole(low), whole(high), whole(steps.get(0))) : rows(0, 1, OptionalLong.of(0));
@@ -174,7 +176,7 @@ final class GeneratorBinder {
         }
         if (given.isEmpty()) {
             if (kind == Kind.TIME) {
-                throw invalid("a SERIES of times of day needs a step, such as '15 minutes'");
+                throw ErrorCode.INVALID_ARGUMENT.error("a SERIES of times of day needs a step, such as '15 minutes'");
             }
             return Operand.Interval.of(0, 1, 0);
         }
@@ -191,7 +193,8 @@ final class GeneratorBinder {
         Optional<Object> value = new PlanConstants(binding).value(node, "each argument of SERIES");
         if (value.filter(end -> Values.isInfinite(end) || (end instanceof Double number && !Double.isFinite(number)))
                 .isPresent()) {
-            throw invalid("SERIES needs finite arguments; NATURALS() is the endless generator");
+            throw ErrorCode.INVALID_ARGUMENT.error(
+                    "SERIES needs finite arguments; NATURALS() is the endless generator");
         }
         return value.isPresent();
     }
@@ -215,9 +218,5 @@ final class GeneratorBinder {
 
     private static MullionException tooLong() {
         return ErrorCode.LIMIT_EXCEEDED.error("a SERIES has at most " + Long.MAX_VALUE + " rows");
-    }
-
-    private static MullionException invalid(String detail) {
-        return ErrorCode.INVALID_ARGUMENT.error(detail);
     }
 }

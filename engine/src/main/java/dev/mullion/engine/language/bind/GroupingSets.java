@@ -1,6 +1,7 @@
 package dev.mullion.engine.language.bind;
 
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import java.util.ArrayList;
@@ -8,7 +9,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
@@ -33,11 +33,7 @@ record GroupingSets(Function<SqlNode, RexNode> key) {
 
     /** The sets with each key that a subtotal may leave out in its {@link #variable} form. */
     static List<List<RexNode>> withVariableKeys(List<List<RexNode>> sets) {
-        return sets.size() == 1
-                ? sets
-                : sets.stream()
-                        .map(set -> set.stream().map(GroupingSets::variable).toList())
-                        .toList();
+        return sets.size() == 1 ? sets : Each.map(sets, set -> Each.map(set, GroupingSets::variable));
     }
 
     /** A constant key is NULL in a subtotal, so it gets a form that is not folded nor taken for the same constant. */
@@ -55,9 +51,7 @@ record GroupingSets(Function<SqlNode, RexNode> key) {
         List<List<RexNode>> sets = new ArrayList<>();
         if (node.getKind() == SqlKind.GROUP_BY_DISTINCT) {
             Set<Set<RexNode>> seen = new HashSet<>();
-            return of(operands).stream()
-                    .filter(set -> seen.add(Set.copyOf(set)))
-                    .toList();
+            return Each.filter(of(operands), set -> seen.add(Set.copyOf(set)));
         }
         if (node.getKind() == SqlKind.GROUPING_SETS) {
             for (SqlNode operand : operands) {
@@ -83,7 +77,7 @@ record GroupingSets(Function<SqlNode, RexNode> key) {
     /** The keys of {@code a}, {@code (a, b)} or {@code ()}. */
     private List<RexNode> keys(SqlNode node) {
         List<SqlNode> parts = node instanceof SqlNodeList list ? list.getList() : RowValues.parts(node);
-        return parts.stream().map(key).toList();
+        return Each.map(parts, key);
     }
 
     private static List<List<RexNode>> product(List<List<RexNode>> firsts, List<List<RexNode>> seconds) {
@@ -95,6 +89,6 @@ record GroupingSets(Function<SqlNode, RexNode> key) {
 
     private static List<RexNode> both(List<RexNode> first, List<RexNode> second) {
         PlanSize.checkColumns(first.size() + second.size());
-        return Stream.concat(first.stream(), second.stream()).toList();
+        return Each.concat(first, second);
     }
 }

@@ -4,6 +4,7 @@ import dev.mullion.engine.language.function.Functions;
 import dev.mullion.engine.language.function.Operand;
 import dev.mullion.engine.language.function.Operator;
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Slot;
 import java.util.List;
 import java.util.Map;
@@ -44,9 +45,7 @@ record InputTest(Operator operator, List<Part> parts, RexNode bound) {
     }
 
     static RexNode bind(Operator operator, List<Part> parts, StatementInputs inputs, Functions functions) {
-        return functions.value(functions.apply(
-                operator,
-                parts.stream().map(part -> part.operand(inputs, functions)).toList()));
+        return functions.value(functions.apply(operator, Each.map(parts, part -> part.operand(inputs, functions))));
     }
 
     /** Puts the constants that these inputs make into their slots; false if they make another expression. */

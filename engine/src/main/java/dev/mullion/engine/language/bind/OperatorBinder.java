@@ -3,13 +3,13 @@ package dev.mullion.engine.language.bind;
 import dev.mullion.engine.language.function.Functions;
 import dev.mullion.engine.language.function.Operand;
 import dev.mullion.engine.language.function.Operator;
+import dev.mullion.plan.Each;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -154,16 +154,11 @@ final class OperatorBinder {
             return functions.any(comparison, rows.value(left), binder.bind(list.get(0)));
         }
         if (comparison == Operator.EQUALS && left.size() == 1) {
-            return functions.apply(
-                    Operator.IN,
-                    Stream.concat(left.stream(), binder.bind(list.getList()).stream())
-                            .toList());
+            return functions.apply(Operator.IN, Each.concat(left, binder.bind(list.getList())));
         }
         return rows.join(
                 Operator.OR,
-                list.stream()
-                        .map(each -> BindErrors.placed(each, () -> rows.compare(comparison, left, row(each))))
-                        .toList());
+                Each.map(list, each -> BindErrors.placed(each, () -> rows.compare(comparison, left, row(each)))));
     }
 
     private List<Operand> row(SqlNode node) {

@@ -1,7 +1,6 @@
 package dev.mullion.engine.language.bind;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.language.function.Functions;
 import dev.mullion.engine.language.function.Operand;
 import dev.mullion.plan.Constant;
@@ -34,7 +33,8 @@ final class PlanConstants {
     long whole(Operand operand, long least, String what) {
         BigDecimal number = number(operand, Types.BIGINT, what);
         if (number.stripTrailingZeros().scale() > 0 || number.compareTo(BigDecimal.valueOf(least)) < 0) {
-            throw invalid(what + " must be a whole number of at least " + least + ", not " + number.toPlainString());
+            throw ErrorCode.INVALID_ARGUMENT.error(
+                    what + " must be a whole number of at least " + least + ", not " + number.toPlainString());
         }
         return number.min(MAX_LONG).longValueExact();
     }
@@ -55,9 +55,9 @@ final class PlanConstants {
             if (fits) {
                 return number;
             }
-            throw invalid(what + " has more than " + Types.MAX_PRECISION + " digits");
+            throw ErrorCode.INVALID_ARGUMENT.error(what + " has more than " + Types.MAX_PRECISION + " digits");
         } catch (NumberFormatException notNumber) {
-            throw invalid(what + " must be a number, not " + text);
+            throw ErrorCode.INVALID_ARGUMENT.error(what + " must be a number, not " + text);
         }
     }
 
@@ -92,7 +92,8 @@ final class PlanConstants {
         Object value = Constant.is(node) ? Constant.value(node) : null;
         boolean awaited = binding.awaitsParameters() && Expressions.inputs(node).isEmpty();
         if (value == null && !awaited) {
-            throw invalid(what + (Constant.is(node) ? " cannot be NULL" : " must be a constant"));
+            throw ErrorCode.INVALID_ARGUMENT.error(
+                    what + (Constant.is(node) ? " cannot be NULL" : " must be a constant"));
         }
         return Optional.ofNullable(value);
     }
@@ -109,12 +110,8 @@ final class PlanConstants {
     private static Optional<Object> parameter(Operand.Parameter parameter, RelDataType described, String what) {
         parameter.placed().accept(described);
         if (parameter.known() && parameter.value() == null) {
-            throw invalid(what + " cannot be NULL");
+            throw ErrorCode.INVALID_ARGUMENT.error(what + " cannot be NULL");
         }
         return Optional.ofNullable(parameter.value());
-    }
-
-    private static MullionException invalid(String detail) {
-        return ErrorCode.INVALID_ARGUMENT.error(detail);
     }
 }

@@ -1,7 +1,6 @@
 package dev.mullion.engine.language.bind;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.Subquery;
 import java.util.ArrayDeque;
@@ -34,19 +33,20 @@ final class PlanSize {
 
     static void checkTerms(long count) {
         if (count > MAX_TERMS) {
-            throw exceeded("the statement's expressions have more than " + MAX_TERMS + " terms when written out");
+            throw ErrorCode.LIMIT_EXCEEDED.error(
+                    "the statement's expressions have more than " + MAX_TERMS + " terms when written out");
         }
     }
 
     static void checkColumns(int count) {
         if (count > MAX_COLUMNS) {
-            throw exceeded("a relation has more than " + MAX_COLUMNS + " columns");
+            throw ErrorCode.LIMIT_EXCEEDED.error("a relation has more than " + MAX_COLUMNS + " columns");
         }
     }
 
     static void checkGroupingSets(long count) {
         if (count > MAX_GROUPING_SETS) {
-            throw exceeded("GROUP BY has more than " + MAX_GROUPING_SETS + " grouping sets");
+            throw ErrorCode.LIMIT_EXCEEDED.error("GROUP BY has more than " + MAX_GROUPING_SETS + " grouping sets");
         }
     }
 
@@ -70,12 +70,8 @@ final class PlanSize {
 
     private static void checkRelations(int count) {
         if (count > MAX_RELATIONS) {
-            throw exceeded("the statement has more than " + MAX_RELATIONS
+            throw ErrorCode.LIMIT_EXCEEDED.error("the statement has more than " + MAX_RELATIONS
                     + " tables and subqueries when each use of a name is written out");
         }
-    }
-
-    private static MullionException exceeded(String detail) {
-        return ErrorCode.LIMIT_EXCEEDED.error(detail);
     }
 }

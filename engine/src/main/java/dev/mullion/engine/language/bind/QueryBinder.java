@@ -4,6 +4,7 @@ import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.language.function.Functions;
 import dev.mullion.engine.language.parse.Algebra;
 import dev.mullion.engine.language.parse.Syntax;
+import dev.mullion.plan.Each;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -79,11 +80,10 @@ final class QueryBinder {
         if (order.isEmpty()) {
             return rows;
         }
-        SelectList list =
-                new SelectList(rows.visible().stream().map(NamedExpression::of).toList());
+        SelectList list = new SelectList(Each.map(rows.visible(), NamedExpression::of));
         ExpressionBinder binder =
                 new ExpressionBinder(new ColumnScope(environment, rows), "the ORDER BY of this query");
-        return rows.sort(order.stream().map(key -> list.sortTerm(key, binder)).toList());
+        return rows.sort(Each.map(order, key -> list.sortTerm(key, binder)));
     }
 
     private static Relation with(SqlWith with, Environment environment, Function<Environment, Relation> body) {
@@ -112,9 +112,7 @@ final class QueryBinder {
     private static Relation setOperation(SqlCall call, SqlSetOperator operator, Environment environment) {
         Functions functions = environment.functions();
         if (call.getKind() == SqlKind.UNION) {
-            List<Relation> inputs = OperatorBinder.chain(call).stream()
-                    .map(input -> bind(input, environment))
-                    .toList();
+            List<Relation> inputs = Each.map(OperatorBinder.chain(call), input -> bind(input, environment));
             return SetOperations.union(functions, inputs, operator.isAll());
         }
         Relation left = bind(call.operand(0), environment);

@@ -1,6 +1,7 @@
 package dev.mullion.engine.language.bind;
 
 import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Grouping;
 import dev.mullion.plan.Ordering;
@@ -10,7 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexInputRef;
@@ -39,19 +39,16 @@ record Relation(RelNode plan, List<Field> fields, List<SortKey> order, boolean i
     static Relation of(RelNode plan, List<String> names) {
         List<RelDataType> types = Plans.columnTypes(plan);
         return new Relation(
-                plan,
-                IntStream.range(0, names.size())
-                        .mapToObj(index -> new Field(names.get(index), index, types.get(index)))
-                        .toList());
+                plan, Each.index(names.size(), index -> new Field(names.get(index), index, types.get(index))));
     }
 
     /** The fields that {@code *} stands for. */
     List<Field> visible() {
-        return fields.stream().filter(field -> !field.qualifiedOnly()).toList();
+        return Each.filter(fields, field -> !field.qualifiedOnly());
     }
 
     List<String> names() {
-        return visible().stream().map(Field::name).toList();
+        return Each.map(visible(), Field::name);
     }
 
     int width() {
@@ -64,9 +61,8 @@ record Relation(RelNode plan, List<Field> fields, List<SortKey> order, boolean i
 
     /** The relation as a table of that name. */
     Relation as(List<String> qualifier) {
-        return withFields(visible().stream()
-                .map(field -> field.qualified(qualifier).settled())
-                .toList());
+        return withFields(
+                Each.map(visible(), field -> field.qualified(qualifier).settled()));
     }
 
     /** The relation with its first columns renamed; the owner is named if there are too many names. */
@@ -89,8 +85,7 @@ record Relation(RelNode plan, List<Field> fields, List<SortKey> order, boolean i
     /** Exactly these columns, in the same order of rows. */
     Relation project(List<NamedExpression> outputs) {
         PlanSize.checkColumns(outputs.size());
-        List<RexNode> values =
-                new ArrayList<>(outputs.stream().map(NamedExpression::value).toList());
+        List<RexNode> values = new ArrayList<>(Each.map(outputs, NamedExpression::value));
         // A column named twice is copied, since a grouping set may leave out one name and keep the other.
         boolean picks = values.stream().allMatch(RexInputRef.class::isInstance)
                 && Set.copyOf(values).size() == values.size();
@@ -102,8 +97,7 @@ record Relation(RelNode plan, List<Field> fields, List<SortKey> order, boolean i
         if (picks) {
             return withFields(projected);
         }
-        List<String> names =
-                new ArrayList<>(outputs.stream().map(NamedExpression::name).toList());
+        List<String> names = new ArrayList<>(Each.map(outputs, NamedExpression::name));
         List<SortKey> carried = new ArrayList<>();
         for (SortKey key : order) {
             RexNode value = Expressions.column(plan, key.column());
@@ -134,10 +128,7 @@ record Relation(RelNode plan, List<Field> fields, List<SortKey> order, boolean i
         List<Field> kept = visible();
         List<Integer> keys = kept.stream().map(Field::column).distinct().toList();
         return new Relation(
-                new Grouping(plan, keys, List.of()),
-                kept.stream()
-                        .map(field -> field.at(keys.indexOf(field.column())))
-                        .toList());
+                new Grouping(plan, keys, List.of()), Each.map(kept, field -> field.at(keys.indexOf(field.column()))));
     }
 
     /** A plan of exactly the visible columns, in any order of rows. */
@@ -153,6 +144,6 @@ record Relation(RelNode plan, List<Field> fields, List<SortKey> order, boolean i
     }
 
     private RelNode pickVisible(RelNode from) {
-        return Plans.pick(from, visible().stream().map(Field::column).toList());
+        return Plans.pick(from, Each.map(visible(), Field::column));
     }
 }

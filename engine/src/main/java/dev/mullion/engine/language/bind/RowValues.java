@@ -4,9 +4,9 @@ import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.language.function.Functions;
 import dev.mullion.engine.language.function.Operand;
 import dev.mullion.engine.language.function.Operator;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Kind;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -29,9 +29,7 @@ record RowValues(Functions functions) {
         if (same || comparison == Operator.NOT_EQUALS || comparison == Operator.IS_DISTINCT_FROM) {
             return join(
                     same ? Operator.AND : Operator.OR,
-                    IntStream.range(0, left.size())
-                            .mapToObj(index -> functions.apply(comparison, left.get(index), right.get(index)))
-                            .toList());
+                    Each.index(left.size(), index -> functions.apply(comparison, left.get(index), right.get(index))));
         }
         // The first pair that differs decides.
         Operator strict =

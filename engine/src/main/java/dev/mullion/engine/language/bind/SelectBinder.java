@@ -3,6 +3,7 @@ package dev.mullion.engine.language.bind;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.language.bind.ExpressionPlace.Allows;
 import dev.mullion.engine.language.parse.Syntax;
+import dev.mullion.plan.Each;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -27,8 +28,7 @@ final class SelectBinder {
         this.select = select;
         this.scope = scope;
         this.block = new SelectBlock(scope, input);
-        this.windows =
-                select.getWindowList().stream().map(SqlWindow.class::cast).toList();
+        this.windows = Each.map(select.getWindowList(), SqlWindow.class::cast);
     }
 
     static Relation bind(SqlSelect select, List<SqlNode> order, Environment environment) {
@@ -60,8 +60,7 @@ final class SelectBinder {
         Optional<RexNode> qualify = Optional.ofNullable(select.getQualify())
                 .map(binder("QUALIFY", Allows.AGGREGATES_AND_WINDOWS, items)::filter);
         ExpressionBinder sorter = binder("ORDER BY", Allows.AGGREGATES_AND_WINDOWS, items);
-        List<SortTerm> terms =
-                order.stream().map(key -> list.sortTerm(key, sorter)).toList();
+        List<SortTerm> terms = Each.map(order, key -> list.sortTerm(key, sorter));
 
         if (sets.isPresent() || having.isPresent() || block.hasAggregates()) {
             block.group(sets.map(GroupingSets::withVariableKeys).orElse(List.of(List.of())));
@@ -70,12 +69,8 @@ final class SelectBinder {
         block.window();
         qualify.ifPresent(block::filter);
 
-        List<NamedExpression> outputs = items.stream()
-                .map(item -> item.with(block.resolve(item.value())))
-                .toList();
-        List<SortTerm> resolved = terms.stream()
-                .map(term -> term.with(block.resolve(term.value())))
-                .toList();
+        List<NamedExpression> outputs = Each.map(items, item -> item.with(block.resolve(item.value())));
+        List<SortTerm> resolved = Each.map(terms, term -> term.with(block.resolve(term.value())));
         return select.isDistinct() ? distinct(outputs, resolved, order) : sorted(outputs, resolved);
     }
 
@@ -115,15 +110,15 @@ final class SelectBinder {
     }
 
     private static Relation sortedBy(Relation rows, List<SortTerm> terms, List<NamedExpression> outputs) {
-        return rows.sort(terms.stream()
-                .map(term -> term.with(rows.fields().get(indexOf(term, outputs)).reference()))
-                .toList());
+        return rows.sort(Each.map(
+                terms,
+                term -> term.with(rows.fields().get(indexOf(term, outputs)).reference())));
     }
 
     /** Two calls of RANDOM are equal but differ, so the very item that a key names comes first. */
     private static int indexOf(SortTerm term, List<NamedExpression> outputs) {
         IdentityHashMap<RexNode, Integer> places = new IdentityHashMap<>();
-        List<RexNode> values = outputs.stream().map(NamedExpression::value).toList();
+        List<RexNode> values = Each.map(outputs, NamedExpression::value);
         IntStream.range(0, values.size()).forEach(index -> places.putIfAbsent(values.get(index), index));
         return places.getOrDefault(term.value(), values.indexOf(term.value()));
     }

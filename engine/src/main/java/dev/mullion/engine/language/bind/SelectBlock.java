@@ -5,6 +5,7 @@ import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Position;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.GroupCall;
@@ -111,9 +112,8 @@ final class SelectBlock {
                     SortTerm.keys(call.order(), projection::column),
                     nameOf(placeholder, call)));
         });
-        List<List<Integer>> columnSets = sets.stream()
-                .map(set -> set.stream().map(projection::column).distinct().toList())
-                .toList();
+        List<List<Integer>> columnSets = Each.map(
+                sets, set -> set.stream().map(projection::column).distinct().toList());
         rows = new Relation(new Grouping(projection.plan(), columns, columnSets, calls), List.of());
         grouped = true;
     }
@@ -159,8 +159,7 @@ final class SelectBlock {
         if (!(value instanceof RexCall call) || call.getOperands().isEmpty()) {
             return value;
         }
-        return call.clone(
-                call.getType(), withKeysWhole(call).stream().map(this::resolve).toList());
+        return call.clone(call.getType(), Each.map(withKeysWhole(call), this::resolve));
     }
 
     /** AND, OR and || are flattened as they are bound, so a key may lie spread among a call's operands. */

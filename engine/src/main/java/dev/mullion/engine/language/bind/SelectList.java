@@ -3,6 +3,7 @@ package dev.mullion.engine.language.bind;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.language.parse.Syntax;
 import dev.mullion.engine.value.Name;
+import dev.mullion.plan.Each;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -37,11 +38,11 @@ record SelectList(List<NamedExpression> items) {
         }
         Set<RexNode> keys = Collections.newSetFromMap(new IdentityHashMap<>());
         sets.forEach(keys::addAll);
-        return new SelectList(items.stream()
-                .map(item -> keys.contains(item.value())
+        return new SelectList(Each.map(
+                items,
+                item -> keys.contains(item.value())
                         ? new NamedExpression(item.name(), GroupingSets.variable(item.value())).from(item.document())
-                        : item)
-                .toList());
+                        : item));
     }
 
     /** Two items of one value that are both keys, by name or by position, each get a form of their own, since a set may hold one without the other. */
@@ -49,15 +50,13 @@ record SelectList(List<NamedExpression> items) {
         Set<RexNode> keys = Collections.newSetFromMap(new IdentityHashMap<>());
         sets.forEach(keys::addAll);
         Set<RexNode> seen = new HashSet<>();
-        return new SelectList(items.stream()
-                .map(item -> {
-                    RexNode value = item.value();
-                    while (sets.size() > 1 && keys.contains(item.value()) && !seen.add(value)) {
-                        value = GroupingSets.copy(value);
-                    }
-                    return item.with(value);
-                })
-                .toList());
+        return new SelectList(Each.map(items, item -> {
+            RexNode value = item.value();
+            while (sets.size() > 1 && keys.contains(item.value()) && !seen.add(value)) {
+                value = GroupingSets.copy(value);
+            }
+            return item.with(value);
+        }));
     }
 
     /** A key of ORDER BY: a position, else the name of an item, else an expression. */

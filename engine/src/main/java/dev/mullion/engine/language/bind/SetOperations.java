@@ -3,6 +3,7 @@ package dev.mullion.engine.language.bind;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.language.function.Functions;
 import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Frame;
@@ -68,19 +69,20 @@ final class SetOperations {
         RelNode left = all ? numbered.apply(plans.get(0)) : Grouping.distinct(plans.get(0));
         RelNode right = all ? numbered.apply(plans.get(1)) : plans.get(1);
         List<RexNode> own = Expressions.columns(left);
-        List<RexNode> same = own.stream()
-                .map(column -> Expressions.test(
-                        Form.NOT_DISTINCT, column, Expressions.renumber(column, index -> index + own.size())))
-                .toList();
+        List<RexNode> same = Each.map(
+                own,
+                column -> Expressions.test(
+                        Form.NOT_DISTINCT, column, Expressions.renumber(column, index -> index + own.size())));
         return Optional.of(Plans.pick(Plans.join(left, right, type, Plans.condition(same)), columns));
     }
 
     /** A column keeps its tie to documents if every input gives it the same type from some. */
     private static Relation named(RelNode plan, List<Relation> inputs) {
         Relation rows = Relation.of(plan, inputs.get(0).names());
-        List<List<Field>> sides = inputs.stream().map(Relation::visible).toList();
-        return rows.withFields(rows.fields().stream()
-                .map(field -> field.from(sides.get(0)
+        List<List<Field>> sides = Each.map(inputs, Relation::visible);
+        return rows.withFields(Each.map(
+                rows.fields(),
+                field -> field.from(sides.get(0)
                         .get(field.column())
                         .document()
                         .filter(first -> sides.stream()
@@ -88,13 +90,12 @@ final class SetOperations {
                                         .document()
                                         .filter(other -> other.type().equals(first.type()))
                                         .isPresent()))
-                        .map(DocumentField::listed)))
-                .toList());
+                        .map(DocumentField::listed))));
     }
 
     /** The inputs' plans, with the same types in each column. */
     private static List<RelNode> aligned(Functions functions, List<Relation> inputs, String operation) {
-        List<List<Field>> sides = inputs.stream().map(Relation::visible).toList();
+        List<List<Field>> sides = Each.map(inputs, Relation::visible);
         int width = sides.get(0).size();
         for (List<Field> side : sides) {
             if (side.size() != width) {
@@ -102,13 +103,11 @@ final class SetOperations {
                         + BindErrors.count(width, "column") + " and another has " + side.size());
             }
         }
-        List<RelDataType> types = IntStream.range(0, width)
-                .mapToObj(column -> functions.commonType(
-                        sides.stream().map(side -> side.get(column).operand()).toList(), place(column, operation)))
-                .toList();
-        return inputs.stream()
-                .map(input -> converted(functions, input, types, operation))
-                .toList();
+        List<RelDataType> types = Each.index(
+                width,
+                column -> functions.commonType(
+                        Each.map(sides, side -> side.get(column).operand()), place(column, operation)));
+        return Each.map(inputs, input -> converted(functions, input, types, operation));
     }
 
     private static RelNode converted(Functions functions, Relation input, List<RelDataType> types, String operation) {

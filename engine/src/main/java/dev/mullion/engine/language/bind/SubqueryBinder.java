@@ -6,6 +6,7 @@ import dev.mullion.engine.language.function.Operand;
 import dev.mullion.engine.language.function.Operator;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.GroupCall;
@@ -119,14 +120,13 @@ final class SubqueryBinder {
     private RexNode someRow(Operator comparison, List<Operand> left, SqlNode query, UnaryOperator<RexNode> wrapper) {
         Inner inner = inner(query);
         checkWidth(inner, left.size(), query);
-        List<Operand> outer = left.stream()
-                .map(value -> PlanConstants.isUntyped(value)
+        List<Operand> outer = Each.map(
+                left,
+                value -> PlanConstants.isUntyped(value)
                         ? value
-                        : Operand.of(inner.correlation().capture(functions.value(value))))
-                .toList();
-        List<Operand> right = inner.rows().visible().stream()
-                .map(field -> field.settled().operand())
-                .toList();
+                        : Operand.of(inner.correlation().capture(functions.value(value))));
+        List<Operand> right =
+                Each.map(inner.rows().visible(), field -> field.settled().operand());
         RexNode test = functions.value(new RowValues(functions).compare(comparison, outer, right));
         return Subquery.exists(
                 inner.rows().filter(wrapper.apply(test)).unordered(),

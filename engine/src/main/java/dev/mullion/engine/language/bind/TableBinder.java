@@ -7,6 +7,7 @@ import dev.mullion.engine.language.parse.Statement;
 import dev.mullion.engine.value.Name;
 import dev.mullion.plan.Column;
 import dev.mullion.plan.DocumentTable;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Scan;
 import dev.mullion.plan.SourceTable;
 import java.util.LinkedHashSet;
@@ -29,7 +30,7 @@ final class TableBinder {
 
     private static Optional<Relation> commonTable(Name name, Environment environment) {
         for (List<CommonTable> level : environment.commonTables()) {
-            List<String> names = level.stream().map(CommonTable::name).toList();
+            List<String> names = Each.map(level, CommonTable::name);
             Optional<String> found = name.among(names);
             if (found.isPresent()) {
                 return Optional.of(
@@ -41,8 +42,7 @@ final class TableBinder {
 
     private static Optional<Relation> definition(Name name, Environment environment) {
         List<Statement.Definition> definitions = environment.definitions();
-        List<String> names =
-                definitions.stream().map(each -> each.name().text()).toList();
+        List<String> names = Each.map(definitions, each -> each.name().text());
         return name.among(new LinkedHashSet<>(names)).map(found -> {
             int index = names.lastIndexOf(found);
             environment.binding().readsDefinition(found);
@@ -72,12 +72,10 @@ final class TableBinder {
             return ViewExpansion.expand(view, environment.binding());
         }
         Scan scan = Scan.of(environment.binding().cluster(), table);
-        Relation rows =
-                Relation.of(scan, table.columns().stream().map(Column::name).toList());
+        Relation rows = Relation.of(scan, Each.map(table.columns(), Column::name));
         if (table instanceof DocumentTable documents) {
-            rows = rows.withFields(rows.fields().stream()
-                    .map(field -> field.from(Optional.of(DocumentField.column(documents, field))))
-                    .toList());
+            rows = rows.withFields(
+                    Each.map(rows.fields(), field -> field.from(Optional.of(DocumentField.column(documents, field)))));
         }
         return rows.as(List.of(table.source(), table.schema(), table.name()));
     }

@@ -2,12 +2,12 @@ package dev.mullion.engine.language.bind;
 
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.language.parse.Syntax;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.InlineRows;
 import dev.mullion.plan.SortKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
@@ -68,8 +68,7 @@ record UnnestBinder(Environment environment) {
                 elements = FromBinder.renamed(elements, (SqlIdentifier) parts.get(1), parts.subList(2, parts.size()))
                         .as(List.of(name));
             }
-            return elements.withFields(Stream.concat(left.fields().stream(), elements.fields().stream())
-                    .toList());
+            return elements.withFields(Each.concat(left.fields(), elements.fields()));
         });
     }
 

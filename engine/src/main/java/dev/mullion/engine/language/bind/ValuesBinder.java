@@ -3,6 +3,7 @@ package dev.mullion.engine.language.bind;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.language.function.Operand;
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.InlineRows;
 import dev.mullion.plan.Plans;
 import java.util.ArrayList;
@@ -21,8 +22,7 @@ final class ValuesBinder {
 
     static Relation bind(SqlCall values, Environment environment) {
         ExpressionBinder binder = new ExpressionBinder(new ColumnScope(environment, List.of()), "VALUES");
-        List<List<SqlNode>> cells =
-                values.getOperandList().stream().map(RowValues::parts).toList();
+        List<List<SqlNode>> cells = Each.map(values.getOperandList(), RowValues::parts);
         int width = cells.get(0).size();
         PlanSize.checkColumns(width);
         List<List<RexNode>> rows = new ArrayList<>();
@@ -46,7 +46,7 @@ final class ValuesBinder {
     private static Field bindColumn(
             ExpressionBinder binder, List<List<SqlNode>> cells, int column, List<List<RexNode>> rows) {
         String place = "column " + (column + 1) + " of VALUES";
-        List<SqlNode> nodes = cells.stream().map(row -> row.get(column)).toList();
+        List<SqlNode> nodes = Each.map(cells, row -> row.get(column));
         List<Operand> operands = binder.bind(nodes);
         RelDataType type =
                 BindErrors.placed(nodes.get(0), () -> binder.functions().commonType(operands, place));
@@ -63,8 +63,8 @@ final class ValuesBinder {
 
     /** Rows of constants are held as values; any other row is computed by itself. */
     private static RelNode plan(Binding binding, List<Field> fields, List<List<RexNode>> rows) {
-        List<String> names = fields.stream().map(Field::name).toList();
-        RelDataType type = Plans.rowType(names, fields.stream().map(Field::type).toList());
+        List<String> names = Each.map(fields, Field::name);
+        RelDataType type = Plans.rowType(names, Each.map(fields, Field::type));
         List<RelNode> parts = new ArrayList<>();
         List<List<@Nullable Object>> constant = new ArrayList<>();
         for (List<RexNode> row : rows) {

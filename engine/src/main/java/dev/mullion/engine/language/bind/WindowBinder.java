@@ -6,6 +6,7 @@ import dev.mullion.engine.error.Suggestions;
 import dev.mullion.engine.language.parse.Syntax;
 import dev.mullion.engine.value.Name;
 import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Frame;
 import java.util.HashSet;
 import java.util.List;
@@ -18,12 +19,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlWindow;
 
 /** Binds what follows OVER. */
-final class WindowBinder {
-    private final ExpressionBinder binder;
-
-    WindowBinder(ExpressionBinder binder) {
-        this.binder = binder;
-    }
+record WindowBinder(ExpressionBinder binder) {
 
     /** Checks the WINDOW clause, also the windows that no call uses. */
     void checkDeclared() {
@@ -44,11 +40,8 @@ final class WindowBinder {
         List<SqlWindow> declared = binder.place().windows();
         Clauses clauses =
                 over instanceof SqlIdentifier name ? named(name, declared) : clauses((SqlWindow) over, declared);
-        List<RexNode> partition =
-                clauses.partition().stream().map(binder::value).toList();
-        List<SortTerm> order = clauses.order().stream()
-                .map(key -> SortTerm.read(key, binder::value))
-                .toList();
+        List<RexNode> partition = Each.map(clauses.partition(), binder::value);
+        List<SortTerm> order = Each.map(clauses.order(), key -> SortTerm.read(key, binder::value));
         Aggregation function = call.function();
         boolean ignoresFrame = function.use() == Aggregation.Use.PARTITION;
         if (ignoresFrame && order.isEmpty() && function != Aggregation.LAG && function != Aggregation.LEAD) {
@@ -80,7 +73,7 @@ final class WindowBinder {
 
     private static Clauses named(SqlIdentifier identifier, List<SqlWindow> declared) {
         Name name = Syntax.name(identifier);
-        List<String> names = declared.stream().map(WindowBinder::nameOf).toList();
+        List<String> names = Each.map(declared, WindowBinder::nameOf);
         String found = BindErrors.placed(identifier, () -> name.among(names))
                 .orElseThrow(() -> BindErrors.at(
                         identifier,

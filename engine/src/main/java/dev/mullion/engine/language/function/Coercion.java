@@ -7,6 +7,7 @@ import dev.mullion.engine.value.Decimals;
 import dev.mullion.engine.value.IntervalText;
 import dev.mullion.engine.value.TextValues;
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import dev.mullion.plan.type.Values;
@@ -37,11 +38,11 @@ record Coercion(ZoneConversions zone, DecimalFitting fitting) {
 
     /** The operands' types, for a message. */
     static List<String> typeNames(List<Operand> operands) {
-        return operands.stream()
-                .map(operand -> typeOf(operand)
+        return Each.map(
+                operands,
+                operand -> typeOf(operand)
                         .map(Types::shortName)
-                        .orElse(Operand.literalText(operand).isPresent() ? "VARCHAR" : "NULL"))
-                .toList();
+                        .orElse(Operand.literalText(operand).isPresent() ? "VARCHAR" : "NULL"));
     }
 
     static MullionException mismatch(String place, List<Operand> operands) {
@@ -102,7 +103,7 @@ record Coercion(ZoneConversions zone, DecimalFitting fitting) {
     List<RexNode> unified(List<Operand> operands, String place) {
         List<RexNode> nodes = together(operands, place);
         RelDataType type = commonType(nodes);
-        return nodes.stream().map(node -> convert(node, type)).toList();
+        return Each.map(nodes, node -> convert(node, type));
     }
 
     /** The operand as exactly the type, if that needs no CAST. */

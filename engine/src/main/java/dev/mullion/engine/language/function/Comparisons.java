@@ -4,6 +4,7 @@ import dev.mullion.engine.value.Decimals;
 import dev.mullion.engine.value.Moments;
 import dev.mullion.plan.Constant;
 import dev.mullion.plan.Digits;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.type.Kind;
@@ -63,8 +64,7 @@ record Comparisons(Coercion coercion) {
     }
 
     private static RexNode notDistinct(RexNode order, List<RexNode> both) {
-        RexNode bothNull = Expressions.and(
-                both.stream().map(node -> Expressions.test(Form.IS_NULL, node)).toList());
+        RexNode bothNull = Expressions.and(Each.map(both, node -> Expressions.test(Form.IS_NULL, node)));
         return Expressions.call(
                 Form.COALESCE,
                 Types.BOOLEAN,
@@ -102,27 +102,24 @@ record Comparisons(Coercion coercion) {
             return nodes;
         }
         // Beside text, JSON is the text that ->> gives.
-        return nodes.stream()
-                .map(node -> Types.isJson(node.getType()) ? JsonFunctions.text(node, "$") : node)
-                .toList();
+        return Each.map(nodes, node -> Types.isJson(node.getType()) ? JsonFunctions.text(node, "$") : node);
     }
 
     private List<RexNode> inOneKind(List<RexNode> nodes) {
-        List<RexNode> columns =
-                nodes.stream().filter(node -> !Constant.is(node)).toList();
+        List<RexNode> columns = Each.filter(nodes, node -> !Constant.is(node));
         RelDataType wanted = Coercion.commonType(columns.isEmpty() ? nodes.subList(0, 1) : columns);
-        List<RexNode> narrowed = nodes.stream()
-                .map(node -> floor(node, wanted)
+        List<RexNode> narrowed = Each.map(
+                nodes,
+                node -> floor(node, wanted)
                         .filter(Floor::exact)
                         .map(Floor::value)
-                        .orElse(node))
-                .toList();
+                        .orElse(node));
         RelDataType type = Coercion.commonType(narrowed);
-        return narrowed.stream()
-                .map(node -> Kind.of(type) == Kind.DECIMAL && Nodes.kind(node).isExactNumber()
+        return Each.map(
+                narrowed,
+                node -> Kind.of(type) == Kind.DECIMAL && Nodes.kind(node).isExactNumber()
                         ? Coercion.asDecimal(node)
-                        : coercion.convert(node, type))
-                .toList();
+                        : coercion.convert(node, type));
     }
 
     private Optional<Floor> floor(RexNode node, RelDataType type) {

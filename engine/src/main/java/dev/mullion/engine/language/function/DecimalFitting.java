@@ -8,6 +8,7 @@ import dev.mullion.engine.value.WideArithmetic;
 import dev.mullion.plan.Constant;
 import dev.mullion.plan.DecimalFit;
 import dev.mullion.plan.Digits;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Kind;
@@ -20,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -193,9 +193,7 @@ public final class DecimalFitting {
     private RexNode fitted(DecimalFit.Operation operation, int rounding, int preferred, RexNode... operands) {
         DecimalFit fit = fit(operation, rounding, List.of(operands));
         return Expressions.call(
-                Scalar.FITTED,
-                type(fit, preferred),
-                Stream.concat(Stream.of(fit.constant()), Stream.of(operands)).toList());
+                Scalar.FITTED, type(fit, preferred), Each.concat(List.of(fit.constant()), List.of(operands)));
     }
 
     private RelDataType type(DecimalFit fit, int preferred) {

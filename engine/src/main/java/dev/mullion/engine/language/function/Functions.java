@@ -7,6 +7,7 @@ import dev.mullion.engine.value.IntervalText;
 import dev.mullion.engine.value.TextValues;
 import dev.mullion.engine.value.TimeUnits;
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Kind;
@@ -22,7 +23,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 
@@ -117,8 +117,7 @@ public final class Functions {
         String upper = name.toUpperCase(Locale.ROOT);
         FunctionDefinition definition = BY_NAME.get(upper);
         if (definition == null) {
-            List<String> known =
-                    Stream.concat(otherNames.stream(), names().stream()).toList();
+            List<String> known = Each.concat(otherNames, names());
             throw ErrorCode.UNKNOWN_FUNCTION.error("unknown function " + name + Suggestions.didYouMean(name, known));
         }
         return bind(upper, definition, operands);
@@ -142,10 +141,8 @@ public final class Functions {
 
     /** A searched CASE; with no ELSE, pass {@link Operand#NULL}. */
     public Operand caseWhen(List<Operand> conditions, List<Operand> results, Operand otherwise) {
-        List<RexNode> tests =
-                conditions.stream().map(each -> condition(each, "WHEN")).toList();
-        return Operand.of(Logic.caseWhen(
-                tests, Stream.concat(results.stream(), Stream.of(otherwise)).toList(), coercion, "CASE"));
+        List<RexNode> tests = Each.map(conditions, each -> condition(each, "WHEN"));
+        return Operand.of(Logic.caseWhen(tests, Each.concat(results, List.of(otherwise)), coercion, "CASE"));
     }
 
     /** CAST, and also a typed literal such as {@code DATE '2026-01-01'}, which is why a quoted time, array or the like is read at once. */

@@ -2,6 +2,7 @@ package dev.mullion.engine.language.function;
 
 import dev.mullion.engine.value.NestedElements;
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Scalar;
@@ -13,7 +14,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -140,38 +140,34 @@ record NestedFunctions(Arguments arguments) {
     private RexNode anyOf(Form comparison, Operand value, List<Operand> elements) {
         Comparisons comparisons = new Comparisons(arguments.coercion());
         return comparison == Form.EQUALS && elements.size() > 1
-                ? comparisons.in(
-                        Stream.concat(Stream.of(value), elements.stream()).toList())
-                : Expressions.or(elements.stream()
-                        .map(element -> comparisons.compare(comparison, value, element, arguments.name()))
-                        .toList());
+                ? comparisons.in(Each.concat(List.of(value), elements))
+                : Expressions.or(Each.map(
+                        elements, element -> comparisons.compare(comparison, value, element, arguments.name())));
     }
 
     private static List<Operand> elements(RexNode array) {
         RelDataType type = Types.element(array.getType());
         if (!Constant.is(array)) {
-            return Expressions.operands(array).stream().map(Operand::of).toList();
+            return Each.map(Expressions.operands(array), Operand::of);
         }
-        return NestedElements.of((String) Nodes.constant(array).orElseThrow(), type).stream()
-                .map(element -> element == null
+        return Each.map(
+                NestedElements.of((String) Nodes.constant(array).orElseThrow(), type),
+                element -> element == null
                         ? Operand.NULL
                         : type.equals(Types.TEXT)
                                 ? new Operand.Text((String) element)
-                                : Operand.of(Constant.of(element, type)))
-                .toList();
+                                : Operand.of(Constant.of(element, type)));
     }
 
     private RexNode array(List<Operand> operands) {
-        List<RexNode> elements = arguments.coercion().unified(operands, "ARRAY").stream()
-                .map(element -> storable(arguments.coercion(), element))
-                .toList();
+        List<RexNode> elements = Each.map(
+                arguments.coercion().unified(operands, "ARRAY"), element -> storable(arguments.coercion(), element));
         return Nodes.call(Scalar.CONSTRUCT, Types.array(Coercion.commonType(elements)), elements);
     }
 
     private RexNode row() {
-        List<RexNode> fields = IntStream.range(0, arguments.size())
-                .mapToObj(field -> storable(arguments.coercion(), arguments.value(field)))
-                .toList();
+        List<RexNode> fields =
+                Each.index(arguments.size(), field -> storable(arguments.coercion(), arguments.value(field)));
         return Nodes.call(Scalar.CONSTRUCT, Types.row(anonymous(fields.size()), Expressions.types(fields)), fields);
     }
 

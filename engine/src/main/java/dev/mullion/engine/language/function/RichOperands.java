@@ -4,6 +4,7 @@ import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.value.JsonText;
 import dev.mullion.engine.value.TextValues;
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Carrier;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
@@ -50,8 +51,7 @@ record RichOperands(Coercion coercion, String place) {
         if (!types.isEmpty() && types.stream().allMatch(Types::isInterval)) {
             return intervals(operands);
         }
-        List<RelDataType> rich =
-                types.stream().filter(type -> Kind.of(type).isRich()).toList();
+        List<RelDataType> rich = Each.filter(types, type -> Kind.of(type).isRich());
         if (rich.isEmpty() || types.stream().anyMatch(type -> Carrier.of(type) != Carrier.TEXT)) {
             return operands;
         }
@@ -64,9 +64,7 @@ record RichOperands(Coercion coercion, String place) {
         if (besideText && (Types.holdsJson(type) || (Kind.of(type) == Kind.ENUM && !orders))) {
             return operands;
         }
-        return converted(operands, Types.TEXT::equals, type).stream()
-                .map(operand -> literal(operand, type))
-                .toList();
+        return Each.map(converted(operands, Types.TEXT::equals, type), operand -> literal(operand, type));
     }
 
     private static Optional<RelDataType> common(RelDataType left, RelDataType right, boolean orders) {
@@ -106,10 +104,10 @@ record RichOperands(Coercion coercion, String place) {
     }
 
     private List<Operand> converted(List<Operand> operands, Predicate<RelDataType> from, RelDataType to) {
-        return operands.stream()
-                .map(operand -> Coercion.typeOf(operand).filter(from).isPresent()
+        return Each.map(
+                operands,
+                operand -> Coercion.typeOf(operand).filter(from).isPresent()
                         ? Operand.of(coercion.convert(coercion.value(operand), to))
-                        : operand)
-                .toList();
+                        : operand);
     }
 }

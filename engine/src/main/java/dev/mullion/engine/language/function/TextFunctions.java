@@ -1,6 +1,7 @@
 package dev.mullion.engine.language.function;
 
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Carrier;
@@ -15,10 +16,7 @@ import org.apache.calcite.rex.RexNode;
 /** The functions of text. */
 final class TextFunctions {
     static final FunctionDefinition CONCAT = FunctionDefinition.of(
-            "(value, ...)",
-            arguments -> Nodes.concat(IntStream.range(0, arguments.size())
-                    .mapToObj(arguments::shown)
-                    .toList()));
+            "(value, ...)", arguments -> Nodes.concat(Each.index(arguments.size(), arguments::shown)));
 
     private TextFunctions() {}
 

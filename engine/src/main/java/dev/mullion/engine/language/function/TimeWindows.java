@@ -2,7 +2,6 @@ package dev.mullion.engine.language.function;
 
 import com.google.common.math.LongMath;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.value.Moments;
 import dev.mullion.plan.Constant;
 import dev.mullion.plan.Scalar;
@@ -30,7 +29,8 @@ public record TimeWindows(boolean monthly, long slide, long size, ZoneId zone) {
         boolean monthly = size.get(0) > 0;
         TimeWindows windows = new TimeWindows(monthly, length(slide), length(size), ZoneOffset.UTC);
         if (monthly != (slide.get(0) > 0)) {
-            throw invalid("a window's slide and size must both be of months and years, or both of weeks and less");
+            throw ErrorCode.INVALID_ARGUMENT.error(
+                    "a window's slide and size must both be of months and years, or both of weeks and less");
         }
         if (windows.overlap() > MOST_OVERLAP) {
             throw ErrorCode.LIMIT_EXCEEDED.error(
@@ -90,15 +90,12 @@ public record TimeWindows(boolean monthly, long slide, long size, ZoneId zone) {
         long months = parts.get(0);
         long micros = LongMath.saturatedAdd(LongMath.saturatedMultiply(parts.get(1), Moments.DAY), parts.get(2));
         if (parts.stream().anyMatch(part -> part < 0) || (months > 0) == (micros > 0)) {
-            throw invalid("a window needs a positive length, either of months and years or of weeks and less");
+            throw ErrorCode.INVALID_ARGUMENT.error(
+                    "a window needs a positive length, either of months and years or of weeks and less");
         }
         if (months > MOST_MONTHS || micros > MOST_MICROS) {
-            throw invalid("a window is at most 1000 years long");
+            throw ErrorCode.INVALID_ARGUMENT.error("a window is at most 1000 years long");
         }
         return Math.max(months, micros);
-    }
-
-    private static MullionException invalid(String detail) {
-        return ErrorCode.INVALID_ARGUMENT.error(detail);
     }
 }

@@ -2,6 +2,7 @@ package dev.mullion.engine.plan.cache;
 
 import com.google.common.base.Verify;
 import com.google.common.collect.ImmutableSet;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.InlineRows;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.Scan;
@@ -66,7 +67,7 @@ record PlanTemplate(RelNode plan) {
         RelNode of(RelNode node) {
             RelNode copy = copies.get(node);
             if (copy == null) {
-                copy = over(node, node.getInputs().stream().map(this::of).toList());
+                copy = over(node, Each.map(node.getInputs(), this::of));
                 copy = Subquery.within(copy).isEmpty() ? copy : Subquery.replacePlans(copy, this::of);
                 Verify.verify(copy.getCluster().equals(cluster), "%s cannot be copied", node.getRelTypeName());
                 copies.put(node, copy);

@@ -1,5 +1,6 @@
 package dev.mullion.engine.plan.cost;
 
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.JoinKeys;
 import dev.mullion.plan.Scalar;
@@ -53,9 +54,7 @@ public record Estimate(double rows, List<Spread> columns) {
             return columns.get(column.getAsInt());
         }
         // A function has no more values than its arguments have combinations.
-        List<Spread> read = Expressions.inputs(expression).asList().stream()
-                .map(columns::get)
-                .toList();
+        List<Spread> read = Each.map(Expressions.inputs(expression).asList(), columns::get);
         if (!RexUtil.isDeterministic(expression)
                 || read.stream().anyMatch(each -> each.distinct().isEmpty())) {
             return Spread.unknown(rows);

@@ -1,6 +1,7 @@
 package dev.mullion.engine.plan.cost;
 
 import dev.mullion.engine.plan.cost.Estimate.Spread;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.JoinKeys;
@@ -85,6 +86,6 @@ public final class JoinEstimates {
     }
 
     private static List<Spread> both(Estimate left, Estimate right) {
-        return Stream.concat(left.columns().stream(), right.columns().stream()).toList();
+        return Each.concat(left.columns(), right.columns());
     }
 }

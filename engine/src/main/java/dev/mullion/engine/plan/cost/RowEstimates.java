@@ -1,6 +1,7 @@
 package dev.mullion.engine.plan.cost;
 
 import dev.mullion.engine.plan.cost.Estimate.Spread;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Grouping;
 import dev.mullion.plan.InlineRows;
@@ -14,7 +15,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
@@ -35,8 +35,7 @@ public final class RowEstimates {
     }
 
     public static Estimate estimate(RelNode plan) {
-        return estimate(
-                plan, plan.getInputs().stream().map(RowEstimates::estimate).toList());
+        return estimate(plan, Each.map(plan.getInputs(), RowEstimates::estimate));
     }
 
     /** The estimate for an operator whose inputs have the given ones. */
@@ -61,8 +60,7 @@ public final class RowEstimates {
             return Selectivity.filter(input, Expressions.conjuncts(filter.getCondition()));
         }
         if (node instanceof Project project) {
-            return new Estimate(
-                    input.rows(), project.getProjects().stream().map(input::of).toList());
+            return new Estimate(input.rows(), Each.map(project.getProjects(), input::of));
         }
         if (node instanceof Ordering ordering) {
             return input.withRows(Math.min(Math.max(0, input.rows() - ordering.offset()), (double)
@@ -72,8 +70,7 @@ public final class RowEstimates {
             double groups = grouping.sets().stream()
                     .mapToDouble(set -> groups(input, set))
                     .sum();
-            return extended(
-                    node, grouping.keys().stream().map(input.columns()::get).toList(), groups);
+            return extended(node, Each.map(grouping.keys(), input.columns()::get), groups);
         }
         if (node instanceof Join join) {
             return JoinEstimates.of(
@@ -100,17 +97,14 @@ public final class RowEstimates {
         OptionalLong known = scan.table().rowEstimate();
         double rows = known.isPresent() ? (double) known.getAsLong() : UNKNOWN_TABLE_ROWS;
         return new Estimate(
-                rows,
-                scan.indexes().stream()
-                        .map(index -> new Spread(scan.table().statistics(index), rows))
-                        .toList());
+                rows, Each.map(scan.indexes(), index -> new Spread(scan.table().statistics(index), rows)));
     }
 
     private static double groups(Estimate input, List<Integer> keys) {
         if (keys.isEmpty()) {
             return 1;
         }
-        List<Spread> spreads = keys.stream().map(input.columns()::get).toList();
+        List<Spread> spreads = Each.map(keys, input.columns()::get);
         double most = combinations(spreads.stream());
         double least =
                 combinations(spreads.stream().filter(each -> each.distinct().isPresent()));
@@ -125,8 +119,8 @@ public final class RowEstimates {
     private static Estimate extended(RelNode node, List<Spread> first, double rows) {
         return new Estimate(
                 rows,
-                IntStream.range(0, node.getRowType().getFieldCount())
-                        .mapToObj(index -> index < first.size() ? first.get(index) : Spread.unknown(rows))
-                        .toList());
+                Each.index(
+                        node.getRowType().getFieldCount(),
+                        index -> index < first.size() ? first.get(index) : Spread.unknown(rows)));
     }
 }

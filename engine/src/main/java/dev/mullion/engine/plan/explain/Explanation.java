@@ -2,6 +2,7 @@ package dev.mullion.engine.plan.explain;
 
 import dev.mullion.engine.plan.physical.PhysicalPlan;
 import dev.mullion.engine.plan.rule.RuleRecord;
+import dev.mullion.plan.Each;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -50,12 +51,7 @@ public record Explanation(
 
     public String json() {
         return new PlanJson(measured)
-                .write(
-                        tree(),
-                        Stream.concat(rewrites.stream(), plan.placement().records().stream())
-                                .toList(),
-                        remarks,
-                        lifted);
+                .write(tree(), Each.concat(rewrites, plan.placement().records()), remarks, lifted);
     }
 
     private PlanTree tree() {

@@ -4,6 +4,7 @@ import dev.mullion.engine.plan.cost.RowEstimates;
 import dev.mullion.engine.source.Fragment;
 import dev.mullion.engine.source.Remote;
 import dev.mullion.engine.source.SnapshotSharing;
+import dev.mullion.plan.Each;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -35,9 +36,7 @@ public record ConnectionNeeds(
     /** A nested query has only the one connection that a pool keeps from other queries. */
     static ConnectionNeeds of(List<Remote> parts, boolean nested) {
         Set<String> sources = parts.stream().map(Remote::source).collect(Collectors.toUnmodifiableSet());
-        List<Remote> streamed = parts.stream()
-                .filter(part -> part.fragment() instanceof Fragment.Streamed)
-                .toList();
+        List<Remote> streamed = Each.filter(parts, part -> part.fragment() instanceof Fragment.Streamed);
         // Their own queries may need a connection that another part would hold.
         Set<Remote> first = streamed.stream()
                 .filter(part -> streamed.size() > 1 && innerQueries(part) > 0)

@@ -8,6 +8,7 @@ import dev.mullion.dialects.write.SqlWriter;
 import dev.mullion.engine.duckdb.EmbeddedDuckDb;
 import dev.mullion.engine.duckdb.VectorBridge;
 import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Plans;
 import java.util.List;
 import java.util.Map;
@@ -89,7 +90,7 @@ public record ExecutorQuery(
 
     @Override
     public List<Step> inputs() {
-        return reads.stream().map(Input::step).toList();
+        return Each.map(reads, Input::step);
     }
 
     @Override

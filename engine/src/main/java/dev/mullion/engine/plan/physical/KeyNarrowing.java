@@ -7,6 +7,7 @@ import dev.mullion.engine.plan.rule.RuleTrace;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Fragment;
 import dev.mullion.engine.source.Pushdown;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Plans;
@@ -17,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -31,9 +31,8 @@ import org.apache.calcite.rex.RexShuttle;
 public record KeyNarrowing(List<KeyFilter> filters, RelNode template) {
     /** The filters all narrow one part. */
     static KeyNarrowing of(List<KeyFilter> filters) {
-        List<RexNode> conditions = IntStream.range(0, filters.size())
-                .mapToObj(slot -> filters.get(slot).condition(slot))
-                .toList();
+        List<RexNode> conditions =
+                Each.index(filters.size(), slot -> filters.get(slot).condition(slot));
         return new KeyNarrowing(
                 filters, Rewriter.moveFilters(Plans.filter(filters.get(0).to().plan(), conditions), new RuleTrace()));
     }

@@ -8,6 +8,7 @@ import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Fragment;
 import dev.mullion.engine.source.ParallelReads;
 import dev.mullion.engine.source.Remote;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Ordering;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.Series;
@@ -49,9 +50,9 @@ public final class PhysicalPlanner {
     public static PhysicalPlan plan(
             Placement placement, JoinReduction reduction, ParallelReads when, QueryScope scope) {
         PhysicalPlanner planner = new PhysicalPlanner(placement.plan(), reduction, when, scope);
-        List<PhysicalPlan.SharedTable> shared = planner.shared.entrySet().stream()
-                .map(table -> new PhysicalPlan.SharedTable(table.getKey(), planner.stream(table.getValue(), false)))
-                .toList();
+        List<PhysicalPlan.SharedTable> shared = Each.map(
+                planner.shared.entrySet(),
+                table -> new PhysicalPlan.SharedTable(table.getKey(), planner.stream(table.getValue(), false)));
         return new PhysicalPlan(
                 placement,
                 shared,
@@ -119,8 +120,7 @@ public final class PhysicalPlanner {
         List<Leaf> leaves = new ArrayList<>();
         RelNode unsorted = body(node, leaves, sliced, false);
         RelNode body = order.isEmpty() ? unsorted : new Ordering(unsorted, order, 0, OptionalLong.empty(), false);
-        List<ExecutorQuery.Input> inputs =
-                leaves.stream().map(leaf -> input(leaf, body)).toList();
+        List<ExecutorQuery.Input> inputs = Each.map(leaves, leaf -> input(leaf, body));
         return new ExecutorQuery(
                 node, ExecutorQuery.sql(body), inputs, Threading.of(body, inputs), Lookup.of(body, inputs));
     }

@@ -1,6 +1,7 @@
 package dev.mullion.engine.plan.physical;
 
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Scalar;
@@ -26,8 +27,7 @@ final class RisingExpressions {
             return risingColumns.get(column.getIndex());
         }
         List<RexNode> operands = Expressions.operands(value);
-        List<RexNode> varying =
-                operands.stream().filter(each -> !Constant.is(each)).toList();
+        List<RexNode> varying = Each.filter(operands, each -> !Constant.is(each));
         boolean anyNull =
                 operands.stream().anyMatch(each -> Constant.is(each) && isNullOrInfinite(Constant.value(each)));
         if (varying.size() != 1 || anyNull || !is(varying.get(0), risingColumns) || !keepsApart(value, operands)) {

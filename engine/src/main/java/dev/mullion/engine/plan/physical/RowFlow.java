@@ -1,5 +1,6 @@
 package dev.mullion.engine.plan.physical;
 
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Frame;
 import dev.mullion.plan.Ordering;
@@ -99,10 +100,8 @@ record RowFlow(
     private static Optional<Sorting> renumbered(Sorting sorting, Project project) {
         IntUnaryOperator place =
                 column -> project.getProjects().indexOf(Expressions.column(project.getInput(), column));
-        List<Integer> partition =
-                sorting.partition().stream().map(place::applyAsInt).toList();
-        List<SortKey> order =
-                sorting.order().stream().map(key -> key.renumber(place)).toList();
+        List<Integer> partition = Each.map(sorting.partition(), place::applyAsInt);
+        List<SortKey> order = Each.map(sorting.order(), key -> key.renumber(place));
         boolean lost = partition.contains(-1) || order.stream().anyMatch(key -> key.column() < 0);
         return lost ? Optional.empty() : Optional.of(new Sorting(partition, order));
     }

@@ -2,6 +2,7 @@ package dev.mullion.engine.plan.physical;
 
 import dev.mullion.dialects.write.NamedRelation;
 import dev.mullion.engine.plan.cost.RowEstimates;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.InlineRows;
 import dev.mullion.plan.JoinKeys;
 import dev.mullion.plan.Ordering;
@@ -30,9 +31,7 @@ public record Threading(boolean singleTask, Optional<ExecutorQuery.Input> ifFew,
     private static final double LEAST_RATIO = 100;
 
     static Threading of(RelNode body, List<ExecutorQuery.Input> inputs) {
-        List<RelNode> others = Plans.operators(body).stream()
-                .filter(operator -> !passesRowsOn(operator))
-                .toList();
+        List<RelNode> others = Each.filter(Plans.operators(body), operator -> !passesRowsOn(operator));
         boolean streams = inputs.stream().allMatch(input -> input.isFed() && !input.readFirst());
         Optional<ExecutorQuery.Input> small = Optional.empty();
         if (streams && others.size() == 1 && inputs.size() == 2 && isPlainJoin(others.get(0))) {

@@ -7,6 +7,7 @@ import dev.mullion.engine.plan.cost.RowEstimates;
 import dev.mullion.engine.source.Remote;
 import dev.mullion.engine.source.SourceConvention;
 import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Grouping;
 import dev.mullion.plan.JoinKeys;
@@ -98,10 +99,8 @@ public final class Work {
         if (node instanceof Remote remote) {
             return sized(remote.plan(), Optional.of(remote.convention()));
         }
-        List<Sized> inputs =
-                node.getInputs().stream().map(input -> sized(input, source)).toList();
-        Estimate estimate =
-                RowEstimates.estimate(node, inputs.stream().map(Sized::estimate).toList());
+        List<Sized> inputs = Each.map(node.getInputs(), input -> sized(input, source));
+        Estimate estimate = RowEstimates.estimate(node, Each.map(inputs, Sized::estimate));
 
         return new Sized(node, estimate, inputs, source);
     }

@@ -2,6 +2,7 @@ package dev.mullion.engine.plan.place;
 
 import dev.mullion.engine.source.Remote;
 import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.ExpressionText;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Frame;
@@ -104,12 +105,10 @@ public record OperatorText(String name, String line) {
     }
 
     private static String projections(Project project, List<String> names) {
-        return project.getNamedProjects().stream()
-                .map(named -> {
-                    String text = ExpressionText.of(named.left, names);
-                    return named.left instanceof RexInputRef ? text : as(text, named.right);
-                })
-                .collect(Collectors.joining(", "));
+        return Each.text(project.getNamedProjects(), named -> {
+            String text = ExpressionText.of(named.left, names);
+            return named.left instanceof RexInputRef ? text : as(text, named.right);
+        });
     }
 
     /** A name that is only the expression's own text says nothing new. */
@@ -130,22 +129,20 @@ public record OperatorText(String name, String line) {
     }
 
     private static String keys(List<SortKey> keys, List<String> names) {
-        return keys.stream()
-                .map(key -> names.get(key.column())
+        return Each.text(
+                keys,
+                key -> names.get(key.column())
                         + (key.descending() ? "↓" : "↑")
-                        + (key.nullsFirst() ? " NULLS FIRST" : ""))
-                .collect(Collectors.joining(", "));
+                        + (key.nullsFirst() ? " NULLS FIRST" : ""));
     }
 
     private static OperatorText grouping(Grouping grouping, List<String> names) {
-        String calls = grouping.calls().stream()
-                .map(call -> as(call(call.function(), call.distinct(), call.arguments(), names), call.name()))
-                .collect(Collectors.joining(", "));
+        String calls = Each.text(
+                grouping.calls(),
+                call -> as(call(call.function(), call.distinct(), call.arguments(), names), call.name()));
         String keys = grouping.isPlain()
                 ? columns(grouping.keys(), names)
-                : grouping.sets().stream()
-                        .map(set -> "(" + columns(set, names) + ")")
-                        .collect(Collectors.joining(", "));
+                : Each.text(grouping.sets(), set -> "(" + columns(set, names) + ")");
         return named("Aggregate", (calls + (keys.isEmpty() ? "" : " BY " + keys)).strip());
     }
 
@@ -182,6 +179,6 @@ public record OperatorText(String name, String line) {
     }
 
     private static String columns(List<Integer> columns, List<String> names) {
-        return columns.stream().map(names::get).collect(Collectors.joining(", "));
+        return Each.text(columns, names::get);
     }
 }

@@ -7,6 +7,7 @@ import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Pushdown;
 import dev.mullion.engine.source.Remote;
 import dev.mullion.engine.source.SourceConvention;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.SharedRows;
 import java.util.HashMap;
@@ -43,14 +44,10 @@ final class Placing extends RuleTrace {
     /** The offer of an operator whose inputs are all {@link Remote}, if they are one source's. */
     Optional<Offer> offer(RelNode operator) {
         return offers.computeIfAbsent(operator, _operator -> {
-            List<Remote> inputs = operator.getInputs().stream()
-                    .map(input -> (Remote) input.stripped())
-                    .toList();
+            List<Remote> inputs = Each.map(operator.getInputs(), input -> (Remote) input.stripped());
             return inputs.stream().map(Remote::convention).distinct().count() == 1
                     ? Optional.of(offer(
-                            inputs.get(0).convention(),
-                            Plans.withInputs(
-                                    operator, inputs.stream().map(Remote::plan).toList())))
+                            inputs.get(0).convention(), Plans.withInputs(operator, Each.map(inputs, Remote::plan))))
                     : Optional.empty();
         });
     }

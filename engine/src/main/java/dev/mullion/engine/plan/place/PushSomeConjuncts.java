@@ -1,6 +1,7 @@
 package dev.mullion.engine.plan.place;
 
 import dev.mullion.engine.source.Remote;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.ExpressionText;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Plans;
@@ -35,10 +36,9 @@ final class PushSomeConjuncts extends OfferRule<RelNode> {
                         .taken();
         List<RexNode> conjuncts =
                 Expressions.conjuncts(Plans.expressions(operator).get(0));
-        List<RexNode> sent = conjuncts.stream()
-                .filter(each ->
-                        conjuncts.size() > 1 && taken.apply(List.of(each)).isPresent())
-                .toList();
+        List<RexNode> sent = Each.filter(
+                conjuncts,
+                each -> conjuncts.size() > 1 && taken.apply(List.of(each)).isPresent());
         if (sent.isEmpty() || sent.size() == conjuncts.size()) {
             return Optional.empty();
         }
@@ -47,9 +47,7 @@ final class PushSomeConjuncts extends OfferRule<RelNode> {
                     code(),
                     () -> "sent " + ExpressionText.of(Expressions.and(sent), below) + " to " + below.source()
                             + " without the rest of its condition");
-            return Plans.filter(
-                    below,
-                    conjuncts.stream().filter(each -> !sent.contains(each)).toList());
+            return Plans.filter(below, Each.filter(conjuncts, each -> !sent.contains(each)));
         });
     }
 }

@@ -10,13 +10,13 @@ import dev.mullion.engine.source.Cluster;
 import dev.mullion.engine.source.Pushdown;
 import dev.mullion.engine.source.Remote;
 import dev.mullion.engine.source.Translation;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Plans;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
 
@@ -55,12 +55,7 @@ public final class PushToCluster extends Rule<RelNode> {
         PushToCluster rule = new PushToCluster(placement, cluster.get(), choice, scope);
         RuleTrace trace = new RuleTrace();
         RelNode placed = rule.place(placement.plan(), trace);
-        return new Placement(
-                placed,
-                rule.reasons,
-                rule.local,
-                Stream.concat(placement.records().stream(), trace.records().stream())
-                        .toList());
+        return new Placement(placed, rule.reasons, rule.local, Each.concat(placement.records(), trace.records()));
     }
 
     @Override

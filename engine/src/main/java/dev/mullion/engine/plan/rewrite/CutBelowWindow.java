@@ -4,6 +4,7 @@ import com.google.common.math.LongMath;
 import dev.mullion.engine.plan.rule.Rule;
 import dev.mullion.engine.plan.rule.RuleTrace;
 import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Frame;
 import dev.mullion.plan.Ordering;
 import dev.mullion.plan.Plans;
@@ -54,9 +55,8 @@ final class CutBelowWindow extends Rule<Ordering> {
             if (!keys.stream().allMatch(key -> expressions.get(key.column()) instanceof RexInputRef)) {
                 return Optional.empty();
             }
-            List<SortKey> inputKeys = keys.stream()
-                    .map(key -> key.renumber(column -> ((RexInputRef) expressions.get(column)).getIndex()))
-                    .toList();
+            List<SortKey> inputKeys =
+                    Each.map(keys, key -> key.renumber(column -> ((RexInputRef) expressions.get(column)).getIndex()));
             return below(project.getInput(), inputKeys, count, trace)
                     .map(input -> Plans.withInputs(project, List.of(input)));
         }
@@ -110,6 +110,6 @@ final class CutBelowWindow extends Rule<Ordering> {
         order.addAll(call.order().subList(common, call.order().size()));
         // A second key on one column orders nothing, and SQL Server refuses it.
         Set<Integer> seen = new HashSet<>();
-        return Optional.of(order.stream().filter(key -> seen.add(key.column())).toList());
+        return Optional.of(Each.filter(order, key -> seen.add(key.column())));
     }
 }

@@ -2,6 +2,7 @@ package dev.mullion.engine.plan.rewrite;
 
 import dev.mullion.engine.plan.rule.Rule;
 import dev.mullion.engine.plan.rule.RuleTrace;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Plans;
@@ -49,18 +50,14 @@ final class FactorConditions extends Rule<RelNode> {
         if (!Expressions.is(conjunct, Form.OR) || !RexUtil.isDeterministic(conjunct)) {
             return Stream.of(conjunct);
         }
-        List<List<RexNode>> branches = Expressions.operands(conjunct).stream()
-                .map(Expressions::conjuncts)
-                .toList();
+        List<List<RexNode>> branches = Each.map(Expressions.operands(conjunct), Expressions::conjuncts);
         Set<RexNode> shared = new LinkedHashSet<>(branches.get(0));
         branches.forEach(shared::retainAll);
         if (shared.isEmpty()) {
             return Stream.of(conjunct);
         }
-        List<RexNode> rests = branches.stream()
-                .map(branch -> Expressions.and(
-                        branch.stream().filter(term -> !shared.contains(term)).toList()))
-                .toList();
+        List<RexNode> rests =
+                Each.map(branches, branch -> Expressions.and(Each.filter(branch, term -> !shared.contains(term))));
         return Stream.concat(shared.stream(), Stream.of(Expressions.or(rests)));
     }
 }

@@ -1,5 +1,6 @@
 package dev.mullion.engine.plan.rewrite;
 
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import java.util.ArrayList;
@@ -22,11 +23,11 @@ final class ImpliedFilters {
         }
         List<RexNode> branches = new ArrayList<>();
         for (RexNode branch : Expressions.operands(condition)) {
-            List<RexNode> own = Expressions.conjuncts(branch).stream()
-                    .filter(term -> HarmlessExpressions.is(term)
+            List<RexNode> own = Each.filter(
+                    Expressions.conjuncts(branch),
+                    term -> HarmlessExpressions.is(term)
                             && !Expressions.inputs(term).isEmpty()
-                            && columns.contains(Expressions.inputs(term)))
-                    .toList();
+                            && columns.contains(Expressions.inputs(term)));
             if (own.isEmpty()) {
                 return Optional.empty();
             }

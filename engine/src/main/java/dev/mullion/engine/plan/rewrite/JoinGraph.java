@@ -4,6 +4,7 @@ import com.google.common.collect.Sets;
 import dev.mullion.engine.plan.cost.Estimate;
 import dev.mullion.engine.plan.cost.JoinEstimates;
 import dev.mullion.engine.plan.cost.RowEstimates;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Plans;
@@ -11,7 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiPredicate;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
@@ -47,9 +47,8 @@ final class JoinGraph {
     void require(List<RexNode> expressions) {
         expressions.forEach(each -> conditions.add(new Condition(each, Expressions.inputs(each))));
         parts.replaceAll(part -> {
-            List<Condition> own = ready(part.columns()).stream()
-                    .filter(each -> !each.reads().isEmpty() || parts.size() == 1)
-                    .toList();
+            List<Condition> own =
+                    Each.filter(ready(part.columns()), each -> !each.reads().isEmpty() || parts.size() == 1);
             conditions.removeAll(own);
             return part.filtered(expressions(own));
         });
@@ -141,22 +140,18 @@ final class JoinGraph {
 
     private List<Condition> ready(List<Integer> columns) {
         ImmutableBitSet available = ImmutableBitSet.of(columns);
-        return conditions.stream()
-                .filter(condition -> available.contains(condition.reads()))
-                .toList();
+        return Each.filter(conditions, condition -> available.contains(condition.reads()));
     }
 
     private static List<Integer> columns(Part left, Part right) {
-        return Stream.concat(left.columns().stream(), right.columns().stream()).toList();
+        return Each.concat(left.columns(), right.columns());
     }
 
     private static List<RexNode> expressions(List<Condition> conditions) {
-        return conditions.stream().map(Condition::expression).toList();
+        return Each.map(conditions, Condition::expression);
     }
 
     private static List<RexNode> local(List<RexNode> conditions, List<Integer> columns) {
-        return conditions.stream()
-                .map(each -> Expressions.renumber(each, columns::indexOf))
-                .toList();
+        return Each.map(conditions, each -> Expressions.renumber(each, columns::indexOf));
     }
 }

@@ -2,6 +2,7 @@ package dev.mullion.engine.plan.rewrite;
 
 import dev.mullion.engine.plan.rule.Rule;
 import dev.mullion.engine.plan.rule.RuleTrace;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.Subquery;
@@ -37,9 +38,7 @@ final class MergeProjects extends Rule<Project> {
         if (!picksEachOnce && !expressions.stream().allMatch(expression -> canInline(expression, below))) {
             return Optional.empty();
         }
-        List<RexNode> merged = expressions.stream()
-                .map(expression -> inline(expression, below))
-                .toList();
+        List<RexNode> merged = Each.map(expressions, expression -> inline(expression, below));
         return Optional.of(
                 Plans.project(below.getInput(), merged, above.getRowType().getFieldNames()));
     }

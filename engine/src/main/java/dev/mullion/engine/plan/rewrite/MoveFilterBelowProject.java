@@ -1,5 +1,6 @@
 package dev.mullion.engine.plan.rewrite;
 
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Plans;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
@@ -19,9 +20,7 @@ final class MoveFilterBelowProject extends MoveFilter<Project> {
 
     @Override
     RelNode move(List<RexNode> conjuncts, Project project) {
-        List<RexNode> below = conjuncts.stream()
-                .map(conjunct -> MergeProjects.inline(conjunct, project))
-                .toList();
+        List<RexNode> below = Each.map(conjuncts, conjunct -> MergeProjects.inline(conjunct, project));
         return Plans.withInputs(project, List.of(Plans.filter(project.getInput(), below)));
     }
 

@@ -1,5 +1,6 @@
 package dev.mullion.engine.plan.rewrite;
 
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.Subquery;
@@ -22,9 +23,7 @@ final class MoveFilterBelowUnion extends MoveFilter<Union> {
 
     @Override
     RelNode move(List<RexNode> conjuncts, Union union) {
-        return Plans.unionAll(union.getInputs().stream()
-                .map(input -> Plans.filter(input, conjuncts))
-                .toList());
+        return Plans.unionAll(Each.map(union.getInputs(), input -> Plans.filter(input, conjuncts)));
     }
 
     @Override

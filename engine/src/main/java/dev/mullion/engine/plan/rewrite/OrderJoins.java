@@ -5,6 +5,7 @@ import dev.mullion.engine.plan.rewrite.JoinGraph.Part;
 import dev.mullion.engine.plan.rule.Rule;
 import dev.mullion.engine.plan.rule.RuleTrace;
 import dev.mullion.engine.plan.rule.Rules;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Plans;
 import java.util.ArrayList;
@@ -60,9 +61,7 @@ final class OrderJoins extends Rule<Join> {
         } else {
             trace.record(code(), () -> "reordered inner joins: each source's linked tables first, then by size");
         }
-        List<Integer> asWritten = IntStream.range(0, whole.columns().size())
-                .mapToObj(whole.columns()::indexOf)
-                .toList();
+        List<Integer> asWritten = Each.index(whole.columns().size(), whole.columns()::indexOf);
         return Optional.of(Plans.pick(whole.plan(), asWritten));
     }
 
@@ -75,8 +74,7 @@ final class OrderJoins extends Rule<Join> {
     }
 
     private static JoinGraph acrossSources(List<Part> parts, List<RexNode> conditions, RuleTrace trace) {
-        JoinGraph graph = new JoinGraph(
-                parts.stream().map(part -> withImplied(part, conditions, trace)).toList());
+        JoinGraph graph = new JoinGraph(Each.map(parts, part -> withImplied(part, conditions, trace)));
         // A subquery of another source would keep every join above it from the source.
         Map<Boolean, List<RexNode>> crossing =
                 conditions.stream().collect(Collectors.partitioningBy(each -> crossesSources(each, parts)));

@@ -3,6 +3,7 @@ package dev.mullion.engine.plan.rewrite;
 import dev.mullion.engine.plan.cost.RowEstimates;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.ExpressionText;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
@@ -110,20 +111,18 @@ final class PartialGrouping {
             return Optional.empty();
         }
         UnaryOperator<RexNode> inline = each -> MergeProjects.inline(each, project);
-        return below(project.getInput(), carried.stream().map(inline).toList(), map(calls, inline));
+        return below(project.getInput(), Each.map(carried, inline), map(calls, inline));
     }
 
     /** An input that would not gain by itself is grouped too, since all must have the same columns. */
     private Optional<RelNode> belowUnion(Union union, List<RexNode> carried, List<GroupCall> calls) {
-        List<Optional<RelNode>> reduced = union.getInputs().stream()
-                .map(input -> below(input, carried, calls))
-                .toList();
+        List<Optional<RelNode>> reduced = Each.map(union.getInputs(), input -> below(input, carried, calls));
         if (reduced.stream().allMatch(Optional::isEmpty)) {
             return Optional.empty();
         }
-        return Optional.of(Plans.unionAll(IntStream.range(0, reduced.size())
-                .mapToObj(index -> reduced.get(index).orElseGet(() -> group(union.getInput(index), carried, calls)))
-                .toList()));
+        return Optional.of(Plans.unionAll(Each.index(
+                reduced.size(),
+                index -> reduced.get(index).orElseGet(() -> group(union.getInput(index), carried, calls)))));
     }
 
     private Optional<RelNode> belowFilter(Filter filter, List<RexNode> carried, List<GroupCall> calls) {
@@ -187,7 +186,7 @@ final class PartialGrouping {
                             .allMatch(each -> isEarly(each)
                                     || (!padded && Expressions.inputs(each).isEmpty()));
             UnaryOperator<RexNode> own = each -> Expressions.renumber(each, index -> index - offset);
-            return possible ? below(input, keys.stream().map(own).toList(), map(calls, own)) : Optional.empty();
+            return possible ? below(input, Each.map(keys, own), map(calls, own)) : Optional.empty();
         }
 
         /** The expression over the row in which the reduced input has taken this one's place. */
@@ -239,10 +238,7 @@ final class PartialGrouping {
     }
 
     private static RelNode project(RelNode input, List<RexNode> expressions) {
-        return Plans.project(
-                input,
-                expressions,
-                expressions.stream().map(each -> ExpressionText.of(each, input)).toList());
+        return Plans.project(input, expressions, Each.map(expressions, each -> ExpressionText.of(each, input)));
     }
 
     private static Stream<RexNode> arguments(List<GroupCall> calls) {
@@ -250,9 +246,9 @@ final class PartialGrouping {
     }
 
     private static List<GroupCall> map(List<GroupCall> calls, UnaryOperator<RexNode> change) {
-        return calls.stream()
-                .map(call -> new GroupCall(
-                        call.function(), call.arguments().stream().map(change).toList(), false, List.of(), call.name()))
-                .toList();
+        return Each.map(
+                calls,
+                call -> new GroupCall(
+                        call.function(), Each.map(call.arguments(), change), false, List.of(), call.name()));
     }
 }

@@ -2,6 +2,7 @@ package dev.mullion.engine.plan.rewrite;
 
 import dev.mullion.engine.plan.rule.Rule;
 import dev.mullion.engine.plan.rule.RuleTrace;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.GroupCall;
 import dev.mullion.plan.Grouping;
@@ -62,8 +63,7 @@ public final class PruneColumns extends Rule<RelNode> {
             return narrow(Plans.filter(prune(filter.getInput(), read), List.of(condition)), read, needed);
         }
         if (node instanceof Ordering ordering) {
-            ImmutableBitSet read = needed.union(ImmutableBitSet.of(
-                    ordering.keys().stream().map(SortKey::column).toList()));
+            ImmutableBitSet read = needed.union(ImmutableBitSet.of(Each.map(ordering.keys(), SortKey::column)));
             return narrow(ordering.over(prune(ordering.getInput(), read), read::indexOf), read, needed);
         }
         if (node instanceof Windowing window) {
@@ -76,9 +76,7 @@ public final class PruneColumns extends Rule<RelNode> {
             return join(join, needed);
         }
         if (node instanceof Union union) {
-            return Plans.unionAll(union.getInputs().stream()
-                    .map(input -> prune(input, needed))
-                    .toList());
+            return Plans.unionAll(Each.map(union.getInputs(), input -> prune(input, needed)));
         }
         if (node instanceof Unnesting unnesting) {
             int width = Plans.width(unnesting.getInput());
@@ -91,22 +89,13 @@ public final class PruneColumns extends Rule<RelNode> {
     }
 
     private static RelNode project(Project project, ImmutableBitSet needed) {
-        List<RexNode> kept =
-                needed.asList().stream().map(project.getProjects()::get).toList();
-        List<String> names = needed.asList().stream()
-                .map(project.getRowType().getFieldNames()::get)
-                .toList();
+        List<RexNode> kept = Each.map(needed.asList(), project.getProjects()::get);
+        List<String> names = Each.map(needed.asList(), project.getRowType().getFieldNames()::get);
         ImmutableBitSet read = RelOptUtil.InputFinder.bits(kept, null);
         RelNode input = prune(project.getInput(), read);
-        List<RexNode> expressions = kept.stream()
-                .map(each -> Expressions.renumber(each, read::indexOf))
-                .toList();
+        List<RexNode> expressions = Each.map(kept, each -> Expressions.renumber(each, read::indexOf));
         if (expressions.stream().allMatch(RexInputRef.class::isInstance)) {
-            return pick(
-                    input,
-                    expressions.stream()
-                            .map(each -> ((RexInputRef) each).getIndex())
-                            .toList());
+            return pick(input, Each.map(expressions, each -> ((RexInputRef) each).getIndex()));
         }
         return merged(Plans.project(input, expressions, names));
     }
@@ -125,19 +114,18 @@ public final class PruneColumns extends Rule<RelNode> {
     private static RelNode grouping(Grouping grouping, ImmutableBitSet needed) {
         int keyCount = grouping.keys().size();
         ImmutableBitSet given = needed.union(ImmutableBitSet.range(keyCount));
-        List<GroupCall> calls = given.asList().subList(keyCount, given.cardinality()).stream()
-                .map(column -> grouping.calls().get(column - keyCount))
-                .toList();
+        List<GroupCall> calls = Each.map(
+                given.asList().subList(keyCount, given.cardinality()),
+                column -> grouping.calls().get(column - keyCount));
         ImmutableBitSet read = calls.stream()
                 .map(GroupCall::inputs)
                 .reduce(ImmutableBitSet.of(grouping.keys()), ImmutableBitSet::union);
-        UnaryOperator<List<Integer>> renumbered =
-                keys -> keys.stream().map(read::indexOf).toList();
+        UnaryOperator<List<Integer>> renumbered = keys -> Each.map(keys, read::indexOf);
         RelNode pruned = new Grouping(
                 prune(grouping.getInput(), read),
                 renumbered.apply(grouping.keys()),
-                grouping.sets().stream().map(renumbered).toList(),
-                calls.stream().map(call -> call.renumber(read::indexOf)).toList());
+                Each.map(grouping.sets(), renumbered),
+                Each.map(calls, call -> call.renumber(read::indexOf)));
         return narrow(pruned, given, needed);
     }
 
@@ -159,13 +147,12 @@ public final class PruneColumns extends Rule<RelNode> {
 
     /** From a plan that gives the columns {@code given}, those that are needed. */
     private static RelNode narrow(RelNode plan, ImmutableBitSet given, ImmutableBitSet needed) {
-        return pick(plan, needed.asList().stream().map(given::indexOf).toList());
+        return pick(plan, Each.map(needed.asList(), given::indexOf));
     }
 
     private static RelNode pick(RelNode plan, List<Integer> columns) {
         if (plan instanceof Scan scan && Set.copyOf(columns).size() == columns.size()) {
-            return scan.copy(
-                    scan.getCluster(), columns.stream().map(scan.indexes()::get).toList());
+            return scan.copy(scan.getCluster(), Each.map(columns, scan.indexes()::get));
         }
         return merged(Plans.pick(plan, columns));
     }

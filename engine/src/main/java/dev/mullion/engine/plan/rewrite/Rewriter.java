@@ -3,6 +3,7 @@ package dev.mullion.engine.plan.rewrite;
 import dev.mullion.engine.plan.rule.Rule;
 import dev.mullion.engine.plan.rule.RuleTrace;
 import dev.mullion.engine.plan.rule.Rules;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Grouping;
@@ -20,18 +21,17 @@ import org.apache.calcite.rex.RexNode;
 
 /** Runs the rewriting rules over one statement's plan, its subqueries included. */
 public record Rewriter(JoinReduction reduction, RuleTrace trace) {
-    private static final List<RelOptRule> FILTER_RULES = Stream.concat(
-                    Stream.of(
-                            new MergeFilters(),
-                            new MergeProjects(),
-                            new MoveFilterBelowProject(),
-                            new MoveFilterBelowFence(),
-                            new MoveFilterBelowWindow(true),
-                            new MoveFilterBelowWindow(false),
-                            new MoveFilterBelowGrouping(),
-                            new MoveFilterBelowUnion()),
-                    MoveFilterIntoJoin.rules().stream())
-            .toList();
+    private static final List<RelOptRule> FILTER_RULES = Each.concat(
+            List.of(
+                    new MergeFilters(),
+                    new MergeProjects(),
+                    new MoveFilterBelowProject(),
+                    new MoveFilterBelowFence(),
+                    new MoveFilterBelowWindow(true),
+                    new MoveFilterBelowWindow(false),
+                    new MoveFilterBelowGrouping(),
+                    new MoveFilterBelowUnion()),
+            MoveFilterIntoJoin.rules());
 
     private static final Rule<?> FACTOR_CONDITIONS = new FactorConditions();
     private static final Rule<?> DROP_EMPTY_INPUT = new DropEmptyInput();

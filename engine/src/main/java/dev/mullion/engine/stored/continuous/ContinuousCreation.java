@@ -1,7 +1,6 @@
 package dev.mullion.engine.stored.continuous;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.language.bind.BoundQuery;
 import dev.mullion.engine.language.parse.ContinuousCommand;
 import dev.mullion.engine.source.TableName;
@@ -24,12 +23,12 @@ record ContinuousCreation(ContinuousSinks sinks, ContinuousCommand.Create create
         bound.warnings().forEach(poll.scope()::warn);
         List<String> definitions = bound.reads().definitions();
         if (!definitions.isEmpty()) {
-            throw unsupported("a continuous query cannot read " + definitions.get(0)
+            throw ErrorCode.UNSUPPORTED.error("a continuous query cannot read " + definitions.get(0)
                     + ", which ends with this connection; make it a view");
         }
         WindowedPlan plan = new WindowedPlan(bound.plan(), List.of());
         if (plan.limit().isPresent()) {
-            throw unsupported("a continuous query with a sink takes no LIMIT, since it never ends");
+            throw ErrorCode.UNSUPPORTED.error("a continuous query with a sink takes no LIMIT, since it never ends");
         }
         StoredContinuousQuery standing = new StoredContinuousQuery(
                         "continuous-" + UUID.randomUUID(),
@@ -64,7 +63,7 @@ record ContinuousCreation(ContinuousSinks sinks, ContinuousCommand.Create create
         TableName sink = standing.sink();
         sinks.engine().sinkOwners().requireFree(KIND, sink);
         if (plan.tables().contains(sink)) {
-            throw unsupported("a continuous query cannot write to " + sink + ", which it reads");
+            throw ErrorCode.UNSUPPORTED.error("a continuous query cannot write to " + sink + ", which it reads");
         }
     }
 
@@ -72,20 +71,17 @@ record ContinuousCreation(ContinuousSinks sinks, ContinuousCommand.Create create
             StoredContinuousQuery standing, WindowedPlan plan, List<StoredContinuousQuery> others) {
         TableName sink = standing.sink();
         if (standing.recomputes() && plan.edgeColumn().isEmpty()) {
-            throw unsupported("on_late = 'recompute' finds a window's rows in the sink by their time, so select "
-                    + plan.edgeNames());
+            throw ErrorCode.UNSUPPORTED.error(
+                    "on_late = 'recompute' finds a window's rows in the sink by their time, so select "
+                            + plan.edgeNames());
         }
         for (StoredContinuousQuery other : others) {
             if (!other.id().equals(standing.id())
                     && other.sink().equals(sink)
                     && (other.recomputes() || standing.recomputes())) {
-                throw unsupported("continuous query " + other.name() + " writes to " + sink
+                throw ErrorCode.UNSUPPORTED.error("continuous query " + other.name() + " writes to " + sink
                         + " too, and with on_late = 'recompute' one would remove the other's rows");
             }
         }
-    }
-
-    private static MullionException unsupported(String detail) {
-        return ErrorCode.UNSUPPORTED.error(detail);
     }
 }

@@ -1,7 +1,6 @@
 package dev.mullion.engine.stored.continuous;
 
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Suggestions;
 import dev.mullion.engine.language.function.Durations;
 import java.time.Duration;
@@ -49,15 +48,15 @@ record ContinuousOptions(
                 key -> Optional.ofNullable(options.get(key)).map(text -> Durations.parse(key, text));
         Duration poll = length.apply("poll").orElse(Duration.ofSeconds(1));
         if (poll.compareTo(LEAST_POLL) < 0) {
-            throw invalid("poll is at least 10 milliseconds");
+            throw ErrorCode.INVALID_SETTING.error("poll is at least 10 milliseconds");
         }
         String onLate = options.getOrDefault("on_late", "auto").toLowerCase(Locale.ROOT);
         if (!Set.of("auto", "count", "recompute").contains(onLate)) {
-            throw invalid("on_late is 'auto', 'count' or 'recompute'");
+            throw ErrorCode.INVALID_SETTING.error("on_late is 'auto', 'count' or 'recompute'");
         }
         String stepRows = options.getOrDefault("step_rows", "1000000");
         if (!stepRows.matches("[1-9][0-9]{0,11}")) {
-            throw invalid("step_rows is a whole number of 1 to 12 digits");
+            throw ErrorCode.INVALID_SETTING.error("step_rows is a whole number of 1 to 12 digits");
         }
         Duration lateness = length.apply("lateness").orElse(Duration.ofSeconds(5));
         return new ContinuousOptions(
@@ -73,11 +72,8 @@ record ContinuousOptions(
 
     static void check(String key) {
         if (!KEYS.contains(key)) {
-            throw invalid("unknown option " + key + Suggestions.didYouMeanOrList(key, KEYS, "options"));
+            throw ErrorCode.INVALID_SETTING.error(
+                    "unknown option " + key + Suggestions.didYouMeanOrList(key, KEYS, "options"));
         }
-    }
-
-    private static MullionException invalid(String detail) {
-        return ErrorCode.INVALID_SETTING.error(detail);
     }
 }

@@ -15,6 +15,7 @@ import dev.mullion.engine.store.StoreLayout;
 import dev.mullion.engine.store.StoredJson;
 import dev.mullion.engine.store.Transaction;
 import dev.mullion.engine.value.Name;
+import dev.mullion.plan.Each;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -56,7 +57,7 @@ final class ContinuousRegistry {
 
     /** A query's text and errors name its tables, so only an admin sees it. */
     List<List<@Nullable Object>> rows(User user) {
-        return user.admin() ? all().stream().map(SinkFollower::row).toList() : List.of();
+        return user.admin() ? Each.map(all(), SinkFollower::row) : List.of();
     }
 
     void create(ContinuousCommand.Create create, Caller caller, QueryScope scope) {
@@ -67,8 +68,7 @@ final class ContinuousRegistry {
                 }
                 throw ErrorCode.DUPLICATE_NAME.error("there is already a continuous query " + create.name());
             }
-            List<StoredContinuousQuery> others =
-                    all().stream().map(SinkFollower::standing).toList();
+            List<StoredContinuousQuery> others = Each.map(all(), SinkFollower::standing);
             StoredContinuousQuery standing =
                     new ContinuousCreation(sinks, create, others).check(new Poll(engine, caller, scope));
             engine.store().write(LAYOUT, transaction -> save(transaction, standing));
@@ -97,7 +97,7 @@ final class ContinuousRegistry {
                 ContinuousCreation.checkRecomputing(
                         changed,
                         new WindowedPlan(bound.plan(), changed.starts()),
-                        all().stream().map(SinkFollower::standing).toList());
+                        Each.map(all(), SinkFollower::standing));
             }
             return changed;
         });

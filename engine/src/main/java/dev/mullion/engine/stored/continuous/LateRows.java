@@ -4,6 +4,7 @@ import dev.mullion.engine.stored.continuous.ProgressMark.Stretch;
 import dev.mullion.engine.stored.range.TickRanges;
 import dev.mullion.engine.stored.range.TickRanges.Span;
 import dev.mullion.engine.stored.range.Ticks;
+import dev.mullion.plan.Each;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -142,8 +143,7 @@ final class LateRows {
 
     /** One count for all of them, and one for each half only if that differs. */
     private static List<Stretch> recounted(List<Stretch> stretches, WindowedPlan plan, Poll poll) {
-        TickRanges times = new TickRanges(
-                stretches.stream().map(each -> new Span(each.from(), each.to())).toList());
+        TickRanges times = new TickRanges(Each.map(stretches, each -> new Span(each.from(), each.to())));
         long rows = count(plan, times, poll);
         if (rows == stretches.stream().mapToLong(Stretch::rows).sum()) {
             return stretches;

@@ -8,6 +8,7 @@ import dev.mullion.engine.stored.range.Ticks;
 import dev.mullion.engine.value.Name;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Column;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.GroupCall;
 import dev.mullion.plan.Grouping;
@@ -51,15 +52,14 @@ record LateWindowRewrite(StoredContinuousQuery standing, WindowedPlan plan, Poll
                 .schema(standing.sink().source());
         SourceTable table =
                 source.table(standing.sink().schema(), standing.sink().table());
-        List<String> names = table.columns().stream().map(Column::name).toList();
+        List<String> names = Each.map(table.columns(), Column::name);
         RelNode times = Scan.of(
                 Plans.newCluster(),
                 table,
                 List.of(names.indexOf(new Name(edge(), false).among(names).orElseThrow())));
         RelNode rows = Plans.filter(
                 times,
-                List.of(new TickRanges(starts.spans().stream().map(plan::edges).toList())
-                        .condition(Expressions.column(times, 0))));
+                List.of(new TickRanges(Each.map(starts.spans(), plan::edges)).condition(Expressions.column(times, 0))));
         GroupCall count = new GroupCall(Aggregation.COUNT_ROWS, List.of(), false, List.of(), "rows");
         return (Long) poll.value(new Grouping(rows, List.of(), List.of(count))).orElseThrow();
     }

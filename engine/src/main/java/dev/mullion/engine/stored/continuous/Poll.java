@@ -62,14 +62,7 @@ record Poll(QueryPlanner planner, QueryScope scope, Instant now) {
 
     /** Hands over all of a plan's rows, and tells how many there were. */
     long forEach(RelNode plan, Consumer<Batch> batches) {
-        long count = 0;
-        try (BatchStream rows = rows(plan)) {
-            for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
-                batches.accept(batch);
-                count += batch.size();
-            }
-        }
-        return count;
+        return rows(plan).drainTo(batches);
     }
 
     /** The value of a plan of one column and at most one row; empty for NULL too. */

@@ -5,6 +5,7 @@ import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.language.bind.AppendedRows;
 import dev.mullion.engine.language.bind.TumbledRows;
 import dev.mullion.engine.language.function.TimeWindows;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Grouping;
 import dev.mullion.plan.Ordering;
@@ -75,8 +76,7 @@ record StreamProperties(
         }
         List<RexNode> filters =
                 node instanceof Filter filter ? Expressions.conjuncts(filter.getCondition()) : List.of();
-        List<Optional<StreamProperties>> inputs =
-                node.getInputs().stream().map(input -> of(input, filters)).toList();
+        List<Optional<StreamProperties>> inputs = Each.map(node.getInputs(), input -> of(input, filters));
         if (inputs.stream().allMatch(Optional::isEmpty)) {
             return Optional.empty();
         }

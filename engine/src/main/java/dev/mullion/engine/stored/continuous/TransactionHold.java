@@ -1,6 +1,7 @@
 package dev.mullion.engine.stored.continuous;
 
 import dev.mullion.engine.stored.range.Ticks;
+import dev.mullion.plan.Each;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -56,9 +57,9 @@ final class TransactionHold {
                                 source + " " + name,
                                 key -> open.getOrDefault(key, new Open(words + " of " + source, lastClosable, now)))));
         open = found;
-        return found.values().stream()
-                .filter(each -> each.spares < closable
-                        && Duration.ofNanos(now - each.seenNanos).compareTo(pace.maxWait()) < 0)
-                .toList();
+        return Each.filter(
+                found.values(),
+                each -> each.spares < closable
+                        && Duration.ofNanos(now - each.seenNanos).compareTo(pace.maxWait()) < 0);
     }
 }

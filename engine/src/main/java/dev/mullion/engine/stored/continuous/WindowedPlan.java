@@ -9,6 +9,7 @@ import dev.mullion.engine.stored.range.TickRanges;
 import dev.mullion.engine.stored.range.TickRanges.Span;
 import dev.mullion.engine.stored.range.Ticks;
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Ordering;
 import dev.mullion.plan.Plans;
@@ -21,7 +22,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
@@ -82,7 +82,7 @@ final class WindowedPlan {
     }
 
     List<Long> starts() {
-        return inputs.values().stream().map(ArrivedRows::start).toList();
+        return Each.map(inputs.values(), ArrivedRows::start);
     }
 
     /** The inputs, with those that are alike as one. */
@@ -163,18 +163,15 @@ final class WindowedPlan {
     private static RelNode appended(RelNode input, List<RexNode> values, RelNode named, RexNode last) {
         return Plans.project(
                 input,
-                Stream.concat(values.stream(), Stream.of(last)).toList(),
-                Stream.concat(named.getRowType().getFieldNames().stream(), Stream.of("window"))
-                        .toList());
+                Each.concat(values, List.of(last)),
+                Each.concat(named.getRowType().getFieldNames(), List.of("window")));
     }
 
     private RelNode restricted(RelNode node, Span starts) {
         if (node instanceof AppendedRows table) {
             return Objects.requireNonNull(inputs.get(table)).rows(grid().times(starts));
         }
-        List<RelNode> below = node.getInputs().stream()
-                .map(input -> restricted(input, starts))
-                .toList();
+        List<RelNode> below = Each.map(node.getInputs(), input -> restricted(input, starts));
         if (node instanceof TumbledRows tumbled) {
             // The rows that complete these windows also lie in some before and after them.
             return tumbled.windows().tumbles() || StreamProperties.of(tumbled).isEmpty()

@@ -7,6 +7,7 @@ import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.TableName;
 import dev.mullion.engine.source.TableSchema;
 import dev.mullion.engine.store.StoreConvention;
+import dev.mullion.plan.Each;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -17,10 +18,9 @@ record LocalSource(StoreConvention convention, LocalTables stored, Supplier<Cata
     @Override
     public TableSchema tables(User user) {
         Map<String, LocalTable> visible = Maps.uniqueIndex(
-                stored.all().stream()
-                        .filter(table ->
-                                user.admin() || table.origins().stream().allMatch(origin -> isGranted(origin, user)))
-                        .toList(),
+                Each.filter(
+                        stored.all(),
+                        table -> user.admin() || table.origins().stream().allMatch(origin -> isGranted(origin, user))),
                 LocalTable::name);
         return TableSchema.of(visible.keySet(), name -> Objects.requireNonNull(visible.get(name)));
     }

@@ -9,6 +9,7 @@ import dev.mullion.engine.store.StoreRows;
 import dev.mullion.engine.store.StoreTable;
 import dev.mullion.engine.value.Name;
 import dev.mullion.plan.Column;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Types;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -37,9 +38,7 @@ record LocalTable(String name, String stored, List<String> labels, List<String> 
 
     @Override
     public List<Column> columns() {
-        return IntStream.range(0, labels.size())
-                .mapToObj(index -> new Column(labels.get(index), type(index), true))
-                .toList();
+        return Each.index(labels.size(), index -> new Column(labels.get(index), type(index), true));
     }
 
     /** A column may have been widened since the reader's query was planned. */

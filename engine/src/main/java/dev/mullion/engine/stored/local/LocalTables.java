@@ -16,6 +16,7 @@ import dev.mullion.engine.store.StoredTypes;
 import dev.mullion.engine.store.Transaction;
 import dev.mullion.engine.value.Name;
 import dev.mullion.plan.Column;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Types;
 import java.util.ArrayList;
 import java.util.List;
@@ -108,12 +109,12 @@ public final class LocalTables {
             fit(found.get(), target.columns(), origins);
             return false;
         }
-        List<RelDataType> types = target.columns().stream().map(Column::type).toList();
+        List<RelDataType> types = Each.map(target.columns(), Column::type);
         LocalTable table = new LocalTable(
                 target.table(),
                 "local_" + UUID.randomUUID().toString().replace("-", ""),
-                target.columns().stream().map(Column::name).toList(),
-                types.stream().map(Types::name).toList(),
+                Each.map(target.columns(), Column::name),
+                Each.map(types, Types::name),
                 origins);
         change(transaction -> {
             transaction.update("CREATE TABLE " + table.stored() + " (" + StoreRows.definitions(types) + ")");
@@ -144,8 +145,8 @@ public final class LocalTables {
             StoredTypes.alter(
                     transaction,
                     table.stored(),
-                    table.types().stream().map(StoreRows::type).toList(),
-                    types.stream().map(StoreRows::type).toList());
+                    Each.map(table.types(), StoreRows::type),
+                    Each.map(types, StoreRows::type));
             describe(transaction, fitted);
         });
     }

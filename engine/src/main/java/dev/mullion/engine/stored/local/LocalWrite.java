@@ -8,9 +8,9 @@ import dev.mullion.engine.store.StoreRows;
 import dev.mullion.engine.store.Transaction;
 import dev.mullion.engine.stored.range.Ticks;
 import dev.mullion.plan.Column;
+import dev.mullion.plan.Each;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One transaction on a table of {@code local}. Rows pass through a temporary table that has the writer's own types. */
@@ -36,7 +36,7 @@ final class LocalWrite implements Sink.Write {
         LocalWrite write = new LocalWrite(store.begin(LocalTables.LAYOUT), table, columns, writer, scope);
         try {
             write.transaction.update("CREATE TEMPORARY TABLE " + INCOMING + " ("
-                    + StoreRows.definitions(columns.stream().map(Column::type).toList()) + ")");
+                    + StoreRows.definitions(Each.map(columns, Column::type)) + ")");
             return write;
         } catch (RuntimeException failure) {
             write.close();
@@ -77,7 +77,7 @@ final class LocalWrite implements Sink.Write {
 
     @Override
     public void commit(String mark) {
-        String names = columns.stream().map(column -> stored(column.name())).collect(Collectors.joining(", "));
+        String names = Each.text(columns, column -> stored(column.name()));
         transaction.update("INSERT INTO " + table.stored() + " (" + names + ") SELECT * FROM " + INCOMING);
         if (transaction.update("UPDATE local_marks SET mark = ? WHERE writer = ?", mark, writer) == 0) {
             transaction.update("INSERT INTO local_marks VALUES (?, ?, ?)", table.name(), writer, mark);

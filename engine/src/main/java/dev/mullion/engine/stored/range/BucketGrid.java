@@ -2,6 +2,7 @@ package dev.mullion.engine.stored.range;
 
 import dev.mullion.engine.language.function.Durations;
 import dev.mullion.engine.stored.range.TickRanges.Span;
+import dev.mullion.plan.Each;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -74,14 +75,14 @@ public record BucketGrid(int months, long micros, long origin, ZoneId zone, long
 
     /** Every bucket that the ranges touch. */
     public TickRanges touched(TickRanges ranges) {
-        return new TickRanges(ranges.spans().stream()
-                .map(span -> new Span(floor(span.from()), bucket(span.to() - 1).to()))
-                .toList());
+        return new TickRanges(Each.map(
+                ranges.spans(),
+                span -> new Span(floor(span.from()), bucket(span.to() - 1).to())));
     }
 
     /** The buckets that hold these ticks. */
     public TickRanges holding(Collection<Long> ticks) {
-        return new TickRanges(ticks.stream().map(this::bucket).toList());
+        return new TickRanges(Each.map(ticks, this::bucket));
     }
 
     /** How many buckets the ranges touch. */

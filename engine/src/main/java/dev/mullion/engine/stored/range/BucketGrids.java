@@ -3,6 +3,7 @@ package dev.mullion.engine.stored.range;
 import dev.mullion.engine.language.function.Functions;
 import dev.mullion.engine.language.function.Operand;
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Kind;
@@ -124,8 +125,7 @@ public final class BucketGrids {
         if (expression.equals(as(Types.DATE))) {
             return unit("day");
         }
-        for (Object constant :
-                Stream.concat(Stream.of("hour"), constants(expression).stream()).toList()) {
+        for (Object constant : Each.concat(List.of("hour"), constants(expression))) {
             Optional<BucketGrid> found = Optional.empty();
             if (constant instanceof String unit && (MONTHS.containsKey(unit) || MICROS.containsKey(unit))) {
                 found = gives(expression, "DATE_TRUNC", new Operand.Text(unit)) ? unit(unit) : Optional.empty();

@@ -5,6 +5,7 @@ import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.type.Kind;
@@ -53,8 +54,7 @@ public record TickRanges(List<Span> spans) {
     }
 
     public TickRanges union(TickRanges other) {
-        return new TickRanges(
-                Stream.concat(spans.stream(), other.spans.stream()).toList());
+        return new TickRanges(Each.concat(spans, other.spans));
     }
 
     public TickRanges minus(TickRanges other) {
@@ -82,7 +82,7 @@ public record TickRanges(List<Span> spans) {
 
     /** The same ticks, in sets of at most so many spans. */
     public List<TickRanges> batches(int most) {
-        return Lists.partition(spans, most).stream().map(TickRanges::new).toList();
+        return Each.map(Lists.partition(spans, most), TickRanges::new);
     }
 
     /** The least superset that has at most so many spans. */
@@ -150,8 +150,6 @@ public record TickRanges(List<Span> spans) {
     }
 
     private static List<Span> spans(RangeSet<Long> set) {
-        return set.asRanges().stream()
-                .map(range -> new Span(range.lowerEndpoint(), range.upperEndpoint()))
-                .toList();
+        return Each.map(set.asRanges(), range -> new Span(range.lowerEndpoint(), range.upperEndpoint()));
     }
 }

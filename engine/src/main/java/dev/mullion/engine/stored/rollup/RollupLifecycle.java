@@ -25,6 +25,7 @@ import dev.mullion.engine.stored.rollup.state.RollupRegistry;
 import dev.mullion.engine.stored.rollup.state.StaleTimes;
 import dev.mullion.engine.value.Name;
 import dev.mullion.engine.value.TextValues;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Scan;
 import dev.mullion.plan.Scans;
 import dev.mullion.plan.type.Kind;
@@ -40,7 +41,6 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
@@ -108,7 +108,7 @@ record RollupLifecycle(RollupQueries queries, Refresher refresher, Exporter expo
         }
         if (!failures.isEmpty()) {
             MullionException first = failures.get(0);
-            String names = failed.stream().map(Rollup::name).collect(Collectors.joining(", "));
+            String names = Each.text(failed, Rollup::name);
             throw first.code().causedBy(first.getCause(), "could not refresh " + names + ": " + first.detail());
         }
         return outcomes;

@@ -10,6 +10,7 @@ import dev.mullion.engine.stored.rollup.state.RollupActivity;
 import dev.mullion.engine.stored.rollup.state.RollupContents;
 import dev.mullion.engine.stored.rollup.state.RollupDefinition;
 import dev.mullion.plan.Column;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import java.time.Duration;
@@ -24,8 +25,6 @@ import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What SHOW ROLLUPS, {@code system.rollups}, the console and the metrics say of the rollups. */
@@ -76,11 +75,10 @@ final class RollupOverview {
         List<Rollup> rollups = source.visible(user);
         QueryScope scope = new QueryScope();
         try {
-            List<CompletableFuture<OptionalLong>> counts =
-                    rollups.stream().map(rollup -> dirtyBuckets(rollup, scope)).toList();
-            return IntStream.range(0, rollups.size())
-                    .mapToObj(index -> row(rollups.get(index), counts.get(index).join(), user))
-                    .toList();
+            List<CompletableFuture<OptionalLong>> counts = Each.map(rollups, rollup -> dirtyBuckets(rollup, scope));
+            return Each.index(
+                    rollups.size(),
+                    index -> row(rollups.get(index), counts.get(index).join(), user));
         } finally {
             scope.cancel();
         }
@@ -109,9 +107,7 @@ final class RollupOverview {
         RollupActivity activity = queries.registry().activity(rollup);
         RollupActivity.Totals totals = activity.totals();
         String error = activity.unsavedError().isEmpty() ? rollup.error() : activity.unsavedError();
-        String exports = rollup.exports().stream()
-                .map(export -> export.target().toString())
-                .collect(Collectors.joining(", "));
+        String exports = Each.text(rollup.exports(), export -> export.target().toString());
         ZoneId clock = definition.timeKind() == Kind.INSTANT ? definition.zone() : ZoneOffset.UTC;
         return Arrays.<@Nullable Object>asList(
                 rollup.name(),

@@ -6,6 +6,7 @@ import dev.mullion.engine.session.Caller;
 import dev.mullion.engine.session.CommandHandler;
 import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.ResultColumn;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Types;
 import java.math.BigDecimal;
 import java.util.Arrays;
@@ -56,13 +57,13 @@ record RollupStatements(RollupLifecycle lifecycle, RollupOverview overview) impl
             return show.graph() ? overview.graph(caller.user()) : overview.rows(caller.user());
         }
         if (command instanceof RollupCommand.Refresh refresh) {
-            return lifecycle.refresh(refresh, scope).stream()
-                    .map(done -> Arrays.<@Nullable Object>asList(
+            return Each.map(
+                    lifecycle.refresh(refresh, scope),
+                    done -> Arrays.<@Nullable Object>asList(
                             done.name(),
                             done.refreshed(),
                             done.buckets(),
-                            BigDecimal.valueOf(done.time().toNanos() / 100_000, 1)))
-                    .toList();
+                            BigDecimal.valueOf(done.time().toNanos() / 100_000, 1)));
         }
         return List.of(
                 command instanceof RollupCommand.Export export

@@ -6,6 +6,7 @@ import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.source.TableName;
 import dev.mullion.engine.value.Name;
+import dev.mullion.plan.Each;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +30,7 @@ final class ViewRights {
     }
 
     List<StoredView> visible() {
-        return views.values().stream().filter(this::sees).toList();
+        return Each.filter(views.values(), this::sees);
     }
 
     /** Whether they read it only by an admin's leave, and so with its owner's grants. */

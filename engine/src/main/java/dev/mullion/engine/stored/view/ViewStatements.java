@@ -15,6 +15,7 @@ import dev.mullion.engine.session.Result;
 import dev.mullion.engine.stored.view.StoredView.Audience;
 import dev.mullion.engine.value.Name;
 import dev.mullion.plan.Column;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,7 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -57,13 +57,13 @@ public final class ViewStatements {
 
     private List<List<@Nullable Object>> rows(User user) {
         ViewRights rights = new ViewRights(engine, shelf.all(), user);
-        return rights.visible().stream()
-                .map(view -> Arrays.<@Nullable Object>asList(
+        return Each.map(
+                rights.visible(),
+                view -> Arrays.<@Nullable Object>asList(
                         view.name(),
                         view.owner(),
                         user.controls(view.owner()) ? view.audience().toString() : null,
-                        rights.isSealed(view) ? null : view.text()))
-                .toList();
+                        rights.isSealed(view) ? null : view.text()));
     }
 
     private Result create(ViewCommand.Create create, Caller caller, QueryScope scope) {
@@ -115,9 +115,7 @@ public final class ViewStatements {
                 throw ErrorCode.DUPLICATE_NAME.error("the view would have two columns named " + name + "; rename one");
             }
         }
-        return IntStream.range(0, names.size())
-                .mapToObj(index -> new View.Label(inQuery.get(index), names.get(index)))
-                .toList();
+        return Each.index(names.size(), index -> new View.Label(inQuery.get(index), names.get(index)));
     }
 
     /** Whoever changes what a published view reads decides what its readers get, and that is for an admin. */
@@ -147,7 +145,7 @@ public final class ViewStatements {
             }
             if (!readers.isEmpty() && !drop.cascade()) {
                 throw ErrorCode.INVALID_ARGUMENT.error(view.fullName() + " is read by "
-                        + readers.stream().map(StoredView::fullName).collect(Collectors.joining(", "))
+                        + Each.text(readers, StoredView::fullName)
                         + "; add CASCADE to drop them all");
             }
             readers.forEach(reader -> views.remove(reader.name()));
@@ -206,8 +204,7 @@ public final class ViewStatements {
     }
 
     private List<String> visibleNames(Map<String, StoredView> views, User user) {
-        return new ViewRights(engine, views, user)
-                .visible().stream().map(StoredView::name).toList();
+        return Each.map(new ViewRights(engine, views, user).visible(), StoredView::name);
     }
 
     private static void requireControl(User user, StoredView view, String action) {

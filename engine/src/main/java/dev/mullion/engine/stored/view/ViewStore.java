@@ -4,6 +4,7 @@ import dev.mullion.engine.language.bind.View;
 import dev.mullion.engine.store.Store;
 import dev.mullion.engine.store.StoreLayout;
 import dev.mullion.engine.store.StoredJson;
+import dev.mullion.plan.Each;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collections;
@@ -88,9 +89,7 @@ final class ViewStore {
 
     private static String details(StoredView view) {
         return StoredJson.write(new Details(
-                view.labels().stream()
-                        .map(label -> new Named(label.inQuery(), label.name()))
-                        .toList(),
+                Each.map(view.labels(), label -> new Named(label.inQuery(), label.name())),
                 view.pins(),
                 view.audience().everyone(),
                 view.audience().users()));
@@ -102,9 +101,7 @@ final class ViewStore {
                 row.getString("name"),
                 row.getString("owner"),
                 row.getString("text"),
-                details.columns().stream()
-                        .map(column -> new View.Label(column.label(), column.name()))
-                        .toList(),
+                Each.map(details.columns(), column -> new View.Label(column.label(), column.name())),
                 List.copyOf(details.tables()),
                 new StoredView.Audience(details.everyone(), Set.copyOf(details.users())));
     }

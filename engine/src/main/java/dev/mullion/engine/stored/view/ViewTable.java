@@ -13,6 +13,7 @@ import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.QueryPlanner;
 import dev.mullion.engine.value.Name;
 import dev.mullion.plan.Column;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.SourceTable;
 import java.util.List;
 import java.util.Map;
@@ -81,9 +82,9 @@ final class ViewTable implements View {
         Statement.Query all = query("SELECT * FROM views.views.\"" + view.name().replace("\"", "\"\"") + "\"");
         Caller caller = engine.caller(reader);
         try {
-            return QueryPlanner.columns(engine.planner(caller).bind(all, Optional.empty())).stream()
-                    .map(column -> new Column(column.label(), column.type(), true))
-                    .toList();
+            return Each.map(
+                    QueryPlanner.columns(engine.planner(caller).bind(all, Optional.empty())),
+                    column -> new Column(column.label(), column.type(), true));
         } catch (MullionException failure) {
             // Its position is in a text that the user never saw.
             throw failure.code().causedBy(failure.getCause(), failure.detail());

@@ -3,19 +3,21 @@ package dev.mullion.engine.value.scalar;
 import static dev.mullion.engine.value.scalar.ScalarEvaluator.invalid;
 import static dev.mullion.engine.value.scalar.ScalarEvaluator.whole;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.mullion.plan.LikeRegex;
 import dev.mullion.plan.Scalar;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Text functions that count code points and follow Unicode. */
 final class TextScalars {
-    private static final int ANY_RUN = -1;
-    private static final int ANY_ONE = -2;
+    private static final Cache<List<String>, Pattern> LIKES =
+            Caffeine.newBuilder().executor(Runnable::run).maximumSize(64).build();
 
     private TextScalars() {}
 
@@ -37,7 +39,7 @@ final class TextScalars {
             case REPLACE -> other.apply(1).isEmpty() ? text : text.replace(other.apply(1), other.apply(2));
             case POSITION -> position(text, other.apply(1));
             case CODE_POINT -> text.isEmpty() ? 0 : text.codePointAt(0);
-            case LIKE -> like(text, pattern(other.apply(1), operands.size() > 2 ? other.apply(2) : ""));
+            case LIKE -> like(text, other.apply(1), operands.size() > 2 ? other.apply(2) : "");
             default -> null;
         };
     }
@@ -86,44 +88,14 @@ final class TextScalars {
         return found < 0 ? 0 : text.codePointCount(0, found) + 1;
     }
 
-    private static int[] pattern(String pattern, String escape) {
-        int[] written = pattern.codePoints().toArray();
-        int escaping = escape.isEmpty() ? -1 : escape.codePointAt(0);
-        IntStream.Builder parts = IntStream.builder();
-        for (int index = 0; index < written.length; index++) {
-            int point = written[index];
-            if (point != escaping) {
-                parts.add(point == '%' ? ANY_RUN : point == '_' ? ANY_ONE : point);
-            } else if (++index < written.length) {
-                parts.add(written[index]);
-            } else {
-                throw invalid("a LIKE pattern must not end with its escape character");
-            }
-        }
-        return parts.build().toArray();
-    }
-
-    /** Only the latest % is ever tried again, so no pattern takes more than quadratic time. */
-    private static boolean like(String value, int[] pattern) {
-        int[] text = value.codePoints().toArray();
-        int at = 0;
-        int part = 0;
-        int afterRun = -1;
-        int runEnd = 0;
-        while (at < text.length) {
-            if (part < pattern.length && pattern[part] == ANY_RUN) {
-                afterRun = ++part;
-                runEnd = at;
-            } else if (part < pattern.length && (pattern[part] == ANY_ONE || pattern[part] == text[at])) {
-                part++;
-                at++;
-            } else if (afterRun >= 0) {
-                part = afterRun;
-                at = ++runEnd;
-            } else {
-                return false;
-            }
-        }
-        return Arrays.stream(pattern, part, pattern.length).allMatch(each -> each == ANY_RUN);
+    /** SQLite asks for each row, mostly with the same pattern. */
+    private static boolean like(String text, String pattern, String escape) {
+        return LIKES.get(
+                        List.of(pattern, escape),
+                        _key -> Pattern.compile(LikeRegex.of(pattern, escape)
+                                .orElseThrow(() -> invalid("a LIKE pattern must not end with its escape character"))
+                                .regex()))
+                .matcher(text)
+                .matches();
     }
 }

@@ -13,6 +13,7 @@ import dev.mullion.engine.stored.rollup.state.RollupOptions;
 import dev.mullion.engine.value.Name;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Column;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.Scan;
@@ -41,7 +42,7 @@ record ChangeDetectors(
 
     /** The index of the raw table's column that {@code detect = 'column:...'} names. */
     static int modificationColumn(RollupOptions options, SourceTable raw) {
-        List<String> names = raw.columns().stream().map(Column::name).toList();
+        List<String> names = Each.map(raw.columns(), Column::name);
         Name name = options.column();
         int index = names.indexOf(name.among(names)
                 .orElseThrow(() -> ErrorCode.UNKNOWN_COLUMN.error(

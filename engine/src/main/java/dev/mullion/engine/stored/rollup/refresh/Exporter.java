@@ -1,7 +1,5 @@
 package dev.mullion.engine.stored.rollup.refresh;
 
-import dev.mullion.engine.batch.Batch;
-import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
@@ -18,6 +16,7 @@ import dev.mullion.engine.stored.rollup.state.Rollup;
 import dev.mullion.engine.stored.rollup.state.RollupDefinition;
 import dev.mullion.engine.stored.rollup.state.RollupRegistry;
 import dev.mullion.plan.Column;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.Scan;
 import dev.mullion.plan.type.Kind;
@@ -135,15 +134,8 @@ public record Exporter(RollupQueries queries) {
             delete(write, target.columns().get(definition.bucket()), definition.asValues(buckets));
             String query = "SELECT " + StoreRows.names(target.columns().size()) + " FROM " + definition.storage()
                     + " WHERE " + buckets.sql(RollupDefinition.TICK);
-            try (BatchStream rows = StoreRows.read(
-                    transaction,
-                    query,
-                    target.columns().stream().map(Column::type).toList())) {
-                for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
-                    write.insert(batch);
-                    count += batch.size();
-                }
-            }
+            count += StoreRows.read(transaction, query, Each.map(target.columns(), Column::type))
+                    .drainTo(write::insert);
             write.commit(Long.toString(version));
         }
         return count;

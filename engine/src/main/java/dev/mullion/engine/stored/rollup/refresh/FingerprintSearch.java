@@ -12,6 +12,7 @@ import dev.mullion.engine.stored.rollup.shape.BucketedQuery;
 import dev.mullion.engine.stored.rollup.state.Rollup;
 import dev.mullion.engine.stored.rollup.state.RollupOptions;
 import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Ordering;
 import dev.mullion.plan.Plans;
@@ -73,9 +74,7 @@ final class FingerprintSearch {
         hashed = queries.hashed(shape.raw(), shape.time(), read);
         first = notes.put(
                 SUBJECT,
-                read.stream()
-                                .map(index -> shape.raw().columns().get(index).name())
-                                .toList() + " " + hashed.isPresent());
+                Each.map(read, index -> shape.raw().columns().get(index).name()) + " " + hashed.isPresent());
     }
 
     /**
@@ -92,9 +91,9 @@ final class FingerprintSearch {
         rows(window, holding).ifPresent(rows -> now.putAll(byBucket(rows)));
 
         TickRanges differing = shape.grain()
-                .holding(Sets.union(before.keySet(), now.keySet()).stream()
-                        .filter(tick -> !Objects.equals(before.get(tick), now.get(tick)))
-                        .toList());
+                .holding(Each.filter(
+                        Sets.union(before.keySet(), now.keySet()),
+                        tick -> !Objects.equals(before.get(tick), now.get(tick))));
         unsaved = first ? TickRanges.ALL : differing;
         List<Fingerprint> oldest = first ? List.of() : notedOldest();
         noteOldest(oldest, holding);

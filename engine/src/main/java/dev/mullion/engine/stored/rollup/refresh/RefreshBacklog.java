@@ -15,6 +15,7 @@ import dev.mullion.engine.stored.rollup.state.RollupContents;
 import dev.mullion.engine.stored.rollup.state.RollupDefinition;
 import dev.mullion.engine.stored.rollup.state.RollupOptions;
 import dev.mullion.engine.stored.rollup.state.StaleTimes;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.SourceTable;
 import java.util.HashMap;
@@ -217,9 +218,7 @@ public final class RefreshBacklog {
 
     /** Of each table whose changes would not come to light by themselves. */
     private void compareFingerprints(SharedSnapshots moment) {
-        List<TableName> unseen = rollup.definition().tables().stream()
-                .filter(table -> !isFollowed(table))
-                .toList();
+        List<TableName> unseen = Each.filter(rollup.definition().tables(), table -> !isFollowed(table));
         scope = unseen.isEmpty() ? scope : scope.at(moment);
         for (TableName table : unseen) {
             if (table.equals(rollup.definition().raw())) {

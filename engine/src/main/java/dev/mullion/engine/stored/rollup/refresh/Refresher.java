@@ -20,6 +20,7 @@ import dev.mullion.engine.stored.rollup.state.RollupOptions;
 import dev.mullion.engine.stored.rollup.state.RollupRegistry;
 import dev.mullion.engine.stored.rollup.state.StaleTimes;
 import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Each;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -141,9 +142,7 @@ public final class Refresher {
                         ? TickRanges.NONE
                         : staging.history(todo.minus(shape.grain().touched(dirt.witnessed())), differences);
                 TickRanges dirty = shape.grain().touched(dirt.all()).intersect(todo);
-                List<Difference> taken = differences.stream()
-                        .filter(each -> !history.contains(each.tick()))
-                        .toList();
+                List<Difference> taken = Each.filter(differences, each -> !history.contains(each.tick()));
                 TickRanges changed = shape.grain()
                         .holding(taken.stream()
                                 .filter(Difference::changed)

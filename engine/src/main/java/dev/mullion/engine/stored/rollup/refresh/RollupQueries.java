@@ -3,7 +3,6 @@ package dev.mullion.engine.stored.rollup.refresh;
 import com.google.common.collect.Streams;
 import dev.mullion.engine.access.User;
 import dev.mullion.engine.batch.Batch;
-import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.language.bind.BoundQuery;
@@ -27,6 +26,7 @@ import dev.mullion.engine.stored.rollup.state.Rollup;
 import dev.mullion.engine.stored.rollup.state.RollupDefinition;
 import dev.mullion.engine.stored.rollup.state.RollupRegistry;
 import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.GroupCall;
 import dev.mullion.plan.Grouping;
@@ -116,9 +116,9 @@ public record RollupQueries(Engine engine, RollupRegistry registry) {
                     StoredTypes.alter(transaction, wider.storage(), stored, wider.storedTypes());
                     // A value may be spelled anew in its new type.
                     return now.with(now.definition().withTypes(wider.storedTypes()))
-                            .withExports(now.exports().stream()
-                                    .map(export -> new Export(export.target(), TickRanges.ALL, export.version()))
-                                    .toList());
+                            .withExports(Each.map(
+                                    now.exports(),
+                                    export -> new Export(export.target(), TickRanges.ALL, export.version())));
                 });
     }
 
@@ -134,11 +134,7 @@ public record RollupQueries(Engine engine, RollupRegistry registry) {
     }
 
     void run(RelNode plan, QueryScope scope, Consumer<Batch> batches) {
-        try (BatchStream rows = planner(Settings.DEFAULTS).run(plan, scope)) {
-            for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
-                batches.accept(batch);
-            }
-        }
+        planner(Settings.DEFAULTS).run(plan, scope).drainTo(batches);
     }
 
     List<List<@Nullable Object>> rows(RelNode plan, QueryScope scope) {

@@ -9,6 +9,7 @@ import dev.mullion.engine.stored.range.Ticks;
 import dev.mullion.engine.stored.rollup.shape.BucketedQuery;
 import dev.mullion.engine.stored.rollup.state.RollupDefinition;
 import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.SourceTable;
@@ -17,7 +18,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
@@ -64,9 +64,8 @@ final class StagedRows {
     void compute(TickRanges ranges, UnaryOperator<SourceTable> tables) {
         RelNode plan = shape.over(ranges, tables);
         List<RelDataType> types = definition.storedTypes();
-        List<RexNode> fitted = IntStream.range(0, types.size())
-                .mapToObj(index -> Expressions.cast(Expressions.column(plan, index), types.get(index)))
-                .toList();
+        List<RexNode> fitted =
+                Each.index(types.size(), index -> Expressions.cast(Expressions.column(plan, index), types.get(index)));
         TickRanges buckets = shape.grain().touched(ranges);
         queries.run(Plans.project(plan, fitted, plan.getRowType().getFieldNames()), scope, batch -> {
             long[] ticks = new long[batch.size()];

@@ -2,6 +2,7 @@ package dev.mullion.engine.stored.rollup.shape;
 
 import dev.mullion.engine.source.TableName;
 import dev.mullion.plan.Column;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Ordering;
 import dev.mullion.plan.Plans;
@@ -17,7 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
@@ -75,11 +75,7 @@ record FlatQuery(
 
     boolean joinsAs(FlatQuery other) {
         Function<SourceTable, List<Object>> identity = table -> List.of(TableName.of(table), table.columns());
-        return optional.equals(other.optional)
-                && tables.stream()
-                        .map(identity)
-                        .toList()
-                        .equals(other.tables.stream().map(identity).toList());
+        return optional.equals(other.optional) && Each.map(tables, identity).equals(Each.map(other.tables, identity));
     }
 
     private static RexNode column(List<SourceTable> tables, SourceTable table, int index) {
@@ -92,9 +88,7 @@ record FlatQuery(
 
     private static Optional<FlatQuery> of(RelNode node, List<SourceTable> tables) {
         if (node instanceof Scan scan) {
-            List<RexNode> columns = scan.indexes().stream()
-                    .map(index -> column(tables, scan.table(), index))
-                    .toList();
+            List<RexNode> columns = Each.map(scan.indexes(), index -> column(tables, scan.table(), index));
             return Optional.of(new FlatQuery(tables, columns, Set.of(), Map.of()));
         }
         if (node instanceof Filter filter) {
@@ -103,10 +97,7 @@ record FlatQuery(
         if (node instanceof Project project) {
             return of(project.getInput(), tables)
                     .map(below -> new FlatQuery(
-                            tables,
-                            project.getProjects().stream().map(below::inline).toList(),
-                            below.conditions,
-                            below.optional))
+                            tables, Each.map(project.getProjects(), below::inline), below.conditions, below.optional))
                     .filter(flat -> flat.columns.stream()
                             .allMatch(column -> Expressions.parts(column).size() <= MOST_PARTS));
         }
@@ -122,8 +113,7 @@ record FlatQuery(
     private Optional<FlatQuery> join(Join join, FlatQuery right) {
         Map<TableName, Set<RexNode>> allOptional = new HashMap<>(optional);
         allOptional.putAll(right.optional);
-        List<RexNode> allColumns =
-                Stream.concat(columns.stream(), right.columns.stream()).toList();
+        List<RexNode> allColumns = Each.concat(columns, right.columns);
         FlatQuery both = new FlatQuery(tables, allColumns, conditions, allOptional);
         Set<RexNode> matching = both.terms(join.getCondition());
         matching.addAll(right.conditions);

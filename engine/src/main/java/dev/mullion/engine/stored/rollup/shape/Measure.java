@@ -1,6 +1,7 @@
 package dev.mullion.engine.stored.rollup.shape;
 
 import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.GroupCall;
 import java.util.List;
 import org.apache.calcite.rex.RexNode;
@@ -10,7 +11,7 @@ record Measure(Aggregation function, List<RexNode> arguments, boolean distinct, 
     static Measure of(GroupCall call, FlatQuery input) {
         return new Measure(
                 call.function(),
-                call.arguments().stream().map(input::inline).toList(),
+                Each.map(call.arguments(), input::inline),
                 call.distinct(),
                 call.order().stream()
                         .<Object>map(key -> List.of(input.columns().get(key.column()), key.renumber(column -> 0)))

@@ -8,6 +8,7 @@ import dev.mullion.engine.stored.range.Ticks;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Averages;
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.ExpressionText;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
@@ -22,7 +23,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexCall;
@@ -99,9 +99,7 @@ public final class Regrouping {
                         part instanceof RexInputRef column
                                 ? groups.columns().get(column.getIndex()).name()
                                 : "value"));
-        List<List<Integer>> sets = query.sets().stream()
-                .map(set -> set.stream().map(query.keys()::indexOf).toList())
-                .toList();
+        List<List<Integer>> sets = Each.map(query.sets(), set -> Each.map(set, query.keys()::indexOf));
         List<Integer> keys = IntStream.range(0, query.keys().size()).boxed().toList();
         Grouping grouping = new Grouping(Plans.project(rows, projected, names), keys, sets, merged);
         return Plans.project(grouping, results, query.getRowType().getFieldNames());
@@ -176,7 +174,7 @@ public final class Regrouping {
                     new GroupCall(function, List.of(project(ofKeys.get())), call.distinct(), List.of(), call.name()));
         }
         String written = function + "(" + (call.distinct() ? "DISTINCT " : "")
-                + measure.arguments().stream().map(this::text).collect(Collectors.joining(", ")) + ")";
+                + Each.text(measure.arguments(), this::text) + ")";
         throw new Mismatch(
                 stored.isPresent()
                         ? written + " cannot be made from those of its groups"
@@ -185,9 +183,7 @@ public final class Regrouping {
 
     private boolean hasOneGroupEach() {
         return query.isPlain()
-                && query.keys().stream()
-                        .map(input.columns()::get)
-                        .toList()
+                && Each.map(query.keys(), input.columns()::get)
                         .containsAll(core.keys().keySet());
     }
 

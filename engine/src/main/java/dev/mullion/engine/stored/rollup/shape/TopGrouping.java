@@ -1,6 +1,7 @@
 package dev.mullion.engine.stored.rollup.shape;
 
 import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.GroupCall;
 import dev.mullion.plan.Grouping;
@@ -62,10 +63,10 @@ public final class TopGrouping {
             }
             if (node instanceof Project project) {
                 projections++;
-                selected = selected.stream()
-                        .map(each -> Expressions.substitute(
-                                each, reference -> project.getProjects().get(reference.getIndex())))
-                        .toList();
+                selected = Each.map(
+                        selected,
+                        each -> Expressions.substitute(
+                                each, reference -> project.getProjects().get(reference.getIndex())));
             } else if (!(node instanceof Ordering)) {
                 break;
             }

@@ -9,6 +9,7 @@ import dev.mullion.engine.stored.range.TickRanges;
 import dev.mullion.engine.stored.range.Ticks;
 import dev.mullion.engine.stored.rollup.shape.BucketedQuery;
 import dev.mullion.plan.Column;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
@@ -18,7 +19,6 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
@@ -62,7 +62,7 @@ public record RollupDefinition(
                 zone,
                 home,
                 shape.labels(),
-                Plans.columnTypes(shape.plan()).stream().map(Types::name).toList(),
+                Each.map(Plans.columnTypes(shape.plan()), Types::name),
                 shape.bucket(),
                 shape.tables(),
                 shape.timeColumn().name(),
@@ -78,7 +78,7 @@ public record RollupDefinition(
                 zone,
                 home,
                 labels,
-                wider.stream().map(Types::name).toList(),
+                Each.map(wider, Types::name),
                 bucket,
                 tables,
                 time,
@@ -119,7 +119,7 @@ public record RollupDefinition(
     }
 
     public List<RelDataType> storedTypes() {
-        return types.stream().map(StoreRows::type).toList();
+        return Each.map(types, StoreRows::type);
     }
 
     /** The columns of a table for its rows, as CREATE TABLE lists them. */
@@ -130,12 +130,12 @@ public record RollupDefinition(
     /** The selected columns, and then those kept for other queries. */
     public List<Column> columns() {
         List<RelDataType> all = storedTypes();
-        return IntStream.range(0, all.size())
-                .mapToObj(index -> new Column(
+        return Each.index(
+                all.size(),
+                index -> new Column(
                         index < labels.size() ? labels.get(index) : "part" + (index - labels.size() + 1),
                         all.get(index),
-                        true))
-                .toList();
+                        true));
     }
 
     public List<Column> selectedColumns() {
@@ -159,9 +159,8 @@ public record RollupDefinition(
         if (timeKind != Kind.INSTANT || Kind.of(StoreRows.type(types.get(bucket))) == Kind.INSTANT) {
             return buckets;
         }
-        return new TickRanges(buckets.spans().stream()
-                .map(span -> new TickRanges.Span(localDay(span.from()), localDay(span.to())))
-                .toList());
+        return new TickRanges(
+                Each.map(buckets.spans(), span -> new TickRanges.Span(localDay(span.from()), localDay(span.to()))));
     }
 
     /** The grid of the bucket column's own values. */

@@ -7,6 +7,7 @@ import dev.mullion.engine.error.Suggestions;
 import dev.mullion.engine.language.function.Durations;
 import dev.mullion.engine.language.parse.CommandOption;
 import dev.mullion.engine.value.Name;
+import dev.mullion.plan.Each;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
@@ -15,7 +16,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /** What WITH and ALTER ROLLUP ... SET have said, as it was written. */
 public record RollupOptions(Map<String, String> values) {
@@ -107,9 +107,7 @@ public record RollupOptions(Map<String, String> values) {
 
     @Override
     public String toString() {
-        return values.entrySet().stream()
-                .map(option -> option.getKey() + " = '" + option.getValue() + "'")
-                .collect(Collectors.joining(", "));
+        return Each.text(values.entrySet(), option -> option.getKey() + " = '" + option.getValue() + "'");
     }
 
     private Optional<Duration> length(String key) {
@@ -118,21 +116,19 @@ public record RollupOptions(Map<String, String> values) {
 
     private static void check(String key, String value) {
         if (!KEYS.contains(key)) {
-            throw invalid("unknown option " + key + Suggestions.didYouMeanOrList(key, KEYS, "options"));
+            throw ErrorCode.INVALID_SETTING.error(
+                    "unknown option " + key + Suggestions.didYouMeanOrList(key, KEYS, "options"));
         }
         if (value.equalsIgnoreCase(OFF)) {
             return;
         }
         if (key.equals(DETECT)) {
             if (!value.matches("(?i)auto|triggers|checksum|column:.{1,200}")) {
-                throw invalid("detect is 'auto', 'triggers', 'column:NAME', 'checksum' or 'none'");
+                throw ErrorCode.INVALID_SETTING.error(
+                        "detect is 'auto', 'triggers', 'column:NAME', 'checksum' or 'none'");
             }
         } else if (Durations.parse(key, value).compareTo(QUICKEST) < 0 && key.equals("refresh_every")) {
-            throw invalid("refresh_every is at least '10 ms', or 'none'");
+            throw ErrorCode.INVALID_SETTING.error("refresh_every is at least '10 ms', or 'none'");
         }
-    }
-
-    private static MullionException invalid(String detail) {
-        return ErrorCode.INVALID_SETTING.error(detail);
     }
 }

@@ -9,6 +9,7 @@ import dev.mullion.engine.store.StoredJson;
 import dev.mullion.engine.store.Transaction;
 import dev.mullion.engine.stored.range.TickRanges;
 import dev.mullion.engine.value.Name;
+import dev.mullion.plan.Each;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -24,7 +25,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -61,8 +61,7 @@ public final class RollupRegistry {
     public Rollup named(Name name) {
         return find(name)
                 .orElseThrow(() -> ErrorCode.UNKNOWN_TABLE.error("there is no rollup " + name
-                        + Suggestions.didYouMean(
-                                name.text(), all().stream().map(Rollup::name).toList())));
+                        + Suggestions.didYouMean(name.text(), Each.map(all(), Rollup::name))));
     }
 
     /** The rollup as it is now. */
@@ -75,7 +74,7 @@ public final class RollupRegistry {
 
     /** The rollups that one reads directly. */
     public List<Rollup> below(Rollup rollup) {
-        return all().stream().filter(rollup::reads).toList();
+        return Each.filter(all(), rollup::reads);
     }
 
     /** The rollup and all that it reads at any remove, each after those that it reads. */
@@ -111,7 +110,7 @@ public final class RollupRegistry {
             transaction.update("CREATE TABLE " + rollup.definition().storage() + " "
                     + rollup.definition().storedColumns());
             transaction.update("INSERT INTO rollups VALUES (?, ?)", rollup.id(), StoredJson.write(rollup));
-            List<Rollup> next = Stream.concat(all().stream(), Stream.of(rollup)).toList();
+            List<Rollup> next = Each.concat(all(), List.of(rollup));
             commit(transaction);
             publish(next);
         }
@@ -123,9 +122,7 @@ public final class RollupRegistry {
             transaction.update("DROP TABLE " + rollup.definition().storage());
             transaction.update("DELETE FROM rollup_prints WHERE id = ?", rollup.id());
             transaction.update("DELETE FROM rollups WHERE id = ?", rollup.id());
-            List<Rollup> next = all().stream()
-                    .filter(other -> !other.id().equals(rollup.id()))
-                    .toList();
+            List<Rollup> next = Each.filter(all(), other -> !other.id().equals(rollup.id()));
             commit(transaction);
             publish(next);
             activities.remove(rollup.id());
@@ -188,10 +185,10 @@ public final class RollupRegistry {
             StaleTimes dealtWith,
             TickRanges changed) {
         Rollup now = current(rollup.definition());
-        List<Export> exports = now.exports().stream()
-                .map(export -> new Export(export.target(), export.pending().union(changed), export.version()))
-                .toList();
-        List<Rollup> readers = all().stream().filter(other -> other.reads(now)).toList();
+        List<Export> exports = Each.map(
+                now.exports(),
+                export -> new Export(export.target(), export.pending().union(changed), export.version()));
+        List<Rollup> readers = Each.filter(all(), other -> other.reads(now));
         List<Rollup> next = new ArrayList<>(List.of(now.with(write.get())
                 .with(activity(now).arrived)
                 .withExports(exports)
@@ -214,7 +211,7 @@ public final class RollupRegistry {
             Rollup from = waiting.pop();
             all.stream().filter(to -> link.test(from, to) && ids.add(to.id())).forEach(waiting::add);
         }
-        return all.stream().filter(rollup -> ids.contains(rollup.id())).toList();
+        return Each.filter(all, rollup -> ids.contains(rollup.id()));
     }
 
     private void arrive(Rollup rollup, StaleTimes dirt) {
