@@ -58,6 +58,16 @@ class CsvTest extends InFolder {
                 Arguments.of("long month names", CLEAN.replaceAll("2026-01-(..)", "\"January $1, 2026\"")));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"\n", "\r\n", "\r", "\r\r\n\n", "\n\r"})
+    void aLineEndInQuotesStaysAsItIs(String inside) {
+        for (String end : List.of("\n", "\r\n", "\r")) {
+            String text =
+                    "a,b" + end + "\"x" + inside + "y\",\"z" + inside + "\"" + end + "\"" + inside + "\"\"\",w" + end;
+            assertThat(read("t.csv", text).rows()).containsExactly("x" + inside + "y|z" + inside, inside + "\"|w");
+        }
+    }
+
     @ParameterizedTest(name = "{0}")
     @MethodSource("savedFiles")
     void readsLikeTheCleanFile(String variant, String text) {

@@ -43,7 +43,9 @@ final class DuckDbScalars {
                 .of(INTEGER, BIGINT)
                 .natively(StandardSql.OPERATION);
         table.scalars(Scalar.PLUS, Scalar.MINUS, Scalar.TIMES).of(DECIMAL).natively("CAST({0} {op} {1} AS {type})");
-        table.scalars(Scalar.PLUS, Scalar.MINUS, Scalar.TIMES).of(DOUBLE).emulated(CHECKED, over(finite("_a {op} _b")));
+        table.scalars(Scalar.PLUS, Scalar.MINUS, Scalar.TIMES)
+                .of(DOUBLE)
+                .emulated(CHECKED, call -> over(finite(call.fill("_a {op} _b"))).write(call));
         table.scalar(Scalar.TIMES, DECIMAL).emulated("operands are widened past 18 digits", DuckDbDecimals::times);
         table.scalar(Scalar.DIVIDE, INTEGER, BIGINT).natively(dividing(call -> call.fill("({0} // {1})")));
         table.scalar(Scalar.DIVIDE, DECIMAL)

@@ -4,7 +4,6 @@ import com.google.common.util.concurrent.Monitor;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -103,7 +102,12 @@ public final class BoundedQueue<T> {
 
     /** Waits for a condition. It is looked at whenever the queue changes or is woken, and when the scope is cancelled. */
     public void await(BooleanSupplier condition) {
-        await(condition, ChronoUnit.FOREVER.getDuration());
+        try {
+            monitor.enterWhen(monitor.newGuard(condition));
+            monitor.leave();
+        } catch (InterruptedException interrupted) {
+            throw MullionException.interrupted();
+        }
     }
 
     /** The same for a time at most; tells whether the condition came true. */

@@ -18,6 +18,7 @@ import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.Session;
 import dev.mullion.engine.session.Settings;
 import dev.mullion.engine.stored.view.ViewStatements;
+import dev.mullion.engine.value.Name;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
 import java.io.IOException;
@@ -171,6 +172,32 @@ class PlanCacheTest {
         assertThat(rows(query)).isEqualTo("1 7");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"SELECT 1 FROM mistyped", "SELECT 1 FROM db.mistyped", "SELECT mistyped FROM db.t"})
+    void aMistypedNameLeavesThePlans(String mistake) {
+        String query = "SELECT d FROM db.t WHERE id = 2";
+        assertThat(liftedAfter(query, query)).isEqualTo(1);
+        assertThatThrownBy(() -> rows(mistake)).hasMessageContaining("unknown");
+        assertThat(lifted(query)).isEqualTo(1);
+    }
+
+    /** This is what happens to a description that has expired. */
+    @Test
+    void aPlanOutlivesALookAtItsTableUnlessThatHasChanged() {
+        database.createTable("watched", "id INTEGER", "(1)");
+        String query = "SELECT * FROM db.watched WHERE id = 1";
+        Runnable look = () -> engine.catalog()
+                .asOf(System.nanoTime())
+                .resolve(List.of(new Name("db", false), new Name("watched", false)));
+        assertThat(liftedAfter(query, query)).isEqualTo(1);
+        look.run();
+        assertThat(lifted(query)).isEqualTo(1);
+        database.execute("ALTER TABLE watched ADD n INTEGER DEFAULT 7");
+        look.run();
+        assertThat(lifted(query)).isEqualTo(NOT_CACHED);
+        assertThat(rows(query)).isEqualTo("1 7");
+    }
+
     @Test
     void aViewIsReadAnewEachTime() {
         for (String id : List.of("2", "3")) {
@@ -202,12 +229,15 @@ class PlanCacheTest {
 
     /** Runs one query, and gives how many inputs are lifted from the plan that the cache then has for another. */
     private int liftedAfter(String first, String second) {
-        // The source's description of a table must not expire between the two.
         engine.catalog().source("db").refresh();
         rows(first);
+        return lifted(second);
+    }
+
+    private int lifted(String query) {
         try {
             return new ObjectMapper()
-                    .readTree(rows("EXPLAIN (FORMAT JSON) " + second))
+                    .readTree(rows("EXPLAIN (FORMAT JSON) " + query))
                     .at("/cached/lifted")
                     .asInt(NOT_CACHED);
         } catch (JsonProcessingException failure) {

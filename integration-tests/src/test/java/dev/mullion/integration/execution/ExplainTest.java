@@ -101,7 +101,12 @@ class ExplainTest {
             throws IOException {
         String query = template.replace("$w", WINDOW);
         JsonNode plan = plan("FORMAT JSON", query);
-        assertThat(plan.get("rules").valueStream().map(JsonNode::asText).collect(Collectors.joining(" ")))
+        // The scripts pin the rules that tidy and place every plan.
+        assertThat(plan.get("rules")
+                        .valueStream()
+                        .map(JsonNode::asText)
+                        .filter(code -> !code.matches("(PUSH|KEEP|COLUMNS|PROJECT|FILTER)-.*"))
+                        .collect(Collectors.joining(" ")))
                 .isEqualTo(Objects.toString(rules, ""));
         assertThat(plan.get("remote")).hasSize(fragments);
         assertThat(String.join(" ", plan.get("kept").findValuesAsText("operator")))
@@ -132,6 +137,7 @@ class ExplainTest {
                 .containsExactly(
                         "Join inner ON CAST(G AS BIGINT) = g",
                         "│  kept: it reads more than one source (a, b)",
+                        "│  runs: as a look-up, or else in DuckDB, on one thread if the smaller input proves small",
                         "│  note: looks each row up among those from a, without the executor, if those prove few",
                         "├─ Remote a",
                         "│  │  sent: SELECT",
