@@ -1,5 +1,5 @@
 # mvn package -DskipTests && docker build -t mullion server
-# See docs/deployment.md for what the config needs in a container.
+# See docs/operate/deployment.md for what the config needs in a container.
 FROM eclipse-temurin:17-jre AS unpacked
 ADD target/mullion-*.tar.gz /unpacked/
 RUN mv /unpacked/mullion-* /opt/mullion

@@ -1,4 +1,4 @@
-# An example that works as it is; docs/config.md lists every key. Relative paths start at this file's folder.
+# An example that works as it is; docs/reference/config.md lists every key. Relative paths start at this file's folder.
 #   bin/mullion check --config etc/mullion.yaml
 #   bin/mullion run   --config etc/mullion.yaml -e 'SELECT * FROM shop.holidays'
 #   bin/mullion serve --config etc/mullion.yaml

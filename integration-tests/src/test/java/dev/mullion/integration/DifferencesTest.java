@@ -26,9 +26,9 @@ import org.apache.calcite.avatica.AvaticaClientRuntimeException;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Runs each query of docs/differences.md in each database. With -Ddocs.update=true it writes the answers there instead. */
+/** Runs each query of docs/reference/differences.md in each database. With -Ddocs.update=true it writes the answers there instead. */
 class DifferencesTest {
-    private static final Path PAGE = Path.of("../docs/differences.md");
+    private static final Path PAGE = Path.of("../docs/reference/differences.md");
 
     /** The page's columns, after the topic and the query. */
     private static final List<String> DATABASES = List.of("mullion", "postgresql", "mysql", "trino");

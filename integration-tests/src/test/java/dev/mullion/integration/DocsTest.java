@@ -15,12 +15,15 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -31,7 +34,8 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class DocsTest {
     private static final Pattern EXAMPLE = Pattern.compile("(?s)```sql\n((?:(?!```).)*)```\n\n```text\n(.*?)```");
-    private static final Pattern LINK = Pattern.compile("]\\(([^)#:]+)(?:#[^)]*)?\\)");
+    private static final Pattern LINK = Pattern.compile("]\\(([^)#:]*)(?:#([^)]*))?\\)");
+    private static final Pattern FILE = Pattern.compile("`([\\w./-]+/[\\w-]+\\.(?:java|md|xml|script))`");
 
     @TempDir
     static Path folders;
@@ -49,10 +53,10 @@ class DocsTest {
     }
 
     static List<Path> pages() throws IOException {
-        try (Stream<Path> docs = Files.list(Path.of("../docs"))) {
+        try (Stream<Path> docs = Files.walk(Path.of("../docs"))) {
             return Stream.concat(
                             Stream.of(Path.of("../README.md")),
-                            docs.filter(Files::isRegularFile).sorted())
+                            docs.filter(file -> file.toString().endsWith(".md")).sorted())
                     .toList();
         }
     }
@@ -76,8 +80,36 @@ class DocsTest {
     @ParameterizedTest
     @MethodSource("pages")
     void linksLeadSomewhere(Path page) throws IOException {
-        assertThat(LINK.matcher(Files.readString(page)).results().map(link -> page.resolveSibling(link.group(1))))
-                .allMatch(Files::exists);
+        for (MatchResult link : LINK.matcher(Files.readString(page)).results().toList()) {
+            Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+            assertThat(target).exists();
+            if (link.group(2) != null) {
+                assertThat(Files.readAllLines(target).stream()
+                                .filter(line -> line.matches("#+ .*"))
+                                .map(DocsTest::anchor))
+                        .as(link.group())
+                        .containsOnlyOnce(link.group(2));
+            }
+        }
+    }
+
+    @Test
+    void theRecipesNameFilesThatAreThere() throws IOException {
+        List<String> named = FILE.matcher(Files.readString(Path.of("../docs/develop/architecture.md")))
+                .results()
+                .map(file -> file.group(1))
+                .toList();
+        try (Stream<Path> all = Files.walk(Path.of(".."))) {
+            List<Path> files = all.toList();
+            assertThat(named).isNotEmpty().allMatch(name -> files.stream().anyMatch(file -> file.endsWith(name)));
+        }
+    }
+
+    private static String anchor(String heading) {
+        return heading.replaceFirst("#+ ", "")
+                .toLowerCase(Locale.ROOT)
+                .replaceAll("[^\\w -]", "")
+                .replace(' ', '-');
     }
 
     private static String run(String script) {

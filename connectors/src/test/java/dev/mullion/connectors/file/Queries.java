@@ -47,7 +47,7 @@ public final class Queries implements AutoCloseable {
     }
 
     public List<String> tables() {
-        return List.copyOf(engine.catalog().schema("s").getTableNames());
+        return List.copyOf(engine.catalog().schema("s").names());
     }
 
     public List<String> rows(String query) {

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.calcite.schema.Schema;
 import org.apache.calcite.schema.impl.AbstractSchema;
@@ -90,6 +91,10 @@ public final class Catalog extends AbstractSchema {
         return version;
     }
 
+    public Set<String> names() {
+        return visible().keySet();
+    }
+
     public List<Source> sources() {
         return List.copyOf(visible().values());
     }
@@ -121,7 +126,7 @@ public final class Catalog extends AbstractSchema {
                     && (isWhollyGranted(source)
                             || schema(table.source())
                                     .schema(table.schema())
-                                    .getTableNames()
+                                    .names()
                                     .contains(table.table()));
         } catch (MullionException down) {
             return false;
@@ -143,14 +148,12 @@ public final class Catalog extends AbstractSchema {
         String schema = path.size() == 2
                 ? found.defaultSchemaName()
                 : path.get(1)
-                        .among(found.getSubSchemaNames())
+                        .among(found.names())
                         .orElseThrow(
                                 () -> ErrorCode.UNKNOWN_TABLE.error(source.name() + " has no schema " + path.get(1)));
         Name table = path.get(path.size() - 1);
         return new TableName(
-                source.name(),
-                schema,
-                table.among(found.schema(schema).getTableNames()).orElse(table.text()));
+                source.name(), schema, table.among(found.schema(schema).names()).orElse(table.text()));
     }
 
     /** See {@link Source#withField}. A published view may read a source that its reader cannot name. */
@@ -160,7 +163,7 @@ public final class Catalog extends AbstractSchema {
 
     @Override
     protected Map<String, Schema> getSubSchemaMap() {
-        return Maps.asMap(visible().keySet(), this::schema);
+        return Maps.asMap(names(), this::schema);
     }
 
     private Catalog asking(Inquiry other) {

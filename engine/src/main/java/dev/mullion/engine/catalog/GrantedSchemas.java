@@ -27,11 +27,11 @@ record GrantedSchemas(SourceSchema whole, List<Grant> grants) {
 
     private Set<String> schemaNames() {
         Set<String> granted = parts().stream().map(Part::schema).collect(Collectors.toSet());
-        return Sets.intersection(whole.getSubSchemaNames(), granted);
+        return Sets.intersection(whole.names(), granted);
     }
 
     private List<Part> parts() {
-        Set<String> schemas = whole.getSubSchemaNames();
+        Set<String> schemas = whole.names();
         List<Part> parts = new ArrayList<>();
         for (Grant grant : grants) {
             List<Name> path = grant.path();
@@ -48,7 +48,7 @@ record GrantedSchemas(SourceSchema whole, List<Grant> grants) {
 
     private Set<String> tableNames(String schema, TableSchema tables) {
         List<Part> parts = Each.filter(parts(), part -> part.schema().equals(schema));
-        Set<String> all = parts.isEmpty() ? Set.of() : tables.getTableNames();
+        Set<String> all = parts.isEmpty() ? Set.of() : tables.names();
         if (parts.stream().anyMatch(part -> part.table().isEmpty())) {
             return all;
         }
@@ -78,12 +78,12 @@ record GrantedSchemas(SourceSchema whole, List<Grant> grants) {
 
             @Override
             public Set<String> viewNames() {
-                return Sets.intersection(getTableNames(), all.viewNames());
+                return Sets.intersection(names(), all.viewNames());
             }
 
             @Override
             public Map<String, List<Column>> knownColumns() {
-                return Maps.filterKeys(all.knownColumns(), getTableNames()::contains);
+                return Maps.filterKeys(all.knownColumns(), names()::contains);
             }
         };
     }

@@ -45,8 +45,8 @@ record TableResolver(Catalog catalog, DefaultSchema home) {
 
     /** Two names in full. Where they could mean two tables, either choice might be the wrong one. */
     private List<Name> schemaOrSource(List<Name> path) {
-        Optional<String> own = new Name(home.source(), false).among(catalog.getSubSchemaNames());
-        Optional<String> named = path.get(0).among(catalog.getSubSchemaNames());
+        Optional<String> own = new Name(home.source(), false).among(catalog.names());
+        Optional<String> named = path.get(0).among(catalog.names());
         List<Name> inOwn = List.of(new Name(home.source(), false), path.get(0), path.get(1));
         if (own.isEmpty() || named.isEmpty()) {
             return own.isEmpty() ? path : inOwn;
@@ -67,7 +67,7 @@ record TableResolver(Catalog catalog, DefaultSchema home) {
     private static boolean lists(SourceSchema source, List<Name> path, boolean mayBeDown) {
         try {
             return schema(source, path)
-                    .flatMap(schema -> last(path).among(source.schema(schema).getTableNames()))
+                    .flatMap(schema -> last(path).among(source.schema(schema).names()))
                     .isPresent();
         } catch (MullionException failure) {
             if (mayBeDown && failure.code() == ErrorCode.SOURCE_UNREACHABLE) {
@@ -79,7 +79,7 @@ record TableResolver(Catalog catalog, DefaultSchema home) {
 
     private SourceTable resolveInSource(List<Name> path) {
         Name first = path.get(0);
-        Set<String> sources = catalog.getSubSchemaNames();
+        Set<String> sources = catalog.names();
         String name = first.among(sources)
                 .orElseThrow(() -> unknown(
                         path,
@@ -93,13 +93,11 @@ record TableResolver(Catalog catalog, DefaultSchema home) {
     private static Optional<SourceTable> find(SourceSchema source, List<Name> path) {
         return schema(source, path)
                 .map(source::schema)
-                .flatMap(tables -> last(path).among(tables.getTableNames()).flatMap(tables::table));
+                .flatMap(tables -> last(path).among(tables.names()).flatMap(tables::table));
     }
 
     private static Optional<String> schema(SourceSchema source, List<Name> path) {
-        return path.size() == 3
-                ? path.get(1).among(source.getSubSchemaNames())
-                : Optional.of(source.defaultSchemaName());
+        return path.size() == 3 ? path.get(1).among(source.names()) : Optional.of(source.defaultSchemaName());
     }
 
     private SourceTable resolveBare(Name name) {
@@ -134,11 +132,11 @@ record TableResolver(Catalog catalog, DefaultSchema home) {
             try {
                 Optional<String> schema = home.schema().isEmpty()
                         ? Optional.of(source.defaultSchemaName())
-                        : new Name(home.schema(), false).among(source.getSubSchemaNames());
+                        : new Name(home.schema(), false).among(source.names());
                 if (schema.isPresent()) {
                     TableSchema tables = source.schema(schema.get());
                     List<Listed> listed =
-                            Each.map(tables.getTableNames(), table -> new Listed(source, schema.get(), tables, table));
+                            Each.map(tables.names(), table -> new Listed(source, schema.get(), tables, table));
                     search.all().addAll(listed);
                     // Each source matches by itself: one's exact match does not hide another's table of another case.
                     search.found().addAll(name.matches(listed, Listed::table));
@@ -155,9 +153,9 @@ record TableResolver(Catalog catalog, DefaultSchema home) {
         Optional<String> schema = schema(source, path);
         if (schema.isEmpty()) {
             return ": " + source.name() + " has no schema " + path.get(1)
-                    + Suggestions.didYouMean(path.get(1).text(), source.getSubSchemaNames());
+                    + Suggestions.didYouMean(path.get(1).text(), source.names());
         }
-        Set<String> tables = source.schema(schema.get()).getTableNames();
+        Set<String> tables = source.schema(schema.get()).names();
         String close = Suggestions.didYouMean(last(path).text(), tables);
         boolean alone =
                 close.isEmpty() && tables.size() == 1 && !(catalog.source(source.name()) instanceof Source.BuiltIn);

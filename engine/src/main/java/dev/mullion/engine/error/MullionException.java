@@ -59,7 +59,7 @@ public final class MullionException extends RuntimeException {
     }
 
     /** This failure, placed at the given position unless it has one already. */
-    public MullionException at(Position where) {
+    public MullionException at(@Nullable Position where) {
         return position == null ? new MullionException(code, detail, where, getCause(), passing) : this;
     }
 }

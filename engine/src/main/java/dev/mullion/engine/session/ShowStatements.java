@@ -99,9 +99,8 @@ public final class ShowStatements implements AutoCloseable {
         if (from.isEmpty()) {
             return new CatalogBrowser.Search(null, null, tables);
         }
-        SourceSchema source = catalog.schema(known(from.get(0), catalog.getSubSchemaNames(), "source"));
-        String schemas =
-                from.size() == 1 ? null : NamePattern.only(known(from.get(1), source.getSubSchemaNames(), "schema"));
+        SourceSchema source = catalog.schema(known(from.get(0), catalog.names(), "source"));
+        String schemas = from.size() == 1 ? null : NamePattern.only(known(from.get(1), source.names(), "schema"));
         return new CatalogBrowser.Search(source.name(), schemas, tables);
     }
 

@@ -44,6 +44,11 @@ public final class SourceSchema extends AbstractSchema {
         return name;
     }
 
+    /** The names of its schemas. */
+    public Set<String> names() {
+        return names.get();
+    }
+
     /** The schema that {@code source.table} means. */
     public String defaultSchemaName() {
         return defaultName.get();
@@ -65,8 +70,7 @@ public final class SourceSchema extends AbstractSchema {
     /** The tables of all its schemas. */
     public List<TableName> tableNames() {
         return names.get().stream()
-                .flatMap(schema ->
-                        schema(schema).getTableNames().stream().map(table -> new TableName(name, schema, table)))
+                .flatMap(schema -> schema(schema).names().stream().map(table -> new TableName(name, schema, table)))
                 .toList();
     }
 

@@ -40,6 +40,10 @@ public abstract class TableSchema extends AbstractSchema {
     /** One of those, spelled exactly. */
     protected abstract SourceTable describe(String name);
 
+    public final Set<String> names() {
+        return names.get();
+    }
+
     /** The names of those that are views. */
     public Set<String> viewNames() {
         return Set.of();

@@ -85,7 +85,7 @@ class TarballIT {
     void holdsWhatTheUnitTheDockerfileAndTheDocsName() throws IOException {
         for (Path file : List.of(
                 home.resolve("service/mullion.service"),
-                home.resolve("docs/deployment.md"),
+                home.resolve("docs/operate/deployment.md"),
                 Path.of("../server/Dockerfile"))) {
             assertThat(Pattern.compile("/opt/mullion/([\\w./-]*\\w)")
                             .matcher(Files.readString(file))

@@ -106,8 +106,8 @@ class ProbeTest {
 
     @Test
     void theDocsPageIsCurrent() throws IOException {
-        assertThat(Files.readString(Path.of("../docs/capabilities.md")))
-                .as("run: bin/mullion capabilities --format markdown > docs/capabilities.md")
+        assertThat(Files.readString(Path.of("../docs/reference/capabilities.md")))
+                .as("run: bin/mullion capabilities --format markdown > docs/reference/capabilities.md")
                 .isEqualTo(mullion("capabilities", "--format", "markdown").out())
                 .contains(
                         "sqlserver: SQL Server, not verified on a live server",

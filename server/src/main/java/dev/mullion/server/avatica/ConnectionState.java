@@ -63,20 +63,14 @@ final class ConnectionState {
 
     /** The driver cannot say whether the schema was set again to the same name, so it stays wherever it exists. */
     private void carryOver(String old) {
-        ask(source -> new Name(old, false)
-                                .matches(source.getSubSchemaNames(), name -> name)
-                                .isEmpty()
-                        ? ""
-                        : old)
+        ask(source -> new Name(old, false).matches(source.names(), name -> name).isEmpty() ? "" : old)
                 .ifPresent(kept -> session.set(Settings.SCHEMA.key(), kept));
     }
 
     private Optional<SourceSchema> source() {
         Catalog visible = session.catalog();
         return new Name(session.settings().home().source(), false)
-                .matches(visible.getSubSchemaNames(), name -> name).stream()
-                        .findFirst()
-                        .map(visible::schema);
+                .matches(visible.names(), name -> name).stream().findFirst().map(visible::schema);
     }
 
     /** The driver syncs before its statements, and a default source that is down must not fail those of others. */

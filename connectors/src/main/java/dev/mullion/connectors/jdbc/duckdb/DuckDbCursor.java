@@ -1,11 +1,9 @@
 package dev.mullion.connectors.jdbc.duckdb;
 
 import dev.mullion.connectors.jdbc.driver.RowCursor;
-import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.write.SqlWriter;
 import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.duckdb.ChunkReader;
-import dev.mullion.engine.duckdb.EmbeddedDuckDb;
 import dev.mullion.engine.duckdb.VectorBridge;
 import dev.mullion.plan.Each;
 import java.sql.Connection;
@@ -21,7 +19,6 @@ import org.duckdb.DuckDBPreparedStatement;
 
 /** Reads DuckDB by chunk, as the executor does. Its JDBC result set hides errors, and shifts times and early dates. */
 final class DuckDbCursor implements RowCursor {
-    private static final Dialect DIALECT = EmbeddedDuckDb.DIALECT;
 
     private final List<RelDataType> types;
     private final PreparedStatement statement;

@@ -72,7 +72,7 @@ public record CatalogBrowser(Catalog catalog, Executor workers, QueryScope scope
     public List<Listed> tables(Search search) {
         return ask(search, (source, schema) -> {
             TableSchema tables = source.schema(schema.name());
-            List<String> names = NamePattern.select(search.tables(), tables.getTableNames());
+            List<String> names = NamePattern.select(search.tables(), tables.names());
             Set<String> views = names.isEmpty() ? Set.of() : tables.viewNames();
             TableType plain = schema.source().equals(Catalog.SYSTEM) ? TableType.SYSTEM_TABLE : TableType.TABLE;
             return names.stream().map(name -> new Listed(schema, name, views.contains(name) ? TableType.VIEW : plain));
@@ -83,7 +83,7 @@ public record CatalogBrowser(Catalog catalog, Executor workers, QueryScope scope
     public List<Described> columns(Search search) {
         return ask(search, (source, schema) -> {
             TableSchema tables = source.schema(schema.name());
-            List<String> names = NamePattern.select(search.tables(), tables.getTableNames());
+            List<String> names = NamePattern.select(search.tables(), tables.names());
             Map<String, List<Column>> known = names.size() < BULK_FROM ? Map.of() : tables.knownColumns();
             return names.stream()
                     .flatMap(name -> Optional.ofNullable(known.get(name))
@@ -114,7 +114,7 @@ public record CatalogBrowser(Catalog catalog, Executor workers, QueryScope scope
         List<CompletableFuture<List<T>>> answers = sources(search.source()).stream()
                 .map(source -> catalog.within(scope).schema(source.name()))
                 .map(source -> CompletableFuture.supplyAsync(
-                        () -> NamePattern.select(search.schemas(), source.getSubSchemaNames()).stream()
+                        () -> NamePattern.select(search.schemas(), source.names()).stream()
                                 .flatMap(schema -> question.apply(source, new Schema(source.name(), schema)))
                                 .toList(),
                         workers))

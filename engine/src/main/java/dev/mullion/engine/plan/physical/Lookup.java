@@ -62,7 +62,7 @@ public record Lookup(boolean outer, Side large, Side small, List<Integer> column
             return Optional.empty();
         }
         Lookup lookup = inner && isSmaller(inputs.get(0), inputs.get(1))
-                ? new Lookup(!inner, right.get(), left.get(), columns)
+                ? new Lookup(false, right.get(), left.get(), columns)
                 : new Lookup(!inner, left.get(), right.get(), columns);
         ExecutorQuery.Input small = lookup.small().input();
         return small.keyFilters().isEmpty() && small.estimatedRows() <= ExecutorQuery.QUEUED_BATCHES * Batch.MAX_ROWS

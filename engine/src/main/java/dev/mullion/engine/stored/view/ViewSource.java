@@ -40,7 +40,7 @@ record ViewSource(Engine engine, ViewStore store) implements Source.BuiltIn {
 
             @Override
             public Set<String> viewNames() {
-                return getTableNames();
+                return names();
             }
         };
     }

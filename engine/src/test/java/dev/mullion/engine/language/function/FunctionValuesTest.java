@@ -85,7 +85,7 @@ class FunctionValuesTest {
 
     @Test
     void everyFunctionIsInTheManual() throws IOException {
-        String page = Files.readString(Path.of("../docs/functions.md"));
+        String page = Files.readString(Path.of("../docs/reference/functions.md"));
         assertThat(Functions.names().stream()
                         .filter(name -> !Pattern.compile("`" + name + "[`(]")
                                 .matcher(page)

@@ -171,7 +171,7 @@ public record Exporter(RollupQueries queries) {
         boolean taken;
         if (source instanceof Sink.Folders folders) {
             taken = !ParquetCopy.isEmpty(folders.folder(target.table()))
-                    || tables.schema(target.schema()).getTableNames().contains(target.table());
+                    || tables.schema(target.schema()).names().contains(target.table());
         } else {
             taken = !Sink.of(source).prepare(sinkTarget(rollup, target))
                     && queries.hasRows(
