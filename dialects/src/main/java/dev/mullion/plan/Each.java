@@ -2,6 +2,7 @@ package dev.mullion.plan;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
@@ -18,6 +19,10 @@ public final class Each {
 
     public static <T> List<T> filter(Collection<T> elements, Predicate<? super T> test) {
         return elements.stream().filter(test).toList();
+    }
+
+    public static <T> Optional<T> first(Collection<T> elements, Predicate<? super T> test) {
+        return elements.stream().filter(test).findFirst();
     }
 
     /** What the function gives for the numbers from 0 below the count. */

@@ -5,7 +5,6 @@ import dev.mullion.plan.type.Types;
 import dev.mullion.plan.type.Values;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.calcite.rel.RelNode;
@@ -16,19 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Shows expressions to people, in EXPLAIN and in the records of rules. Never sent to a database. */
 public final class ExpressionText {
-    private static final Map<Scalar, String> INFIX = Map.of(
-            Scalar.PLUS,
-            "+",
-            Scalar.MINUS,
-            "-",
-            Scalar.TIMES,
-            "*",
-            Scalar.DIVIDE,
-            "/",
-            Scalar.MOD,
-            "%",
-            Scalar.CONCAT,
-            "||");
 
     private final List<String> names;
 
@@ -72,7 +58,7 @@ public final class ExpressionText {
     private static Optional<String> infix(RexNode node) {
         return Expressions.form(node)
                 .flatMap(form -> form == Form.AND || form == Form.OR ? Optional.of(form.name()) : form.comparison())
-                .or(() -> Expressions.scalar(node).map(INFIX::get));
+                .or(() -> Expressions.scalar(node).flatMap(Scalar::symbol));
     }
 
     private String operand(RexNode node) {

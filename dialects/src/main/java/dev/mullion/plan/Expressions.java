@@ -32,6 +32,10 @@ public final class Expressions {
         return RexInputRef.of(index, input.getRowType());
     }
 
+    public static RexNode lastColumn(RelNode input) {
+        return column(input, Plans.width(input) - 1);
+    }
+
     /** References to all of the input's columns. */
     public static List<RexNode> columns(RelNode input) {
         return Each.index(input.getRowType().getFieldCount(), index -> column(input, index));
@@ -70,6 +74,15 @@ public final class Expressions {
 
     public static RexNode or(List<RexNode> operands) {
         return call(Form.OR, Types.BOOLEAN, operands);
+    }
+
+    public static RexNode choose(RexNode condition, RexNode then, RexNode otherwise) {
+        return call(Form.CASE, then.getType(), List.of(condition, then, otherwise));
+    }
+
+    /** The value where the condition is true, and else NULL. */
+    public static RexNode where(RexNode condition, RexNode value) {
+        return choose(condition, value, Constant.of(null, value.getType()));
     }
 
     /** The operand as the given type, with no call if it has that type already. */

@@ -20,6 +20,10 @@ public record GroupCall(
         order = List.copyOf(order);
     }
 
+    public GroupCall(Aggregation function, List<RexNode> arguments, String name) {
+        this(function, arguments, false, List.of(), name);
+    }
+
     public RelDataType type() {
         return function.resultType(Expressions.types(arguments));
     }

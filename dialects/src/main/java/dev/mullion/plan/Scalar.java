@@ -12,6 +12,8 @@ import static dev.mullion.plan.type.Kind.TIMESTAMP;
 
 import dev.mullion.plan.type.Kind;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 
 /**
@@ -219,6 +221,12 @@ public enum Scalar {
     /** Whether a NULL operand need not make the result NULL. */
     public boolean takesNulls() {
         return this == CONSTRUCT || this == ARRAY_CONCAT || this == ANY_ELEMENT;
+    }
+
+    /** The sign that stands between its operands, if one does. */
+    public Optional<String> symbol() {
+        return Optional.ofNullable(Map.of(PLUS, "+", MINUS, "-", TIMES, "*", DIVIDE, "/", MOD, "%", CONCAT, "||")
+                .get(this));
     }
 
     public boolean isDeterministic() {

@@ -31,6 +31,17 @@ public record WindowCall(
         order = List.copyOf(order);
     }
 
+    /** A call that has no DISTINCT, no IGNORE NULLS and no label. */
+    public static WindowCall plain(
+            Aggregation function,
+            List<RexNode> arguments,
+            List<Integer> partition,
+            List<SortKey> order,
+            Frame frame,
+            String name) {
+        return new WindowCall(function, arguments, false, false, partition, order, frame, name, "");
+    }
+
     public RelDataType type() {
         return function.resultType(Expressions.types(arguments));
     }

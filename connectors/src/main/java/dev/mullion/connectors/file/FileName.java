@@ -3,10 +3,10 @@ package dev.mullion.connectors.file;
 import dev.mullion.connectors.config.FileConfig.Format;
 import java.nio.file.Path;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a file's name says.
@@ -17,23 +17,6 @@ public record FileName(String stem, Optional<Format> format) {
     private static final Pattern LOG = Pattern.compile("(?is)(.+)[._]log(?:[-.][-\\d]+)?");
     private static final Pattern ASIDE = Pattern.compile(
             "(?is)(?:_|readme|licen[cs]e|notice|changelog|\\w+sums$).*|thumbs\\.db|desktop\\.ini|.*~|.*\\.(?:md|rst|crc|md5|sha\\d+|sig|asc|lock|done|tmp|partial|crdownload|bak|swp|png|jpe?g|gif|svg|py|sh|ipynb)");
-    private static final Map<String, Format> EXTENSIONS = Map.of(
-            "json",
-            Format.JSON,
-            "jsonl",
-            Format.JSONL,
-            "ndjson",
-            Format.JSONL,
-            "csv",
-            Format.CSV,
-            "tsv",
-            Format.TSV,
-            "tab",
-            Format.TSV,
-            "parquet",
-            Format.PARQUET,
-            "pq",
-            Format.PARQUET);
 
     public static FileName of(String name) {
         String unpacked = name.replaceFirst("(?i)(?<=.)\\.gz$", "");
@@ -46,7 +29,7 @@ public record FileName(String stem, Optional<Format> format) {
             return new FileName(unpacked, Optional.empty());
         }
         String extension = unpacked.substring(dot + 1).toLowerCase(Locale.ROOT);
-        return new FileName(unpacked.substring(0, dot), Optional.ofNullable(EXTENSIONS.get(extension)));
+        return new FileName(unpacked.substring(0, dot), Optional.ofNullable(format(extension)));
     }
 
     static FileName of(Path file) {
@@ -60,5 +43,16 @@ public record FileName(String stem, Optional<Format> format) {
 
     boolean isLog() {
         return format.equals(Optional.of(Format.COMMON));
+    }
+
+    private static @Nullable Format format(String extension) {
+        return switch (extension) {
+            case "json" -> Format.JSON;
+            case "jsonl", "ndjson" -> Format.JSONL;
+            case "csv" -> Format.CSV;
+            case "tsv", "tab" -> Format.TSV;
+            case "parquet", "pq" -> Format.PARQUET;
+            default -> null;
+        };
     }
 }

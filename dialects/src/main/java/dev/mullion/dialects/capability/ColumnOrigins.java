@@ -3,6 +3,7 @@ package dev.mullion.dialects.capability;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Grouping;
 import dev.mullion.plan.Ordering;
+import dev.mullion.plan.Plans;
 import dev.mullion.plan.Scan;
 import dev.mullion.plan.Scans;
 import dev.mullion.plan.Subquery;
@@ -34,10 +35,10 @@ public final class ColumnOrigins {
         if (node instanceof Join || node instanceof Filter || node instanceof Ordering || node instanceof Windowing) {
             int place = column;
             for (RelNode input : node.getInputs()) {
-                if (place < input.getRowType().getFieldCount()) {
+                if (place < Plans.width(input)) {
                     return of(input, place);
                 }
-                place -= input.getRowType().getFieldCount();
+                place -= Plans.width(input);
             }
         }
         return within(node);
@@ -56,7 +57,7 @@ public final class ColumnOrigins {
         if (!(node instanceof Filter || node instanceof Join)) {
             return Optional.empty();
         }
-        int width = node.getInput(0).getRowType().getFieldCount();
+        int width = Plans.width(node.getInput(0));
         return column < width ? stored(node.getInput(0), column) : stored(node.getInput(1), column - width);
     }
 

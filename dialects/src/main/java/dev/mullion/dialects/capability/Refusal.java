@@ -1,5 +1,7 @@
 package dev.mullion.dialects.capability;
 
+import java.util.Optional;
+
 /** Says why something cannot be written exactly for a source. Placement turns it into a reason; users never see it. */
 public final class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1L;
@@ -15,6 +17,11 @@ public final class Refusal extends RuntimeException {
         if (inexact) {
             throw new Refusal(reason);
         }
+    }
+
+    /** Refuses for the objection, if there is one. */
+    public static void on(Optional<String> objection) {
+        when(objection.isPresent(), objection.orElse(""));
     }
 
     public String reason() {

@@ -262,10 +262,7 @@ final class H2Capabilities {
         table.scalar(Scalar.DAYS_BETWEEN).natively("CAST(DATEDIFF(DAY, {1}, {0}) AS INTEGER)");
         table.scalar(Scalar.MICROS_BETWEEN).natively("DATEDIFF(MICROSECOND, {1}, {0})");
         table.scalars(Scalar.TO_LOCAL, Scalar.TO_INSTANT)
-                .except(
-                        "in a zone other than UTC",
-                        call -> !call.is(1, "UTC"),
-                        "H2's rules for a time zone may not be the executor's")
+                .onlyInUtc("H2's rules for a time zone may not be the executor's")
                 .natively("CAST({0} AS {type})");
     }
 

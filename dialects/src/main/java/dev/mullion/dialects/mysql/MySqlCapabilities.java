@@ -240,10 +240,7 @@ final class MySqlCapabilities {
                 .kept("it gives NULL past the year 9999, and does not wrap a time");
         table.scalars(Scalar.FORMAT_TIME, Scalar.PARSE_TIME).kept("its patterns are not strftime's");
         table.scalars(Scalar.TO_LOCAL, Scalar.TO_INSTANT)
-                .except(
-                        "in a zone other than UTC",
-                        call -> !call.is(1, "UTC"),
-                        flavor.title + " gives NULL for a zone whose tables were not loaded")
+                .onlyInUtc(flavor.title + " gives NULL for a zone whose tables were not loaded")
                 .natively("{0}");
     }
 

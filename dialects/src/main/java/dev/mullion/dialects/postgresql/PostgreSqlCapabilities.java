@@ -140,11 +140,9 @@ final class PostgreSqlCapabilities {
     }
 
     private void arithmetic() {
-        Map.of(Scalar.PLUS, "+", Scalar.MINUS, "-", Scalar.TIMES, "*", Scalar.DIVIDE, "/", Scalar.MOD, "%")
-                .forEach((function, symbol) -> {
-                    table.scalar(function).natively("({0} " + symbol + " {1})");
-                    table.scalar(function, DECIMAL).natively(new PostgreSqlDecimals.Operation(symbol));
-                });
+        table.scalars(Scalar.PLUS, Scalar.MINUS, Scalar.TIMES, Scalar.DIVIDE, Scalar.MOD)
+                .natively(StandardSql.OPERATION);
+        table.scalars(Scalar.PLUS, Scalar.MINUS, Scalar.TIMES).of(DECIMAL).natively(new PostgreSqlDecimals.Operation());
         table.scalar(Scalar.MOD, DECIMAL).natively("CAST({0} % {1} AS {type})");
         table.scalar(Scalar.DIVIDE, DECIMAL).emulated("divided to one more decimal, then rounded", call -> {
             int digits = call.type().getScale() + 1;

@@ -57,7 +57,7 @@ final class PostgreSqlDecimals {
     }
 
     /** A sum, a difference or a product, which is cast only where that may round it or find it too large. */
-    record Operation(String symbol) implements Spelling {
+    record Operation() implements Spelling {
         @Override
         public Optional<Sql.Unchecked> unchecked(Sql operand) {
             return PostgreSqlDecimals.unchecked(operand);
@@ -67,12 +67,12 @@ final class PostgreSqlDecimals {
         public String write(FeatureCall call) {
             RelDataType left = call.operand(0).type();
             RelDataType right = call.operand(1).type();
-            boolean product = symbol.equals("*");
+            boolean product = call.fill("{op}").equals("*");
             int scale = product ? left.getScale() + right.getScale() : Math.max(left.getScale(), right.getScale());
             int whole = product
                     ? Types.wholeDigits(left) + Types.wholeDigits(right)
                     : Math.max(Types.wholeDigits(left), Types.wholeDigits(right)) + 1;
-            String exact = call.fill("{0} " + symbol + " {1}");
+            String exact = call.fill("{0} {op} {1}");
             return scale == call.type().getScale() && whole <= Types.wholeDigits(call.type())
                     ? "(" + exact + ")"
                     : cast(exact, call);

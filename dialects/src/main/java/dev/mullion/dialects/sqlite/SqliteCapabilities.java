@@ -223,10 +223,7 @@ final class SqliteCapabilities {
         narrowed(Scalar.DAYS_BETWEEN, "{0} - {1}");
         inJava(table.scalar(Scalar.MICROS_BETWEEN), "MINUS_BIGINT({*})");
         table.scalars(Scalar.TO_LOCAL, Scalar.TO_INSTANT)
-                .except(
-                        "in a zone other than UTC",
-                        call -> !call.is(1, "UTC"),
-                        "SQLite knows no time zones, and the JVM's rules may not be the executor's")
+                .onlyInUtc("SQLite knows no time zones, and the JVM's rules may not be the executor's")
                 .natively("{0}");
     }
 

@@ -6,7 +6,6 @@ import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
-import java.util.Map;
 import org.apache.calcite.rel.type.RelDataType;
 
 /**
@@ -22,13 +21,13 @@ public record BoundedDecimals(String title, int maxDigits, String rounding) {
     public void addTo(CapabilityTable.Builder table) {
         DecimalGuards.addTo(table, DecimalGuards.BY_CAST);
         String wide = "where the exact result could pass " + maxDigits + " digits";
-        Map.of(Scalar.PLUS, "+", Scalar.MINUS, "-")
-                .forEach((function, symbol) -> table.scalar(function, Kind.DECIMAL)
-                        .except(wide)
-                        .natively(call -> operation(call, symbol, alignedDigits(call) + 1)));
+        table.scalars(Scalar.PLUS, Scalar.MINUS)
+                .of(Kind.DECIMAL)
+                .except(wide)
+                .natively(call -> operation(call, alignedDigits(call) + 1));
         table.scalar(Scalar.TIMES, Kind.DECIMAL)
                 .except(wide)
-                .natively(call -> operation(call, "*", precision(call, 0) + precision(call, 1) + 1));
+                .natively(call -> operation(call, precision(call, 0) + precision(call, 1) + 1));
         table.castTo(Kind.DECIMAL, Kind.INTEGER, Kind.BIGINT, Kind.DECIMAL).natively(call -> {
             RelDataType from = call.operand(0).type();
             int kept = Math.min(Types.wholeDigits(from), Types.wholeDigits(call.type()));
@@ -74,10 +73,10 @@ public record BoundedDecimals(String title, int maxDigits, String rounding) {
         return Types.wholeDigits(type) + Types.scale(type);
     }
 
-    private String operation(FeatureCall call, String symbol, int digits) {
+    private String operation(FeatureCall call, int digits) {
         require(digits);
         int left = call.operand(0).type().getScale();
         int right = call.operand(1).type().getScale();
-        return rounded(call, "{0} " + symbol + " {1}", symbol.equals("*") ? left + right : Math.max(left, right));
+        return rounded(call, "{0} {op} {1}", call.fill("{op}").equals("*") ? left + right : Math.max(left, right));
     }
 }

@@ -47,10 +47,7 @@ final class TrinoTimes {
         table.scalar(Scalar.DAYS_BETWEEN).natively("CAST(date_diff('day', {1}, {0}) AS integer)");
         table.scalar(Scalar.TO_LOCAL).natively("CAST(at_timezone({0}, {1}) AS {type})");
         table.scalar(Scalar.TO_INSTANT)
-                .except(
-                        "in a zone other than UTC",
-                        call -> !call.is(1, "UTC"),
-                        "Trino takes the earlier of a time that comes twice, and refuses one that is skipped")
+                .onlyInUtc("Trino takes the earlier of a time that comes twice, and refuses one that is skipped")
                 .natively("with_timezone({0}, 'UTC')");
         table.scalars(Scalar.FORMAT_TIME, Scalar.PARSE_TIME).kept("its patterns are not strftime's");
         table.range(TIMESTAMP, INSTANT)

@@ -4,7 +4,6 @@ import dev.mullion.dialects.capability.Clause;
 import dev.mullion.dialects.capability.Feature;
 import dev.mullion.dialects.capability.Sql;
 import dev.mullion.plan.Aggregation;
-import dev.mullion.plan.Each;
 import dev.mullion.plan.GroupCall;
 import dev.mullion.plan.Grouping;
 import dev.mullion.plan.type.Kind;
@@ -13,7 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -107,21 +105,7 @@ record GroupWriter(PlanWriter plans, Speller speller) {
         }
         String order =
                 call.order().isEmpty() ? "" : " ORDER BY " + String.join(", ", speller.orderBy(call.order(), columns));
-        AggregateWriter.Plain plain = (function, arguments, type) -> {
-            List<Sql> values = Each.map(arguments, speller::value);
-            SpelledCall spelled =
-                    new SpelledCall(speller, values, type, Optional.empty(), call.distinct(), Map.of("order", order));
-            Feature feature = new Feature.OfGroup(function, function.subject(Each.map(values, Sql::type)));
-            return Term.computed(speller.spell(feature, spelled), type, false, arguments)
-                    .with(Term.Trait.AGGREGATE);
-        };
-        return new AggregateWriter(
-                        plans,
-                        columns,
-                        call.distinct(),
-                        OptionalLong.empty(),
-                        kind -> new Feature.OfGroup(call.function(), kind),
-                        plain)
+        return new AggregateWriter(plans, columns, call.distinct(), Optional.empty(), Map.of("order", order))
                 .write(call.function(), call.arguments());
     }
 }

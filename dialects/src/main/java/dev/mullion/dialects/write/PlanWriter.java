@@ -75,9 +75,7 @@ final class PlanWriter {
     }
 
     Select write(RelNode node) {
-        speller.dialect().objectionTo(node).ifPresent(reason -> {
-            throw new Refusal(reason);
-        });
+        Refusal.on(speller.dialect().objectionTo(node));
         if (node instanceof NamedRelation imported) {
             return relation(imported.relation(), node);
         }

@@ -29,8 +29,7 @@ record SpelledCall(
         boolean distinct,
         Map<String, String> parts)
         implements FeatureCall {
-    private static final Map<Enum<?>, String> SYMBOLS =
-            Map.of(Scalar.PLUS, "+", Scalar.MINUS, "-", Scalar.TIMES, "*", Scalar.DIVIDE, "/", Scalar.MOD, "%");
+
     private static final Pattern PLACEHOLDER =
             Pattern.compile("\\{(?:([=<]?)(\\d|\\*)|(type|p|s|name|op|distinct|nulls|order|over))}");
 
@@ -50,7 +49,7 @@ record SpelledCall(
     SpelledCall of(Enum<?> function) {
         Map<String, String> named = new HashMap<>(parts);
         named.put("name", function.name());
-        named.put("op", SYMBOLS.getOrDefault(function, ""));
+        named.put("op", function instanceof Scalar scalar ? scalar.symbol().orElse("") : "");
         return new SpelledCall(speller, operands, type, frame, distinct, named);
     }
 

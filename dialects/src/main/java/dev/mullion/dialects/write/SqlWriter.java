@@ -27,9 +27,7 @@ public final class SqlWriter {
         List<Sql> outputs = Each.map(select.items, speller::value);
         List<String> selected = Each.map(outputs, this::output);
         String text = select.text(speller, selected, true);
-        speller.dialect().objectionToStatement(text).ifPresent(reason -> {
-            throw new Refusal(reason);
-        });
+        Refusal.on(speller.dialect().objectionToStatement(text));
         return new WrittenQuery(text, outputs);
     }
 

@@ -65,21 +65,7 @@ record WindowWriter(PlanWriter plans, Speller speller) {
     private Term function(Aggregation wanted, WindowCall call, List<Term> columns) {
         Map<String, String> parts = Map.of(
                 "over", " OVER (" + window(call, columns) + ")", "nulls", call.ignoreNulls() ? " IGNORE NULLS" : "");
-        AggregateWriter.Plain plain = (function, arguments, type) -> {
-            List<Sql> values = Each.map(arguments, speller::value);
-            SpelledCall spelled =
-                    new SpelledCall(speller, values, type, Optional.of(call.frame()), call.distinct(), parts);
-            Feature feature = new Feature.OfWindow(function, function.subject(Each.map(values, Sql::type)));
-            return Term.computed(speller.spell(feature, spelled), type, false, arguments)
-                    .with(Term.Trait.WINDOW);
-        };
-        return new AggregateWriter(
-                        plans,
-                        columns,
-                        call.distinct(),
-                        call.frame().width(),
-                        kind -> new Feature.OfWindow(wanted, kind),
-                        plain)
+        return new AggregateWriter(plans, columns, call.distinct(), Optional.of(call.frame()), parts)
                 .write(wanted, call.arguments());
     }
 
@@ -87,9 +73,7 @@ record WindowWriter(PlanWriter plans, Speller speller) {
         speller.require(Clause.WINDOWS);
         speller.require(Feature.OfWindow.of(call));
         Frame frame = call.frame();
-        speller.dialect().objectionTo(frame).ifPresent(reason -> {
-            throw new Refusal(reason);
-        });
+        Refusal.on(speller.dialect().objectionTo(frame));
         requireIf(call.distinct(), Clause.DISTINCT_WINDOW);
         requireIf(call.ignoreNulls(), Clause.IGNORE_NULLS);
         requireIf(frame.unit() == Frame.Unit.GROUPS, Clause.GROUPS_FRAME);

@@ -39,103 +39,89 @@ public final class Routine {
     private final String name;
     private final RelDataType type;
     private final List<RelDataType> types;
-    private final Body body;
 
     // A path or a fit is a constant, so it is read once.
     private @Nullable List<Object> steps;
     private @Nullable DecimalFit fit;
-
-    private interface Body {
-        @Nullable
-        Object apply(List<@Nullable Object> operands);
-    }
 
     /** The name is that of a {@link Scalar} or a cast's {@link Form}; or KEY, for a value's sort key; or ELEMENTS, for an array's, a line each. */
     public Routine(String name, RelDataType type, List<RelDataType> types) {
         this.name = name;
         this.type = type;
         this.types = types;
-        this.body = body();
     }
 
     /** Operands and result are null or of their types' Java classes. */
     public @Nullable Object apply(List<@Nullable Object> operands) {
-        return !TAKING_NULLS.contains(name) && operands.stream().anyMatch(Objects::isNull)
-                ? null
-                : body.apply(operands);
+        return !TAKING_NULLS.contains(name) && operands.stream().anyMatch(Objects::isNull) ? null : compute(operands);
     }
 
-    private Body body() {
+    private @Nullable Object compute(List<@Nullable Object> operands) {
         return switch (name) {
-            case "KEY" -> operands -> SortKeys.of(text(operands, 0), types.get(0));
-            case "CAST" -> operands -> cast(text(operands, 0));
-            case "TRY_CAST" -> operands -> tryCast(text(operands, 0));
+            case "KEY" -> SortKeys.of(text(operands, 0), types.get(0));
+            case "CAST" -> cast(text(operands, 0));
+            case "TRY_CAST" -> tryCast(text(operands, 0));
             case "UNHEX" ->
-                operands -> TextValues.unhex(text(operands, 0))
+                TextValues.unhex(text(operands, 0))
                         .orElseThrow(() -> ErrorCode.INVALID_VALUE.error(
                                 "UNHEX takes pairs of hexadecimal digits, not " + TextValues.shown(text(operands, 0))));
-            case "TIMES" -> operands -> Decimals.fit(number(operands, 0).multiply(number(operands, 1)), type);
-            case "DIVIDE" -> operands -> WideArithmetic.divided(number(operands, 0), number(operands, 1), type);
-            case "FITTED" -> this::fitted;
+            case "TIMES" -> Decimals.fit(number(operands, 0).multiply(number(operands, 1)), type);
+            case "DIVIDE" -> WideArithmetic.divided(number(operands, 0), number(operands, 1), type);
+            case "FITTED" -> fitted(operands);
             case "MAKE_INTERVAL" ->
-                operands -> new CalendarInterval(
+                new CalendarInterval(
                                 whole(operands, 0),
                                 whole(operands, 1),
                                 number(operands, 2).longValueExact())
                         .text();
             case "INTERVAL_PLUS" ->
-                operands -> IntervalText.parse(text(operands, 0))
+                IntervalText.parse(text(operands, 0))
                         .plus(IntervalText.parse(text(operands, 1)))
                         .text();
             case "INTERVAL_NEGATED" ->
-                operands -> IntervalText.parse(text(operands, 0))
+                IntervalText.parse(text(operands, 0))
                         .scaled(BigDecimal.ONE.negate(), BigDecimal.ONE)
                         .text();
-            case "INTERVAL_PART" -> operands -> part(IntervalText.parse(text(operands, 0)), text(operands, 1));
+            case "INTERVAL_PART" -> part(IntervalText.parse(text(operands, 0)), text(operands, 1));
             case "INTERVAL_SCALED" ->
-                operands -> IntervalText.parse(text(operands, 0))
+                IntervalText.parse(text(operands, 0))
                         .scaled(number(operands, 1), number(operands, 2))
                         .text();
-            case "JSON_QUERY" -> operands -> found(operands).map(Json::compact).orElse(null);
+            case "JSON_QUERY" -> found(operands).map(Json::compact).orElse(null);
             case "JSON_TEXT" ->
-                operands -> found(operands)
-                        .filter(value -> !value.isNull())
-                        .map(Json::text)
-                        .orElse(null);
+                found(operands).filter(value -> !value.isNull()).map(Json::text).orElse(null);
             case "JSON_VALUE" ->
-                operands -> found(operands)
+                found(operands)
                         .filter(value -> value instanceof Json.Leaf && !value.isNull())
                         .map(Json::text)
                         .orElse(null);
-            case "JSON_FIELD" -> this::field;
+            case "JSON_FIELD" -> field(operands);
             case "JSON_ARRAY_LENGTH" ->
-                operands -> json(operands, 0) instanceof Json.Items array
-                        ? array.items().size()
-                        : null;
-            case "JSON_VALID" -> operands -> JsonText.isValid(text(operands, 0));
+                json(operands, 0) instanceof Json.Items array ? array.items().size() : null;
+            case "JSON_VALID" -> JsonText.isValid(text(operands, 0));
             case "ELEMENTS" ->
-                operands -> Strings.emptyToNull(
+                Strings.emptyToNull(
                         json(operands, 0).items().stream().map(Json::compact).collect(Collectors.joining("\n")));
-            case "CONSTRUCT" -> this::constructed;
-            case "ELEMENT" -> operands -> NestedElements.read(element(operands), type, "an element");
-            case "SLICE" -> operands -> slice(json(operands, 0).items(), whole(operands, 1), whole(operands, 2));
+            case "CONSTRUCT" -> constructed(operands);
+            case "ELEMENT" -> NestedElements.read(element(operands), type, "an element");
+            case "SLICE" -> slice(json(operands, 0).items(), whole(operands, 1), whole(operands, 2));
             case "ARRAY_CONCAT" ->
-                operands -> operands.stream().allMatch(Objects::isNull)
+                operands.stream().allMatch(Objects::isNull)
                         ? null
                         : array(IntStream.range(0, 2)
                                 .boxed()
                                 .flatMap(side -> NestedElements.write(operands.get(side), type).items().stream()));
             case "MAP_PARTS" ->
-                operands -> array(entries(operands).entrySet().stream()
+                array(entries(operands).entrySet().stream()
                         .map(entry -> whole(operands, 1) == 0
                                 ? CASTS.part(entry.getKey(), Types.element(type))
                                 : entry.getValue()));
             case "ANY_ELEMENT" ->
-                operands -> operands.get(0) == null
+                operands.get(0) == null
                         ? null
                         : Containment.any(text(operands, 0), operands.get(1), types.get(1), text(operands, 2));
-            case "CONTAINS" -> operands -> Containment.contains(text(operands, 0), text(operands, 1), types.get(0));
-            case "OVERLAPS" -> operands -> Containment.overlaps(text(operands, 0), text(operands, 1), types.get(0));
+            case "CONTAINS" -> Containment.contains(text(operands, 0), text(operands, 1), types.get(0));
+            case "OVERLAPS" -> Containment.overlaps(text(operands, 0), text(operands, 1), types.get(0));
             default -> throw new IllegalArgumentException("no routine " + name);
         };
     }

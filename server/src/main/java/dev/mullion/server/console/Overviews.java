@@ -23,20 +23,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the pages show of the server. None of it is a query, so the console works while the server is full. */
-final class Overviews {
+record Overviews(Engine engine, Health health, Tallies tallies) {
     private static final int MAX_ROWS = 10_000;
     private static final int MAX_ENDED_QUERIES = 200;
     private static final Set<String> WITH_OWN_PAGE = Set.of("sources", "capabilities", "queries");
-
-    private final Engine engine;
-    private final Health health;
-    private final Tallies tallies;
-
-    Overviews(Engine engine, Health health, Tallies tallies) {
-        this.engine = engine;
-        this.health = health;
-        this.tallies = tallies;
-    }
 
     ObjectNode server(User user) {
         ObjectNode json = JsonAnswers.object()

@@ -24,24 +24,18 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 
 /** The plans that try aggregates and windows, over rows of (id, partition, sort key with ties and NULLs, value). */
-final class AggregateTrials {
+record AggregateTrials(RelOptCluster cluster) {
     private static final int ID = 0;
     private static final int PARTITION = 1;
     private static final int KEY = 2;
     private static final int VALUE = 3;
-
-    private final RelOptCluster cluster;
-
-    AggregateTrials(RelOptCluster cluster) {
-        this.cluster = cluster;
-    }
 
     List<RelNode> group(Aggregation function, Kind kind, boolean distinct) {
         RelNode rows = function == Aggregation.CONCAT_ARRAYS
                 ? rows(Samples.texts("[1, 2]", "[]", "[\"a]\"]", "[[null]]"))
                 : rows(kind);
         if (function == Aggregation.GROUPING) {
-            GroupCall call = new GroupCall(function, List.of(Expressions.column(rows, VALUE)), false, List.of(), "x");
+            GroupCall call = new GroupCall(function, List.of(Expressions.column(rows, VALUE)), "x");
             return List.of(new Grouping(rows, List.of(VALUE), List.of(List.of(VALUE), List.of()), List.of(call)));
         }
         List<GroupCall> calls = List.of(new GroupCall(function, arguments(function, rows), distinct, List.of(), "x"));
@@ -83,16 +77,8 @@ final class AggregateTrials {
         Stream<RelNode> rounding = nearHalf(function, kind)
                 .map(near -> new Windowing(
                         near,
-                        new WindowCall(
-                                function,
-                                arguments(function, near),
-                                false,
-                                false,
-                                List.of(),
-                                List.of(),
-                                Frame.PARTITION,
-                                "x",
-                                "")));
+                        WindowCall.plain(
+                                function, arguments(function, near), List.of(), List.of(), Frame.PARTITION, "x")));
         return Stream.concat(usual, rounding).toList();
     }
 
@@ -119,8 +105,7 @@ final class AggregateTrials {
         RelNode rows = Samples.combined(cluster, List.of(values));
         List<RexNode> value = List.of(Expressions.column(rows, 1));
         List<SortKey> order = List.of(SortKey.ascending(ID));
-        return new Windowing(
-                rows, new WindowCall(function, value, false, false, List.of(), order, Frame.trailing(2), "x", ""));
+        return new Windowing(rows, WindowCall.plain(function, value, List.of(), order, Frame.trailing(2), "x"));
     }
 
     /** A sum over a frame, ordered by the key with its ties. */
@@ -140,9 +125,7 @@ final class AggregateTrials {
         return Stream.of(false, true)
                 .map(descending -> List.of(new SortKey(VALUE, descending, false)))
                 .<RelNode>map(order -> new Windowing(
-                        rows,
-                        new WindowCall(
-                                Aggregation.COUNT_ROWS, List.of(), false, false, List.of(), order, frame, "x", "")))
+                        rows, WindowCall.plain(Aggregation.COUNT_ROWS, List.of(), List.of(), order, frame, "x")))
                 .toList();
     }
 

@@ -24,17 +24,11 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 
 /** The plans that try a scalar function or a cast: on ordinary values, and on each value that must be an error. */
-final class ScalarTrials {
+record ScalarTrials(RelOptCluster cluster) {
     private static final Sample JSON =
             Samples.texts("{\"a\": 1, \"b\": [2]}", "{\"a\": \"é\"}", "{\"a\": null}", "[1, 2]");
 
     private static final RelDataType FINE = Types.decimal(Types.MAX_PRECISION, 14);
-
-    private final RelOptCluster cluster;
-
-    ScalarTrials(RelOptCluster cluster) {
-        this.cluster = cluster;
-    }
 
     List<RelNode> of(Scalar function, Kind kind) {
         Sample value = Samples.of(kind);

@@ -187,6 +187,6 @@ public final class Trials {
     }
 
     private static List<GroupCall> count() {
-        return List.of(new GroupCall(Aggregation.COUNT_ROWS, List.of(), false, List.of(), "n"));
+        return List.of(new GroupCall(Aggregation.COUNT_ROWS, List.of(), "n"));
     }
 }

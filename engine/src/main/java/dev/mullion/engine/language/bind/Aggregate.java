@@ -2,12 +2,15 @@ package dev.mullion.engine.language.bind;
 
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.type.Types;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 
 /**
@@ -45,5 +48,22 @@ record Aggregate(Aggregation function, List<RexNode> arguments, boolean distinct
         return adds && Types.isDuration(arguments.get(0).getType())
                 ? Expressions.cast(Expressions.cast(result, Types.BIGINT), Types.DURATION)
                 : result;
+    }
+
+    /** The call over only the rows that meet a condition. The others are made NULL, which it skips. */
+    Aggregate filtered(RexNode condition) {
+        boolean countsRows = function == Aggregation.COUNT_ROWS;
+        List<RexNode> guarded = new ArrayList<>(countsRows ? List.of(Constant.of(1)) : arguments);
+        RexNode value = guarded.get(0);
+        UnaryOperator<RexNode> guard = each -> Expressions.where(condition, each);
+        guarded.set(0, guard.apply(value));
+        // What a filter holds back must not be computed at all: it may be what would divide by zero.
+        UnaryOperator<RexNode> guardComputed =
+                other -> other instanceof RexCall && !Constant.is(other) ? guard.apply(other) : other;
+        guarded.subList(1, guarded.size()).replaceAll(guardComputed);
+        Predicate<RexNode> isValue = key -> !function.keepsNulls() && key.equals(value);
+        List<SortTerm> keys = Each.map(
+                order, term -> term.with((isValue.test(term.value()) ? guard : guardComputed).apply(term.value())));
+        return new Aggregate(countsRows ? Aggregation.COUNT : function, guarded, distinct, keys);
     }
 }

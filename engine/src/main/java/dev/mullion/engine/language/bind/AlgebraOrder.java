@@ -174,16 +174,8 @@ final class AlgebraOrder {
         WindowCall call = ((Windowing) (plan instanceof Windowing ? plan : plan.getInput(0))).call();
         RelNode counted = new Windowing(
                 plan,
-                new WindowCall(
-                        Aggregation.COUNT_ROWS,
-                        List.of(),
-                        false,
-                        false,
-                        call.partition(),
-                        call.order(),
-                        call.frame(),
-                        "frame_rows",
-                        ""));
+                WindowCall.plain(
+                        Aggregation.COUNT_ROWS, List.of(), call.partition(), call.order(), call.frame(), "frame_rows"));
         RexNode full = Expressions.test(
                 Form.EQUALS,
                 Expressions.column(counted, appended.width()),
@@ -223,8 +215,7 @@ final class AlgebraOrder {
         }
         RelNode windowed = new Windowing(projection.plan(), call);
         Projection finished = new Projection(windowed);
-        RexNode result = function.finish(
-                Expressions.column(windowed, windowed.getRowType().getFieldCount() - 1));
+        RexNode result = function.finish(Expressions.lastColumn(windowed));
         List<Field> fields = new ArrayList<>(input.fields());
         fields.add(new Field(name, finished.column(result, name), result.getType()));
         return new Relation(finished.plan(), fields, order, inline);

@@ -37,14 +37,13 @@ final class AlgebraSummaries {
 
     private final Environment environment;
     private final Functions functions;
-    private final Aggregates aggregates;
     private final Relation input;
     private final ColumnScope scope;
 
     AlgebraSummaries(Environment environment, Relation input) {
         this.environment = environment;
         this.functions = environment.functions();
-        this.aggregates = new Aggregates(environment.binding());
+
         this.input = input;
         this.scope = new ColumnScope(environment, input);
     }
@@ -76,7 +75,7 @@ final class AlgebraSummaries {
 
         Map<String, Aggregate> calls = new LinkedHashMap<>();
         calls.put("count", new Aggregate(Aggregation.COUNT_ROWS));
-        calls.put("mean", aggregates.call("AVG", List.of(Operand.of(number))));
+        calls.put("mean", Aggregates.call(environment.binding(), "AVG", List.of(Operand.of(number))));
         calls.put("variance", new Aggregate(Aggregation.VAR_POP, offset));
         calls.put("stddev", new Aggregate(Aggregation.STDDEV_POP, offset));
         calls.put("minimum", new Aggregate(Aggregation.MIN, number));
@@ -98,7 +97,9 @@ final class AlgebraSummaries {
         }
         Operand.Interval width = BindErrors.placed(
                 downsample.width(),
-                () -> new PlanConstants(environment.binding())
+                () -> environment
+                        .binding()
+                        .constants()
                         .interval(binder.bind(downsample.width()), "the width of a bucket"));
         List<NamedExpression> keys = new ArrayList<>(keys(downsample.per()));
         Map<String, Aggregate> calls = samplings(downsample.function(), keys);
@@ -118,7 +119,8 @@ final class AlgebraSummaries {
             boolean key = keys.stream().anyMatch(each -> each.value().equals(field.reference()));
             if (!key && Types.isNumber(field.type())) {
                 String name = function.toLowerCase(Locale.ROOT) + "_" + field.name();
-                if (calls.put(name, aggregates.call(function, List.of(field.operand()))) != null) {
+                if (calls.put(name, Aggregates.call(environment.binding(), function, List.of(field.operand())))
+                        != null) {
                     throw twice(name);
                 }
             }
@@ -159,7 +161,7 @@ final class AlgebraSummaries {
                 Expressions.call(Form.GREATEST, Types.BIGINT, List.of(rounded, Constant.of(1L))), "buckets");
         RelNode repeated = new Repetition(counted.plan(), copies);
 
-        RexNode copy = Expressions.column(repeated, repeated.getRowType().getFieldCount() - 1);
+        RexNode copy = Expressions.lastColumn(repeated);
         RexNode distance = Expressions.call(
                 Scalar.PLUS,
                 Types.BIGINT,
@@ -175,8 +177,7 @@ final class AlgebraSummaries {
                 RexNode other = outputs.size() == keys
                         ? Expressions.cast(bucket(width, middle), field.type())
                         : functions.value(functions.cast(filler, field.type()));
-                output = output.with(
-                        Expressions.call(Form.CASE, field.type(), List.of(original, field.reference(), other)));
+                output = output.with(Expressions.choose(original, field.reference(), other));
             }
             outputs.add(output);
         }

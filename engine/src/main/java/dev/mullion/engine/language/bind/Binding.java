@@ -101,6 +101,10 @@ final class Binding {
         return functions;
     }
 
+    PlanConstants constants() {
+        return new PlanConstants(this);
+    }
+
     PlanSize size() {
         return size;
     }

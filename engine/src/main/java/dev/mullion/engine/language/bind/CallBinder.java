@@ -34,12 +34,12 @@ final class CallBinder {
 
     private final ExpressionBinder binder;
     private final Functions functions;
-    private final Aggregates aggregates;
+    private final Binding binding;
 
     CallBinder(ExpressionBinder binder) {
         this.binder = binder;
         this.functions = binder.functions();
-        this.aggregates = new Aggregates(binder.environment().binding());
+        this.binding = binder.environment().binding();
     }
 
     Operand bind(SqlCall node) {
@@ -91,8 +91,8 @@ final class CallBinder {
         }
         Aggregate whole = call.isDistinct() ? distinct(typed, call) : typed;
         return call.filter()
-                .map(filter -> Aggregates.filtered(
-                        whole, binder.part("FILTER", Allows.AGGREGATES).filter(filter)))
+                .map(filter ->
+                        whole.filtered(binder.part("FILTER", Allows.AGGREGATES).filter(filter)))
                 .orElse(whole);
     }
 
@@ -107,7 +107,7 @@ final class CallBinder {
         if (!windowed.order().isEmpty()) {
             throw BindErrors.unsupported(call.order().get(0), "an ORDER BY of a window function's own");
         }
-        return FiniteInput.inWindow(windowed, call, false, binder.environment().binding());
+        return FiniteInput.inWindow(windowed, call, false, binding);
     }
 
     private Aggregate typed(CallSyntax call) {
@@ -117,11 +117,11 @@ final class CallBinder {
                 && order.size() == 1
                 && call.limit().isEmpty()
                 && call.operands().size() == 1) {
-            return aggregates.percentile(binder.bind(call.operands().get(0)), order.get(0));
+            return Aggregates.percentile(binding, binder.bind(call.operands().get(0)), order.get(0));
         }
         Aggregate typed = name.equals("COUNT") && call.isOfStar()
                 ? new Aggregate(Aggregation.COUNT_ROWS)
-                : aggregates.call(name, binder.bind(call.operands()));
+                : Aggregates.call(binding, name, binder.bind(call.operands()));
         OptionalLong limit = call.limit().stream()
                 .mapToLong(binder.part("LIMIT", Allows.NEITHER)::count)
                 .findFirst();

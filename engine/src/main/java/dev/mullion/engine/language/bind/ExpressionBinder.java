@@ -94,8 +94,7 @@ record ExpressionBinder(ColumnScope scope, ExpressionPlace place) {
 
     /** A constant count of rows, as for a limit. */
     long count(SqlNode node) {
-        return BindErrors.placed(
-                node, () -> new PlanConstants(environment().binding()).whole(bind(node), 0, place.name()));
+        return BindErrors.placed(node, () -> environment().binding().constants().whole(bind(node), 0, place.name()));
     }
 
     private Operand keeping(SqlNode node) {

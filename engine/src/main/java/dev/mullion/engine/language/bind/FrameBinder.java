@@ -50,7 +50,7 @@ final class FrameBinder {
     FrameBinder(ExpressionBinder binder) {
         this.binder = binder.part(OFFSET, ExpressionPlace.Allows.NEITHER);
         this.functions = binder.functions();
-        this.constants = new PlanConstants(binder.environment().binding());
+        this.constants = binder.environment().binding().constants();
     }
 
     Framed bind(SqlWindow window, List<SortTerm> order) {

@@ -185,12 +185,12 @@ final class GeneratorBinder {
                 && step instanceof Operand.Typed typed
                 && Types.isNumber(typed.node().getType())
                 && Kind.of(typed.node().getType()).isInteger();
-        return days ? functions.interval(step, "day") : new PlanConstants(binding).interval(step, "SERIES's step");
+        return days ? functions.interval(step, "day") : binding.constants().interval(step, "SERIES's step");
     }
 
     /** False only while the parameters have no values. */
     private boolean isKnown(RexNode node) {
-        Optional<Object> value = new PlanConstants(binding).value(node, "each argument of SERIES");
+        Optional<Object> value = binding.constants().value(node, "each argument of SERIES");
         if (value.filter(end -> Values.isInfinite(end) || (end instanceof Double number && !Double.isFinite(number)))
                 .isPresent()) {
             throw ErrorCode.INVALID_ARGUMENT.error(

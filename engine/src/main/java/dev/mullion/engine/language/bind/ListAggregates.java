@@ -5,7 +5,6 @@ import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Constant;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
-import dev.mullion.plan.type.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -63,14 +62,6 @@ final class ListAggregates {
     }
 
     private static RexNode counted(RexNode value, boolean respectNulls) {
-        return respectNulls
-                ? EVERY_ROW
-                : Expressions.call(
-                        Form.CASE,
-                        Types.INTEGER,
-                        List.of(
-                                Expressions.test(Form.IS_NOT_NULL, value),
-                                EVERY_ROW,
-                                Constant.of(null, Types.INTEGER)));
+        return respectNulls ? EVERY_ROW : Expressions.where(Expressions.test(Form.IS_NOT_NULL, value), EVERY_ROW);
     }
 }

@@ -13,14 +13,8 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 
 /** Reads the constants that shape a plan, such as a limit or a frame's offset. Any of them may be a parameter. */
-final class PlanConstants {
+record PlanConstants(Binding binding) {
     private static final BigDecimal MAX_LONG = BigDecimal.valueOf(Long.MAX_VALUE);
-
-    private final Binding binding;
-
-    PlanConstants(Binding binding) {
-        this.binding = binding;
-    }
 
     /** Whether the operand takes its type from its place. */
     static boolean isUntyped(Operand operand) {

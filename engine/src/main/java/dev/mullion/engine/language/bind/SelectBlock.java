@@ -129,8 +129,7 @@ final class SelectBlock {
         RelNode plan = projection.plan();
         for (Map.Entry<RexNode, WindowCall> call : calls.entrySet()) {
             plan = new Windowing(plan, call.getValue());
-            computed.put(
-                    call.getKey(), Expressions.column(plan, plan.getRowType().getFieldCount() - 1));
+            computed.put(call.getKey(), Expressions.lastColumn(plan));
         }
         rows = new Relation(plan, rows.fields());
     }

@@ -56,16 +56,13 @@ final class SetOperations {
         // The nth copy of a row meets the nth on the other side.
         UnaryOperator<RelNode> numbered = rows -> new Windowing(
                 rows,
-                new WindowCall(
+                WindowCall.plain(
                         Aggregation.ROW_NUMBER,
                         List.of(),
-                        false,
-                        false,
                         columns,
                         List.of(SortKey.ascending(0)),
                         Frame.PARTITION,
-                        "copy",
-                        ""));
+                        "copy"));
         RelNode left = all ? numbered.apply(plans.get(0)) : Grouping.distinct(plans.get(0));
         RelNode right = all ? numbered.apply(plans.get(1)) : plans.get(1);
         List<RexNode> own = Expressions.columns(left);

@@ -96,10 +96,10 @@ final class SubqueryBinder {
                 values,
                 List.of(),
                 List.of(
-                        new GroupCall(Aggregation.MIN, value, false, List.of(), "least"),
-                        new GroupCall(Aggregation.MAX, value, false, List.of(), "greatest"),
-                        new GroupCall(Aggregation.COUNT, value, false, List.of(), "known"),
-                        new GroupCall(Aggregation.COUNT_ROWS, List.of(), false, List.of(), "count")));
+                        new GroupCall(Aggregation.MIN, value, "least"),
+                        new GroupCall(Aggregation.MAX, value, "greatest"),
+                        new GroupCall(Aggregation.COUNT, value, "known"),
+                        new GroupCall(Aggregation.COUNT_ROWS, List.of(), "count")));
         List<RexNode> columns = Expressions.columns(summary);
         IntFunction<RexNode> against = column ->
                 functions.value(functions.apply(comparison, Operand.of(left), Operand.of(columns.get(column))));

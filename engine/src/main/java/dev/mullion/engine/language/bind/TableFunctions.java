@@ -96,7 +96,7 @@ record TableFunctions(Environment environment) {
             RelDataType type = Plans.rowType(List.of("hop"), List.of(back.getType()));
             RelNode hops = new InlineRows(rows.getCluster(), "hops", type, distances);
             rows = Plans.join(rows, hops, JoinRelType.INNER, Plans.condition(List.of()));
-            back = Expressions.column(rows, Plans.width(rows) - 1);
+            back = Expressions.lastColumn(rows);
         }
         List<RexNode> values = new ArrayList<>(Expressions.columns(input.plan()));
         values.addAll(windows.edges(last, back, Kind.of(time.type())));
@@ -236,6 +236,6 @@ record TableFunctions(Environment environment) {
     }
 
     private PlanConstants constants() {
-        return new PlanConstants(environment.binding());
+        return environment.binding().constants();
     }
 }

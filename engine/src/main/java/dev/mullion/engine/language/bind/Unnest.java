@@ -6,6 +6,7 @@ import dev.mullion.engine.language.function.Operand;
 import dev.mullion.plan.Constant;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
+import dev.mullion.plan.Plans;
 import dev.mullion.plan.Scalar;
 import dev.mullion.plan.Unnesting;
 import dev.mullion.plan.type.Kind;
@@ -42,9 +43,10 @@ record Unnest(RelNode plan, Field element, Field position) {
         Projection before = new Projection(input.plan());
         RexNode empty = outer ? before.reference(isEmpty(json)) : Constant.of(false);
         int column = before.column(
-                outer ? choose(isEmpty(json), Constant.of("[null]", Types.JSON), json) : json, array.name());
+                outer ? Expressions.choose(isEmpty(json), Constant.of("[null]", Types.JSON), json) : json,
+                array.name());
         RelNode rows = new Unnesting(before.plan(), column);
-        int width = rows.getRowType().getFieldCount();
+        int width = Plans.width(rows);
         Optional<DocumentField> inside = array.document().map(DocumentField::element);
         RelDataType element =
                 Kind.of(type) == Kind.ARRAY ? Types.element(type) : Kind.of(type) == Kind.ROW ? type : Types.JSON;
@@ -57,14 +59,14 @@ record Unnest(RelNode plan, Field element, Field position) {
                                 array.name(),
                                 Types.isJson(element) ? raw : new DocumentPaths(binding).read(raw, element, place))
                         .from(inside),
-                outer ? choose(empty, Constant.of(null, Types.BIGINT), number) : number);
+                outer ? Expressions.choose(empty, Constant.of(null, Types.BIGINT), number) : number);
     }
 
     /** A field that holds no arrays is an array of itself. */
     private static Unnest single(Relation input, NamedExpression value, boolean outer) {
         RexNode present = Expressions.test(Form.IS_NOT_NULL, value.value());
         return outer
-                ? of(input.plan(), value, choose(present, Constant.of(1L), Constant.of(null, Types.BIGINT)))
+                ? of(input.plan(), value, Expressions.where(present, Constant.of(1L)))
                 : of(input.filter(present).plan(), value, Constant.of(1L));
     }
 
@@ -80,9 +82,5 @@ record Unnest(RelNode plan, Field element, Field position) {
         RexNode none = Expressions.test(
                 Form.EQUALS, Expressions.call(Scalar.JSON_ARRAY_LENGTH, Types.INTEGER, json), Constant.of(0));
         return Expressions.call(Form.COALESCE, Types.BOOLEAN, List.of(none, Expressions.test(Form.IS_NULL, whole)));
-    }
-
-    private static RexNode choose(RexNode condition, RexNode then, RexNode otherwise) {
-        return Expressions.call(Form.CASE, then.getType(), List.of(condition, then, otherwise));
     }
 }

@@ -126,6 +126,11 @@ final class Arguments {
                 Types.INTEGER);
     }
 
+    /** The operand as what a word of a signature names. */
+    RexNode as(int index, String word) {
+        return word.equals("text") ? text(index) : word.equals("integer") ? integer(index) : floating(index);
+    }
+
     /** A date, a timestamp or an instant; a literal is the one that it spells. */
     RexNode moment(int index) {
         return read(index, spelled(index), Casts::isMoment);

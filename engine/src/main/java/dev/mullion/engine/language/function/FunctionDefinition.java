@@ -1,6 +1,10 @@
 package dev.mullion.engine.language.function;
 
+import com.google.common.base.Splitter;
+import dev.mullion.plan.Each;
+import dev.mullion.plan.Scalar;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -38,6 +42,23 @@ record FunctionDefinition(String signature, Function<Arguments, Operand> body) {
         /** Adds a function under each of the names, which spaces set apart. */
         void add(String names, String signature, Function<Arguments, RexNode> body) {
             add(names, of(signature, body));
+        }
+
+        /** Adds functions of a plan under their own names. */
+        void plain(String signature, Scalar... functions) {
+            Stream.of(functions).forEach(function -> plain(function.name(), signature, function));
+        }
+
+        /** Adds a function of a plan that gives its first operand's type. Its signature lists text, integers and numbers. */
+        void plain(String names, String signature, Scalar function) {
+            List<String> words = Splitter.onPattern("\\W+").omitEmptyStrings().splitToList(signature);
+            add(
+                    names,
+                    signature,
+                    arguments -> Nodes.like(
+                            function,
+                            Each.index(arguments.size(), index -> arguments.as(index, words.get(index)))
+                                    .toArray(RexNode[]::new)));
         }
 
         void add(String names, FunctionDefinition definition) {

@@ -6,7 +6,6 @@ import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 
@@ -51,27 +50,10 @@ final class MathFunctions {
     }
 
     private static void floating(FunctionDefinition.Table table) {
-        Stream.of(
-                        Scalar.SQRT,
-                        Scalar.EXP,
-                        Scalar.LN,
-                        Scalar.LOG10,
-                        Scalar.SIN,
-                        Scalar.COS,
-                        Scalar.TAN,
-                        Scalar.ASIN,
-                        Scalar.ACOS,
-                        Scalar.ATAN)
-                .forEach(function -> table.add(
-                        function.name(), "(number)", arguments -> Nodes.like(function, arguments.floating(0))));
-        table.add(
-                "POWER POW",
-                "(number, number)",
-                arguments -> Nodes.like(Scalar.POWER, arguments.floating(0), arguments.floating(1)));
-        table.add(
-                "ATAN2",
-                "(number, number)",
-                arguments -> Nodes.like(Scalar.ATAN2, arguments.floating(0), arguments.floating(1)));
+        table.plain("(number)", Scalar.SQRT, Scalar.EXP, Scalar.LN, Scalar.LOG10);
+        table.plain("(number)", Scalar.SIN, Scalar.COS, Scalar.TAN, Scalar.ASIN, Scalar.ACOS, Scalar.ATAN);
+        table.plain("POWER POW", "(number, number)", Scalar.POWER);
+        table.plain("(number, number)", Scalar.ATAN2);
         table.add(
                 "LOG",
                 "(number) or (base, number)",

@@ -126,7 +126,7 @@ final class Nodes {
         if (Constant.is(condition)) {
             return Objects.equals(Constant.value(condition), true) ? then : otherwise;
         }
-        return Expressions.call(Form.CASE, then.getType(), List.of(condition, then, otherwise));
+        return Expressions.choose(condition, then, otherwise);
     }
 
     static RexNode coalesce(RexNode... operands) {

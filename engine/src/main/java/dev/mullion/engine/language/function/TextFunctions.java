@@ -32,48 +32,23 @@ final class TextFunctions {
                 "(text)",
                 arguments -> Nodes.call(Scalar.CODE_POINT, Types.INTEGER, arguments.text(0)));
         table.add("CHR CHAR", "(integer)", arguments -> Nodes.call(Scalar.CHARACTER, Types.TEXT, arguments.integer(0)));
-        Map.of(
-                        "UPPER UCASE",
-                        Scalar.UPPER,
-                        "LOWER LCASE",
-                        Scalar.LOWER,
-                        "INITCAP",
-                        Scalar.INITCAP,
-                        "REVERSE",
-                        Scalar.REVERSE,
-                        "MD5",
-                        Scalar.MD5)
-                .forEach((names, function) ->
-                        table.add(names, "(text)", arguments -> Nodes.like(function, arguments.text(0))));
+        table.plain("UPPER UCASE", "(text)", Scalar.UPPER);
+        table.plain("LOWER LCASE", "(text)", Scalar.LOWER);
+        table.plain("(text)", Scalar.INITCAP, Scalar.REVERSE, Scalar.MD5);
         Map.of("TRIM BTRIM", Scalar.TRIM, "LTRIM", Scalar.LTRIM, "RTRIM", Scalar.RTRIM)
                 .forEach((names, function) -> table.add(
                         names,
                         "(text [, text])",
                         arguments -> Nodes.like(function, arguments.text(0), arguments.text(1, " "))));
-        for (Scalar function : List.of(Scalar.LEFT, Scalar.RIGHT, Scalar.REPEAT)) {
-            table.add(
-                    function.name(),
-                    "(text, integer)",
-                    arguments -> Nodes.like(function, arguments.text(0), arguments.integer(1)));
-        }
+        table.plain("(text, integer)", Scalar.LEFT, Scalar.RIGHT, Scalar.REPEAT);
         for (Scalar function : List.of(Scalar.LPAD, Scalar.RPAD)) {
             table.add(
                     function.name(),
                     "(text, integer [, text])",
                     arguments -> Nodes.like(function, arguments.text(0), arguments.integer(1), arguments.text(2, " ")));
         }
-        for (Scalar function : List.of(Scalar.REPLACE, Scalar.TRANSLATE)) {
-            table.add(
-                    function.name(),
-                    "(text, text, text)",
-                    arguments -> Nodes.like(function, arguments.text(0), arguments.text(1), arguments.text(2)));
-        }
-        table.add(
-                "SUBSTRING SUBSTR",
-                "(text, integer [, integer])",
-                arguments -> arguments.size() == 2
-                        ? Nodes.like(Scalar.SUBSTRING, arguments.text(0), arguments.integer(1))
-                        : Nodes.like(Scalar.SUBSTRING, arguments.text(0), arguments.integer(1), arguments.integer(2)));
+        table.plain("(text, text, text)", Scalar.REPLACE, Scalar.TRANSLATE);
+        table.plain("SUBSTRING SUBSTR", "(text, integer [, integer])", Scalar.SUBSTRING);
         table.add("OVERLAY", "(text, text, integer [, integer])", TextFunctions::overlay);
         table.add(
                 "INSERT",

@@ -14,25 +14,8 @@ import org.apache.calcite.sql.SqlNode;
 
 /** Parses the algebra by recursive descent. */
 final class AlgebraParser {
-    private static final Map<String, String> SYMBOLS = Map.of(
-            "σ",
-            "SELECT",
-            "π",
-            "PROJECT",
-            "ρ",
-            "RENAME",
-            "τ",
-            "SORT",
-            "λ",
-            "LIMIT",
-            "γ",
-            "GROUP",
-            "δ",
-            "DISTINCT",
-            "μ",
-            "UNNEST",
-            "µ",
-            "UNNEST");
+    private static final Map<String, String> SYMBOLS =
+            Tokens.pairs("σ=SELECT π=PROJECT ρ=RENAME τ=SORT λ=LIMIT γ=GROUP δ=DISTINCT μ=UNNEST µ=UNNEST");
     private static final Set<String> OPERATORS = Tokens.words(
             "SELECT PROJECT RENAME SORT LIMIT GROUP DISTINCT UNNEST TOP WINDOW ROLLING DOWNSAMPLE SUMMARY");
 

@@ -14,32 +14,10 @@ import org.apache.calcite.sql.SqlNode;
 
 /** Parses the algebra's operators over time and order, each from just after its keyword. */
 final class AlgebraWindows {
-    private static final List<String> ROLLING = List.of(
-            "SUM",
-            "AVG",
-            "MIN",
-            "MAX",
-            "COUNT",
-            "RANGE",
-            "VARIANCE",
-            "STDDEV",
-            "VAR_POP",
-            "VAR_SAMP",
-            "STDDEV_POP",
-            "STDDEV_SAMP",
-            "EWMA",
-            "EWMVAR");
-    private static final List<String> RANKING = List.of(
-            "ROW_NUMBER",
-            "RANK",
-            "DENSE_RANK",
-            "PERCENT_RANK",
-            "CUME_DIST",
-            "NTILE",
-            "LAG",
-            "LEAD",
-            "FIRST_VALUE",
-            "LAST_VALUE");
+    private static final Set<String> ROLLING = Tokens.words(
+            "SUM AVG MIN MAX COUNT RANGE VARIANCE STDDEV VAR_POP VAR_SAMP STDDEV_POP STDDEV_SAMP EWMA EWMVAR");
+    private static final Set<String> RANKING =
+            Tokens.words("ROW_NUMBER RANK DENSE_RANK PERCENT_RANK CUME_DIST NTILE LAG LEAD FIRST_VALUE LAST_VALUE");
     private static final Set<String> SAMPLINGS = Tokens.words("AVG SUM MIN MAX COUNT");
 
     private final LexemeCursor in;

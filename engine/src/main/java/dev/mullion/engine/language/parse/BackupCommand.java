@@ -5,9 +5,7 @@ import java.util.Optional;
 
 /** {@code BACKUP [TO name]}. The name is that of a folder under {@code data_dir}, never a path. */
 public record BackupCommand(String text, Position position, Optional<String> name) implements Statement.Command {
-    static Optional<BackupCommand> parse(LexemeCursor in) {
-        String text = in.text();
-        Position position = in.peek().position();
+    static Optional<BackupCommand> parse(LexemeCursor in, String text, Position position) {
         if (!in.accept("BACKUP")) {
             return Optional.empty();
         }

@@ -14,47 +14,19 @@ import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Translates calls, turning those that have keywords between their arguments into plain ones. */
-final class CallTranslation {
+record CallTranslation(SqlTranslation translation, OperandTranslation operands, Tokens out) {
     private static final Set<String> CASTS = Tokens.words("CAST TRY_CAST SAFE_CAST");
     private static final Map<String, String> TRIMS = Map.of("BOTH", "TRIM", "LEADING", "LTRIM", "TRAILING", "RTRIM");
 
     /** JDBC's names for functions that have another here. */
-    private static final Map<String, String> ESCAPED_NAMES = Map.of(
-            "UCASE",
-            "UPPER",
-            "LCASE",
-            "LOWER",
-            "CURDATE",
-            "CURRENT_DATE",
-            "CURTIME",
-            "LOCALTIME",
-            "LOG",
-            "LN",
-            "IFNULL",
-            "COALESCE",
-            "TRUNCATE",
-            "TRUNC");
+    private static final Map<String, String> ESCAPED_NAMES = Tokens.pairs(
+            "UCASE=UPPER LCASE=LOWER CURDATE=CURRENT_DATE CURTIME=LOCALTIME LOG=LN IFNULL=COALESCE TRUNCATE=TRUNC");
 
     /** JDBC's and ODBC's names for types that have another here. */
-    private static final Map<String, String> ESCAPED_TYPES = Map.of(
-            "BIT", "BOOLEAN",
-            "NCHAR", "VARCHAR",
-            "WCHAR", "VARCHAR",
-            "WVARCHAR", "VARCHAR",
-            "CLOB", "VARCHAR",
-            "NCLOB", "VARCHAR");
+    private static final Map<String, String> ESCAPED_TYPES =
+            Tokens.pairs("BIT=BOOLEAN NCHAR=VARCHAR WCHAR=VARCHAR WVARCHAR=VARCHAR CLOB=VARCHAR NCLOB=VARCHAR");
 
     private static final String ESCAPED_UNIT = "SQL_TSI_";
-
-    private final SqlTranslation translation;
-    private final OperandTranslation operands;
-    private final Tokens out;
-
-    CallTranslation(SqlTranslation translation, OperandTranslation operands, Tokens out) {
-        this.translation = translation;
-        this.operands = operands;
-        this.out = out;
-    }
 
     static SqlCall named(String name, SqlParserPos position, List<SqlNode> arguments) {
         SqlIdentifier identifier = new SqlIdentifier(name, position);

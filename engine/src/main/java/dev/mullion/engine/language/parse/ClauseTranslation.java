@@ -6,14 +6,8 @@ import dev.mullion.engine.language.parse.BracketLevel.Clause;
 import java.util.Set;
 
 /** Writes what Calcite's grammar needs at the edges of a clause and of the items in its list. */
-final class ClauseTranslation {
+record ClauseTranslation(Tokens out) {
     private static final Set<String> AFTER_SELECT_LIST = words("WHERE GROUP HAVING WINDOW QUALIFY");
-
-    private final Tokens out;
-
-    ClauseTranslation(Tokens out) {
-        this.out = out;
-    }
 
     /** Writes the keyword that comes next, which starts a clause. */
     void start(LexemeCursor in, BracketLevel level, Clause clause) {

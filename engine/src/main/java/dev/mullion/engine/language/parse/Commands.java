@@ -1,6 +1,6 @@
 package dev.mullion.engine.language.parse;
 
-import java.util.ArrayList;
+import dev.mullion.engine.error.Position;
 import java.util.List;
 import java.util.Optional;
 
@@ -10,30 +10,27 @@ final class Commands {
     @FunctionalInterface
     interface Family {
         /** The whole statement, if it starts as one of this family does. Once it has, a fault is thrown. */
-        Optional<? extends Statement.Command> parse(LexemeCursor in);
+        Optional<? extends Statement.Command> parse(LexemeCursor in, String text, Position position);
     }
 
-    private static final List<Family> FAMILIES = families();
+    private static final List<Family> FAMILIES = List.of(
+            ControlCommand.Kill::parse,
+            ControlCommand.Reload::parse,
+            RollupParser::parse,
+            ContinuousParser::parse,
+            BackupCommand::parse,
+            ShowCommand.Parser::parse,
+            ViewCommand.Create::parse,
+            ViewCommand.Drop::parse,
+            ViewCommand.Publish::parse);
 
     private Commands() {}
 
-    private static List<Family> families() {
-        List<Family> families = new ArrayList<>();
-        families.add(ControlCommand.Kill::parse);
-        families.add(ControlCommand.Reload::parse);
-        families.add(RollupParser::parse);
-        families.add(ContinuousParser::parse);
-        families.add(BackupCommand::parse);
-        families.add(ShowCommand.Parser::parse);
-        families.add(ViewCommand.Create::parse);
-        families.add(ViewCommand.Drop::parse);
-        families.add(ViewCommand.Publish::parse);
-        return List.copyOf(families);
-    }
-
     static Optional<Statement> parse(LexemeCursor in) {
+        String text = in.text();
         return FAMILIES.stream()
-                .<Statement>flatMap(family -> family.parse(in.copy()).stream())
+                .<Statement>flatMap(
+                        family -> family.parse(in.copy(), text, in.peek().position()).stream())
                 .findFirst();
     }
 }

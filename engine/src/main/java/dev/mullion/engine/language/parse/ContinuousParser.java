@@ -9,30 +9,20 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Reads one {@link ContinuousCommand}. */
-final class ContinuousParser {
+record ContinuousParser(LexemeCursor in, String text, Position position) {
     private static final Pattern WORD = Pattern.compile("APPENDS", Pattern.CASE_INSENSITIVE);
     private static final Set<String> QUERY_STARTS = Tokens.words("SELECT WITH (");
 
-    private final LexemeCursor in;
-    private final String text;
-    private final Position position;
-
-    private ContinuousParser(LexemeCursor in) {
-        this.in = in;
-        this.text = in.text();
-        this.position = in.peek().position();
-    }
-
-    static Optional<ContinuousCommand> parse(LexemeCursor in) {
+    static Optional<ContinuousCommand> parse(LexemeCursor in, String text, Position position) {
         if (in.at("INSERT") && readsAppends(in.copy())) {
             throw in.peek()
                     .error(
                             ErrorCode.READ_ONLY,
                             "an INSERT over APPENDS would never end; write CREATE CONTINUOUS QUERY name AS before it");
         }
-        ContinuousParser parser = new ContinuousParser(in);
+        ContinuousParser parser = new ContinuousParser(in, text, position);
         if (in.atOneOf(QUERY_STARTS) && readsAppends(in.copy())) {
-            return Optional.of(new ContinuousCommand.Select(parser.text, parser.position, parser.query()));
+            return Optional.of(new ContinuousCommand.Select(text, position, parser.query()));
         }
         Optional<ContinuousCommand> command = parser.command();
         command.filter(found -> !(found instanceof ContinuousCommand.Create))

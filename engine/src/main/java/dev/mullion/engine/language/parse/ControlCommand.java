@@ -7,9 +7,7 @@ import java.util.Optional;
 public sealed interface ControlCommand extends Statement.Command {
     /** {@code KILL QUERY 'id'}. */
     record Kill(String text, Position position, String id) implements ControlCommand {
-        static Optional<Kill> parse(LexemeCursor in) {
-            String text = in.text();
-            Position position = in.peek().position();
+        static Optional<Kill> parse(LexemeCursor in, String text, Position position) {
             if (!in.accept("KILL")) {
                 return Optional.empty();
             }
@@ -22,13 +20,12 @@ public sealed interface ControlCommand extends Statement.Command {
 
     /** {@code RELOAD}. */
     record Reload(String text, Position position) implements ControlCommand {
-        static Optional<Reload> parse(LexemeCursor in) {
-            Reload reload = new Reload(in.text(), in.peek().position());
+        static Optional<Reload> parse(LexemeCursor in, String text, Position position) {
             if (!in.accept("RELOAD")) {
                 return Optional.empty();
             }
             in.expectEnd("the end of the statement");
-            return Optional.of(reload);
+            return Optional.of(new Reload(text, position));
         }
     }
 }

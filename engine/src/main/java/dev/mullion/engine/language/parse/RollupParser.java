@@ -8,24 +8,15 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Reads one {@link RollupCommand}. */
-final class RollupParser {
-    private final LexemeCursor in;
-    private final String text;
-    private final Position position;
+record RollupParser(LexemeCursor in, String text, Position position) {
 
-    private RollupParser(LexemeCursor in) {
-        this.in = in;
-        this.text = in.text();
-        this.position = in.peek().position();
-    }
-
-    static Optional<RollupCommand> parse(LexemeCursor in) {
+    static Optional<RollupCommand> parse(LexemeCursor in, String text, Position position) {
         boolean ours = in.at("REFRESH")
                 || in.at("INVALIDATE")
                 || in.at("EXPORT")
                 || in.at("SHOW", "ROLLUPS")
                 || Stream.of("CREATE", "ALTER", "DROP", "SHOW").anyMatch(verb -> in.at(verb, "ROLLUP"));
-        return ours ? Optional.of(new RollupParser(in).statement()) : Optional.empty();
+        return ours ? Optional.of(new RollupParser(in, text, position).statement()) : Optional.empty();
     }
 
     private RollupCommand statement() {

@@ -25,8 +25,8 @@ public sealed interface ShowCommand extends Statement.Command {
     final class Parser {
         private Parser() {}
 
-        static Optional<ShowCommand> parse(LexemeCursor in) {
-            Optional<ShowCommand> command = start(in, in.text(), in.peek().position());
+        static Optional<ShowCommand> parse(LexemeCursor in, String text, Position position) {
+            Optional<ShowCommand> command = start(in, text, position);
             command.ifPresent(_found -> in.expectEnd("the end of the statement"));
             return command;
         }

@@ -14,6 +14,8 @@ import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.STAR;
 import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.UNSIGNED_INTEGER_LITERAL;
 import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.tokenImage;
 
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableSet;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -99,7 +101,12 @@ final class Tokens {
     private final Map<String, Call> calls = new HashMap<>();
 
     static Set<String> words(String spaced) {
-        return Set.of(spaced.split(" ", -1));
+        return ImmutableSet.copyOf(spaced.split(" ", -1));
+    }
+
+    /** From words that each have an equals sign between a key and its value. */
+    static Map<String, String> pairs(String spaced) {
+        return Splitter.on(' ').withKeyValueSeparator('=').split(spaced);
     }
 
     List<Placed> all() {

@@ -15,9 +15,7 @@ public sealed interface ViewCommand extends Statement.Command {
     record Create(
             String text, Position position, Name name, boolean replace, List<String> columns, Statement.Query query)
             implements ViewCommand {
-        static Optional<Create> parse(LexemeCursor in) {
-            String text = in.text();
-            Position position = in.peek().position();
+        static Optional<Create> parse(LexemeCursor in, String text, Position position) {
             boolean replace = in.accept("CREATE", "OR", "REPLACE", "VIEW");
             if (!replace && !in.accept("CREATE", "VIEW")) {
                 return Optional.empty();
@@ -35,9 +33,7 @@ public sealed interface ViewCommand extends Statement.Command {
 
     /** {@code DROP VIEW [IF EXISTS] name [CASCADE | RESTRICT]}. */
     record Drop(String text, Position position, Name name, boolean ifExists, boolean cascade) implements ViewCommand {
-        static Optional<Drop> parse(LexemeCursor in) {
-            String text = in.text();
-            Position position = in.peek().position();
+        static Optional<Drop> parse(LexemeCursor in, String text, Position position) {
             if (!in.accept("DROP", "VIEW")) {
                 return Optional.empty();
             }
@@ -56,9 +52,7 @@ public sealed interface ViewCommand extends Statement.Command {
      */
     record Publish(String text, Position position, Name name, boolean withdraw, List<String> users)
             implements ViewCommand {
-        static Optional<Publish> parse(LexemeCursor in) {
-            String text = in.text();
-            Position position = in.peek().position();
+        static Optional<Publish> parse(LexemeCursor in, String text, Position position) {
             boolean withdraw = in.accept("UNPUBLISH");
             if (!withdraw && !in.accept("PUBLISH")) {
                 return Optional.empty();

@@ -6,6 +6,7 @@ import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Grouping;
 import dev.mullion.plan.InlineRows;
 import dev.mullion.plan.Ordering;
+import dev.mullion.plan.Plans;
 import dev.mullion.plan.Scan;
 import dev.mullion.plan.Series;
 import dev.mullion.plan.StandIn;
@@ -119,8 +120,6 @@ public final class RowEstimates {
     private static Estimate extended(RelNode node, List<Spread> first, double rows) {
         return new Estimate(
                 rows,
-                Each.index(
-                        node.getRowType().getFieldCount(),
-                        index -> index < first.size() ? first.get(index) : Spread.unknown(rows)));
+                Each.index(Plans.width(node), index -> index < first.size() ? first.get(index) : Spread.unknown(rows)));
     }
 }

@@ -5,6 +5,7 @@ import dev.mullion.engine.batch.Batch;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.JoinKeys;
 import dev.mullion.plan.PickedColumns;
+import dev.mullion.plan.Plans;
 import dev.mullion.plan.type.Kind;
 import java.util.List;
 import java.util.Optional;
@@ -30,7 +31,7 @@ public record Lookup(boolean outer, Side large, Side small, List<Integer> column
     public record Side(ExecutorQuery.Input input, List<Integer> keys, int offset) {
         public boolean has(int column) {
             return column >= offset
-                    && column < offset + input.step().operator().getRowType().getFieldCount();
+                    && column < offset + Plans.width(input.step().operator());
         }
     }
 
@@ -53,11 +54,7 @@ public record Lookup(boolean outer, Side large, Side small, List<Integer> column
             return Optional.empty();
         }
         Optional<Side> left = side(inputs.get(0), pairs, JoinKeys.Pair::left, 0);
-        Optional<Side> right = side(
-                inputs.get(1),
-                pairs,
-                JoinKeys.Pair::right,
-                join.getLeft().getRowType().getFieldCount());
+        Optional<Side> right = side(inputs.get(1), pairs, JoinKeys.Pair::right, Plans.width(join.getLeft()));
         if (left.isEmpty() || right.isEmpty()) {
             return Optional.empty();
         }

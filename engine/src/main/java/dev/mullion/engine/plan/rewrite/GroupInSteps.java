@@ -76,9 +76,8 @@ final class GroupInSteps extends Rule<Grouping> {
             return List.of(call);
         }
         return List.of(
-                new GroupCall(Aggregation.SUM, call.arguments().subList(0, 1), false, List.of(), call.name() + "_sum"),
-                new GroupCall(
-                        Aggregation.COUNT, call.arguments().subList(0, 1), false, List.of(), call.name() + "_count"));
+                new GroupCall(Aggregation.SUM, call.arguments().subList(0, 1), call.name() + "_sum"),
+                new GroupCall(Aggregation.COUNT, call.arguments().subList(0, 1), call.name() + "_count"));
     }
 
     /** Where the same aggregate stands under any name, so that a sum is sent once for itself and for an average. */
@@ -111,7 +110,7 @@ final class GroupInSteps extends Rule<Grouping> {
             for (GroupCall first : firstStep(call)) {
                 Aggregation merging = first.function().neverNull() ? Aggregation.SUM : first.function();
                 RexNode result = Expressions.column(input, firstPartial + indexOf(first, partial));
-                calls.add(new GroupCall(merging, List.of(result), false, List.of(), first.name()));
+                calls.add(new GroupCall(merging, List.of(result), first.name()));
             }
         }
         RelNode merged =

@@ -37,17 +37,11 @@ import org.apache.calcite.rex.RexUtil;
  * <p>Each method takes the expressions that must be carried upward and the calls, both over a plan's columns. It gives
  * a plan of the carried values, followed by the calls' partial results.
  */
-final class PartialGrouping {
+record PartialGrouping(JoinReduction reduction) {
     private static final double LEAST_ROWS = 10_000;
 
     /** With smaller groups, a source spills them to disk and takes longer than it would to send the rows. */
     private static final double LEAST_ROWS_A_GROUP = 20;
-
-    private final JoinReduction reduction;
-
-    PartialGrouping(JoinReduction reduction) {
-        this.reduction = reduction;
-    }
 
     /** Whether a source's rows meet another's, or rows written in the query, such as the slides of HOP. */
     static boolean crossesSources(RelNode node) {
@@ -246,9 +240,6 @@ final class PartialGrouping {
     }
 
     private static List<GroupCall> map(List<GroupCall> calls, UnaryOperator<RexNode> change) {
-        return Each.map(
-                calls,
-                call -> new GroupCall(
-                        call.function(), Each.map(call.arguments(), change), false, List.of(), call.name()));
+        return Each.map(calls, call -> new GroupCall(call.function(), Each.map(call.arguments(), change), call.name()));
     }
 }

@@ -61,7 +61,7 @@ record ArrivedRows(AppendedRows table, RexNode time, long start) {
 
     private Optional<Object> aggregate(Aggregation function, TickRanges times, Poll poll) {
         RelNode rows = times(times);
-        GroupCall call = new GroupCall(function, Expressions.columns(rows), false, List.of(), "answer");
+        GroupCall call = new GroupCall(function, Expressions.columns(rows), "answer");
         return poll.value(new Grouping(rows, List.of(), List.of(call)));
     }
 

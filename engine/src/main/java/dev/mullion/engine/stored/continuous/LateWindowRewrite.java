@@ -60,7 +60,7 @@ record LateWindowRewrite(StoredContinuousQuery standing, WindowedPlan plan, Poll
         RelNode rows = Plans.filter(
                 times,
                 List.of(new TickRanges(Each.map(starts.spans(), plan::edges)).condition(Expressions.column(times, 0))));
-        GroupCall count = new GroupCall(Aggregation.COUNT_ROWS, List.of(), false, List.of(), "rows");
+        GroupCall count = new GroupCall(Aggregation.COUNT_ROWS, List.of(), "rows");
         return (Long) poll.value(new Grouping(rows, List.of(), List.of(count))).orElseThrow();
     }
 

@@ -4,6 +4,7 @@ import dev.mullion.engine.language.bind.AppendedRows;
 import dev.mullion.engine.stored.continuous.StreamProperties.Edge;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
+import dev.mullion.plan.Plans;
 import dev.mullion.plan.type.Types;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,7 +23,7 @@ final class StreamJoins {
     static StreamProperties of(
             Join join, Optional<StreamProperties> left, Optional<StreamProperties> right, List<RexNode> filtersAbove) {
         JoinRelType type = join.getJoinType();
-        int width = join.getLeft().getRowType().getFieldCount();
+        int width = Plans.width(join.getLeft());
         Optional<StreamProperties> moved = right.map(side -> shifted(side, width));
         if (left.isPresent() && moved.isPresent()) {
             List<RexNode> conditions = new ArrayList<>(Expressions.conjuncts(join.getCondition()));

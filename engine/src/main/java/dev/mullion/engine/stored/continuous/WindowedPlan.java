@@ -157,7 +157,7 @@ final class WindowedPlan {
     }
 
     private static RelNode extended(Project project, RelNode input) {
-        return appended(input, project.getProjects(), project, Expressions.column(input, Plans.width(input) - 1));
+        return appended(input, project.getProjects(), project, Expressions.lastColumn(input));
     }
 
     private static RelNode appended(RelNode input, List<RexNode> values, RelNode named, RexNode last) {

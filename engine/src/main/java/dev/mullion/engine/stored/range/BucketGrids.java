@@ -2,6 +2,7 @@ package dev.mullion.engine.stored.range;
 
 import dev.mullion.engine.language.function.Functions;
 import dev.mullion.engine.language.function.Operand;
+import dev.mullion.engine.value.TimeUnits;
 import dev.mullion.plan.Constant;
 import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
@@ -13,14 +14,13 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells which grid an expression rounds a time down to. Binding has spelled out DATE_TRUNC and TIME_BUCKET by then, so
@@ -29,43 +29,6 @@ import org.apache.calcite.rex.RexNode;
 public final class BucketGrids {
     private static final long WEEK = 7 * Ticks.DAY;
     private static final long FIRST_MONDAY = -3 * Ticks.DAY;
-    private static final Map<String, Integer> MONTHS = Map.of("year", 12, "quarter", 3, "month", 1);
-    private static final Map<String, Long> MICROS = Map.of(
-            "week",
-            WEEK,
-            "day",
-            Ticks.DAY,
-            "hour",
-            Ticks.HOUR,
-            "minute",
-            60 * Ticks.SECOND,
-            "second",
-            Ticks.SECOND,
-            "millisecond",
-            1000L);
-
-    /** The grid on which each field of a time stays the same. */
-    private static final Map<Scalar, String> FIELDS = Map.of(
-            Scalar.YEAR,
-            "year",
-            Scalar.QUARTER,
-            "quarter",
-            Scalar.MONTH,
-            "month",
-            Scalar.ISO_YEAR,
-            "week",
-            Scalar.ISO_WEEK,
-            "week",
-            Scalar.DAY,
-            "day",
-            Scalar.DAY_OF_YEAR,
-            "day",
-            Scalar.ISO_DAY_OF_WEEK,
-            "day",
-            Scalar.HOUR,
-            "hour",
-            Scalar.MINUTE,
-            "minute");
 
     private final RexNode time;
     private final ZoneId zone;
@@ -87,7 +50,7 @@ public final class BucketGrids {
 
     /** A grid in each of whose buckets the expression, a rounding or a field of the time, has one value. */
     public static Optional<BucketGrid> steadyOn(RexNode expression, RexNode time) {
-        Optional<String> unit = Expressions.scalar(expression).map(FIELDS::get);
+        Optional<TimeUnits> unit = Expressions.scalar(expression).map(BucketGrids::steadyUnit);
         if (unit.isEmpty()) {
             return of(expression, time);
         }
@@ -123,12 +86,15 @@ public final class BucketGrids {
 
     private Optional<BucketGrid> rounding(RexNode expression) {
         if (expression.equals(as(Types.DATE))) {
-            return unit("day");
+            return unit(TimeUnits.DAY);
         }
         for (Object constant : Each.concat(List.of("hour"), constants(expression))) {
             Optional<BucketGrid> found = Optional.empty();
-            if (constant instanceof String unit && (MONTHS.containsKey(unit) || MICROS.containsKey(unit))) {
-                found = gives(expression, "DATE_TRUNC", new Operand.Text(unit)) ? unit(unit) : Optional.empty();
+            if (constant instanceof String unit
+                    && unit.matches("year|quarter|month|week|day|hour|minute|(milli)?second")) {
+                found = gives(expression, "DATE_TRUNC", new Operand.Text(unit))
+                        ? unit(TimeUnits.named(unit))
+                        : Optional.empty();
             } else if (constant instanceof Integer months && months > 0 && months <= 12_000) {
                 found = gives(expression, "TIME_BUCKET", Operand.Interval.of(months, 0, 0))
                         ? Optional.of(BucketGrid.ofMonths(months, zone))
@@ -155,12 +121,11 @@ public final class BucketGrids {
                 : Optional.empty();
     }
 
-    private Optional<BucketGrid> unit(String unit) {
-        Integer months = MONTHS.get(unit);
-        if (months != null) {
-            return Optional.of(BucketGrid.ofMonths(months, zone));
+    private Optional<BucketGrid> unit(TimeUnits unit) {
+        if (unit.months() > 0) {
+            return Optional.of(BucketGrid.ofMonths(unit.months(), zone));
         }
-        long micros = Objects.requireNonNull(MICROS.get(unit));
+        long micros = unit.micros();
         if (micros >= Ticks.DAY || zone.getRules().isFixedOffset()) {
             return Optional.of(BucketGrid.ofMicros(micros, micros == WEEK ? FIRST_MONDAY : 0, zone));
         }
@@ -182,5 +147,15 @@ public final class BucketGrids {
                 .flatMap(constant -> Stream.ofNullable(Constant.value(constant)))
                 .distinct()
                 .toList();
+    }
+
+    /** The unit in each of which a field of a time stays the same. */
+    private static @Nullable TimeUnits steadyUnit(Scalar field) {
+        return switch (field) {
+            case YEAR, QUARTER, MONTH, DAY, HOUR, MINUTE -> TimeUnits.valueOf(field.name());
+            case ISO_YEAR, ISO_WEEK -> TimeUnits.WEEK;
+            case DAY_OF_YEAR, ISO_DAY_OF_WEEK -> TimeUnits.DAY;
+            default -> null;
+        };
     }
 }

@@ -28,7 +28,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** What SHOW ROLLUPS, {@code system.rollups}, the console and the metrics say of the rollups. */
-final class RollupOverview {
+record RollupOverview(RollupQueries queries, RollupSource source) {
     /** A source that is down must not hold up a page or a scrape. */
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
@@ -62,14 +62,6 @@ final class RollupOverview {
             new Column("refresh_order", Types.INTEGER, true),
             text("source"),
             text("bucket"));
-
-    private final RollupQueries queries;
-    private final RollupSource source;
-
-    RollupOverview(RollupQueries queries, RollupSource source) {
-        this.queries = queries;
-        this.source = source;
-    }
 
     List<List<@Nullable Object>> rows(User user) {
         List<Rollup> rollups = source.visible(user);

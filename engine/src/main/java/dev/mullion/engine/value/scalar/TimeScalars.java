@@ -7,6 +7,7 @@ import dev.mullion.engine.value.TimeCounts;
 import dev.mullion.engine.value.TimeUnits;
 import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Values;
+import java.time.DateTimeException;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -63,7 +64,10 @@ final class TimeScalars {
     /** The executor counts days in 32 bits. */
     private static Temporal plus(Temporal value, long amount, ChronoUnit unit) {
         Temporal sum = value.plus(amount, unit);
-        return sum instanceof LocalDate date ? LocalDate.ofEpochDay(Math.toIntExact(date.toEpochDay())) : sum;
+        if (sum instanceof LocalDate date && Math.abs(date.toEpochDay()) > Integer.MAX_VALUE) {
+            throw new DateTimeException("out of range");
+        }
+        return sum;
     }
 
     private static Temporal truncated(LocalDateTime value, String unit) {

@@ -51,7 +51,7 @@ record JoinedTables(RollupQueries queries, BucketedQuery shape, DetectorNotes no
 
     private String summedThere(SourceTable hashed) {
         RelNode hashes = Scan.of(shape.plan().getCluster(), hashed, List.of(1));
-        GroupCall sum = new GroupCall(Aggregation.SUM, Expressions.columns(hashes), false, List.of(), "sum");
+        GroupCall sum = new GroupCall(Aggregation.SUM, Expressions.columns(hashes), "sum");
         return queries.rows(new Grouping(hashes, List.of(), List.of(sum)), scope)
                 .toString();
     }

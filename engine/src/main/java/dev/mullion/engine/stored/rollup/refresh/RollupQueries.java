@@ -151,7 +151,7 @@ public record RollupQueries(Engine engine, RollupRegistry registry) {
     /** The tick of the raw table's least or greatest time; END if it has none. */
     long extreme(BucketedQuery shape, Aggregation which, QueryScope scope) {
         RelNode times = times(shape, TickRanges.ALL);
-        GroupCall call = new GroupCall(which, Expressions.columns(times), false, List.of(), "time");
+        GroupCall call = new GroupCall(which, Expressions.columns(times), "time");
         Object found = rows(new Grouping(times, List.of(), List.of(call)), scope)
                 .get(0)
                 .get(0);
@@ -179,10 +179,9 @@ public record RollupQueries(Engine engine, RollupRegistry registry) {
         List<RexNode> values = new ArrayList<>(List.of(bins ? TimeBins.of(bucket) : bucket));
         values.addAll(arguments);
         RelNode input = Plans.project(rows, values, Collections.nCopies(values.size(), "value"));
-        List<GroupCall> calls =
-                new ArrayList<>(List.of(new GroupCall(Aggregation.COUNT_ROWS, List.of(), false, List.of(), "count")));
-        functions.forEach(function -> calls.add(
-                new GroupCall(function, List.of(Expressions.column(input, calls.size())), false, List.of(), "value")));
+        List<GroupCall> calls = new ArrayList<>(List.of(new GroupCall(Aggregation.COUNT_ROWS, List.of(), "count")));
+        functions.forEach(function ->
+                calls.add(new GroupCall(function, List.of(Expressions.column(input, calls.size())), "value")));
         Map<Long, List<@Nullable Object>> found = new HashMap<>();
         rows(new Grouping(input, List.of(0), calls), scope)
                 .forEach(row -> found.put(definition.tickOf(row.get(0)), row.subList(1, row.size())));

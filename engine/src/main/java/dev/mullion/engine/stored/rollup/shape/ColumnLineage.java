@@ -3,6 +3,7 @@ package dev.mullion.engine.stored.rollup.shape;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Grouping;
 import dev.mullion.plan.Ordering;
+import dev.mullion.plan.Plans;
 import dev.mullion.plan.Scan;
 import dev.mullion.plan.Unnesting;
 import dev.mullion.plan.Windowing;
@@ -44,8 +45,7 @@ record ColumnLineage(Scan scan, RexNode expression, boolean grouped, Optional<St
         if (node instanceof Join join) {
             return throughJoin(join, column);
         }
-        if (node.getInputs().isEmpty()
-                || column >= node.getInput(0).getRowType().getFieldCount()) {
+        if (node.getInputs().isEmpty() || column >= Plans.width(node.getInput(0))) {
             return Optional.empty();
         }
         return of(node.getInput(0), column).map(below -> below.with(objectionTo(node, column)));
@@ -69,7 +69,7 @@ record ColumnLineage(Scan scan, RexNode expression, boolean grouped, Optional<St
     }
 
     private static Optional<ColumnLineage> throughJoin(Join join, int column) {
-        int leftWidth = join.getLeft().getRowType().getFieldCount();
+        int leftWidth = Plans.width(join.getLeft());
         boolean left = column < leftWidth;
         boolean padded = left
                 ? join.getJoinType().generatesNullsOnLeft()

@@ -188,7 +188,7 @@ public final class Regrouping {
     }
 
     private RexNode merge(Aggregation function, int stored, GroupCall wanted) {
-        return add(new GroupCall(function, List.of(project(column(stored))), false, List.of(), wanted.name()));
+        return add(new GroupCall(function, List.of(project(column(stored))), wanted.name()));
     }
 
     private RexNode project(RexNode value) {

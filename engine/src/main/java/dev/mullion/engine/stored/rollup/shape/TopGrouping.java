@@ -96,11 +96,11 @@ public final class TopGrouping {
         List<GroupCall> wanted = new ArrayList<>();
         for (GroupCall call : calls) {
             if (call.function() == Aggregation.AVG && !call.distinct()) {
-                wanted.add(new GroupCall(Aggregation.SUM, call.arguments().subList(0, 1), false, List.of(), "sum"));
-                wanted.add(new GroupCall(Aggregation.COUNT, call.arguments().subList(0, 1), false, List.of(), "count"));
+                wanted.add(new GroupCall(Aggregation.SUM, call.arguments().subList(0, 1), "sum"));
+                wanted.add(new GroupCall(Aggregation.COUNT, call.arguments().subList(0, 1), "count"));
             }
         }
-        wanted.add(new GroupCall(Aggregation.COUNT_ROWS, List.of(), false, List.of(), "count"));
+        wanted.add(new GroupCall(Aggregation.COUNT_ROWS, List.of(), "count"));
         Set<Measure> present =
                 calls.stream().map(call -> Measure.of(call, input)).collect(Collectors.toCollection(HashSet::new));
         List<GroupCall> all = new ArrayList<>(calls);
