@@ -11,6 +11,7 @@ import dev.mullion.dialects.postgresql.PostgreSql;
 import dev.mullion.dialects.sqlite.Sqlite;
 import dev.mullion.dialects.sqlserver.SqlServer;
 import dev.mullion.dialects.trino.Trino;
+import dev.mullion.plan.Each;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -48,15 +49,11 @@ public final class Dialects {
     /** The dialect of this name in the config. H2 speaks nearly standard SQL, so it is also {@code generic}. */
     public static Optional<Dialect> named(String name) {
         String wanted = name.equalsIgnoreCase("generic") ? "h2" : name;
-        return ALL.stream()
-                .filter(dialect -> dialect.name().equalsIgnoreCase(wanted))
-                .findFirst();
+        return Each.first(ALL, dialect -> dialect.name().equalsIgnoreCase(wanted));
     }
 
     /** The dialect of a server with these JDBC product name and version text. */
     public static Optional<Dialect> recognizing(String product, String productVersion) {
-        return ALL.stream()
-                .filter(dialect -> dialect.recognizes(product, productVersion))
-                .findFirst();
+        return Each.first(ALL, dialect -> dialect.recognizes(product, productVersion));
     }
 }

@@ -78,17 +78,8 @@ public final class ExpressionText {
             case IN -> operand(first) + " IN " + list(operands.subList(1, operands.size()));
             case CAST, TRY_CAST -> form + "(" + text(first) + " AS " + Types.shortName(type) + ")";
             case CASE -> caseText(operands);
-            case AND,
-                    OR,
-                    EQUALS,
-                    NOT_EQUALS,
-                    LESS,
-                    LESS_OR_EQUAL,
-                    GREATER,
-                    GREATER_OR_EQUAL,
-                    COALESCE,
-                    GREATEST,
-                    LEAST -> form + list(operands);
+            case AND, OR, EQUALS, NOT_EQUALS, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> form + list(operands);
+            case COALESCE, GREATEST, LEAST -> form + list(operands);
         };
     }
 

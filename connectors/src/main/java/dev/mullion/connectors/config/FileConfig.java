@@ -1,10 +1,10 @@
 package dev.mullion.connectors.config;
 
+import dev.mullion.plan.Each;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * How the text of a file or a page is read. Whatever is absent is found from the text itself.
@@ -62,9 +62,7 @@ public record FileConfig(
 
     static FileConfig read(OptionMap options, FileConfig inherited) {
         return new FileConfig(
-                options.choice(
-                                "format",
-                                Stream.of(Format.values()).map(Format::id).toList())
+                options.choice("format", Each.map(List.of(Format.values()), Format::id))
                         .map(id -> Format.valueOf(id.toUpperCase(Locale.ROOT)))
                         .or(inherited::format),
                 options.text("records").orElse(inherited.records),

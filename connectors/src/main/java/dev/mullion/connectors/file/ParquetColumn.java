@@ -9,6 +9,7 @@ import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.dialects.capability.Version;
 import dev.mullion.dialects.duckdb.DuckDb;
 import dev.mullion.plan.Column;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import dev.mullion.plan.type.WidestType;
@@ -16,7 +17,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 
@@ -62,9 +62,8 @@ record ParquetColumn(Column column, TableConfig config, Optional<String> doubt) 
         String lead = "column " + name + " of " + versions.get(0).table();
         Optional<String> doubt = Optional.empty();
         if (widest.isEmpty()) {
-            doubt = Optional.of(
-                    lead + " is " + types.stream().map(Types::name).collect(Collectors.joining(" in some files and "))
-                            + " in others; declare one type under columns");
+            doubt = Optional.of(lead + " is " + String.join(" in some files and ", Each.map(types, Types::name))
+                    + " in others; declare one type under columns");
         } else if (versions.stream().anyMatch(version -> version.typeName().equals(ParquetGroup.TOO_WIDE))
                 && !declared.equals(Optional.of(Types.DOUBLE))) {
             doubt = Optional.of(lead + " holds " + ParquetGroup.TOO_WIDE

@@ -61,9 +61,7 @@ record ParquetGroup(List<StoredFile> files, List<NativeColumn> stored) {
     }
 
     Optional<NativeColumn> column(String name) {
-        return stored.stream()
-                .filter(column -> column.name().equalsIgnoreCase(name))
-                .findFirst();
+        return Each.first(stored, column -> column.name().equalsIgnoreCase(name));
     }
 
     /** The keys of its folders that no stored column has for its name. */

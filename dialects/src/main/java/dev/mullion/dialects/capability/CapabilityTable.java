@@ -168,14 +168,8 @@ public final class CapabilityTable {
                             new Feature.OfCast(kind, Kind.JSON, false),
                             new Feature.OfCast(Kind.TEXT, kind, false))
                     .filter(cast -> cast.exists() && cast.keepsText())
-                    .forEach(cast -> rows.putIfAbsent(
-                            cast,
-                            new Support(
-                                    Support.Level.NATIVE,
-                                    "",
-                                    Version.ANY,
-                                    Optional.of(call -> call.fill("{0}")),
-                                    false)));
+                    .filter(cast -> !rows.containsKey(cast))
+                    .forEach(cast -> new Rows(List.of(cast)).since(0, 0).natively("{0}"));
         }
 
         private boolean speaksSql() {

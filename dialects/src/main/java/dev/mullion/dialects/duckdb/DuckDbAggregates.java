@@ -57,14 +57,11 @@ final class DuckDbAggregates {
         table.aggregate(Aggregation.AVG, DOUBLE).natively("AVG({distinct}{0}){over}");
         table.aggregate(Aggregation.AVG, INTEGER, BIGINT, DECIMAL)
                 .emulated("SUM divided exactly by COUNT, since its AVG is a double", DuckDbDecimals::average);
-        Stream.of(Aggregation.spreads()).forEach(function -> {
-            table.group(function)
-                    .emulated(
-                            CENTRED,
-                            "(CASE " + centred(function, "{0}") + " ELSE " + function + "({distinct}{0})" + " END"
-                                    + NAN_UNLESS_FINITE + ")");
+        for (Aggregation function : Aggregation.spreads()) {
+            String cases = centred(function, "{0}") + " ELSE " + function + "({distinct}{0})";
+            table.group(function).emulated(CENTRED, "(CASE " + cases + " END" + NAN_UNLESS_FINITE + ")");
             table.window(function).emulated(CENTRED, spreadOfFrame(function));
-        });
+        }
         table.aggregate(Aggregation.QUANTILE).natively("quantile_cont({distinct}{0}, {1}){over}");
         Stream.of(Aggregation.COVAR_POP, Aggregation.COVAR_SAMP, Aggregation.CORR)
                 .forEach(function -> table.aggregate(function).emulated(CENTRED, paired(function)));

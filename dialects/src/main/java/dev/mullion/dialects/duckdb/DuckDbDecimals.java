@@ -4,6 +4,7 @@ import static dev.mullion.dialects.duckdb.DuckDbText.cast;
 import static dev.mullion.dialects.duckdb.DuckDbText.let;
 
 import dev.mullion.dialects.capability.FeatureCall;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
@@ -11,7 +12,6 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 
 /**
@@ -148,9 +148,7 @@ final class DuckDbDecimals {
         return DuckDbRoutines.call(
                 function.name(),
                 result,
-                Stream.of("_a", "_b")
-                        .map(name -> DuckDbRoutines.operand(cast(name, Types.TEXT), Types.TEXT))
-                        .toList());
+                Each.map(List.of("_a", "_b"), name -> DuckDbRoutines.operand(cast(name, Types.TEXT), Types.TEXT)));
     }
 
     private static String unit(int scale) {

@@ -16,7 +16,6 @@ import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.calcite.rel.type.RelDataType;
 
@@ -84,12 +83,9 @@ final class DuckDbRoutines {
         }
         table.aggregate(Aggregation.MIN, kind).emulated(how, "arg_min({0}, {<0}){over}");
         table.aggregate(Aggregation.MAX, kind).emulated(how, "arg_max({0}, {<0}){over}");
-        Map.of(Form.GREATEST, "DESC", Form.LEAST, "ASC")
-                .forEach((form, direction) -> table.extreme(form, kind)
-                        .emulated(
-                                how,
-                                call -> call.fill("list_extract([{*}], list_grade_up([{<*}], '" + direction
-                                        + "', 'NULLS LAST')[1])")));
+        String first = "list_extract([{*}], list_grade_up([{<*}], '%s', 'NULLS LAST')[1])";
+        table.extreme(Form.GREATEST, kind).emulated(how, first.formatted("DESC"));
+        table.extreme(Form.LEAST, kind).emulated(how, first.formatted("ASC"));
     }
 
     private static String sumOfIntervals(FeatureCall call) {

@@ -21,8 +21,6 @@ import dev.mullion.dialects.standard.StandardSql;
 import dev.mullion.plan.Scalar;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.stream.Stream;
 
 /** DuckDB's scalar functions. Division by zero and most domain errors are raised because of its session's settings. */
 final class DuckDbScalars {
@@ -119,9 +117,8 @@ final class DuckDbScalars {
     }
 
     private static void mathematics(CapabilityTable.Builder table) {
-        Stream.of(Scalar.SQRT, Scalar.LN, Scalar.LOG10, Scalar.SIN, Scalar.COS, Scalar.TAN, Scalar.RANDOM)
-                .forEach(function -> sameName(table, function));
-        Stream.of(Scalar.ASIN, Scalar.ACOS, Scalar.ATAN, Scalar.ATAN2).forEach(function -> sameName(table, function));
+        sameName(table, Scalar.SQRT, Scalar.LN, Scalar.LOG10, Scalar.SIN, Scalar.COS, Scalar.TAN, Scalar.RANDOM);
+        sameName(table, Scalar.ASIN, Scalar.ACOS, Scalar.ATAN, Scalar.ATAN2);
         table.scalar(Scalar.EXP)
                 .emulated(
                         CHECKED,
@@ -135,9 +132,8 @@ final class DuckDbScalars {
     }
 
     private static void text(CapabilityTable.Builder table) {
-        Stream.of(Scalar.LOWER, Scalar.LEFT, Scalar.RIGHT, Scalar.TRIM, Scalar.LTRIM, Scalar.RTRIM, Scalar.REPLACE)
-                .forEach(function -> sameName(table, function));
-        Stream.of(Scalar.REPEAT, Scalar.MD5, Scalar.TRANSLATE).forEach(function -> sameName(table, function));
+        sameName(table, Scalar.LOWER, Scalar.LEFT, Scalar.RIGHT, Scalar.TRIM, Scalar.LTRIM, Scalar.RTRIM);
+        sameName(table, Scalar.REPLACE, Scalar.REPEAT, Scalar.MD5, Scalar.TRANSLATE);
         table.scalar(Scalar.CONCAT).natively(StandardSql::concatenation);
         table.scalar(Scalar.LENGTH).natively("CAST(length({0}) AS INTEGER)");
         table.scalar(Scalar.UPPER)
@@ -161,12 +157,9 @@ final class DuckDbScalars {
                         "by code point, where DuckDB keeps graphemes whole",
                         over("CASE WHEN strlen(_a) = length(_a) THEN reverse(_a) "
                                 + "ELSE array_to_string(list_reverse(regexp_extract_all(_a, '(?s).')), '') END"));
-        Map.of(Scalar.LPAD, "lpad", Scalar.RPAD, "rpad")
-                .forEach((function, name) -> table.scalar(function)
-                        .emulated(
-                                "an empty fill only cuts",
-                                over("CASE WHEN _c = '' AND _b > length(_a) THEN _a ELSE " + name
-                                        + "(_a, _b, _c) END")));
+        String padded = "CASE WHEN _c = '' AND _b > length(_a) THEN _a ELSE %s(_a, _b, _c) END";
+        table.scalar(Scalar.LPAD).emulated("an empty fill only cuts", over(padded.formatted("lpad")));
+        table.scalar(Scalar.RPAD).emulated("an empty fill only cuts", over(padded.formatted("rpad")));
         table.scalar(Scalar.SPLIT_PART)
                 .emulated(
                         "an empty separator does not split",
@@ -222,7 +215,7 @@ final class DuckDbScalars {
         table.scalar(Scalar.PARSE_TIME).natively("strptime({0}, {1})");
     }
 
-    private static void sameName(CapabilityTable.Builder table, Scalar function) {
-        table.scalar(function).natively(function.name().toLowerCase(Locale.ROOT) + "({*})");
+    private static void sameName(CapabilityTable.Builder table, Scalar... functions) {
+        table.scalars(functions).natively(call -> call.fill(call.fill("{name}").toLowerCase(Locale.ROOT) + "({*})"));
     }
 }

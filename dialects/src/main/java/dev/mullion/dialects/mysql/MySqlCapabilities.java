@@ -18,6 +18,7 @@ import dev.mullion.dialects.capability.FeatureCall;
 import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.standard.StandardSql;
 import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Kind;
@@ -262,9 +263,7 @@ final class MySqlCapabilities {
     }
 
     private static String labels(FeatureCall call) {
-        return Types.names(call.operand(0).type()).stream()
-                .map(label -> ", " + MySql.string(label))
-                .collect(Collectors.joining());
+        return String.join("", Each.map(Types.names(call.operand(0).type()), label -> ", " + MySql.string(label)));
     }
 
     private void casts() {

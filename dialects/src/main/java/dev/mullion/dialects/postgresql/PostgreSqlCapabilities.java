@@ -28,7 +28,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** What PostgreSQL computes exactly. */
 final class PostgreSqlCapabilities {
@@ -169,20 +168,9 @@ final class PostgreSqlCapabilities {
                         "a cast that fails with the message",
                         "CASE WHEN ABS({0}) >= 'Infinity' THEN ('" + INVALID
                                 + "' || {1} || LEFT(({0})::text, 0))::double precision ELSE {0} END");
-        table.scalars(
-                        Scalar.ABS,
-                        Scalar.FLOOR,
-                        Scalar.CEIL,
-                        Scalar.SQRT,
-                        Scalar.LN,
-                        Scalar.SIN,
-                        Scalar.COS,
-                        Scalar.TAN,
-                        Scalar.ASIN,
-                        Scalar.ACOS,
-                        Scalar.ATAN,
-                        Scalar.ATAN2,
-                        Scalar.RANDOM)
+        table.scalars(Scalar.ABS, Scalar.FLOOR, Scalar.CEIL, Scalar.SQRT, Scalar.LN, Scalar.RANDOM)
+                .natively(StandardSql.CALL);
+        table.scalars(Scalar.SIN, Scalar.COS, Scalar.TAN, Scalar.ASIN, Scalar.ACOS, Scalar.ATAN, Scalar.ATAN2)
                 .natively(StandardSql.CALL);
         table.scalar(Scalar.LOG10).natively("LOG({0})");
         table.scalar(Scalar.EXP)
@@ -195,19 +183,9 @@ final class PostgreSqlCapabilities {
     }
 
     private void text() {
-        table.scalars(
-                        Scalar.LENGTH,
-                        Scalar.LEFT,
-                        Scalar.RIGHT,
-                        Scalar.LTRIM,
-                        Scalar.RTRIM,
-                        Scalar.REPLACE,
-                        Scalar.REVERSE,
-                        Scalar.REPEAT,
-                        Scalar.LPAD,
-                        Scalar.RPAD,
-                        Scalar.MD5,
-                        Scalar.TRANSLATE)
+        table.scalars(Scalar.LENGTH, Scalar.LEFT, Scalar.RIGHT, Scalar.LTRIM, Scalar.RTRIM, Scalar.REPLACE)
+                .natively(StandardSql.CALL);
+        table.scalars(Scalar.REVERSE, Scalar.REPEAT, Scalar.LPAD, Scalar.RPAD, Scalar.MD5, Scalar.TRANSLATE)
                 .natively(StandardSql.CALL);
         table.scalar(Scalar.CONCAT).natively(StandardSql::concatenation);
         table.scalar(Scalar.SUBSTRING).natively("SUBSTR({*})");
@@ -271,11 +249,9 @@ final class PostgreSqlCapabilities {
         table.castTo(REAL, INTEGER, BIGINT, DECIMAL).natively(StandardSql.CAST);
         table.castTo(REAL, DOUBLE).kept("a value too small for a REAL is an error there");
         table.castTo(BOOLEAN, INTEGER).natively(StandardSql.CAST);
-        Stream.of(INTEGER, BIGINT)
-                .forEach(kind -> table.castTo(kind, REAL, DOUBLE)
-                        .emulated(
-                                "rounded first, since it rounds half to even",
-                                "CAST(TRUNC({0}) + TRUNC(({0} - TRUNC({0})) * 2) AS {type})"));
+        String away = "CAST(TRUNC({0}) + TRUNC(({0} - TRUNC({0})) * 2) AS {type})";
+        table.castTo(INTEGER, REAL, DOUBLE).emulated("rounded first, since it rounds half to even", away);
+        table.castTo(BIGINT, REAL, DOUBLE).emulated("rounded first, since it rounds half to even", away);
         table.castTo(DECIMAL, REAL, DOUBLE)
                 .since(12, 0)
                 .emulated(

@@ -11,6 +11,7 @@ import dev.mullion.dialects.capability.Sql;
 import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.dialects.capability.Version;
 import dev.mullion.dialects.standard.StandardSql;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.type.Carrier;
 import dev.mullion.plan.type.Kind;
@@ -21,7 +22,6 @@ import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 
@@ -123,9 +123,8 @@ public final class Sqlite extends NamedKind implements Dialect {
 
     @Override
     public String rows(List<List<String>> rows, List<String> names) {
-        String renamed = IntStream.range(0, names.size())
-                .mapToObj(index -> "column" + (index + 1) + " AS " + names.get(index))
-                .collect(Collectors.joining(", "));
+        String renamed = String.join(
+                ", ", Each.index(names.size(), index -> "column" + (index + 1) + " AS " + names.get(index)));
         return rows.stream()
                 .map(row -> "(" + String.join(", ", row) + ")")
                 .collect(Collectors.joining(", ", "SELECT " + renamed + " FROM (VALUES ", ")"));

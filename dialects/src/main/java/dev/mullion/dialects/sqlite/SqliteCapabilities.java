@@ -19,13 +19,13 @@ import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.capability.Spelling;
 import dev.mullion.dialects.standard.StandardSql;
 import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Frame;
 import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** What SQLite computes exactly. The driver brings its own SQLite, so no row needs a minimum version. */
 final class SqliteCapabilities {
@@ -118,17 +118,9 @@ final class SqliteCapabilities {
                 call -> call.distinct()
                         ? call.fill(OURS + "DIVIDE_DECIMAL(" + sum + ", COUNT(DISTINCT {0}), {p}, {s})")
                         : call.fill(OURS + "AVG({0}, {s})") + over(call));
-        Stream.of(
-                        Aggregation.SUM,
-                        Aggregation.AVG,
-                        Aggregation.VAR_POP,
-                        Aggregation.VAR_SAMP,
-                        Aggregation.STDDEV_POP,
-                        Aggregation.STDDEV_SAMP)
-                .forEach(function -> totalInJava(
-                        function,
-                        List.of(DOUBLE),
-                        call -> call.fill(OURS + function + "_DOUBLE({distinct}{0})") + over(call)));
+        Spelling ofDoubles = call -> call.fill(OURS + "{name}_DOUBLE({distinct}{0})") + over(call);
+        Each.concat(List.of(Aggregation.SUM, Aggregation.AVG), List.of(Aggregation.spreads()))
+                .forEach(function -> totalInJava(function, List.of(DOUBLE), ofDoubles));
         table.group(Aggregation.STRING_AGG).except("with DISTINCT").natively(call -> {
             Refusal.when(call.distinct(), "SQLite takes no separator with DISTINCT");
             return call.fill(

@@ -29,21 +29,13 @@ public final class StandardSql {
 
     /** Filters, joins, grouping, sorting and the usual subqueries. */
     public static void statements(CapabilityTable.Builder table) {
-        table.clauses(
-                        Clause.FILTER,
-                        Clause.NON_ASCII_CONSTANT,
-                        Clause.JOIN,
-                        Clause.GROUP_BY,
-                        Clause.DISTINCT_AGGREGATE,
-                        Clause.SORT,
-                        Clause.LIMIT,
-                        Clause.UNION_ALL,
-                        Clause.EXISTS_SUBQUERY,
-                        Clause.IN_SUBQUERY,
-                        Clause.SINGLE_ROW_SUBQUERY,
-                        Clause.SCALAR_SUBQUERY,
-                        Clause.SUBQUERY_IN_OUTER_JOIN)
+        table.clauses(Clause.FILTER, Clause.JOIN, Clause.GROUP_BY, Clause.SORT, Clause.LIMIT)
                 .natively();
+        table.clauses(Clause.NON_ASCII_CONSTANT, Clause.DISTINCT_AGGREGATE, Clause.UNION_ALL)
+                .natively();
+        table.clauses(Clause.EXISTS_SUBQUERY, Clause.IN_SUBQUERY, Clause.SUBQUERY_IN_OUTER_JOIN)
+                .natively();
+        table.clauses(Clause.SINGLE_ROW_SUBQUERY, Clause.SCALAR_SUBQUERY).natively();
         table.aggregate(Aggregation.COUNT_ROWS).natively("COUNT(*){over}");
         table.aggregate(Aggregation.COUNT).natively("COUNT({distinct}{0}){over}");
     }

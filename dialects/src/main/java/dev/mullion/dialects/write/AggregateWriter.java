@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -31,9 +30,8 @@ record AggregateWriter(
     Term write(Aggregation function, List<RexNode> arguments) {
         if (function == Aggregation.AVG && Averages.needsParts(arguments)) {
             plans.speller().require(feature(function, Kind.of(arguments.get(0).getType())));
-            List<Term> halves = Stream.of(Aggregation.SUM, Aggregation.COUNT)
-                    .map(part -> write(part, arguments.subList(0, 1)))
-                    .toList();
+            List<Term> halves =
+                    Each.map(List.of(Aggregation.SUM, Aggregation.COUNT), part -> write(part, arguments.subList(0, 1)));
             return new ExpressionWriter(plans, halves)
                     .write(Averages.of(
                             arguments,

@@ -1,13 +1,17 @@
 package dev.mullion.engine.duckdb;
 
+import dev.mullion.dialects.write.SqlWriter;
 import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.value.TimeCounts;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Carrier;
 import dev.mullion.plan.type.Types;
 import dev.mullion.plan.type.Values;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiFunction;
 import org.apache.calcite.rel.type.RelDataType;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBLogicalType;
@@ -55,6 +59,13 @@ public final class VectorBridge {
             case BINARY -> "hex(" + typed + ")";
             case TIME -> "epoch_us(" + typed + ")";
         };
+    }
+
+    /** The select list that does so to the columns of these types. SQL has none without a column. */
+    public static String selectList(List<RelDataType> types, BiFunction<String, RelDataType, String> conversion) {
+        List<String> items =
+                Each.index(types.size(), index -> conversion.apply(SqlWriter.columnName(index), types.get(index)));
+        return items.isEmpty() ? "1" : String.join(", ", items);
     }
 
     /** Whether a vector of one type takes the values of the other as they are. */

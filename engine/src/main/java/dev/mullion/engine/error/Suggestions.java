@@ -1,6 +1,7 @@
 package dev.mullion.engine.error;
 
 import com.google.common.base.Strings;
+import dev.mullion.plan.Each;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Optional;
@@ -35,9 +36,7 @@ public final class Suggestions {
     /** A candidate that differs by one letter added, lost or changed, by two swapped, or only in case. */
     public static Optional<String> oneSlipFrom(String typed, Collection<String> candidates) {
         String wanted = typed.toLowerCase(Locale.ROOT);
-        return candidates.stream()
-                .filter(candidate -> isOneSlip(wanted, candidate.toLowerCase(Locale.ROOT)))
-                .findFirst();
+        return Each.first(candidates, candidate -> isOneSlip(wanted, candidate.toLowerCase(Locale.ROOT)));
     }
 
     private static boolean isOneSlip(String one, String other) {

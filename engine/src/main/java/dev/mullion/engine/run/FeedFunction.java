@@ -12,8 +12,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkWriter;
@@ -44,11 +42,8 @@ final class FeedFunction implements DuckDBTableFunction<Feed, Feed, Object> {
     String add(Feed feed) {
         String key = Long.toString(keys.incrementAndGet());
         feeds.put(key, feed);
-        List<RelDataType> types = feed.types();
-        String columns = IntStream.range(0, types.size())
-                .mapToObj(index -> VectorBridge.fromCarried(SqlWriter.columnName(index), types.get(index)))
-                .collect(Collectors.joining(", "));
-        return "SELECT " + (types.isEmpty() ? "1" : columns) + " FROM " + NAME + "('" + key + "')";
+        return "SELECT " + VectorBridge.selectList(feed.types(), VectorBridge::fromCarried) + " FROM " + NAME + "('"
+                + key + "')";
     }
 
     void remove(Feed feed) {

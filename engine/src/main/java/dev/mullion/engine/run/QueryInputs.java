@@ -13,6 +13,7 @@ import dev.mullion.engine.plan.physical.ExecutorQuery.Input;
 import dev.mullion.engine.plan.physical.KeyFilter;
 import dev.mullion.engine.plan.physical.Step;
 import dev.mullion.engine.source.Fragment;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Series;
 import dev.mullion.plan.type.Values;
 import java.sql.PreparedStatement;
@@ -205,9 +206,7 @@ final class QueryInputs {
 
     /** The keys are taken from the very rows that the join will read, so a writer cannot make the two disagree. */
     private List<Object> keys(KeyFilter filter, Statements statements) throws SQLException {
-        Input from = query.reads().stream()
-                .filter(input -> input.step().operator().equals(filter.from()))
-                .findFirst()
+        Input from = Each.first(query.reads(), input -> input.step().operator().equals(filter.from()))
                 .orElseThrow();
         store(from, statements);
         String column = SqlWriter.columnName(filter.fromColumn());

@@ -4,6 +4,7 @@ import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.language.parse.Statement;
 import dev.mullion.engine.scope.QueryScope;
+import dev.mullion.plan.Each;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
@@ -38,9 +39,7 @@ final class CommandHandlers {
     }
 
     private Entry<?> entry(Statement.Command command) {
-        return entries.stream()
-                .filter(entry -> entry.family().isInstance(command))
-                .findFirst()
+        return Each.first(entries, entry -> entry.family().isInstance(command))
                 .orElseThrow(
                         () -> ErrorCode.UNSUPPORTED.error("this statement runs only on a server", command.position()));
     }

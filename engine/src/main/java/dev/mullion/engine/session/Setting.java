@@ -24,9 +24,7 @@ public record Setting<T>(String key, Class<T> type, T initial, Function<String, 
                 key,
                 type,
                 initial,
-                value -> choices.stream()
-                        .filter(each -> each.name().equalsIgnoreCase(value))
-                        .findFirst()
+                value -> Each.first(choices, each -> each.name().equalsIgnoreCase(value))
                         .orElseThrow(() -> invalid(key + " is " + allowed + ", not '" + value + "'")));
     }
 

@@ -15,63 +15,49 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 /**
- * What SET can change for a connection. A new setting is a constant here, and its name in {@code ALL}.
+ * What SET can change for a connection. A new setting is a constant here.
  *
  * @param changed the values that are not their setting's initial one, by key
  */
 public record Settings(Map<String, Object> changed) {
-    public static final Setting<Pushdown> PUSHDOWN = Setting.choice("pushdown", Pushdown.AUTO);
+    private static final List<Setting<?>> ALL = new ArrayList<>();
+
+    public static final Setting<Pushdown> PUSHDOWN = listed(Setting.choice("pushdown", Pushdown.AUTO));
     public static final Setting<ZoneId> TIME_ZONE =
-            new Setting<>("time_zone", ZoneId.class, ZoneId.of("UTC"), Settings::zone);
-    public static final Setting<ParallelReads> PARALLEL_READS = Setting.choice("parallel_reads", ParallelReads.AUTO);
-    public static final Setting<JoinReduction> JOIN_REDUCTION = Setting.choice("join_reduction", JoinReduction.AUTO);
-    public static final Setting<ExecutorChoice> EXECUTOR = Setting.choice("executor", ExecutorChoice.AUTO);
-    public static final Setting<Timestamps> TIMESTAMPS = Setting.choice("timestamps", Timestamps.NATIVE);
-    public static final Setting<String> CATALOG = new Setting<>("catalog", String.class, "", name -> name);
-    public static final Setting<String> SCHEMA = new Setting<>("schema", String.class, "", name -> name);
+            listed(new Setting<>("time_zone", ZoneId.class, ZoneId.of("UTC"), Settings::zone));
+    public static final Setting<ParallelReads> PARALLEL_READS =
+            listed(Setting.choice("parallel_reads", ParallelReads.AUTO));
+    public static final Setting<JoinReduction> JOIN_REDUCTION =
+            listed(Setting.choice("join_reduction", JoinReduction.AUTO));
+    public static final Setting<ExecutorChoice> EXECUTOR = listed(Setting.choice("executor", ExecutorChoice.AUTO));
+    public static final Setting<Timestamps> TIMESTAMPS = listed(Setting.choice("timestamps", Timestamps.NATIVE));
+    public static final Setting<String> CATALOG = listed(new Setting<>("catalog", String.class, "", name -> name));
+    public static final Setting<String> SCHEMA = listed(new Setting<>("schema", String.class, "", name -> name));
 
-    public static final Setting<NonFinite> NON_FINITE = Setting.choice("non_finite", NonFinite.ALLOW);
-    public static final Setting<PlanCache.Use> PLAN_CACHE = Setting.choice("plan_cache", PlanCache.Use.ON);
+    public static final Setting<NonFinite> NON_FINITE = listed(Setting.choice("non_finite", NonFinite.ALLOW));
+    public static final Setting<PlanCache.Use> PLAN_CACHE = listed(Setting.choice("plan_cache", PlanCache.Use.ON));
 
-    public static final Setting<RollupRewrite> ROLLUP_REWRITE = Setting.choice("rollup_rewrite", RollupRewrite.AUTO);
-    public static final Setting<Duration> ROLLUP_STALENESS = new Setting<>(
-            "rollup_staleness", Duration.class, Duration.ZERO, text -> Durations.parse("rollup_staleness", text));
-    public static final Setting<Boolean> HEARTBEAT = Setting.flag("heartbeat");
-    public static final Setting<String> CONTINUOUS_POLL = length("continuous_poll");
-    public static final Setting<String> CONTINUOUS_LATENESS = length("continuous_lateness");
-    public static final Setting<String> CONTINUOUS_IDLE = length("continuous_idle");
+    public static final Setting<RollupRewrite> ROLLUP_REWRITE =
+            listed(Setting.choice("rollup_rewrite", RollupRewrite.AUTO));
+    public static final Setting<Duration> ROLLUP_STALENESS = listed(new Setting<>(
+            "rollup_staleness", Duration.class, Duration.ZERO, text -> Durations.parse("rollup_staleness", text)));
+    public static final Setting<Boolean> HEARTBEAT = listed(Setting.flag("heartbeat"));
+    public static final Setting<String> CONTINUOUS_POLL = listed(length("continuous_poll"));
+    public static final Setting<String> CONTINUOUS_LATENESS = listed(length("continuous_lateness"));
+    public static final Setting<String> CONTINUOUS_IDLE = listed(length("continuous_idle"));
 
-    public static final Setting<String> CONTINUOUS_MAX_WAIT = length("continuous_max_wait");
-    public static final Setting<OnLate> CONTINUOUS_ON_LATE = Setting.choice("continuous_on_late", OnLate.AUTO);
+    public static final Setting<String> CONTINUOUS_MAX_WAIT = listed(length("continuous_max_wait"));
+    public static final Setting<OnLate> CONTINUOUS_ON_LATE = listed(Setting.choice("continuous_on_late", OnLate.AUTO));
 
     /** Whether the client's protocol has only milliseconds. The server says so; SET cannot. */
     private static final Setting<Boolean> MILLISECOND_PROTOCOL = Setting.flag("millisecond_protocol");
-
-    private static final List<Setting<?>> ALL = List.of(
-            PUSHDOWN,
-            TIME_ZONE,
-            JOIN_REDUCTION,
-            PARALLEL_READS,
-            EXECUTOR,
-            NON_FINITE,
-            TIMESTAMPS,
-            CATALOG,
-            SCHEMA,
-            PLAN_CACHE,
-            ROLLUP_REWRITE,
-            ROLLUP_STALENESS,
-            HEARTBEAT,
-            CONTINUOUS_POLL,
-            CONTINUOUS_LATENESS,
-            CONTINUOUS_IDLE,
-            CONTINUOUS_MAX_WAIT,
-            CONTINUOUS_ON_LATE);
 
     public static final Settings DEFAULTS = new Settings(Map.of());
     public static final List<String> KEYS = Each.map(ALL, Setting::key);
@@ -126,9 +112,7 @@ public record Settings(Map<String, Object> changed) {
 
     /** These settings with one changed; a bad key or value is an error that says what is allowed. */
     public Settings with(String key, String value) {
-        Setting<?> setting = ALL.stream()
-                .filter(each -> each.key().equalsIgnoreCase(key))
-                .findFirst()
+        Setting<?> setting = Each.first(ALL, each -> each.key().equalsIgnoreCase(key))
                 .orElseThrow(() -> {
                     String close = Suggestions.didYouMean(key, KEYS);
                     return Setting.invalid("unknown setting " + key
@@ -157,5 +141,10 @@ public record Settings(Map<String, Object> changed) {
         } catch (DateTimeException unknown) {
             throw Setting.invalid("unknown time zone '" + value + "'" + Suggestions.didYouMean(value, regions));
         }
+    }
+
+    private static <T> Setting<T> listed(Setting<T> setting) {
+        ALL.add(setting);
+        return setting;
     }
 }

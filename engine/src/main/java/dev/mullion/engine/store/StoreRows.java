@@ -9,6 +9,7 @@ import dev.mullion.engine.duckdb.ChunkReader;
 import dev.mullion.engine.duckdb.EmbeddedDuckDb;
 import dev.mullion.engine.duckdb.VectorBridge;
 import dev.mullion.engine.value.TimeCounts;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.TypeNames;
 import dev.mullion.plan.type.Types;
 import java.math.BigDecimal;
@@ -38,9 +39,7 @@ public final class StoreRows {
 
     /** The list of columns in a CREATE TABLE. */
     public static String definitions(List<RelDataType> types) {
-        return IntStream.range(0, types.size())
-                .mapToObj(index -> name(index) + " " + typeName(types.get(index)))
-                .collect(Collectors.joining(", "));
+        return String.join(", ", Each.index(types.size(), index -> name(index) + " " + typeName(types.get(index))));
     }
 
     public static String typeName(RelDataType type) {
@@ -98,11 +97,8 @@ public final class StoreRows {
 
     /** The rows of a query whose columns have these types. Closing the stream leaves the transaction open. */
     public static BatchStream read(Transaction transaction, String query, List<RelDataType> types) {
-        String carried = IntStream.range(0, types.size())
-                .mapToObj(index -> VectorBridge.toCarried(name(index), types.get(index)))
-                .collect(Collectors.joining(", "));
-        String sql = "SELECT " + (types.isEmpty() ? "1" : carried) + " FROM (" + query + ") result ("
-                + names(Math.max(1, types.size())) + ")";
+        String sql = "SELECT " + VectorBridge.selectList(types, VectorBridge::toCarried) + " FROM (" + query
+                + ") result (" + names(Math.max(1, types.size())) + ")";
         try {
             DuckDBPreparedStatement statement =
                     transaction.connection().prepareStatement(sql).unwrap(DuckDBPreparedStatement.class);

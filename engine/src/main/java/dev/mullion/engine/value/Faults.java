@@ -9,7 +9,6 @@ import org.apache.calcite.rel.type.RelDataType;
 
 /** The one error for each kind of fault in a value, wherever it was met. */
 public final class Faults {
-    private static final int SHOWN = 80;
 
     private Faults() {}
 
@@ -31,10 +30,9 @@ public final class Faults {
 
     /** A stored value that does not fit its column; the table is named as in a query, such as {@code pg.ticks}. */
     public static MullionException misfit(String table, String column, String value, RelDataType type) {
-        boolean cut = value.codePointCount(0, value.length()) > SHOWN;
-        String shown = cut ? value.substring(0, value.offsetByCodePoints(0, SHOWN)) + "..." : value;
-        String detail =
-                "column " + column + " of " + table + " holds '" + shown + "', which is not " + Types.name(type);
+
+        String detail = "column " + column + " of " + table + " holds " + TextValues.shown(value) + ", which is not "
+                + Types.name(type);
         return of(new Fault.Found(Fault.MISFIT, detail));
     }
 }

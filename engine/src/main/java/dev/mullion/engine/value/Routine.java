@@ -100,8 +100,7 @@ public final class Routine {
                 json(operands, 0) instanceof Json.Items array ? array.items().size() : null;
             case "JSON_VALID" -> JsonText.isValid(text(operands, 0));
             case "ELEMENTS" ->
-                Strings.emptyToNull(
-                        json(operands, 0).items().stream().map(Json::compact).collect(Collectors.joining("\n")));
+                Strings.emptyToNull(String.join("\n", Each.map(json(operands, 0).items(), Json::compact)));
             case "CONSTRUCT" -> constructed(operands);
             case "ELEMENT" -> NestedElements.read(element(operands), type, "an element");
             case "SLICE" -> slice(json(operands, 0).items(), whole(operands, 1), whole(operands, 2));

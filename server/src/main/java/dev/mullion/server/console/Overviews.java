@@ -119,9 +119,7 @@ record Overviews(Engine engine, Health health, Tallies tallies) {
 
     /** The error is the same for a source that does not exist and for one that was not granted. */
     static Source source(Catalog catalog, String name) {
-        return catalog.configured().stream()
-                .filter(source -> source.name().equals(name))
-                .findFirst()
+        return Each.first(catalog.configured(), source -> source.name().equals(name))
                 .orElseThrow(() -> ErrorCode.UNKNOWN_TABLE.error("there is no such source"));
     }
 

@@ -86,9 +86,7 @@ public enum ReportFormat {
         BiFunction<String, List<String>, String> each = (tag, texts) -> texts.stream()
                 .map(text -> "<" + tag + ">" + HtmlEscapers.htmlEscaper().escape(text) + "</" + tag + ">")
                 .collect(Collectors.joining());
-        String rows = matrix.rows().stream()
-                .map(row -> "<tr>" + each.apply("td", row) + "</tr>\n")
-                .collect(Collectors.joining());
+        String rows = String.join("", Each.map(matrix.rows(), row -> "<tr>" + each.apply("td", row) + "</tr>\n"));
         return """
                 <!DOCTYPE html>
                 <html lang="en"><head><meta charset="utf-8"><title>Mullion capabilities</title>

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 
 /**
  * The report for people: a row for each function or clause, a column for each source, and numbered reasons. Kinds of
@@ -51,9 +50,7 @@ record ReportMatrix(List<String> heading, List<List<String>> rows, List<String> 
     }
 
     private static String kinds(String family, List<Feature> members) {
-        return members.stream()
-                .map(member -> member.id().substring(family.length() + 1))
-                .collect(Collectors.joining(" "));
+        return String.join(" ", Each.map(members, member -> member.id().substring(family.length() + 1)));
     }
 
     private static String cell(Capabilities column, Feature feature, Map<String, Integer> notes) {

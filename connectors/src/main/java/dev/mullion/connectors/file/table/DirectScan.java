@@ -19,8 +19,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -80,9 +78,8 @@ record DirectScan(RecordTable table, List<ColumnReading> wanted) implements Frag
             groups.computeIfAbsent(new Form(found.layout(), found.isCompressed()), form -> new ArrayList<>())
                     .add((StoredFile) part.input());
         }
-        return groups.entrySet().stream()
-                .map(group -> select(group.getKey(), group.getValue()))
-                .collect(Collectors.joining(" UNION ALL "));
+        return String.join(
+                " UNION ALL ", Each.map(groups.entrySet(), group -> select(group.getKey(), group.getValue())));
     }
 
     @Override
@@ -127,9 +124,8 @@ record DirectScan(RecordTable table, List<ColumnReading> wanted) implements Frag
                 types.set(place, typeName(reading));
             }
         }
-        String columns = IntStream.range(0, types.size())
-                .mapToObj(place -> "'c" + place + "': '" + types.get(place) + "'")
-                .collect(Collectors.joining(", "));
+        String columns =
+                String.join(", ", Each.index(types.size(), place -> "'c" + place + "': '" + types.get(place) + "'"));
         return select + " FROM read_csv(" + shared + ", header = " + layout.header() + ", delim = "
                 + DuckDbSql.string(String.valueOf(layout.delimiter()))
                 + ", quote = '\"', escape = '\"', strict_mode = true, columns = {" + columns + "})";

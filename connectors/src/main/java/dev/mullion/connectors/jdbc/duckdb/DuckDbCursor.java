@@ -11,8 +11,6 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBPreparedStatement;
@@ -59,9 +57,8 @@ final class DuckDbCursor implements RowCursor {
 
     private static String carried(String query, List<RelDataType> types) {
         List<String> names = Each.index(types.size(), SqlWriter::columnName);
-        String columns = IntStream.range(0, types.size())
-                .mapToObj(index -> VectorBridge.toCarried(names.get(index), types.get(index)))
-                .collect(Collectors.joining(", "));
+        String columns = String.join(
+                ", ", Each.index(types.size(), index -> VectorBridge.toCarried(names.get(index), types.get(index))));
         return "SELECT " + columns + " FROM (" + query + ") result (" + String.join(", ", names) + ")";
     }
 }

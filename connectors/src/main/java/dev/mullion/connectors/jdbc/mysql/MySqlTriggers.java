@@ -5,10 +5,10 @@ import dev.mullion.connectors.jdbc.write.Triggers.Site;
 import dev.mullion.connectors.jdbc.write.Triggers.Soundness;
 import dev.mullion.connectors.jdbc.write.WriteConnection;
 import dev.mullion.dialects.capability.NativeColumn;
+import dev.mullion.plan.Each;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Row-level triggers, which is all that MySQL and MariaDB have. They only append, so writers never wait on the log. */
 final class MySqlTriggers implements Triggers {
@@ -40,8 +40,7 @@ final class MySqlTriggers implements Triggers {
 
     @Override
     public List<String> remove(Site site) {
-        return Stream.concat(EVENTS.stream().map(site::dropTrigger), Stream.of("DROP TABLE IF EXISTS " + site.log()))
-                .toList();
+        return Each.concat(Each.map(EVENTS, site::dropTrigger), List.of("DROP TABLE IF EXISTS " + site.log()));
     }
 
     @Override

@@ -143,9 +143,7 @@ final class JdbcSink implements Sink {
 
         @Override
         public void delete(String column, @Nullable Object from, @Nullable Object to) {
-            RelDataType type = target.columns().stream()
-                    .filter(each -> each.name().equals(column))
-                    .findFirst()
+            RelDataType type = Each.first(target.columns(), each -> each.name().equals(column))
                     .orElseThrow()
                     .type();
             String name = quoted(column);

@@ -2,9 +2,9 @@ package dev.mullion.connectors.mongo.pipeline;
 
 import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.mongodb.MongoDb;
+import dev.mullion.plan.Each;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.stream.Stream;
 import org.bson.BsonArray;
 import org.bson.BsonDecimal128;
 import org.bson.BsonDocument;
@@ -87,10 +87,7 @@ final class PipelineSyntax {
     static BsonValue hasType(BsonValue value, String... types) {
         return types.length == 1
                 ? call("$eq", call("$type", value), text(types[0]))
-                : call(
-                        "$in",
-                        call("$type", value),
-                        new BsonArray(Stream.of(types).map(PipelineSyntax::text).toList()));
+                : call("$in", call("$type", value), new BsonArray(Each.map(List.of(types), PipelineSyntax::text)));
     }
 
     static BsonValue between(BsonValue value, BsonValue least, BsonValue most) {

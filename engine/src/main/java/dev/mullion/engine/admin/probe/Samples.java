@@ -109,9 +109,7 @@ final class Samples {
             withId.add(0, numbered.size());
             numbered.add(withId);
         }
-        List<RelDataType> types = Stream.concat(
-                        Stream.of(Types.INTEGER), samples.stream().map(Sample::type))
-                .toList();
+        List<RelDataType> types = Each.concat(List.of(Types.INTEGER), Each.map(samples, Sample::type));
         return new InlineRows(cluster, "", Plans.rowType(Collections.nCopies(types.size(), "c"), types), numbered);
     }
 

@@ -46,9 +46,8 @@ record ScalarTrials(RelOptCluster cluster) {
             case ISO_YEAR, ISO_WEEK, ISO_DAY_OF_WEEK, HOUR, MINUTE, MICROSECONDS -> alone.apply(Types.INTEGER);
             case FLOOR, CEIL -> alone.apply(kind == Kind.DECIMAL ? Types.decimal(9, 0) : same);
             case ROUND, TRUNCATE ->
-                Stream.of(1, 0, -1)
-                        .map(digits -> call(function, rounded(kind, digits), value, Constant.of(digits)))
-                        .toList();
+                Each.map(
+                        List.of(1, 0, -1), digits -> call(function, rounded(kind, digits), value, Constant.of(digits)));
             case SQRT, LN, LOG10 -> withFault(function, value.where(each -> each.doubleValue() > 0), -1.0);
             case FINITE ->
                 Stream.of(value, Sample.of(same, Double.NaN), Sample.of(same, Double.NEGATIVE_INFINITY))
@@ -105,10 +104,7 @@ record ScalarTrials(RelOptCluster cluster) {
                 Stream.of("0.12345678901234", "0.00000000000123")
                         .map(digits -> call(function, FINE, Samples.decimals(FINE, digits)))
                         .toList();
-            case UNROUNDED ->
-                Stream.of(2, 1)
-                        .map(digits -> call(function, same, value, Constant.of(digits)))
-                        .toList();
+            case UNROUNDED -> Each.map(List.of(2, 1), digits -> call(function, same, value, Constant.of(digits)));
             case FITTED ->
                 List.of(call(
                         function,
@@ -118,9 +114,7 @@ record ScalarTrials(RelOptCluster cluster) {
                         value));
             case HEX -> alone.apply(Types.TEXT);
             case UNHEX ->
-                Stream.of("0aFF", "xyz")
-                        .map(digits -> call(function, Types.BINARY, Samples.texts(digits)))
-                        .toList();
+                Each.map(List.of("0aFF", "xyz"), digits -> call(function, Types.BINARY, Samples.texts(digits)));
             case MAKE_INTERVAL ->
                 List.of(call(
                         function,
@@ -245,9 +239,7 @@ record ScalarTrials(RelOptCluster cluster) {
     }
 
     private List<RelNode> inZones(Scalar function, RelDataType type, Sample value) {
-        return Stream.of("UTC", "Europe/Berlin")
-                .map(zone -> call(function, type, value, Constant.of(zone)))
-                .toList();
+        return Each.map(List.of("UTC", "Europe/Berlin"), zone -> call(function, type, value, Constant.of(zone)));
     }
 
     private RelNode random() {

@@ -5,6 +5,7 @@ import dev.mullion.dialects.capability.Feature;
 import dev.mullion.engine.admin.probe.Samples.Sample;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Frame;
@@ -100,9 +101,7 @@ public final class Trials {
             case NON_ASCII_CONSTANT -> List.of(adding(left, Constant.of("é€😀")));
             case NOT_DISTINCT -> List.of(compared(Form.NOT_DISTINCT, Kind.INTEGER));
             case JOIN ->
-                Stream.of(JoinRelType.INNER, JoinRelType.LEFT)
-                        .map(type -> Plans.join(left, right, type, equal))
-                        .toList();
+                Each.map(List.of(JoinRelType.INNER, JoinRelType.LEFT), type -> Plans.join(left, right, type, equal));
             case FULL_JOIN -> List.of(Plans.join(left, right, JoinRelType.FULL, equal));
             case FULL_JOIN_ANY_CONDITION -> List.of(Plans.join(left, right, JoinRelType.FULL, less));
             case GROUP_BY -> List.of(counted(left, 1));

@@ -216,10 +216,9 @@ record AlgebraBinder(Environment environment) {
         RelNode plan = rows.plan();
         int position = rows.position().column();
         // The elements take the place of a column; those of a nested array come last, under the array's name.
-        Optional<Field> column = input.visible().stream()
-                .filter(field ->
-                        field.name().equals(array.name()) && field.reference().equals(array.value()))
-                .findFirst();
+        Optional<Field> column = Each.first(
+                input.visible(),
+                field -> field.name().equals(array.name()) && field.reference().equals(array.value()));
         List<Field> fields = new ArrayList<>(column.isPresent() ? input.fields() : DocumentPaths.makeRoom(last, input));
         if (column.isPresent()) {
             fields.set(

@@ -18,6 +18,7 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlBetweenOperator;
 import org.apache.calcite.sql.fun.SqlLikeOperator;
 import org.apache.calcite.sql.fun.SqlQuantifyOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Binds the operators that are written between or around their operands. */
 final class OperatorBinder {
@@ -30,22 +31,6 @@ final class OperatorBinder {
             SqlKind.GREATER_THAN_OR_EQUAL, Operator.GREATER_OR_EQUAL,
             SqlKind.IS_DISTINCT_FROM, Operator.IS_DISTINCT_FROM,
             SqlKind.IS_NOT_DISTINCT_FROM, Operator.IS_NOT_DISTINCT_FROM);
-
-    private static final Map<SqlKind, Operator> PLAIN = Map.ofEntries(
-            Map.entry(SqlKind.NOT, Operator.NOT),
-            Map.entry(SqlKind.IS_NULL, Operator.IS_NULL),
-            Map.entry(SqlKind.IS_NOT_NULL, Operator.IS_NOT_NULL),
-            Map.entry(SqlKind.IS_TRUE, Operator.IS_TRUE),
-            Map.entry(SqlKind.IS_NOT_TRUE, Operator.IS_NOT_TRUE),
-            Map.entry(SqlKind.IS_FALSE, Operator.IS_FALSE),
-            Map.entry(SqlKind.IS_NOT_FALSE, Operator.IS_NOT_FALSE),
-            Map.entry(SqlKind.PLUS, Operator.PLUS),
-            Map.entry(SqlKind.MINUS, Operator.MINUS),
-            Map.entry(SqlKind.TIMES, Operator.TIMES),
-            Map.entry(SqlKind.DIVIDE, Operator.DIVIDE),
-            Map.entry(SqlKind.MOD, Operator.MODULO),
-            Map.entry(SqlKind.MINUS_PREFIX, Operator.NEGATE),
-            Map.entry(SqlKind.PLUS_PREFIX, Operator.UNARY_PLUS));
 
     private final ExpressionBinder binder;
     private final Functions functions;
@@ -118,13 +103,25 @@ final class OperatorBinder {
     }
 
     private Operand plain(SqlCall call) {
-        Operator operator = call.getOperator().getName().equals("||") ? Operator.CONCAT : PLAIN.get(call.getKind());
+        Operator operator = call.getOperator().getName().equals("||") ? Operator.CONCAT : plain(call.getKind());
         if (operator == null || call.operandCount() > 2) {
             String name = call.getOperator().getName();
             throw BindErrors.unsupported(call, name.isEmpty() ? "this kind of expression" : name);
         }
         boolean exactly = operator == Operator.DIVIDE && binder.environment().inAlgebra();
         return apply(exactly ? Operator.DIVIDE_EXACTLY : operator, call);
+    }
+
+    private static @Nullable Operator plain(SqlKind kind) {
+        return switch (kind) {
+            case NOT, IS_NULL, IS_NOT_NULL, IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE ->
+                Operator.valueOf(kind.name());
+            case PLUS, MINUS, TIMES, DIVIDE -> Operator.valueOf(kind.name());
+            case MOD -> Operator.MODULO;
+            case MINUS_PREFIX -> Operator.NEGATE;
+            case PLUS_PREFIX -> Operator.UNARY_PLUS;
+            default -> null;
+        };
     }
 
     private static Operator pattern(SqlLikeOperator like) {

@@ -22,23 +22,17 @@ import org.jspecify.annotations.Nullable;
  * it is: it may stand in a branch that is never taken.
  */
 final class ConstantFolding {
-    private static final Set<Scalar> ROUTINES = EnumSet.of(
-            Scalar.UNHEX,
-            Scalar.MAKE_INTERVAL,
-            Scalar.INTERVAL_PART,
-            Scalar.INTERVAL_SCALED,
-            Scalar.JSON_QUERY,
-            Scalar.CONSTRUCT,
-            Scalar.ELEMENT,
-            Scalar.SLICE,
-            Scalar.ARRAY_CONCAT);
 
     private static final Set<Scalar> INEXACT = EnumSet.range(Scalar.SQRT, Scalar.ATAN2);
 
     private ConstantFolding() {}
 
     static boolean isRoutine(Scalar function) {
-        return ROUTINES.contains(function);
+        return switch (function) {
+            case UNHEX, MAKE_INTERVAL, INTERVAL_PART, INTERVAL_SCALED -> true;
+            case JSON_QUERY, CONSTRUCT, ELEMENT, SLICE, ARRAY_CONCAT -> true;
+            default -> false;
+        };
     }
 
     /** The constant that a {@link Routine} gives for constants. */

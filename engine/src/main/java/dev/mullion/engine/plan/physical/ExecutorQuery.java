@@ -16,7 +16,6 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.type.RelDataType;
 
 /**
  * DuckDB computes some operators over the rows of other steps.
@@ -81,11 +80,8 @@ public record ExecutorQuery(
         } catch (Refusal refusal) {
             throw ErrorCode.UNSUPPORTED.error("the engine cannot run this query: " + refusal.reason());
         }
-        List<RelDataType> types = Plans.columnTypes(body);
-        String carried = IntStream.range(0, types.size())
-                .mapToObj(index -> VectorBridge.toCarried(SqlWriter.columnName(index), types.get(index)))
-                .collect(Collectors.joining(", "));
-        return "SELECT " + (types.isEmpty() ? "1" : carried) + " FROM (" + query + ") result " + columnList(body);
+        String carried = VectorBridge.selectList(Plans.columnTypes(body), VectorBridge::toCarried);
+        return "SELECT " + carried + " FROM (" + query + ") result " + columnList(body);
     }
 
     @Override

@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 
 /** Settles how a placed plan runs: which operators go to the executor and which to Java, and how each source is read. */
@@ -88,8 +87,7 @@ public final class PhysicalPlanner {
             return new Step.InJava(node, kind, stream(node.getInput(0), sliced));
         }
         WindowCall call = ((Windowing) node).call();
-        List<SortKey> keys = Stream.concat(call.partition().stream().map(SortKey::ascending), call.order().stream())
-                .toList();
+        List<SortKey> keys = Each.concat(Each.map(call.partition(), SortKey::ascending), call.order());
         return new Step.InJava(node, kind, query(node.getInput(0), keys, false));
     }
 

@@ -6,8 +6,6 @@ import dev.mullion.plan.Scalar;
 import dev.mullion.plan.Slot;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
-import java.util.EnumSet;
-import java.util.Set;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -18,25 +16,6 @@ import org.apache.calcite.rex.RexNode;
  * which the answers' rules allow in a dropped row.
  */
 final class HarmlessExpressions {
-    private static final Set<Scalar> SCALARS = EnumSet.of(
-            Scalar.PLUS,
-            Scalar.MINUS,
-            Scalar.TIMES,
-            Scalar.NEGATE,
-            Scalar.ABS,
-            Scalar.CONCAT,
-            Scalar.LENGTH,
-            Scalar.UPPER,
-            Scalar.LOWER,
-            Scalar.LIKE,
-            Scalar.YEAR,
-            Scalar.QUARTER,
-            Scalar.MONTH,
-            Scalar.DAY,
-            Scalar.HOUR,
-            Scalar.DATE_TRUNC,
-            Scalar.BUCKET,
-            Scalar.TO_LOCAL);
 
     private HarmlessExpressions() {}
 
@@ -51,7 +30,17 @@ final class HarmlessExpressions {
         return part instanceof RexInputRef
                 || Slot.isFixed(part)
                 || Expressions.form(part).isPresent()
-                || Expressions.scalar(part).filter(SCALARS::contains).isPresent();
+                || Expressions.scalar(part)
+                        .filter(HarmlessExpressions::cannotFail)
+                        .isPresent();
+    }
+
+    private static boolean cannotFail(Scalar function) {
+        return switch (function) {
+            case PLUS, MINUS, TIMES, NEGATE, ABS, CONCAT, LENGTH, UPPER, LOWER, LIKE -> true;
+            case YEAR, QUARTER, MONTH, DAY, HOUR, DATE_TRUNC, BUCKET, TO_LOCAL -> true;
+            default -> false;
+        };
     }
 
     private static boolean widens(RelDataType from, RelDataType to) {

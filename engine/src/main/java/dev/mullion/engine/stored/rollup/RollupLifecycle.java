@@ -280,9 +280,7 @@ record RollupLifecycle(RollupQueries queries, Refresher refresher, Exporter expo
 
     private TableName target(List<Name> path) {
         List<Source> sources = queries.engine().catalog().configured();
-        Source source = path.get(0).matches(sources, Source::name).stream()
-                .filter(found -> path.size() > 1)
-                .findFirst()
+        Source source = Each.first(path.get(0).matches(sources, Source::name), found -> path.size() > 1)
                 .orElseThrow(() -> ErrorCode.UNKNOWN_TABLE.error(
                         "an export goes to source.table, in a source that the config has"));
         return queries.engine().catalog().target(source, path);

@@ -3,6 +3,7 @@ package dev.mullion.engine.stored.view;
 import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.language.bind.View;
 import dev.mullion.engine.value.Name;
+import dev.mullion.plan.Each;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -21,9 +22,7 @@ record StoredView(String name, String owner, String text, List<View.Label> label
         }
 
         List<Name> path() {
-            return Stream.of(source, schema, table)
-                    .map(part -> new Name(part, true))
-                    .toList();
+            return Each.map(List.of(source, schema, table), part -> new Name(part, true));
         }
     }
 

@@ -195,9 +195,7 @@ public record Exporter(RollupQueries queries) {
     }
 
     private static Optional<Export> find(Rollup rollup, TableName target) {
-        return rollup.exports().stream()
-                .filter(export -> export.target().equals(target))
-                .findFirst();
+        return Each.first(rollup.exports(), export -> export.target().equals(target));
     }
 
     private static Sink.Target sinkTarget(Rollup rollup, TableName target) {

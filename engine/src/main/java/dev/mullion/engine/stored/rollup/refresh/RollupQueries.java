@@ -124,9 +124,7 @@ public record RollupQueries(Engine engine, RollupRegistry registry) {
 
     /** The source of that name, if the config still has it. */
     public Optional<Source> source(TableName table) {
-        return engine.catalog().sources().stream()
-                .filter(source -> source.name().equals(table.source()))
-                .findFirst();
+        return Each.first(engine.catalog().sources(), source -> source.name().equals(table.source()));
     }
 
     Source requireSource(TableName table) {

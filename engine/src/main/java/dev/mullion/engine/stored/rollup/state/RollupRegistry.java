@@ -66,9 +66,7 @@ public final class RollupRegistry {
 
     /** The rollup as it is now. */
     public Rollup current(RollupDefinition earlier) {
-        return all().stream()
-                .filter(rollup -> rollup.id().equals(earlier.id()))
-                .findFirst()
+        return Each.first(all(), rollup -> rollup.id().equals(earlier.id()))
                 .orElseThrow(() -> ErrorCode.UNKNOWN_TABLE.error("the rollup " + earlier.name() + " has been dropped"));
     }
 
