@@ -47,7 +47,7 @@ public final class Queries implements AutoCloseable {
     }
 
     public List<String> tables() {
-        return List.copyOf(engine.catalog().schema("s").names());
+        return List.copyOf(engine.catalog().schema("s").defaultSchema().names());
     }
 
     public List<String> rows(String query) {

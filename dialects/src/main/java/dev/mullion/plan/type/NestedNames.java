@@ -1,6 +1,6 @@
 package dev.mullion.plan.type;
 
-import dev.mullion.plan.Each;
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -74,7 +74,7 @@ public final class NestedNames {
                 .toList();
         return names.size() < items.size()
                 ? Optional.empty()
-                : all(Each.map(fields, field -> field.group(3)), depth).map(types -> Types.row(names, types));
+                : all(Lists.transform(fields, field -> field.group(3)), depth).map(types -> Types.row(names, types));
     }
 
     private Optional<List<RelDataType>> all(List<String> names, int depth) {

@@ -1,7 +1,7 @@
 package dev.mullion.plan.type;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
-import dev.mullion.plan.Each;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,7 +51,7 @@ public final class WidestType {
             return Optional.empty();
         }
         IntFunction<Optional<RelDataType>> part =
-                index -> of(Each.map(types, type -> Types.parts(type).get(index)));
+                index -> of(Lists.transform(types, type -> Types.parts(type).get(index)));
         if (kind == Kind.ARRAY) {
             return Optional.of(Types.array(part.apply(0).orElse(Types.JSON)));
         }
@@ -69,6 +69,8 @@ public final class WidestType {
         }
         return Optional.of(Types.row(
                 List.copyOf(fields.keySet()),
-                Each.map(fields.values(), field -> of(field).orElse(Types.JSON))));
+                fields.values().stream()
+                        .map(field -> of(field).orElse(Types.JSON))
+                        .toList()));
     }
 }

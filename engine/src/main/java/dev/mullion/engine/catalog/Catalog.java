@@ -148,7 +148,7 @@ public final class Catalog extends AbstractSchema {
         String schema = path.size() == 2
                 ? found.defaultSchemaName()
                 : path.get(1)
-                        .among(found.names())
+                        .among(found.schemaNames())
                         .orElseThrow(
                                 () -> ErrorCode.UNKNOWN_TABLE.error(source.name() + " has no schema " + path.get(1)));
         Name table = path.get(path.size() - 1);

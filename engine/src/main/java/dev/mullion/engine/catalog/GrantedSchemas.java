@@ -27,11 +27,11 @@ record GrantedSchemas(SourceSchema whole, List<Grant> grants) {
 
     private Set<String> schemaNames() {
         Set<String> granted = parts().stream().map(Part::schema).collect(Collectors.toSet());
-        return Sets.intersection(whole.names(), granted);
+        return Sets.intersection(whole.schemaNames(), granted);
     }
 
     private List<Part> parts() {
-        Set<String> schemas = whole.names();
+        Set<String> schemas = whole.schemaNames();
         List<Part> parts = new ArrayList<>();
         for (Grant grant : grants) {
             List<Name> path = grant.path();

@@ -97,7 +97,7 @@ record TableResolver(Catalog catalog, DefaultSchema home) {
     }
 
     private static Optional<String> schema(SourceSchema source, List<Name> path) {
-        return path.size() == 3 ? path.get(1).among(source.names()) : Optional.of(source.defaultSchemaName());
+        return path.size() == 3 ? path.get(1).among(source.schemaNames()) : Optional.of(source.defaultSchemaName());
     }
 
     private SourceTable resolveBare(Name name) {
@@ -132,7 +132,7 @@ record TableResolver(Catalog catalog, DefaultSchema home) {
             try {
                 Optional<String> schema = home.schema().isEmpty()
                         ? Optional.of(source.defaultSchemaName())
-                        : new Name(home.schema(), false).among(source.names());
+                        : new Name(home.schema(), false).among(source.schemaNames());
                 if (schema.isPresent()) {
                     TableSchema tables = source.schema(schema.get());
                     List<Listed> listed =
@@ -153,7 +153,7 @@ record TableResolver(Catalog catalog, DefaultSchema home) {
         Optional<String> schema = schema(source, path);
         if (schema.isEmpty()) {
             return ": " + source.name() + " has no schema " + path.get(1)
-                    + Suggestions.didYouMean(path.get(1).text(), source.names());
+                    + Suggestions.didYouMean(path.get(1).text(), source.schemaNames());
         }
         Set<String> tables = source.schema(schema.get()).names();
         String close = Suggestions.didYouMean(last(path).text(), tables);

@@ -100,7 +100,7 @@ public final class ShowStatements implements AutoCloseable {
             return new CatalogBrowser.Search(null, null, tables);
         }
         SourceSchema source = catalog.schema(known(from.get(0), catalog.names(), "source"));
-        String schemas = from.size() == 1 ? null : NamePattern.only(known(from.get(1), source.names(), "schema"));
+        String schemas = from.size() == 1 ? null : NamePattern.only(known(from.get(1), source.schemaNames(), "schema"));
         return new CatalogBrowser.Search(source.name(), schemas, tables);
     }
 

@@ -84,7 +84,7 @@ public interface Source extends AutoCloseable {
 
     /** Asks the source something small, past every cache, and fails if it is down. False if there is nothing to ask. */
     default boolean ping() {
-        schema(Inquiry.anew(new QueryScope())).names();
+        schema(Inquiry.anew(new QueryScope())).schemaNames();
         return true;
     }
 

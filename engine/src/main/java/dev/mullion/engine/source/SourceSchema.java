@@ -44,14 +44,17 @@ public final class SourceSchema extends AbstractSchema {
         return name;
     }
 
-    /** The names of its schemas. */
-    public Set<String> names() {
+    public Set<String> schemaNames() {
         return names.get();
     }
 
     /** The schema that {@code source.table} means. */
     public String defaultSchemaName() {
         return defaultName.get();
+    }
+
+    public TableSchema defaultSchema() {
+        return schema(defaultSchemaName());
     }
 
     /** The default schema or one of the sub-schemas, spelled exactly. */
@@ -81,6 +84,6 @@ public final class SourceSchema extends AbstractSchema {
 
     @Override
     protected Map<String, Table> getTableMap() {
-        return schema(defaultSchemaName()).getTableMap();
+        return defaultSchema().getTableMap();
     }
 }

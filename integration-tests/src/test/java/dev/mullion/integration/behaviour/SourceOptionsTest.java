@@ -48,8 +48,8 @@ class SourceOptionsTest {
                 Map.of("exclude", "hidden*", "tables", Map.of("mine", Map.of("sql", "SELECT x, s FROM a_b -- all")));
         try (Federation federation = new Federation(database.config("db", options))) {
             SourceSchema source = federation.schema();
-            assertThat(source.names()).contains(source.defaultSchemaName());
-            assertThat(source.names())
+            assertThat(source.schemaNames()).contains(source.defaultSchemaName());
+            assertThat(source.defaultSchema().names())
                     .map(table -> table.toLowerCase(Locale.ROOT))
                     .containsExactlyInAnyOrder("a_b", "axb", "large", "mine");
             federation.pushes("SELECT * FROM db.a_b ORDER BY x", "1 k, 2 K");

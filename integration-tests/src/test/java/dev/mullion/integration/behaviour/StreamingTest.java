@@ -42,7 +42,7 @@ class StreamingTest {
                     assertThat(rows.next().size()).isPositive();
                     // The one connection for queries is taken.
                     federation.source().refresh();
-                    assertThat(federation.schema().names()).hasSize(1);
+                    assertThat(federation.schema().defaultSchema().names()).hasSize(1);
                 }
             }
             awaitRunning(database, false);

@@ -164,7 +164,7 @@ class BrowsingTest {
         SourceSchema source = served.engine().catalog().schema("db");
         String schema = source.defaultSchemaName();
         Map<String, List<Column>> bulk = new HashMap<>(source.schema(schema).knownColumns());
-        bulk.keySet().retainAll(source.names());
+        bulk.keySet().retainAll(source.defaultSchema().names());
         assertThat(bulk).hasSizeGreaterThan(ODD_NAMES.size());
         bulk.forEach((table, columns) ->
                 assertThat(columns).isEqualTo(source.table(schema, table).columns()));

@@ -80,7 +80,7 @@ class RefusalsTest {
     void aQueryIsRefusedAtCreate(String query, ErrorCode code, String words) {
         String written = query.replace("{T}", "TUMBLE({A}, 't', '5m')").replace("{A}", "APPENDS(TABLE db.e)");
         lab.refuses("CREATE CONTINUOUS QUERY q AS INSERT INTO local.q " + written, code, words);
-        assertThat(lab.engine.catalog().schema("local").names()).containsExactly("kept");
+        assertThat(lab.engine.catalog().schema("local").defaultSchema().names()).containsExactly("kept");
     }
 
     @ParameterizedTest

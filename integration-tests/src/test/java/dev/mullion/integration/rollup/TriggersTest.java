@@ -54,7 +54,7 @@ class TriggersTest {
         assertThat(lab.run("SELECT exact FROM system.rollups")).isEqualTo(Boolean.toString(!database.startsWith("m")));
         Source source = lab.engine.catalog().source("db");
         source.refresh();
-        assertThat(lab.engine.catalog().schema("db").names()).containsExactly("r");
+        assertThat(lab.engine.catalog().schema("db").defaultSchema().names()).containsExactly("r");
 
         assertThat(installed()).isPositive();
         lab.run("ALTER ROLLUP h DISABLE INVALIDATION");

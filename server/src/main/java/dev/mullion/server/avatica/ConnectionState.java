@@ -63,7 +63,11 @@ final class ConnectionState {
 
     /** The driver cannot say whether the schema was set again to the same name, so it stays wherever it exists. */
     private void carryOver(String old) {
-        ask(source -> new Name(old, false).matches(source.names(), name -> name).isEmpty() ? "" : old)
+        ask(source -> new Name(old, false)
+                                .matches(source.schemaNames(), name -> name)
+                                .isEmpty()
+                        ? ""
+                        : old)
                 .ifPresent(kept -> session.set(Settings.SCHEMA.key(), kept));
     }
 

@@ -114,7 +114,7 @@ public record CatalogBrowser(Catalog catalog, Executor workers, QueryScope scope
         List<CompletableFuture<List<T>>> answers = sources(search.source()).stream()
                 .map(source -> catalog.within(scope).schema(source.name()))
                 .map(source -> CompletableFuture.supplyAsync(
-                        () -> NamePattern.select(search.schemas(), source.names()).stream()
+                        () -> NamePattern.select(search.schemas(), source.schemaNames()).stream()
                                 .flatMap(schema -> question.apply(source, new Schema(source.name(), schema)))
                                 .toList(),
                         workers))

@@ -2,7 +2,6 @@ package dev.mullion.engine.language.parse;
 
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.Position;
-import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import java.math.BigDecimal;
@@ -24,6 +23,7 @@ import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
@@ -61,18 +61,18 @@ final class InlineTable {
             }
         }
         List<Row> data = rows.subList(ruled ? 2 : 1, rows.size());
-        List<Reading> readings = Each.index(
-                width,
-                column -> reading(data.stream()
+        List<Reading> readings = IntStream.range(0, width)
+                .mapToObj(column -> reading(data.stream()
                         .map(row -> row.cells().get(column))
                         .filter(cell -> !cell.isEmpty())
-                        .toList()));
+                        .toList()))
+                .toList();
         return new Algebra.Table(
                 table.position(),
                 name,
                 header.cells(),
-                Each.map(readings, Reading::type),
-                Each.map(data, row -> values(row, readings)));
+                readings.stream().map(Reading::type).toList(),
+                data.stream().map(row -> values(row, readings)).toList());
     }
 
     private static String cells(int count) {
@@ -144,7 +144,7 @@ final class InlineTable {
                     .allMatch(cell -> NOT_FINITE.contains(cell) || Double.isFinite(Double.parseDouble(cell)));
             return fits ? Optional.of(new Reading(Types.DOUBLE, Double::valueOf)) : Optional.empty();
         }
-        List<BigDecimal> numbers = Each.map(cells, BigDecimal::new);
+        List<BigDecimal> numbers = cells.stream().map(BigDecimal::new).toList();
         int scale = numbers.stream().mapToInt(BigDecimal::scale).max().orElse(0);
         int bits = numbers.stream()
                 .mapToInt(number -> number.unscaledValue().bitLength())

@@ -2,10 +2,10 @@ package dev.mullion.engine.language.parse;
 
 import dev.mullion.engine.error.Position;
 import dev.mullion.engine.value.Name;
-import dev.mullion.plan.Each;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -96,11 +96,11 @@ public final class Syntax {
     /** The parts of a name, in the case they were written in. The star of {@code t.*} is left out. */
     public static List<Name> names(SqlIdentifier identifier) {
         int count = identifier.names.size() - (identifier.isStar() ? 1 : 0);
-        return Each.index(
-                count,
-                part -> new Name(
+        return IntStream.range(0, count)
+                .mapToObj(part -> new Name(
                         identifier.names.get(part),
-                        identifier.getComponentParserPosition(part).isQuoted()));
+                        identifier.getComponentParserPosition(part).isQuoted()))
+                .toList();
     }
 
     /** An alias, or the last part of a longer name. */
