@@ -34,6 +34,10 @@ public enum Aggregation {
     BIT_XOR(Use.ANYWHERE, Kind.BIGINT),
     /** (x, constant fraction): the continuous quantile. */
     QUANTILE(Use.ANYWHERE, Kind.DOUBLE),
+    /** (x, constant BOOLEAN descending, constant fraction): in that order, the value at place ceil(fraction * count), or the first. */
+    QUANTILE_DISC(Use.GROUPS, Kind.PLAIN.toArray(Kind[]::new)),
+    /** (x, constant BOOLEAN descending): the commonest value; the first in that order wins a tie. */
+    MODE(Use.GROUPS, Kind.PLAIN.toArray(Kind[]::new)),
     /** The values as an array, in the order of the call's keys, or else ascending. */
     COLLECT(Use.ANYWHERE, Kind.values()),
     /** (text, constant separator), in the order of the call's keys, or else ascending. */
@@ -73,12 +77,12 @@ public enum Aggregation {
     CUME_DIST(Use.PARTITION, Kind.DOUBLE),
     /** (constant positive INTEGER). */
     NTILE(Use.PARTITION, Kind.INTEGER),
-    /** (value, constant INTEGER offset of 0 or more [, default of the value's type]). */
+    /** (value, INTEGER offset, which is 0 or more if it is constant [, default of the value's type]). */
     LAG(Use.PARTITION, Kind.values()),
     LEAD(Use.PARTITION, Kind.values()),
     FIRST_VALUE(Use.FRAME, Kind.values()),
     LAST_VALUE(Use.FRAME, Kind.values()),
-    /** (value, constant positive INTEGER). */
+    /** (value, positive INTEGER). */
     NTH_VALUE(Use.FRAME, Kind.values());
 
     /** Where a function may stand. */
@@ -210,7 +214,7 @@ public enum Aggregation {
             case TOP_SUM -> ranked(arguments.get(1), "sum", SUM.resultType(arguments.subList(2, 3)));
             case STRING_AGG, STRING_AGG_FIRST -> Types.TEXT;
             case ARG_MAX, ARG_MIN -> arguments.get(1);
-            case MIN, MAX, LAG, LEAD, FIRST_VALUE, LAST_VALUE, NTH_VALUE -> arguments.get(0);
+            case MIN, MAX, QUANTILE_DISC, MODE, LAG, LEAD, FIRST_VALUE, LAST_VALUE, NTH_VALUE -> arguments.get(0);
         };
     }
 

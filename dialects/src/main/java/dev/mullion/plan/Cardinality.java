@@ -21,7 +21,8 @@ public final class Cardinality {
         boolean addsNoRows = plan instanceof Project
                 || plan instanceof Filter
                 || plan instanceof Windowing
-                || plan instanceof Ordering;
+                || plan instanceof Ordering
+                || plan instanceof DistinctOn;
         return addsNoRows && atMostOne(plan.getInput(0));
     }
 }

@@ -45,6 +45,9 @@ public final class ExpressionText {
             return constant(Constant.value(node), node.getType());
         }
         List<RexNode> operands = Expressions.operands(node);
+        if (Expressions.is(node, Scalar.ROUTINE)) {
+            return Constant.value(operands.get(0)) + list(operands.subList(1, operands.size()));
+        }
         Optional<String> symbol = infix(node);
         if (symbol.isPresent()) {
             return operands.stream().map(this::operand).collect(Collectors.joining(" " + symbol.get() + " "));
@@ -99,7 +102,7 @@ public final class ExpressionText {
         List<RexNode> outer = subquery.outerValues(operands);
         String text = outer.isEmpty() ? "subquery" : "subquery" + list(outer);
         return switch (subquery.question()) {
-            case VALUE -> text;
+            case VALUE, ROWS -> text;
             case EXISTS -> "EXISTS " + text;
             case IN -> operand(operands.get(0)) + " IN " + text;
         };

@@ -1,8 +1,13 @@
 package dev.mullion.plan;
 
+import com.google.common.collect.Lists;
 import java.math.BigDecimal;
+import java.util.List;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 
 /** The rows of its partition that a window function sees. Binding fills in the default, so there always is one. */
 public record Frame(Unit unit, Bound start, Bound end, Exclusion exclusion) {
@@ -42,11 +47,36 @@ public record Frame(Unit unit, Bound start, Bound end, Exclusion exclusion) {
      * @param amount rows or groups; for RANGE, a distance in a numeric key with no more decimals than the key has, or
      *     microseconds in a TIMESTAMP or INSTANT key
      * @param months for RANGE over a TIMESTAMP key, calendar months, applied before the microseconds
+     * @param column the input column that holds each row's own amount, which is never NULL, in place of the constant
      */
-    public record Bound(Side side, BigDecimal amount, int months) {
+    public record Bound(Side side, BigDecimal amount, int months, OptionalInt column) {
         public static final Bound FIRST = new Bound(Side.UNBOUNDED_PRECEDING, BigDecimal.ZERO, 0);
         public static final Bound CURRENT = new Bound(Side.CURRENT_ROW, BigDecimal.ZERO, 0);
         public static final Bound LAST = new Bound(Side.UNBOUNDED_FOLLOWING, BigDecimal.ZERO, 0);
+
+        public Bound(Side side, BigDecimal amount, int months) {
+            this(side, amount, months, OptionalInt.empty());
+        }
+
+        Bound mirrored() {
+            return new Bound(
+                    Lists.reverse(List.of(Side.values()))
+                            .get(List.of(Side.values()).indexOf(side)),
+                    amount,
+                    months,
+                    column);
+        }
+
+        Bound renumber(IntUnaryOperator index) {
+            return new Bound(side, amount, months, column.stream().map(index).findAny());
+        }
+
+        /** A rollup stores a digest of this text. */
+        @Override
+        public String toString() {
+            return "Bound[side=" + side + ", amount=" + (column.isPresent() ? "$" + column.getAsInt() : amount)
+                    + ", months=" + months + "]";
+        }
 
         public boolean hasOffset() {
             return side == Side.PRECEDING || side == Side.FOLLOWING;
@@ -78,6 +108,22 @@ public record Frame(Unit unit, Bound start, Bound end, Exclusion exclusion) {
         return start.hasOffset() || end.hasOffset();
     }
 
+    /** The input columns that hold its offsets. */
+    public List<Integer> inputs() {
+        return IntStream.concat(start.column().stream(), end.column().stream())
+                .boxed()
+                .toList();
+    }
+
+    /** The same rows under the opposite order. */
+    public Frame mirrored() {
+        return new Frame(unit, end.mirrored(), start.mirrored(), exclusion);
+    }
+
+    public Frame renumber(IntUnaryOperator index) {
+        return new Frame(unit, start.renumber(index), end.renumber(index), exclusion);
+    }
+
     /** Whether rows leave the frame as it moves, so that a running total cannot simply be carried on. */
     public boolean slides() {
         return start.side() != Side.UNBOUNDED_PRECEDING || exclusion != Exclusion.NONE;
@@ -85,7 +131,7 @@ public record Frame(Unit unit, Bound start, Bound end, Exclusion exclusion) {
 
     /** The most rows the frame can hold, where the frame alone tells. */
     public OptionalLong width() {
-        if (unit != Unit.ROWS || start.equals(Bound.FIRST) || end.equals(Bound.LAST)) {
+        if (unit != Unit.ROWS || start.equals(Bound.FIRST) || end.equals(Bound.LAST) || !inputs().isEmpty()) {
             return OptionalLong.empty();
         }
         BigDecimal rows = position(end).subtract(position(start)).add(BigDecimal.ONE);

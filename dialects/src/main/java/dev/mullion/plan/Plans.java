@@ -35,7 +35,8 @@ import org.apache.calcite.rex.RexNode;
 /**
  * Builds the Calcite operators that a plan may hold: Filter, Project, Join (of every JoinRelType but the as-of ones),
  * Union, Intersect and Minus. The rest are ours: {@link Scan}, {@link InlineRows}, {@link Series},
- * {@link Grouping}, {@link Windowing}, {@link Ordering}, {@link Unnesting} and {@link Repetition}. Field names serve only
+ * {@link Grouping}, {@link Windowing}, {@link Ordering}, {@link DistinctOn}, {@link Lateral},
+ * {@link Recursion} with its {@link WorkingRows}, {@link Unnesting} and {@link Repetition}. Field names serve only
  * EXPLAIN; result labels travel beside the plan.
  */
 public final class Plans {
@@ -137,13 +138,16 @@ public final class Plans {
         return LogicalMinus.create(List.of(left, right), all);
     }
 
-    /** The expressions of an operator that may hold any: those of a Filter, Project or Join. */
+    /** The expressions of an operator that may hold any: those of a Filter, Project, Join or Lateral. */
     public static List<RexNode> expressions(RelNode node) {
         if (node instanceof Filter filter) {
             return List.of(filter.getCondition());
         }
         if (node instanceof Project project) {
             return project.getProjects();
+        }
+        if (node instanceof Lateral lateral) {
+            return List.of(lateral.call());
         }
         return node instanceof Join join ? List.of(join.getCondition()) : List.of();
     }
@@ -169,9 +173,13 @@ public final class Plans {
         return parts(node).anyMatch(OuterValue.class::isInstance);
     }
 
-    /** Whether the rows depend on a row of an enclosing query, so that they cannot be computed apart from it. */
+    /** Whether the rows depend on a row of an enclosing query, or on an enclosing recursion, so that they cannot be computed apart from it. */
     public static boolean isCorrelated(RelNode plan) {
-        return readsOuter(plan) || plan.getInputs().stream().anyMatch(Plans::isCorrelated);
+        return readsOuterAnywhere(plan) || WorkingRows.areReadBy(plan);
+    }
+
+    private static boolean readsOuterAnywhere(RelNode plan) {
+        return readsOuter(plan) || plan.getInputs().stream().anyMatch(Plans::readsOuterAnywhere);
     }
 
     /** The nodes of an operator's own expressions. */

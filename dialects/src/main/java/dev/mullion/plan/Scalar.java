@@ -171,6 +171,8 @@ public enum Scalar {
     INTERVAL_SCALED(Kind.INTERVAL),
     /** (JSON text, constant path): as JSON_VALUE, but an array or an object as its JSON. */
     JSON_TEXT(TEXT),
+    /** As JSON_TEXT, with an array or an object in the spelling of PostgreSQL's jsonb. */
+    JSONB_TEXT(TEXT),
     /** (JSON text, constant path): the scalar there as text; NULL for a missing value, an array or an object. */
     JSON_VALUE(TEXT),
     /** (JSON text, constant path): the value there as JSON, null included; a path is like {@code $."a b".c[0][#-1]}. */
@@ -199,7 +201,9 @@ public enum Scalar {
     /** Of two values of one type: PostgreSQL's {@code @>}, and for networks its {@code >>=}. */
     CONTAINS(Kind.ARRAY, Kind.JSON, Kind.INET),
     /** Whether two arrays of one type have an element in common. */
-    OVERLAPS(Kind.ARRAY);
+    OVERLAPS(Kind.ARRAY),
+    /** (constant name, operand, ...): a function that only the engine has. It may take NULLs. */
+    ROUTINE(TEXT);
 
     @SuppressWarnings("ImmutableEnumChecker") // List.of gives an immutable list
     private final List<Kind> kinds;
@@ -220,7 +224,7 @@ public enum Scalar {
 
     /** Whether a NULL operand need not make the result NULL. */
     public boolean takesNulls() {
-        return this == CONSTRUCT || this == ARRAY_CONCAT || this == ANY_ELEMENT;
+        return this == CONSTRUCT || this == ARRAY_CONCAT || this == ANY_ELEMENT || this == ROUTINE;
     }
 
     /** The sign that stands between its operands, if one does. */

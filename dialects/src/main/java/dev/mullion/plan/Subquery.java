@@ -26,7 +26,9 @@ public final class Subquery extends PlanOperator {
         VALUE,
         EXISTS,
         /** Whether the first operand, which has the one column's kind, is among its values; three-valued. */
-        IN
+        IN,
+        /** All of them. It stands only as the call of a {@link Lateral}. */
+        ROWS
     }
 
     private static final AtomicLong IDS = new AtomicLong();
@@ -52,6 +54,10 @@ public final class Subquery extends PlanOperator {
 
     public static RexNode exists(RelNode plan, List<RexNode> outerValues) {
         return Expressions.BUILDER.makeCall(Types.BOOLEAN, new Subquery(Question.EXISTS, plan), outerValues);
+    }
+
+    public static RexNode rows(RelNode plan, List<RexNode> outerValues) {
+        return Expressions.BUILDER.makeCall(Types.BOOLEAN, new Subquery(Question.ROWS, plan), outerValues);
     }
 
     public static RexNode in(RexNode value, RelNode plan, List<RexNode> outerValues) {

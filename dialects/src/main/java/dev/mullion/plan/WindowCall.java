@@ -56,9 +56,14 @@ public record WindowCall(
         return order.stream().filter(key -> !partition.contains(key.column())).findFirst();
     }
 
+    /** Whether each row says how far away the row is whose value it takes. */
+    public boolean computesOffset() {
+        return !function.aggregates() && arguments.size() > 1 && !Constant.is(arguments.get(1));
+    }
+
     /** The input columns that the call reads. */
     public ImmutableBitSet inputs() {
-        return RelOptUtil.InputFinder.bits(arguments, null).union(keys());
+        return RelOptUtil.InputFinder.bits(arguments, null).union(keys()).union(ImmutableBitSet.of(frame.inputs()));
     }
 
     public WindowCall renumber(IntUnaryOperator index) {
@@ -69,7 +74,7 @@ public record WindowCall(
                 ignoreNulls,
                 Each.map(partition, index::applyAsInt),
                 Each.map(order, key -> key.renumber(index)),
-                frame,
+                frame.renumber(index),
                 name,
                 label);
     }

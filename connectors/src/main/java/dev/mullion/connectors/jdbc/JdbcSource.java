@@ -72,6 +72,16 @@ public final class JdbcSource
     }
 
     @Override
+    public List<String> primaryKey(SourceTable table, QueryScope scope) {
+        Database database = database();
+        return ((SqlTable) table).definition().isEmpty()
+                ? database.call(
+                        scope,
+                        connection -> database.driver().metadata().primaryKey(connection, table.schema(), table.name()))
+                : List.of();
+    }
+
+    @Override
     public Optional<String> changeTime(String schema, String table) {
         return config.table(schema, table).changeTime();
     }

@@ -27,12 +27,18 @@ public enum Clause implements Feature {
     SCALAR_SUBQUERY("a subquery for which two rows are an error"),
     CORRELATED_DERIVED_TABLE("an outer column inside a derived table"),
     SUBQUERY_IN_OUTER_JOIN("a subquery in an outer join's condition"),
+    LATERAL("LATERAL"),
+    DISTINCT_ON("DISTINCT ON"),
+    /** Its spelling takes a column, and gives it in a type that is the same in the seed and in the step. */
+    RECURSION("WITH RECURSIVE"),
     WINDOWS("windows"),
     GROUPS_FRAME("a GROUPS frame"),
     FRAME_EXCLUSION("EXCLUDE in a frame"),
     UNUSUAL_FRAME("a frame or offset with no ORDER BY, or of over 2 billion rows"),
     DISTINCT_WINDOW("DISTINCT in a window"),
     IGNORE_NULLS("IGNORE NULLS"),
+    COMPUTED_OFFSET("a computed offset of LAG, LEAD or NTH_VALUE"),
+    COMPUTED_FRAME("a computed offset in a frame"),
     /** Its spelling takes the array, and gives a lateral FROM item's query, of the element and its position. */
     UNNEST("UNNEST"),
     /** Its spelling takes a count, and gives a select item that repeats its row with the numbers from 0 below that. */

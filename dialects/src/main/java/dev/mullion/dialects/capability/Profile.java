@@ -84,6 +84,8 @@ public record Profile(
                 || feature == Clause.FRAME_EXCLUSION
                 || feature == Clause.UNUSUAL_FRAME
                 || feature == Clause.DISTINCT_WINDOW
+                || feature == Clause.COMPUTED_OFFSET
+                || feature == Clause.COMPUTED_FRAME
                 || feature == Clause.IGNORE_NULLS;
     }
 }

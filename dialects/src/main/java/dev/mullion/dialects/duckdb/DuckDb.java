@@ -56,6 +56,7 @@ public final class DuckDb extends NamedKind implements Dialect {
                 .natively("unnest(range(CASE WHEN {0} > " + Repetition.MAX_COPIES + " THEN " + tooMany
                         + " ELSE {0} END))");
 
+        table.clauses(Clause.RECURSION).natively(StandardSql.CAST);
         table.equality().natively();
         table.order().natively();
         table.extremes().natively(StandardSql.CALL);

@@ -40,8 +40,20 @@ final class DuckDbLists {
                         call -> joined(first(values(call, 0), call.fill("{2}")), call.fill("{1}")));
         table.group(Aggregation.CONCAT_ARRAYS).emulated("the arrays' texts are joined", DuckDbLists::concatenated);
         table.group(Aggregation.QUANTILES).emulated("picked from a sorted list", DuckDbLists::quantiles);
+        table.group(Aggregation.QUANTILE_DISC)
+                .emulated(
+                        "picked from a sorted list",
+                        call -> with(
+                                "_l",
+                                listed(call, 0, directed(call)),
+                                call.fill("_l[greatest(1, CAST(ceil({2} * len(_l)) AS BIGINT))]")));
+        table.group(Aggregation.MODE).natively(call -> call.fill("mode({0}" + directed(call) + ")"));
         table.group(Aggregation.TOP_COUNT).emulated("from the runs of a sorted list", DuckDbLists::topCount);
         table.group(Aggregation.TOP_SUM).emulated("from the runs of a sorted list", DuckDbLists::topSum);
+    }
+
+    private static String directed(FeatureCall call) {
+        return call.is(1, true) ? " ORDER BY {0} DESC" : " ORDER BY {0}";
     }
 
     /** The elements are not parsed and written anew, which would round long numbers. */

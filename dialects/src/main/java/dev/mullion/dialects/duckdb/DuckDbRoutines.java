@@ -31,7 +31,7 @@ final class DuckDbRoutines {
     static void addTo(CapabilityTable.Builder table) {
         Spelling ofTexts =
                 call -> call(call.fill("{name}"), call.type(), Each.map(call.operands(), DuckDbRoutines::asText));
-        table.scalars(Scalar.JSON_VALUE, Scalar.JSON_QUERY, Scalar.JSON_TEXT, Scalar.JSON_FIELD)
+        table.scalars(Scalar.JSON_VALUE, Scalar.JSON_QUERY, Scalar.JSON_TEXT, Scalar.JSONB_TEXT, Scalar.JSON_FIELD)
                 .emulated(IN_JAVA, ofTexts);
         table.scalars(Scalar.JSON_ARRAY_LENGTH, Scalar.JSON_VALID).emulated(IN_JAVA, ofTexts);
         Spelling routine = call -> call(call.fill("{name}"), call.type(), call.operands());
@@ -41,7 +41,8 @@ final class DuckDbRoutines {
                 .emulated(IN_JAVA, routine);
         table.scalars(Scalar.CONSTRUCT, Scalar.ELEMENT, Scalar.SLICE, Scalar.ARRAY_CONCAT, Scalar.MAP_PARTS)
                 .emulated(IN_JAVA, routine);
-        table.scalars(Scalar.ANY_ELEMENT, Scalar.CONTAINS, Scalar.OVERLAPS).emulated(IN_JAVA, routine);
+        table.scalars(Scalar.ANY_ELEMENT, Scalar.CONTAINS, Scalar.OVERLAPS, Scalar.ROUTINE)
+                .emulated(IN_JAVA, routine);
         // The elements come a line each.
         table.clauses(Clause.UNNEST)
                 .emulated(

@@ -13,6 +13,8 @@ import dev.mullion.dialects.capability.Version;
 import dev.mullion.dialects.standard.CheckedReads;
 import dev.mullion.dialects.standard.StandardSql;
 import dev.mullion.plan.Form;
+import dev.mullion.plan.Grouping;
+import dev.mullion.plan.WorkingRows;
 import dev.mullion.plan.type.Carrier;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Values;
@@ -23,6 +25,8 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.type.RelDataType;
 
 /** PostgreSQL 12 and later. */
@@ -126,6 +130,13 @@ public final class PostgreSql extends NamedKind implements Dialect {
                 + " AND a.attrelid = to_regclass(format('%I.%I', s.schemaname, s.tablename))"
                 + " JOIN pg_catalog.pg_type t ON t.oid = a.atttypid"
                 + " WHERE s.schemaname = ?::name AND s.tablename = ?::name ORDER BY s.inherited");
+    }
+
+    @Override
+    public Optional<String> objectionTo(RelNode operator) {
+        return (operator instanceof Grouping || operator instanceof SetOp) && WorkingRows.areReadBy(operator)
+                ? Optional.of("PostgreSQL takes no grouping or set operation over the rows of a recursion's own step")
+                : Optional.empty();
     }
 
     @Override

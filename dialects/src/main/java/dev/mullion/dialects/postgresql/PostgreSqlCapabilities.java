@@ -21,6 +21,7 @@ import dev.mullion.dialects.standard.DecimalGuards;
 import dev.mullion.dialects.standard.StandardSql;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Scalar;
+import dev.mullion.plan.type.Carrier;
 import dev.mullion.plan.type.Kind;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -28,6 +29,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** What PostgreSQL computes exactly. */
 final class PostgreSqlCapabilities {
@@ -68,12 +70,22 @@ final class PostgreSqlCapabilities {
                         Clause.EXCEPT,
                         Clause.EXCEPT_ALL,
                         Clause.CORRELATED_DERIVED_TABLE,
+                        Clause.LATERAL,
+                        Clause.DISTINCT_ON,
+                        Clause.COMPUTED_OFFSET,
                         Clause.WINDOWS,
                         Clause.UNUSUAL_FRAME)
                 .natively();
         table.clauses(Clause.GROUPS_FRAME, Clause.FRAME_EXCLUSION).since(11, 0).natively();
         table.clauses(Clause.FULL_JOIN_ANY_CONDITION).kept("its full join needs an equality");
         table.clauses(Clause.DISTINCT_WINDOW, Clause.IGNORE_NULLS).kept("it has no such clause");
+        table.clauses(Clause.COMPUTED_FRAME).kept("its frames take no column");
+        table.clauses(Clause.RECURSION)
+                .except("with a grouping or a set operation over the step's own rows")
+                .natively(call -> call.fill(
+                        Carrier.of(call.type()) == Carrier.TEXT && !PostgreSqlRichTypes.isNative(call.type())
+                                ? "(CAST({0} AS text) COLLATE \"C\")"
+                                : StandardSql.CAST));
         table.clauses(Clause.UNNEST).kept("it writes the elements of a JSON array in its own way");
         table.equality().natively();
         table.order().natively();
@@ -133,6 +145,12 @@ final class PostgreSqlCapabilities {
         table.group(Aggregation.QUANTILE)
                 .except("with DISTINCT", FeatureCall::distinct, ordered)
                 .natively("PERCENTILE_CONT({1}) WITHIN GROUP (ORDER BY {0})");
+        Function<FeatureCall, String> within =
+                call -> " WITHIN GROUP (ORDER BY {<0}" + (call.is(1, true) ? " DESC)" : ")");
+        table.group(Aggregation.QUANTILE_DISC)
+                .except("with DISTINCT", FeatureCall::distinct, ordered)
+                .natively(call -> call.fill("PERCENTILE_DISC({2})" + within.apply(call)));
+        table.group(Aggregation.MODE).natively(call -> call.fill("MODE()" + within.apply(call)));
         table.windows(Aggregation.STRING_AGG, Aggregation.QUANTILE).kept("it takes no ordered aggregate in a window");
         table.aggregate(Aggregation.COLLECT).kept("it writes JSON in its own way");
         table.aggregates(Aggregation.ARG_MAX, Aggregation.ARG_MIN).kept("it has no such aggregate");

@@ -30,6 +30,7 @@ final class PostgreSqlJson {
         table.scalar(Scalar.JSON_TEXT)
                 .except(others)
                 .emulated(compact, call -> scalar(part(call), COMPACT.formatted(part(call))));
+        table.scalar(Scalar.JSONB_TEXT).except(others).natively(call -> "(" + part(call) + " #>> '{}')");
         table.scalar(Scalar.JSON_VALUE).except(others).natively(call -> scalar(part(call), "NULL"));
         table.scalar(Scalar.JSON_ARRAY_LENGTH).except(others).natively(call -> {
             String column = column(call.operand(0));

@@ -240,6 +240,7 @@ final class ExpressionWriter {
                 switch (subquery.question()) {
                     case EXISTS -> Clause.EXISTS_SUBQUERY;
                     case IN -> Clause.IN_SUBQUERY;
+                    case ROWS -> Clause.LATERAL;
                     case VALUE ->
                         Cardinality.atMostOne(subquery.plan()) ? Clause.SINGLE_ROW_SUBQUERY : Clause.SCALAR_SUBQUERY;
                 });
@@ -247,7 +248,7 @@ final class ExpressionWriter {
         Select select = inside.write(subquery.plan());
         Term term = switch (subquery.question()) {
             case EXISTS -> predicate("EXISTS (" + select.named(speller) + ")", operands);
-            case VALUE -> Term.computed("(" + select.named(speller) + ")", type, false, operands);
+            case VALUE, ROWS -> Term.computed("(" + select.named(speller) + ")", type, false, operands);
             // MySQL refuses a LIMIT directly inside IN.
             case IN ->
                 membership(

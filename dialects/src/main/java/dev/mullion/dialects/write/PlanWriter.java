@@ -7,14 +7,17 @@ import dev.mullion.dialects.capability.Sql;
 import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.plan.Column;
+import dev.mullion.plan.DistinctOn;
 import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Grouping;
 import dev.mullion.plan.InlineRows;
+import dev.mullion.plan.Lateral;
 import dev.mullion.plan.Ordering;
 import dev.mullion.plan.OuterValue;
 import dev.mullion.plan.Plans;
+import dev.mullion.plan.Recursion;
 import dev.mullion.plan.Repetition;
 import dev.mullion.plan.Scan;
 import dev.mullion.plan.Series;
@@ -23,6 +26,7 @@ import dev.mullion.plan.SortKey;
 import dev.mullion.plan.Subquery;
 import dev.mullion.plan.Unnesting;
 import dev.mullion.plan.Windowing;
+import dev.mullion.plan.WorkingRows;
 import dev.mullion.plan.type.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -46,16 +50,19 @@ final class PlanWriter {
     private final Speller speller;
     private final AtomicInteger aliases;
     private final List<Term> outerValues;
+    /** The numbers of the recursions whose step is being written. */
+    private final List<Integer> recursions;
 
     PlanWriter(Speller speller) {
-        this(speller, new AtomicInteger(), List.of());
+        this(speller, new AtomicInteger(), List.of(), List.of());
     }
 
-    private PlanWriter(Speller speller, AtomicInteger aliases, List<Term> outerValues) {
+    private PlanWriter(Speller speller, AtomicInteger aliases, List<Term> outerValues, List<Integer> recursions) {
         this.speller = speller;
 
         this.aliases = aliases;
         this.outerValues = outerValues;
+        this.recursions = recursions;
     }
 
     Speller speller() {
@@ -64,7 +71,11 @@ final class PlanWriter {
 
     /** The writer for a subquery that is passed these values. Aliases stay unique, so no inner one hides an outer. */
     PlanWriter inside(List<Term> values) {
-        return new PlanWriter(speller, aliases, Each.map(values, Term::fromInside));
+        return new PlanWriter(speller, aliases, Each.map(values, Term::fromInside), recursions);
+    }
+
+    PlanWriter inStepOf(Recursion recursion) {
+        return new PlanWriter(speller, aliases, outerValues, Each.concat(recursions, List.of(recursion.number())));
     }
 
     Term outerValue(int index) {
@@ -107,10 +118,23 @@ final class PlanWriter {
             return setOperation(operation);
         }
         if (node instanceof Unnesting unnesting) {
-            return unnesting(unnesting);
+            return new ExpansionWriter(this, speller).unnesting(unnesting);
         }
         if (node instanceof Repetition repetition) {
-            return repetition(repetition);
+            return new ExpansionWriter(this, speller).repetition(repetition);
+        }
+        if (node instanceof DistinctOn first) {
+            return distinctOn(first);
+        }
+        if (node instanceof Lateral lateral) {
+            return new ExpansionWriter(this, speller).lateral(lateral);
+        }
+        if (node instanceof Recursion recursion) {
+            return new RecursionWriter(this, speller).write(recursion);
+        }
+        if (node instanceof WorkingRows rows) {
+            Refusal.when(!recursions.contains(rows.number()), "it depends on each step of the recursion");
+            return relation(RecursionWriter.name(rows.number()), rows);
         }
         if (node instanceof SharedRows) {
             throw new Refusal("it is computed once for all its uses");
@@ -154,7 +178,7 @@ final class PlanWriter {
                         .anyMatch(each -> Expressions.scalar(each).isPresent() || Expressions.is(each, Form.CAST));
     }
 
-    private Select derived(String query, List<Term> like, boolean correlated) {
+    Select derived(String query, List<Term> like, boolean correlated) {
         if (correlated) {
             speller.require(Clause.CORRELATED_DERIVED_TABLE);
         }
@@ -178,13 +202,13 @@ final class PlanWriter {
         return new Select(relation + " " + alias, columnsOf(alias, Plans.columnTypes(node)));
     }
 
-    private static List<Term> columnsOf(String alias, List<RelDataType> types) {
+    static List<Term> columnsOf(String alias, List<RelDataType> types) {
         return Each.index(
                 types.size(),
                 index -> Term.column(alias + "." + SqlWriter.columnName(index), types.get(index), true, false));
     }
 
-    private String nextAlias() {
+    String nextAlias() {
         return "t" + aliases.getAndIncrement();
     }
 
@@ -299,6 +323,23 @@ final class PlanWriter {
         return select;
     }
 
+    /** The order must start with the very keys. */
+    private Select distinctOn(DistinctOn first) {
+        speller.require(Clause.DISTINCT_ON);
+        Select input = write(first.getInput());
+        Select select = input.isPlain()
+                        && !input.any(
+                                first.inputs(), term -> term.isFixed() || term.isCostly() || term.has(Term.Trait.OUTER))
+                ? input
+                : wrap(input);
+        select.distinctOn = first.keys().stream()
+                .map(key -> speller.equalityKey(speller.compared(select.items.get(key))))
+                .distinct()
+                .toList();
+        select.orderBy = Each.concat(select.distinctOn, speller.orderBy(first.order(), select.items));
+        return wrap(select);
+    }
+
     private Select setOperation(SetOp operation) {
         Clause clause = Clause.valueOf(operation.kind.name() + (operation.all ? "_ALL" : ""));
         speller.require(clause);
@@ -326,27 +367,5 @@ final class PlanWriter {
             throw new Refusal(speller.dialect().title() + " is not sent " + clause.title() + " over "
                     + value.kind().id() + ": its own equality is not exact");
         }
-    }
-
-    private Select unnesting(Unnesting unnesting) {
-        speller.require(Clause.UNNEST);
-        Select select = wrap(write(unnesting.getInput()));
-        Sql array = speller.value(select.items.get(unnesting.column()));
-        String elements = speller.spell(Clause.UNNEST, speller.call(List.of(array), Types.JSON));
-        String alias = nextAlias();
-        select.from += " CROSS JOIN LATERAL (" + elements + ") " + alias + " (" + SqlWriter.columnName(0) + ", "
-                + SqlWriter.columnName(1) + ")";
-        select.joined = true;
-        select.items = Each.concat(select.items, columnsOf(alias, List.of(Types.JSON, Types.BIGINT)));
-        return select;
-    }
-
-    private Select repetition(Repetition repetition) {
-        speller.require(Clause.REPETITION);
-        Select select = wrap(write(repetition.getInput()));
-        Term count = select.items.get(repetition.column());
-        String copies = speller.spell(Clause.REPETITION, speller.call(List.of(speller.value(count)), Types.BIGINT));
-        select.items = Each.concat(select.items, List.of(Term.computed(copies, Types.BIGINT, false, List.of(count))));
-        return wrap(select);
     }
 }

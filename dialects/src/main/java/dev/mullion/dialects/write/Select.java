@@ -14,6 +14,7 @@ final class Select {
     final List<Term> having = new ArrayList<>();
     List<String> groupBy = List.of();
     List<String> orderBy = List.of();
+    List<String> distinctOn = List.of();
     long offset;
     OptionalLong limit = OptionalLong.empty();
 
@@ -55,6 +56,7 @@ final class Select {
     /** The statement with the given select list. An order that cuts nothing counts only at the top. */
     String text(Speller speller, List<String> selected, boolean top) {
         StringBuilder sql = new StringBuilder("SELECT ")
+                .append(distinctOn.isEmpty() ? "" : "DISTINCT ON (" + String.join(", ", distinctOn) + ") ")
                 .append(selected.isEmpty() ? "1" : String.join(", ", selected))
                 .append(" FROM ")
                 .append(from);
@@ -67,7 +69,7 @@ final class Select {
         if (!having.isEmpty()) {
             sql.append(" HAVING ").append(speller.conjunction(having));
         }
-        boolean sorted = !orderBy.isEmpty() && (top || isCut());
+        boolean sorted = !orderBy.isEmpty() && (top || isCut() || !distinctOn.isEmpty());
         if (sorted) {
             sql.append(" ORDER BY ").append(String.join(", ", orderBy));
         }

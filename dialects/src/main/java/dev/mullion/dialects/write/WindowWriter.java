@@ -79,6 +79,8 @@ record WindowWriter(PlanWriter plans, Speller speller) {
         requireIf(frame.unit() == Frame.Unit.GROUPS, Clause.GROUPS_FRAME);
         requireIf(frame.exclusion() != Frame.Exclusion.NONE, Clause.FRAME_EXCLUSION);
         requireIf(isUnusual(call), Clause.UNUSUAL_FRAME);
+        requireIf(call.computesOffset(), Clause.COMPUTED_OFFSET);
+        requireIf(!frame.inputs().isEmpty(), Clause.COMPUTED_FRAME);
     }
 
     private void requireIf(boolean used, Clause clause) {
@@ -122,21 +124,26 @@ record WindowWriter(PlanWriter plans, Speller speller) {
 
     private String offset(Frame.Bound bound, WindowCall call, List<Term> columns) {
         BigDecimal amount = bound.amount();
+        Optional<Sql> computed = bound.column().stream()
+                .mapToObj(columns::get)
+                .map(speller::value)
+                .findAny();
         if (call.frame().unit() != Frame.Unit.RANGE) {
             // No partition is this long, and the source can add it to a row's position without overflow.
-            return amount.min(BigDecimal.valueOf(Long.MAX_VALUE / 4))
-                    .toBigInteger()
-                    .toString();
+            return computed.map(Sql::text)
+                    .orElse(amount.min(BigDecimal.valueOf(Long.MAX_VALUE / 4))
+                            .toBigInteger()
+                            .toString());
         }
         Sql key = speller.compared(columns.get(call.order().get(0).column()));
         Feature feature = new Feature.OfRange(key.kind());
         speller.require(feature);
         List<Sql> operands = key.kind().isNumber()
-                ? List.of(key, distance(amount, key))
+                ? List.of(key, computed.orElseGet(() -> distance(amount, key)))
                 : List.of(
                         key,
                         speller.literal(bound.months(), Types.INTEGER),
-                        speller.literal(amount.longValueExact(), Types.BIGINT));
+                        computed.orElseGet(() -> speller.literal(amount.longValueExact(), Types.BIGINT)));
         return speller.spell(
                 feature, new SpelledCall(speller, operands, key.type(), Optional.of(call.frame()), false, Map.of()));
     }

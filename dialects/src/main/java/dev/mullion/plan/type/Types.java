@@ -4,8 +4,10 @@ import com.google.common.base.Ascii;
 import java.math.RoundingMode;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.calcite.avatica.util.TimeUnit;
@@ -41,7 +43,9 @@ public final class Types {
         /** The inputs of a set operation have one type already, which Calcite need not know. */
         @Override
         public @Nullable RelDataType leastRestrictive(List<RelDataType> types, SqlTypeMappingRule rule) {
-            return types.get(0) instanceof RichType ? types.get(0) : super.leastRestrictive(types, rule);
+            return types.get(0) instanceof RichType || types.get(0) instanceof ZonedType
+                    ? types.get(0)
+                    : super.leastRestrictive(types, rule);
         }
     };
 
@@ -100,6 +104,15 @@ public final class Types {
 
     public static RelDataType enumeration(List<String> labels) {
         return new RichType(Kind.ENUM, labels, List.of());
+    }
+
+    public static RelDataType zoned(ZoneId zone) {
+        return new ZonedType(zone);
+    }
+
+    /** The zone of a type that {@link #zoned} made. */
+    public static Optional<ZoneId> zone(RelDataType type) {
+        return type instanceof ZonedType zoned ? Optional.of(zoned.zone()) : Optional.empty();
     }
 
     /** A row's field names, or an enum's labels; else none. */

@@ -156,6 +156,11 @@ public final class Catalog extends AbstractSchema {
                 source.name(), schema, table.among(found.schema(schema).names()).orElse(table.text()));
     }
 
+    /** See {@link Source#primaryKey}. */
+    public List<String> primaryKey(SourceTable table) {
+        return Objects.requireNonNull(everything.get(table.source())).primaryKey(table, inquiry.scope());
+    }
+
     /** See {@link Source#withField}. A published view may read a source that its reader cannot name. */
     public Optional<DocumentTable> withField(DocumentTable table, List<String> parents, Name name) {
         return Objects.requireNonNull(everything.get(table.source())).withField(table, parents, name, inquiry.scope());

@@ -101,7 +101,8 @@ public record QueryPlanner(
                                 settings.timeZone(),
                                 now,
                                 settings.get(Settings.NON_FINITE) == Settings.NonFinite.REFUSE,
-                                scales.of(query.text(), scope)),
+                                scales.of(query.text(), scope),
+                                settings.compatibility()),
                         lifting));
         scope.progress().place(query.text(), bound.sites());
         return bound;

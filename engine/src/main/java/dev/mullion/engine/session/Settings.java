@@ -2,6 +2,7 @@ package dev.mullion.engine.session;
 
 import dev.mullion.engine.catalog.DefaultSchema;
 import dev.mullion.engine.error.Suggestions;
+import dev.mullion.engine.language.function.Compatibility;
 import dev.mullion.engine.language.function.Durations;
 import dev.mullion.engine.plan.cache.PlanCache;
 import dev.mullion.engine.plan.place.ExecutorChoice;
@@ -32,6 +33,8 @@ public record Settings(Map<String, Object> changed) {
     public static final Setting<Pushdown> PUSHDOWN = listed(Setting.choice("pushdown", Pushdown.AUTO));
     public static final Setting<ZoneId> TIME_ZONE =
             listed(new Setting<>("time_zone", ZoneId.class, ZoneId.of("UTC"), Settings::zone));
+    public static final Setting<Compatibility> COMPATIBILITY =
+            listed(Setting.choice("compatibility", Compatibility.MULLION));
     public static final Setting<ParallelReads> PARALLEL_READS =
             listed(Setting.choice("parallel_reads", ParallelReads.AUTO));
     public static final Setting<JoinReduction> JOIN_REDUCTION =
@@ -94,6 +97,10 @@ public record Settings(Map<String, Object> changed) {
 
     public ZoneId timeZone() {
         return get(TIME_ZONE);
+    }
+
+    public Compatibility compatibility() {
+        return get(COMPATIBILITY);
     }
 
     public DefaultSchema home() {

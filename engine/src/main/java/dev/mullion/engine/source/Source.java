@@ -74,6 +74,11 @@ public interface Source extends AutoCloseable {
         return Optional.empty();
     }
 
+    /** The names of the columns of a table's primary key; none if it has no such key. May block. */
+    default List<String> primaryKey(SourceTable table, QueryScope scope) {
+        return List.of();
+    }
+
     /** The column that the config names as the time at which each of a table's rows was added. */
     default Optional<String> changeTime(String schema, String table) {
         return Optional.empty();

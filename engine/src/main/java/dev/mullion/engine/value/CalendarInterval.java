@@ -13,13 +13,13 @@ public record CalendarInterval(int months, int days, long micros) {
     public static final int DAYS_PER_MONTH = 30;
 
     /** What it compares by, in microseconds. */
-    BigDecimal length() {
+    public BigDecimal length() {
         return BigDecimal.valueOf((long) months * DAYS_PER_MONTH + days)
                 .multiply(BigDecimal.valueOf(Moments.DAY))
                 .add(BigDecimal.valueOf(micros));
     }
 
-    CalendarInterval plus(CalendarInterval other) {
+    public CalendarInterval plus(CalendarInterval other) {
         try {
             return new CalendarInterval(
                     Math.addExact(months, other.months),
@@ -31,7 +31,7 @@ public record CalendarInterval(int months, int days, long micros) {
     }
 
     /** What is left of a month goes to the days, and what is left of a day to the time. */
-    CalendarInterval scaled(BigDecimal factor, BigDecimal divisor) {
+    public CalendarInterval scaled(BigDecimal factor, BigDecimal divisor) {
         if (divisor.signum() == 0) {
             throw ErrorCode.DIVISION_BY_ZERO.error("division by zero");
         }

@@ -13,11 +13,11 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /** The tests of what an array, a JSON value or a network holds. */
-final class Containment {
+public final class Containment {
     private Containment() {}
 
     /** As {@link Scalar#CONTAINS}. */
-    static boolean contains(String whole, String part, RelDataType type) {
+    public static boolean contains(String whole, String part, RelDataType type) {
         if (Kind.of(type) == Kind.INET) {
             return InetValue.parse(whole).contains(InetValue.parse(part));
         }
@@ -32,13 +32,13 @@ final class Containment {
         return NestedElements.leaves(inner, leaf(type)).allMatch(among(outer, leaf(type)));
     }
 
-    static boolean overlaps(String left, String right, RelDataType type) {
+    public static boolean overlaps(String left, String right, RelDataType type) {
         return NestedElements.leaves(JsonText.parse(right), leaf(type))
                 .anyMatch(among(JsonText.parse(left), leaf(type)));
     }
 
     /** As {@link Scalar#ANY_ELEMENT}. */
-    static @Nullable Boolean any(String array, @Nullable Object value, RelDataType type, String symbol) {
+    public static @Nullable Boolean any(String array, @Nullable Object value, RelDataType type, String symbol) {
         String key = SortKeys.of(NestedElements.write(value, type), type);
         Boolean found = false;
         for (Json element : NestedElements.leaves(JsonText.parse(array), type).toList()) {

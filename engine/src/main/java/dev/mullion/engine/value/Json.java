@@ -5,16 +5,16 @@ import java.util.List;
 import java.util.Map;
 
 /** A JSON value whose numbers keep their spelling. */
-sealed interface Json {
+public sealed interface Json {
     /** A string without its quotes, or any other scalar as it is written. */
     record Leaf(JsonToken token, String text) implements Json {
-        static final Leaf NULL = new Leaf(JsonToken.VALUE_NULL, "null");
+        public static final Leaf NULL = new Leaf(JsonToken.VALUE_NULL, "null");
 
-        static Leaf string(String text) {
+        public static Leaf string(String text) {
             return new Leaf(JsonToken.VALUE_STRING, text);
         }
 
-        boolean isString() {
+        public boolean isString() {
             return token == JsonToken.VALUE_STRING;
         }
     }
@@ -26,6 +26,11 @@ sealed interface Json {
 
     default boolean isNull() {
         return equals(Leaf.NULL);
+    }
+
+    /** The members of an object; any other value is an error. */
+    default Map<String, Json> members() {
+        throw NestedElements.misfit("an object was expected, and the value is", this, "one");
     }
 
     /** With no spaces. */

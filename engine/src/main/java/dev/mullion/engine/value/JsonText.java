@@ -48,12 +48,12 @@ public final class JsonText {
         return write(Json.Leaf.string(text));
     }
 
-    static Json parse(String text) {
+    public static Json parse(String text) {
         return find(text, List.of()).orElseThrow();
     }
 
     /** The value at the end of some steps, each a key or an index from 0, or from -1 at the end. Only that value is built. */
-    static Optional<Json> find(String text, List<Object> steps) {
+    public static Optional<Json> find(String text, List<Object> steps) {
         try (JsonParser parser = FACTORY.createParser(text)) {
             if (parser.nextToken() != null) {
                 Optional<Json> found = Optional.ofNullable(find(parser, steps));

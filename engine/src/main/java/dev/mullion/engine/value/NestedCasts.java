@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param zone that of an instant written with no offset
  */
-record NestedCasts(ZoneId zone) {
+public record NestedCasts(ZoneId zone) {
     private static final Pattern BOUNDS = Pattern.compile("^(?:\\[-?\\d+:-?\\d+])+=");
 
     /** From JSON, or from PostgreSQL's <code>{a,b}</code> for an array and {@code (a,b)} for a row. */
@@ -45,7 +45,7 @@ record NestedCasts(ZoneId zone) {
     }
 
     /** A row's fields are matched by their places if it has as many, and else, as an object's are, by name. */
-    Json convert(Json value, RelDataType from, RelDataType to) {
+    public Json convert(Json value, RelDataType from, RelDataType to) {
         Kind kind = Kind.of(to);
         if (value.isNull() || kind == Kind.JSON) {
             return value;
@@ -82,14 +82,14 @@ record NestedCasts(ZoneId zone) {
                                 Types.parts(to).get(field))));
     }
 
-    static Json row(RelDataType type, List<Json> fields) {
+    public static Json row(RelDataType type, List<Json> fields) {
         Map<String, Json> members = new LinkedHashMap<>();
         Streams.forEachPair(Types.names(type).stream(), fields.stream(), members::put);
         return new Json.Members(members);
     }
 
     /** A part from its text. That of bytes is their hex. */
-    Json part(@Nullable String text, RelDataType type) {
+    public Json part(@Nullable String text, RelDataType type) {
         if (text == null) {
             return Json.Leaf.NULL;
         }

@@ -35,7 +35,7 @@ public final class NestedElements {
      * The part's value. One of another type is a misfit, or NULL if no place is named. A number that another scale would hold is an overflow if this
      * one may be a guess.
      */
-    static @Nullable Object read(Json part, RelDataType type, String place) {
+    public static @Nullable Object read(Json part, RelDataType type, String place) {
         if (part.isNull()) {
             return null;
         }
@@ -49,7 +49,7 @@ public final class NestedElements {
         return value.orElse(null);
     }
 
-    static MullionException misfit(String lead, Json part, String wanted) {
+    public static MullionException misfit(String lead, Json part, String wanted) {
         return ErrorCode.MISFIT.error(lead + " " + TextValues.shown(part.text()) + ", which is not " + wanted);
     }
 
@@ -80,7 +80,7 @@ public final class NestedElements {
     }
 
     /** The value of a finite number. */
-    static Optional<BigDecimal> number(Json part) {
+    public static Optional<BigDecimal> number(Json part) {
         if (!(part instanceof Json.Leaf leaf) || !leaf.token().isNumeric()) {
             return Optional.empty();
         }
@@ -88,7 +88,7 @@ public final class NestedElements {
     }
 
     /** As the executor's list aggregates write it. */
-    static Json write(@Nullable Object value, RelDataType type) {
+    public static Json write(@Nullable Object value, RelDataType type) {
         if (value == null) {
             return Json.Leaf.NULL;
         }
@@ -109,7 +109,7 @@ public final class NestedElements {
     }
 
     /** The elements at the bottom of an array of any dimensions, unless they are of a type that may be an array itself. */
-    static Stream<Json> leaves(Json array, RelDataType leaf) {
+    public static Stream<Json> leaves(Json array, RelDataType leaf) {
         boolean whole = Kind.of(leaf) == Kind.ARRAY || Types.isJson(leaf);
         return array.items().stream()
                 .flatMap(item -> item instanceof Json.Items && !whole ? leaves(item, leaf) : Stream.of(item));

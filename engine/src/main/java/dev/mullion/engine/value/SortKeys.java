@@ -18,7 +18,7 @@ import java.util.UUID;
 import org.apache.calcite.rel.type.RelDataType;
 
 /** For a value of any type, a text that compares by code point as the value does. No key is the start of another. */
-final class SortKeys {
+public final class SortKeys {
     private static final char END = 1;
     private static final char ESCAPE = 2;
 
@@ -29,7 +29,7 @@ final class SortKeys {
 
     private SortKeys() {}
 
-    static String of(String value, RelDataType type) {
+    public static String of(String value, RelDataType type) {
         if (!Types.holdsJson(type)) {
             return new SortKeys().scalar(value, type).key.toString();
         }
@@ -38,7 +38,7 @@ final class SortKeys {
         return Types.isJson(type) && json.equals(new Json.Items(List.of())) ? "0" : of(json, type);
     }
 
-    static String of(Json part, RelDataType type) {
+    public static String of(Json part, RelDataType type) {
         return new SortKeys().typed(part, type).key.toString();
     }
 

@@ -138,7 +138,7 @@ public final class TextValues {
         return place;
     }
 
-    static Optional<byte[]> unhex(String digits) {
+    public static Optional<byte[]> unhex(String digits) {
         return digits.length() % 2 == 0 && digits.chars().allMatch(HexFormat::isHexDigit)
                 ? Optional.of(HexFormat.of().parseHex(digits))
                 : Optional.empty();

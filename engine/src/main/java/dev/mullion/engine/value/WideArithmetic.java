@@ -60,7 +60,7 @@ public final class WideArithmetic {
     }
 
     /** The quotient at the type's scale. */
-    static Object divided(BigDecimal left, BigDecimal right, RelDataType type) {
+    public static Object divided(BigDecimal left, BigDecimal right, RelDataType type) {
         if (right.signum() == 0) {
             throw divisionByZero();
         }

@@ -1,6 +1,7 @@
 package dev.mullion.integration.mutation;
 
-import dev.mullion.engine.language.function.Functions;
+import dev.mullion.engine.language.bind.FunctionNames;
+import dev.mullion.engine.language.function.Compatibility;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -32,7 +33,7 @@ final class Mutator {
     private static final List<String> AGGREGATES = words("""
             COUNT SUM AVG MIN MAX STDDEV VAR_POP MEDIAN ARRAY_AGG STRING_AGG ANY_VALUE BOOL_OR ARGMAX GROUPING RANK
             ROW_NUMBER CUME_DIST NTILE LAG LEAD FIRST_VALUE LAST_VALUE NTH_VALUE COUNT_IF COLLECT""");
-    private static final List<String> SCALARS = List.copyOf(Functions.names());
+    private static final List<String> SCALARS = List.copyOf(FunctionNames.scalar(Compatibility.MULLION));
 
     /** Tokens that may stand in each other's place. */
     private static final List<List<String>> FAMILIES = List.of(

@@ -22,6 +22,7 @@ import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.language.bind.BindContext;
 import dev.mullion.engine.language.bind.Binder;
+import dev.mullion.engine.language.function.Compatibility;
 import dev.mullion.engine.language.parse.Script;
 import dev.mullion.engine.language.parse.Statement;
 import dev.mullion.engine.scope.QueryScope;
@@ -167,7 +168,8 @@ public final class DescribedSource implements Source {
                 ZoneId.of("UTC"),
                 Instant.EPOCH,
                 false,
-                DecimalScales.UNTRIED);
+                DecimalScales.UNTRIED,
+                Compatibility.MULLION);
         RelNode plan = Binder.bind((Statement.Query) Script.parse(query).get(0), context, Optional.empty())
                 .plan();
         return new SqlWriter((Dialect) kind, config.profile(kind, version)).write(plan);

@@ -1,7 +1,6 @@
 package dev.mullion.server.shell;
 
-import dev.mullion.engine.language.bind.Aggregates;
-import dev.mullion.engine.language.function.Functions;
+import dev.mullion.engine.language.bind.FunctionNames;
 import dev.mullion.engine.language.parse.ScriptOutline;
 import dev.mullion.engine.language.parse.ScriptOutline.Piece;
 import dev.mullion.engine.session.Settings;
@@ -85,8 +84,7 @@ final class Completion implements Completer {
             found.addAll(words(ShellKeywords.ALL, "keywords", word, ""));
         }
         if (!word.isEmpty()) {
-            found.addAll(words(Functions.names(), "functions", word, "("));
-            found.addAll(words(Aggregates.names(), "functions", word, "("));
+            found.addAll(words(FunctionNames.all(), "functions", word, "("));
         }
         return found;
     }

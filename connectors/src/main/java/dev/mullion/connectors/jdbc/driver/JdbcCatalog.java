@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +53,17 @@ public class JdbcCatalog {
 
     public List<String> views(Connection connection, String schema) throws SQLException {
         return listed(connection, schema, new String[] {"VIEW", "MATERIALIZED VIEW"});
+    }
+
+    /** The columns of a table's primary key, in its order. */
+    public List<String> primaryKey(Connection connection, String schema, String table) throws SQLException {
+        try (ResultSet rows = connection.getMetaData().getPrimaryKeys(catalogOf(connection, schema), schema, table)) {
+            Map<Integer, String> columns = new TreeMap<>();
+            while (rows.next()) {
+                columns.put(rows.getInt("KEY_SEQ"), rows.getString("COLUMN_NAME"));
+            }
+            return List.copyOf(columns.values());
+        }
     }
 
     private List<String> listed(Connection connection, String schema, String @Nullable [] types) throws SQLException {

@@ -9,11 +9,14 @@ import static dev.mullion.connectors.mongo.pipeline.PipelineSyntax.text;
 import dev.mullion.dialects.capability.Clause;
 import dev.mullion.dialects.capability.Profile;
 import dev.mullion.dialects.capability.Refusal;
+import dev.mullion.plan.DistinctOn;
 import dev.mullion.plan.Each;
 import dev.mullion.plan.Grouping;
 import dev.mullion.plan.InlineRows;
+import dev.mullion.plan.Lateral;
 import dev.mullion.plan.Ordering;
 import dev.mullion.plan.Plans;
+import dev.mullion.plan.Recursion;
 import dev.mullion.plan.Repetition;
 import dev.mullion.plan.Scan;
 import dev.mullion.plan.SortKey;
@@ -94,6 +97,15 @@ public final class PipelineWriter {
     private static Clause clause(RelNode node) {
         if (node instanceof Windowing) {
             return Clause.WINDOWS;
+        }
+        if (node instanceof Lateral) {
+            return Clause.LATERAL;
+        }
+        if (node instanceof DistinctOn) {
+            return Clause.DISTINCT_ON;
+        }
+        if (node instanceof Recursion) {
+            return Clause.RECURSION;
         }
         if (node instanceof Repetition) {
             return Clause.REPETITION;

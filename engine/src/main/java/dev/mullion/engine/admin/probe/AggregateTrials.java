@@ -117,6 +117,23 @@ record AggregateTrials(RelOptCluster cluster) {
         return window(Aggregation.LAG, Kind.INTEGER, Frame.PARTITION, true, false, true);
     }
 
+    List<RelNode> computedOffsets() {
+        RelNode rows = Samples.combined(cluster, List.of(Samples.integers(-1, 0, 2), Samples.integers(1, 2)));
+        return Stream.of(Aggregation.LAG, Aggregation.LEAD, Aggregation.NTH_VALUE)
+                .<RelNode>map(function -> new Windowing(
+                        rows,
+                        WindowCall.plain(
+                                function,
+                                List.of(
+                                        Expressions.column(rows, ID),
+                                        Expressions.column(rows, function == Aggregation.NTH_VALUE ? 2 : 1)),
+                                List.of(),
+                                List.of(SortKey.ascending(ID)),
+                                Frame.PARTITION,
+                                "x")))
+                .toList();
+    }
+
     List<RelNode> range(Kind kind) {
         RelNode rows = rows(kind);
         BigDecimal amount = BigDecimal.valueOf(kind.isNumber() ? 5 : 800);
@@ -171,6 +188,8 @@ record AggregateTrials(RelOptCluster cluster) {
             case COUNT, SUM, AVG, MIN, MAX, VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP -> List.of(value);
             case RANGE, COLLECT, GROUPING, FIRST_VALUE, LAST_VALUE, BIT_AND, BIT_OR, BIT_XOR -> List.of(value);
             case QUANTILE, EWMA, EWMVAR -> List.of(value, Constant.of(0.25, Types.DOUBLE));
+            case QUANTILE_DISC -> List.of(value, Constant.of(true), Constant.of(0.25, Types.DOUBLE));
+            case MODE -> List.of(value, Constant.of(true));
             case STRING_AGG -> List.of(value, Constant.of(","));
             case STRING_AGG_FIRST -> List.of(value, Constant.of(","), Constant.of(3));
             case CONCAT_ARRAYS -> List.of(value, Constant.of(7));

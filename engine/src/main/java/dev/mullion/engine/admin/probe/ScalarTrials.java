@@ -99,7 +99,8 @@ record ScalarTrials(RelOptCluster cluster) {
             case PARSE_TIME ->
                 List.of(call(function, Types.TIMESTAMP, Samples.texts("31.03.2024"), Constant.of("%d.%m.%Y")));
             case JSON_VALUE -> List.of(call(function, Types.TEXT, JSON, Constant.of("$.a")));
-            case JSON_TEXT -> List.of(call(function, Types.TEXT, JSON, Constant.of("$.b")));
+            case ROUTINE -> List.of(call(function, Types.INTEGER, Constant.of("LEVENSHTEIN"), words, parts));
+            case JSON_TEXT, JSONB_TEXT -> List.of(call(function, Types.TEXT, JSON, Constant.of("$.b")));
             case SIGNIFICANT ->
                 Stream.of("0.12345678901234", "0.00000000000123")
                         .map(digits -> call(function, FINE, Samples.decimals(FINE, digits)))

@@ -5,25 +5,31 @@ import dev.mullion.dialects.capability.Feature;
 import dev.mullion.engine.admin.probe.Samples.Sample;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.DistinctOn;
 import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Frame;
 import dev.mullion.plan.GroupCall;
 import dev.mullion.plan.Grouping;
+import dev.mullion.plan.Lateral;
 import dev.mullion.plan.Ordering;
 import dev.mullion.plan.OuterValue;
 import dev.mullion.plan.Plans;
+import dev.mullion.plan.Recursion;
 import dev.mullion.plan.Repetition;
+import dev.mullion.plan.Scalar;
 import dev.mullion.plan.SortKey;
 import dev.mullion.plan.Subquery;
 import dev.mullion.plan.Unnesting;
+import dev.mullion.plan.WorkingRows;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptCluster;
@@ -144,6 +150,24 @@ public final class Trials {
                         equal, Subquery.in(value, Plans.pick(firstRows(right, 1), List.of(1)), List.of())));
                 yield List.of(Plans.join(left, right, JoinRelType.LEFT, condition));
             }
+            case LATERAL ->
+                Each.map(
+                        List.of(false, true),
+                        outer -> new Lateral(
+                                left,
+                                Subquery.rows(
+                                        new Ordering(matching, List.of(), 0, OptionalLong.of(1), false),
+                                        List.of(value)),
+                                outer));
+            case DISTINCT_ON -> List.of(new DistinctOn(left, List.of(1), List.of(new SortKey(0, true, false))));
+            case RECURSION ->
+                Each.map(List.of(true, false), all -> new Recursion(lefts, countedUp(lefts), "r", 0, all));
+            case COMPUTED_OFFSET -> aggregates.computedOffsets();
+            case COMPUTED_FRAME -> {
+                Frame.Bound own = new Frame.Bound(Frame.Side.PRECEDING, BigDecimal.ZERO, 0, OptionalInt.of(0));
+                yield List.of(aggregates.framed(
+                        new Frame(Frame.Unit.GROUPS, own, Frame.Bound.CURRENT, Frame.Exclusion.NONE), false));
+            }
             case WINDOWS -> List.of(aggregates.framed(Frame.THROUGH_PEERS, false));
             case GROUPS_FRAME ->
                 List.of(aggregates.framed(
@@ -165,6 +189,15 @@ public final class Trials {
             case UNNEST ->
                 List.of(new Unnesting(Samples.combined(cluster, List.of(Samples.texts("[1,null]", "[]", "7"))), 1));
         };
+    }
+
+    /** The step that adds 1 to each number below 4. */
+    private RelNode countedUp(RelNode seed) {
+        RelNode small = firstRows(new WorkingRows(cluster, seed.getRowType(), "r", 0), 4);
+        return Plans.project(
+                small,
+                List.of(Expressions.call(Scalar.PLUS, Types.INTEGER, Expressions.column(small, 0), Constant.of(1))),
+                List.of("n"));
     }
 
     private RelNode numbers(Integer... values) {

@@ -6,6 +6,7 @@ import dev.mullion.engine.language.function.Operand;
 import dev.mullion.engine.language.function.Operator;
 import dev.mullion.plan.Constant;
 import dev.mullion.plan.Expressions;
+import dev.mullion.plan.Form;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import java.math.BigDecimal;
@@ -110,7 +111,9 @@ record AggregateArguments(Binding binding, String name, List<Operand> operands) 
 
     /** Those of LAG and LEAD. */
     List<RexNode> shifted() {
-        RexNode offset = operands.size() == 1 ? Constant.of(1) : count(1, 0, name + "'s offset");
+        RexNode offset = operands.size() == 1
+                ? Constant.of(1)
+                : isComputed(1) ? computed(1) : count(1, -Integer.MAX_VALUE, name + "'s offset");
         if (operands.size() < 3 || operands.get(2) instanceof Operand.Null) {
             return List.of(value(0), offset);
         }
@@ -118,6 +121,33 @@ record AggregateArguments(Binding binding, String name, List<Operand> operands) 
         RelDataType type = functions().commonType(List.of(operands.get(0), operands.get(2)), place);
         IntFunction<RexNode> typed = index -> functions().coerce(operands.get(index), type, place);
         return List.of(typed.apply(0), offset, typed.apply(2));
+    }
+
+    /** That of NTH_VALUE. A negative constant counts from the frame's end. */
+    RexNode position() {
+        RexNode position = isComputed(1) ? computed(1) : count(1, -Integer.MAX_VALUE, "NTH_VALUE's position");
+        if (position.equals(Constant.of(0))) {
+            throw ErrorCode.INVALID_ARGUMENT.error("NTH_VALUE's position counts from 1, or from -1 at the end");
+        }
+        Operand invalid = Operand.of(Expressions.test(Form.LESS, position, Constant.of(1)));
+        return Constant.is(position)
+                ? position
+                : functions()
+                        .value(functions()
+                                .call(
+                                        "_UNLESS",
+                                        List.of(
+                                                invalid,
+                                                new Operand.Text("a computed position of NTH_VALUE must be at least 1"),
+                                                Operand.of(position))));
+    }
+
+    private boolean isComputed(int index) {
+        return binding.constants().isComputed(operands.get(index));
+    }
+
+    private RexNode computed(int index) {
+        return Expressions.cast(bits(index), Types.INTEGER);
     }
 
     RexNode parts(int index) {

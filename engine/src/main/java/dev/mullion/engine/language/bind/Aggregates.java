@@ -6,6 +6,7 @@ import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Constant;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.type.Types;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -18,7 +19,7 @@ import java.util.function.Function;
 import org.apache.calcite.rex.RexNode;
 
 /** The functions over many rows by the names that users write. Those that no plan has are written in terms of one. */
-public final class Aggregates {
+final class Aggregates {
     private record Definition(
             Aggregation function, int least, int most, Function<AggregateArguments, List<RexNode>> arguments) {}
 
@@ -55,12 +56,12 @@ public final class Aggregates {
         add("ROW_NUMBER RANK DENSE_RANK PERCENT_RANK CUME_DIST", 0, 0, call -> List.of());
         one("NTILE", call -> call.count(0, 1, "the number of tiles"));
         add("LAG LEAD", 1, 3, AggregateArguments::shifted);
-        add("NTH_VALUE", 2, 2, call -> List.of(call.value(0), call.count(1, 1, "NTH_VALUE's position")));
+        add("NTH_VALUE", 2, 2, call -> List.of(call.value(0), call.position()));
     }
 
     private Aggregates() {}
 
-    public static Set<String> names() {
+    static Set<String> names() {
         return Collections.unmodifiableSet(BY_NAME.keySet());
     }
 
@@ -78,14 +79,19 @@ public final class Aggregates {
                     name + " takes " + least + BindErrors.count(defined.most, "argument") + ", not " + operands.size());
         }
         List<RexNode> arguments = defined.arguments.apply(new AggregateArguments(binding, name, operands));
+        if ((defined.function == Aggregation.LAG || defined.function == Aggregation.LEAD)
+                && Constant.is(arguments.get(1))
+                && Constant.value(arguments.get(1)) instanceof Integer offset
+                && offset < 0) {
+            List<RexNode> forward = new ArrayList<>(arguments);
+            forward.set(1, Constant.of(-offset));
+            return new Aggregate(
+                    defined.function == Aggregation.LAG ? Aggregation.LEAD : Aggregation.LAG,
+                    forward,
+                    false,
+                    List.of());
+        }
         return new Aggregate(defined.function, arguments, name.equals("APPROX_COUNT_DISTINCT"), List.of());
-    }
-
-    /** {@code PERCENTILE_CONT(fraction) WITHIN GROUP (ORDER BY key)}. */
-    static Aggregate percentile(Binding binding, Operand fraction, SortTerm key) {
-        AggregateArguments call =
-                new AggregateArguments(binding, "PERCENTILE_CONT", List.of(Operand.of(key.value()), fraction));
-        return new Aggregate(Aggregation.QUANTILE, call.floating(0), call.fraction(1, key.descending()));
     }
 
     private static void one(String names, Function<AggregateArguments, RexNode> argument) {

@@ -26,7 +26,6 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
@@ -78,8 +77,7 @@ final class AlgebraOrder {
 
     /** The last so many rows of each partition, or all of them. */
     Relation last(Optional<Long> count, List<Algebra.Key> sort, List<Algebra.Item> per) {
-        List<SortTerm> backwards = Each.map(
-                withTies(terms(sort)), term -> new SortTerm(term.value(), !term.descending(), !term.nullsFirst()));
+        List<SortTerm> backwards = Each.map(withTies(terms(sort)), SortTerm::reversed);
         return count.map(rows -> first(rows, backwards, per, " from the end of" + keys(sort, per)))
                 .orElse(input);
     }
@@ -104,7 +102,7 @@ final class AlgebraOrder {
     Relation window(Algebra.Window window) {
         SqlCall node = (SqlCall) window.call().expression();
         CallSyntax call = CallSyntax.read(node);
-        Aggregate function = BindErrors.placed(node, () -> new CallBinder(binder("WINDOW's function")).aggregate(call));
+        Aggregate function = BindErrors.placed(node, () -> AggregateBinder.alone(binder("WINDOW's function"), call));
         boolean ignoreNulls = call.nulls().equals(Optional.of(SqlKind.IGNORE_NULLS));
         return append(
                 function,
@@ -118,7 +116,7 @@ final class AlgebraOrder {
     Relation rolling(Algebra.Rolling rolling) {
         CallSyntax call = CallSyntax.read(rolling.call());
         Aggregate written =
-                BindErrors.placed(rolling.call(), () -> new CallBinder(binder("ROLLING's aggregate")).aggregate(call));
+                BindErrors.placed(rolling.call(), () -> AggregateBinder.alone(binder("ROLLING's aggregate"), call));
         if (written.function() == Aggregation.COUNT && written.distinct()) {
             throw BindErrors.at(
                     rolling.call(),
@@ -242,10 +240,7 @@ final class AlgebraOrder {
         if (!inline) {
             return terms;
         }
-        Stream<SortTerm> arrival = input.order().stream()
-                .map(key -> new SortTerm(
-                        Expressions.column(input.plan(), key.column()), key.descending(), key.nullsFirst()));
-        return Stream.concat(terms.stream(), arrival).toList();
+        return Each.concat(terms, input.orderTerms());
     }
 
     /** The SORT and PER parts of a label. */

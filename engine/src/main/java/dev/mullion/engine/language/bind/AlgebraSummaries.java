@@ -67,7 +67,7 @@ final class AlgebraSummaries {
         SelectBlock centring = new SelectBlock(new ColumnScope(environment, values), values);
         RexNode floating = Expressions.cast(number, Types.DOUBLE);
         RexNode centre = centring.add(
-                new Window(new Aggregate(Aggregation.MAX, floating), false, parts, List.of(), Frame.PARTITION),
+                new Window(new Aggregate(Aggregation.MAX, floating), parts, List.of(), Frame.PARTITION),
                 summary.position());
         centring.name(centre, "centre");
         centring.window();
@@ -141,8 +141,8 @@ final class AlgebraSummaries {
         SelectBlock block = new SelectBlock(new ColumnScope(environment, buckets), buckets);
         Aggregate lead = new Aggregate(Aggregation.LEAD, bucket, Constant.of(1));
         List<SortTerm> order = List.of(new SortTerm(bucket, false, false));
-        RexNode next = block.add(
-                new Window(lead, false, references(buckets, keys), order, Frame.PARTITION), downsample.position());
+        RexNode next =
+                block.add(new Window(lead, references(buckets, keys), order, Frame.PARTITION), downsample.position());
         block.name(next, "next_bucket");
         block.window();
 

@@ -1,6 +1,7 @@
 package dev.mullion.engine.language.bind;
 
 import dev.mullion.engine.catalog.Catalog;
+import dev.mullion.engine.language.function.Compatibility;
 import dev.mullion.engine.language.parse.Statement;
 import dev.mullion.engine.value.DecimalScales;
 import dev.mullion.plan.type.Kind;
@@ -26,4 +27,5 @@ public record BindContext(
         ZoneId zone,
         Instant now,
         boolean refusesNonFinite,
-        DecimalScales scales) {}
+        DecimalScales scales,
+        Compatibility compatibility) {}

@@ -1,6 +1,7 @@
 package dev.mullion.engine.language.bind;
 
 import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.language.function.Compatibility;
 import dev.mullion.engine.language.function.Functions;
 import dev.mullion.engine.language.function.Operand;
 import dev.mullion.engine.source.TableName;
@@ -35,7 +36,6 @@ final class Binding {
     private final Optional<LiteralLifting> lifting;
     private final boolean continuous;
     private final RelOptCluster cluster = Plans.newCluster();
-    private final Functions functions;
     private final PlanSize size = new PlanSize();
     private final List<RelDataType> parameterTypes;
     private final Set<String> warnings = new LinkedHashSet<>();
@@ -49,6 +49,8 @@ final class Binding {
     private final Set<TableName> whole = new HashSet<>();
     private Optional<ViewSeal> seal = Optional.empty();
     private Text text;
+    private Functions functions;
+    private int recursions;
     private boolean widened;
 
     /**
@@ -69,7 +71,7 @@ final class Binding {
         this.lifting = lifting;
         this.continuous = continuous;
         this.text = new Text(context.catalog()::resolve, named, false);
-        this.functions = new Functions(context.zone(), context.now(), context.scales());
+        this.functions = new Functions(context.zone(), context.now(), context.scales()).under(context.compatibility());
         this.parameterTypes = new ArrayList<>(Collections.nCopies(parameters, Types.TEXT));
     }
 
@@ -123,10 +125,26 @@ final class Binding {
         Text outer = text;
         text = new Text(view.tables(), new HashMap<>(), outer.sealed() || view.sealed());
         try {
-            return query.get();
+            return under(view.compatibility(), query);
         } finally {
             text = outer;
         }
+    }
+
+    /** Binds a text that has its own compatibility. */
+    <T> T under(Compatibility compatibility, Supplier<T> step) {
+        Functions outer = functions;
+        functions = outer.under(compatibility);
+        try {
+            return step.get();
+        } finally {
+            functions = outer;
+        }
+    }
+
+    /** A number that no other recursion of the statement has. */
+    int nextRecursion() {
+        return recursions++;
     }
 
     /** Notes that the statement reads a sealed view. The first is the outermost, whose name the user may know. */

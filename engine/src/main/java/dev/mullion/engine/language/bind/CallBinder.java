@@ -2,213 +2,118 @@ package dev.mullion.engine.language.bind;
 
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.error.Position;
-import dev.mullion.engine.error.Suggestions;
-import dev.mullion.engine.language.bind.ExpressionPlace.Allows;
 import dev.mullion.engine.language.function.Functions;
 import dev.mullion.engine.language.function.Operand;
-import dev.mullion.engine.language.function.Operator;
+import dev.mullion.engine.language.parse.Extension;
 import dev.mullion.engine.language.parse.Syntax;
-import dev.mullion.plan.Aggregation;
-import dev.mullion.plan.Constant;
 import dev.mullion.plan.Each;
-import dev.mullion.plan.Expressions;
-import dev.mullion.plan.OuterValue;
-import dev.mullion.plan.type.Kind;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.apache.calcite.rex.RexInputRef;
-import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 
-/** Binds calls by name: scalar functions, aggregates and window functions. */
-final class CallBinder {
-    private static final int MAX_GROUPING_ARGUMENTS = 31;
-
-    private final ExpressionBinder binder;
-    private final Functions functions;
-    private final Binding binding;
-
-    CallBinder(ExpressionBinder binder) {
-        this.binder = binder;
-        this.functions = binder.functions();
-        this.binding = binder.environment().binding();
-    }
-
+/** Finds what sort of function a call by name is of, and binds those of one row. */
+record CallBinder(ExpressionBinder binder) {
     Operand bind(SqlCall node) {
         CallSyntax call = CallSyntax.read(node);
-        Optional<Aggregation> function = Aggregates.function(call.name());
-        if (function.isEmpty()) {
-            return scalar(call);
-        }
         String name = call.upperName();
-        Position position = Syntax.position(node);
-        if (call.window().isPresent()) {
-            SelectBlock block = binder.place().forWindow(name);
-            ExpressionBinder inner = binder.part("a window function", Allows.AGGREGATES);
-            Aggregate windowed = new CallBinder(inner).windowed(call);
-            boolean ignoreNulls =
-                    !windowed.function().aggregates() && call.nulls().equals(Optional.of(SqlKind.IGNORE_NULLS));
-            Window window = new WindowBinder(inner)
-                    .bind(windowed, ignoreNulls, call.window().get());
-            return Operand.of(block.add(window, position));
+        Environment environment = binder.environment();
+        Optional<FormulaBinder.Expansion> expansion = environment.expansion();
+        Extension.Lambda lambda =
+                expansion.map(use -> use.lambdas().get(call.name())).orElse(null);
+        if (lambda != null) {
+            return binder.formulas().lambda(expansion.orElseThrow(), lambda, binder.bind(call.operands()));
         }
-        if (!function.get().worksInGroups()) {
-            throw ErrorCode.INVALID_WINDOW.error(name + " needs an OVER clause");
+        if (name.startsWith("_") && expansion.isEmpty()) {
+            throw FunctionNames.unknown(call.name(), "function", environment.compatibility());
         }
-        SelectBlock block = binder.place().forAggregate(name);
-        CallBinder inner = new CallBinder(binder.part("another aggregate", Allows.NEITHER));
-        if (function.get() == Aggregation.GROUPING) {
-            return inner.grouping(call, block, position);
+        if (call.isPlain()
+                && SetFunction.standsInSelectList(name, call.operands().size())) {
+            return SetFunction.named(name).orElseThrow().selected(call, binder);
         }
-        Aggregate aggregate = inner.aggregate(call);
-        refuseIfOuter(aggregate, name);
-        return Operand.of(block.add(aggregate, position));
+        if (Aggregates.function(name).isPresent()
+                || OrderedSets.NAMES.contains(name)
+                || !Formula.named(name, Formula.Sort.AGGREGATE, binder.functions())
+                        .isEmpty()) {
+            return ofOuterQuery(node, call).orElseGet(() -> AggregateBinder.bind(binder, call));
+        }
+        boolean known = isScalar(name);
+        if (known && (!call.isPlain() || call.isOfStar())) {
+            throw ErrorCode.INVALID_ARGUMENT.error(name + " is not an aggregate or a window function");
+        }
+        if (!known) {
+            throw FunctionNames.unknown(
+                    call.name(),
+                    call.isPlain() ? "function" : "aggregate or window function",
+                    environment.compatibility());
+        }
+        return name.equals("TRY")
+                ? attempt(call)
+                : binder.formulas().call(name, Each.index(call.operands().size(), index -> argument(call, index)));
     }
 
-    /** A call of a name that {@link Aggregates} knows, with its DISTINCT, ORDER BY and FILTER but not its window. */
-    Aggregate aggregate(CallSyntax call) {
-        Aggregate typed = typed(call);
-        Aggregation function = typed.function();
-        boolean picksValue =
-                function.use() == Aggregation.Use.FRAME || function == Aggregation.LAG || function == Aggregation.LEAD;
-        if (call.nulls().isPresent() && !picksValue && !ListAggregates.choosesNulls(function)) {
-            throw invalid(
-                    "IGNORE NULLS and RESPECT NULLS are for LAG, LEAD, FIRST_VALUE, LAST_VALUE, NTH_VALUE, ARRAY_AGG and APPROX_QUANTILES");
-        }
-        if (!function.aggregates() && (call.isDistinct() || call.filter().isPresent())) {
-            throw invalid("DISTINCT and FILTER are for aggregates, which " + call.upperName() + " is not");
-        }
-        if (function.isExponential() && call.isDistinct()) {
-            throw invalid(call.upperName() + " weighs values by their order, so it does not take DISTINCT");
-        }
-        Aggregate whole = call.isDistinct() ? distinct(typed, call) : typed;
-        return call.filter()
-                .map(filter ->
-                        whole.filtered(binder.part("FILTER", Allows.AGGREGATES).filter(filter)))
-                .orElse(whole);
+    private boolean isScalar(String name) {
+        return name.equals("TRY")
+                || binder.functions().has(name)
+                || !Formula.named(name, Formula.Sort.FUNCTION, binder.functions())
+                        .isEmpty();
     }
 
-    private Aggregate windowed(CallSyntax call) {
-        Aggregate windowed = aggregate(call);
-        if (!windowed.function().worksInWindows()) {
-            boolean byItself = Aggregates.function(call.name()).equals(Optional.of(windowed.function()));
-            String clause = call.limit().isPresent() ? " with LIMIT" : " with RESPECT NULLS";
-            throw ErrorCode.INVALID_WINDOW.error(
-                    call.upperName() + (byItself ? "" : clause) + " cannot have an OVER clause");
-        }
-        if (!windowed.order().isEmpty()) {
-            throw BindErrors.unsupported(call.order().get(0), "an ORDER BY of a window function's own");
-        }
-        return FiniteInput.inWindow(windowed, call, false, binding);
+    /** An aggregate that reads only columns of the queries around its own belongs to the nearest of those. */
+    private Optional<Operand> ofOuterQuery(SqlCall node, CallSyntax call) {
+        Environment environment = binder.environment();
+        return environment
+                .correlation()
+                .filter(subquery -> call.window().isEmpty()
+                        && environment
+                                .outer()
+                                .equals(Optional.of(subquery.around().scope())))
+                .filter(_subquery -> {
+                    List<SqlNode> parts = CallSyntax.parts(node);
+                    List<SqlIdentifier> names = parts.stream()
+                            .filter(SqlIdentifier.class::isInstance)
+                            .map(SqlIdentifier.class::cast)
+                            .toList();
+                    return !names.isEmpty()
+                            && parts.stream().noneMatch(SubqueryBinder::isQuery)
+                            && names.stream().allMatch(binder.scope()::isOuter);
+                })
+                .map(subquery -> Operand.of(subquery.capture(subquery.around().value(node))));
     }
 
-    private Aggregate typed(CallSyntax call) {
-        String name = call.upperName();
-        List<SortTerm> order = Each.map(call.order(), key -> SortTerm.read(key, binder::value));
-        if (name.equals("PERCENTILE_CONT")
-                && order.size() == 1
-                && call.limit().isEmpty()
-                && call.operands().size() == 1) {
-            return Aggregates.percentile(binding, binder.bind(call.operands().get(0)), order.get(0));
+    private FormulaBinder.Argument argument(CallSyntax call, int index) {
+        SqlNode node = call.operands().get(index);
+        if (node instanceof SqlIdentifier word
+                && word.isSimple()
+                && !word.isComponentQuoted(0)
+                && !binder.scope().hasValue(Syntax.name(word))
+                && Functions.takesUnit(call.name(), index, call.operands().size())) {
+            return FormulaBinder.Argument.of(new Operand.Text(word.getSimple()));
         }
-        Aggregate typed = name.equals("COUNT") && call.isOfStar()
-                ? new Aggregate(Aggregation.COUNT_ROWS)
-                : Aggregates.call(binding, name, binder.bind(call.operands()));
-        OptionalLong limit = call.limit().stream()
-                .mapToLong(binder.part("LIMIT", Allows.NEITHER)::count)
-                .findFirst();
-        boolean respectNulls = call.nulls().equals(Optional.of(SqlKind.RESPECT_NULLS));
-        Aggregate shaped = ListAggregates.shaped(typed, name, respectNulls, order, limit);
-        boolean countsRows = typed.function() == Aggregation.COUNT
-                && !call.isDistinct()
-                && !typed.distinct()
-                && Constant.is(typed.arguments().get(0))
-                && Constant.value(typed.arguments().get(0)) != null;
-        return countsRows ? new Aggregate(Aggregation.COUNT_ROWS) : shaped;
+        Optional<Extension.Lambda> lambda = Syntax.extension(node, Extension.Lambda.class);
+        Optional<Extension.Named> named = Syntax.extension(node, Extension.Named.class);
+        return new FormulaBinder.Argument(
+                named.map(Extension.Named::name),
+                lambda.isPresent()
+                        ? Operand.NULL
+                        : binder.bind(named.map(Extension.Named::value).orElse(node)),
+                lambda);
     }
 
-    private static Aggregate distinct(Aggregate typed, CallSyntax call) {
-        if (typed.order().stream().anyMatch(term -> !term.value().equals(typed.value()))) {
-            throw invalid("with DISTINCT, " + call.upperName() + " can be ordered only by its argument");
+    /** TRY. A literal that cannot be read fails already here. */
+    private Operand attempt(CallSyntax call) {
+        if (call.operands().size() != 1) {
+            throw ErrorCode.INVALID_ARGUMENT.error("TRY takes one expression");
         }
-        if (Kind.of(typed.value().getType()) == Kind.INTERVAL
-                && (typed.function() == Aggregation.SUM || typed.function() == Aggregation.AVG)) {
-            throw ErrorCode.UNSUPPORTED.error(
-                    call.upperName() + " of intervals takes no DISTINCT; select the distinct ones in a derived table");
-        }
-        boolean ignoresRepeats = Set.of(
-                        Aggregation.MIN,
-                        Aggregation.MAX,
-                        Aggregation.RANGE,
-                        Aggregation.ARG_MIN,
-                        Aggregation.ARG_MAX,
-                        Aggregation.BIT_AND,
-                        Aggregation.BIT_OR)
-                .contains(typed.function());
-        return new Aggregate(typed.function(), typed.arguments(), !ignoresRepeats, typed.order());
-    }
-
-    /** One bit for each argument, the last being the lowest. */
-    private Operand grouping(CallSyntax call, SelectBlock block, Position position) {
-        if (!call.isPlain() || call.operands().isEmpty() || call.operands().size() > MAX_GROUPING_ARGUMENTS) {
-            throw invalid("GROUPING takes 1 to " + MAX_GROUPING_ARGUMENTS + " keys of GROUP BY, and nothing else");
-        }
-        List<Operand> bits = Each.map(
-                call.operands(),
-                key -> Operand.of(block.add(new Aggregate(Aggregation.GROUPING, binder.value(key)), position)));
-        Operand mask = bits.get(0);
-        for (Operand bit : bits.subList(1, bits.size())) {
-            mask = functions.apply(
-                    Operator.PLUS, functions.apply(Operator.TIMES, mask, Operand.of(Constant.of(2))), bit);
-        }
-        return mask;
-    }
-
-    /** SQL gives such an aggregate to the outer query, so computing it in this one would give another answer. */
-    private static void refuseIfOuter(Aggregate call, String name) {
-        List<RexNode> parts = Stream.concat(
-                        call.arguments().stream(), call.order().stream().map(SortTerm::value))
-                .flatMap(value -> Expressions.parts(value).stream())
-                .toList();
-        if (parts.stream().anyMatch(OuterValue.class::isInstance)
-                && parts.stream().noneMatch(RexInputRef.class::isInstance)) {
-            throw ErrorCode.UNSUPPORTED.error(
-                    name + " reads only columns of an outer query; compute it in a derived table there");
-        }
-    }
-
-    private Operand scalar(CallSyntax call) {
-        String name = call.name();
-        if (!call.isPlain() || call.isOfStar()) {
-            throw Functions.names().contains(call.upperName())
-                    ? invalid(call.upperName() + " is not an aggregate or a window function")
-                    : ErrorCode.UNKNOWN_FUNCTION.error("unknown aggregate or window function " + name
-                            + Suggestions.didYouMean(name, Aggregates.names()));
-        }
-        List<Operand> operands = new ArrayList<>();
-        for (SqlNode operand : call.operands()) {
-            if (operand instanceof SqlIdentifier word
-                    && word.isSimple()
-                    && !word.isComponentQuoted(0)
-                    && Functions.takesUnit(
-                            name, operands.size(), call.operands().size())) {
-                operands.add(new Operand.Text(word.getSimple()));
-            } else {
-                operands.add(binder.bind(operand));
+        try {
+            return binder.functions().call("_TRY", binder.bind(call.operands()));
+        } catch (MullionException failure) {
+            if (failure.code() != ErrorCode.INVALID_VALUE
+                    || CallSyntax.parts(call.call()).stream().anyMatch(SqlIdentifier.class::isInstance)) {
+                throw failure;
             }
+            return Operand.NULL;
         }
-        return functions.call(name, operands, Aggregates.names());
-    }
-
-    private static MullionException invalid(String detail) {
-        return ErrorCode.INVALID_ARGUMENT.error(detail);
     }
 }

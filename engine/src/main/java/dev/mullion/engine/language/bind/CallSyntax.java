@@ -2,6 +2,7 @@ package dev.mullion.engine.language.bind;
 
 import dev.mullion.engine.language.parse.Extension;
 import dev.mullion.engine.language.parse.Syntax;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
@@ -18,6 +19,7 @@ import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelectKeyword;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A call by name with all that may follow it.
@@ -43,6 +45,19 @@ record CallSyntax(
 
     static boolean is(SqlNode node) {
         return KINDS.contains(node.getKind());
+    }
+
+    /** The node and all below it. */
+    static List<SqlNode> parts(SqlNode node) {
+        List<SqlNode> parts = new ArrayList<>(List.of(node));
+        for (int next = 0; next < parts.size(); next++) {
+            SqlNode part = parts.get(next);
+            List<? extends @Nullable SqlNode> children = part instanceof SqlCall call
+                    ? call.getOperandList()
+                    : part instanceof SqlNodeList list ? list : List.of();
+            children.stream().filter(Objects::nonNull).forEach(parts::add);
+        }
+        return parts;
     }
 
     static CallSyntax read(SqlCall node) {

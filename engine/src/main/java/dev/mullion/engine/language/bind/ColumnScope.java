@@ -4,18 +4,22 @@ import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Position;
 import dev.mullion.engine.error.Suggestions;
+import dev.mullion.engine.language.function.Operand;
 import dev.mullion.engine.language.parse.Syntax;
 import dev.mullion.engine.source.TableName;
 import dev.mullion.engine.value.Name;
 import dev.mullion.plan.Column;
 import dev.mullion.plan.DocumentTable;
 import dev.mullion.plan.Each;
+import dev.mullion.plan.Expressions;
+import dev.mullion.plan.Form;
 import dev.mullion.plan.type.Types;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
@@ -32,6 +36,12 @@ final class ColumnScope {
     private final List<Field> fields;
     private final IdentityHashMap<RexNode, Position> mentions = new IdentityHashMap<>();
 
+    /** The parameters of a formula or a lambda. */
+    private final List<NamedExpression> values = new ArrayList<>();
+
+    /** The select items so far that have an alias, which a name means if it can mean nothing else. */
+    private final List<NamedExpression> earlierItems = new ArrayList<>();
+
     ColumnScope(Environment environment, List<Field> fields) {
         this.environment = environment;
         this.fields = fields;
@@ -41,8 +51,33 @@ final class ColumnScope {
         this(environment, input.fields());
     }
 
+    static ColumnScope ofValues(Environment environment, List<NamedExpression> values) {
+        ColumnScope scope = new ColumnScope(environment, List.of());
+        scope.values.addAll(values);
+        return scope;
+    }
+
     Environment environment() {
         return environment;
+    }
+
+    void addEarlierItem(NamedExpression item) {
+        earlierItems.add(item);
+    }
+
+    boolean hasValue(Name name) {
+        return !name.matches(values, NamedExpression::name).isEmpty();
+    }
+
+    /** Whether the name is none of this query's, but one of a query around it. */
+    boolean isOuter(SqlIdentifier identifier) {
+        List<Name> path = Syntax.names(identifier);
+        return !path.isEmpty() && !knows(path) && outerScopes().stream().anyMatch(scope -> scope.knows(path));
+    }
+
+    /** The columns that have been named so far. */
+    Set<RexNode> mentioned() {
+        return Set.copyOf(mentions.keySet());
     }
 
     /** What a name means: a column here, else one of the aliases, else a column of the nearest outer query. */
@@ -66,7 +101,8 @@ final class ColumnScope {
     /** The columns that {@code *} or {@code t.*} stands for. */
     List<NamedExpression> expand(SqlIdentifier star) {
         List<Name> qualifier = Syntax.names(star);
-        List<Field> found = qualifier.isEmpty() ? bare() : under(qualifier);
+        List<Field> found = Each.filter(
+                qualifier.isEmpty() ? bare() : under(qualifier), field -> field.exposure() != Field.Exposure.UNLISTED);
         if (found.isEmpty()) {
             throw qualifier.isEmpty()
                     ? ErrorCode.UNKNOWN_COLUMN.error("* needs a FROM clause")
@@ -95,7 +131,17 @@ final class ColumnScope {
         return found.stream().findFirst();
     }
 
-    private NamedExpression resolve(List<Name> path, Position position, List<NamedExpression> aliases, boolean asJson) {
+    boolean knows(List<Name> path) {
+        return (path.size() > 1 && !under(path.subList(0, 1)).isEmpty())
+                || unqualified(path).isPresent();
+    }
+
+    private NamedExpression resolve(
+            List<Name> written, Position position, List<NamedExpression> aliases, boolean asJson) {
+        List<Name> path = Each.map(written, environment.compatibility()::folded);
+        if (hasValue(path.get(0))) {
+            return follow(this, unqualified(path).orElseThrow(), position, asJson);
+        }
         List<ColumnScope> scopes = Each.concat(List.of(this), outerScopes());
         // A table's name wins over that of a column with fields, however far out the table is.
         for (ColumnScope scope : scopes) {
@@ -115,14 +161,26 @@ final class ColumnScope {
                 return alias.get();
             }
         }
+        for (ColumnScope scope :
+                path.size() == 1 && alias(path.get(0), earlierItems).isEmpty() ? scopes : List.<ColumnScope>of()) {
+            Optional<Start> row = scope.wholeRow(path.get(0));
+            if (row.isPresent()) {
+                return follow(scope, row.get(), position, asJson);
+            }
+        }
         return absent(path, aliases);
     }
 
     private NamedExpression follow(ColumnScope owner, Start start, Position position, boolean asJson) {
         owner.mentions.put(start.column().value(), position);
         NamedExpression column = start.column().from(start.column().document().map(DocumentField::listed));
-        if (owner != this) {
-            column = column.with(environment.correlation().orElseThrow().capture(column.value(), owner.environment));
+        if (!environment.correlation().equals(owner.environment.correlation())) {
+            // The parts of an interval would read the other query's columns.
+            column = new NamedExpression(
+                    column.name(),
+                    environment.correlation().orElseThrow().capture(column.value(), owner.environment),
+                    column.untyped().filter(PlanConstants::isUntyped),
+                    column.document());
         }
         return documents().follow(column, start.rest(), asJson);
     }
@@ -148,7 +206,26 @@ final class ColumnScope {
                 .or(() -> Optional.of(missing(path.subList(0, size + 1), under(path.subList(0, size)))));
     }
 
+    /** A table's name stands for its row, which is NULL where an outer join has padded it. */
+    private Optional<Start> wholeRow(Name name) {
+        List<Field> table = Each.filter(under(List.of(name)), field -> field.exposure() != Field.Exposure.UNLISTED);
+        List<String> names = table.stream().map(Field::name).distinct().toList();
+        if (table.isEmpty()
+                || names.size() < table.size()
+                || !openTables(table, name).isEmpty()) {
+            return Optional.empty();
+        }
+        RexNode present =
+                Expressions.or(Each.map(table, field -> Expressions.test(Form.IS_NOT_NULL, field.reference())));
+        RexNode row = environment.functions().row(names, Each.map(table, field -> Operand.of(field.reference())));
+        return Optional.of(new Start(new NamedExpression(name.text(), Expressions.where(present, row)), List.of()));
+    }
+
     private Optional<Start> unqualified(List<Name> path) {
+        Optional<NamedExpression> value = alias(path.get(0), values);
+        if (value.isPresent()) {
+            return Optional.of(new Start(value.get(), path.subList(1, path.size())));
+        }
         List<Field> candidates = path.size() == 1 ? bare() : Each.filter(bare(), DocumentPaths::hasMembers);
         return choose(path.get(0), candidates).map(field -> new Start(field, path.subList(1, path.size())));
     }
@@ -171,6 +248,10 @@ final class ColumnScope {
         List<DocumentTable> open = fields.isEmpty() ? environment.binding().emptyTables() : List.of();
         open = open.isEmpty() ? openTables(all, name) : open;
         documents().search(name, open);
+        Optional<NamedExpression> item = path.size() == 1 ? alias(name, earlierItems) : Optional.empty();
+        if (item.isPresent()) {
+            return item.get();
+        }
         if (open.isEmpty()
                 || (path.size() > 1
                         && all.stream()
@@ -220,7 +301,7 @@ final class ColumnScope {
     }
 
     private List<Field> bare() {
-        return Each.filter(fields, field -> !field.qualifiedOnly());
+        return Each.filter(fields, field -> field.exposure() != Field.Exposure.QUALIFIED);
     }
 
     /** The fields of the tables that a qualifier matches best. A table's schema, or its source, may be left out. */

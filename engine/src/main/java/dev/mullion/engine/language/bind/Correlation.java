@@ -10,12 +10,18 @@ import org.apache.calcite.rex.RexNode;
 
 /** Collects the values that one subquery reads from the queries around it. */
 final class Correlation {
+    private final ExpressionBinder around;
     private final Optional<Correlation> enclosing;
     private final List<RexNode> values = new ArrayList<>();
 
-    /** For a subquery in an expression of the given environment. */
-    Correlation(Environment around) {
-        this.enclosing = around.correlation();
+    /** For a subquery in one of the binder's expressions. */
+    Correlation(ExpressionBinder around) {
+        this.around = around;
+        this.enclosing = around.environment().correlation();
+    }
+
+    ExpressionBinder around() {
+        return around;
     }
 
     /** The operands to give the {@link Subquery}. */

@@ -2,6 +2,7 @@ package dev.mullion.engine.language.bind;
 
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.language.function.Compatibility;
 import dev.mullion.engine.language.function.Functions;
 import dev.mullion.engine.language.function.Operand;
 import dev.mullion.engine.language.function.Operator;
@@ -43,6 +44,10 @@ record ExpressionBinder(ColumnScope scope, ExpressionPlace place) {
         return environment().functions();
     }
 
+    FormulaBinder formulas() {
+        return new FormulaBinder(this);
+    }
+
     ExpressionBinder part(String name, ExpressionPlace.Allows most) {
         return new ExpressionBinder(scope, place.part(name, most));
     }
@@ -52,7 +57,9 @@ record ExpressionBinder(ColumnScope scope, ExpressionPlace place) {
         try {
             environment().binding().size().addTerms(1);
             Operand bound = dispatch(node);
-            functions().fitting().place(Syntax.position(node));
+            if (environment().expansion().isEmpty()) {
+                functions().fitting().place(Syntax.position(node));
+            }
             if (bound instanceof Operand.Typed typed) {
                 PlanSize.checkTerms(typed.node().nodeCount());
             }
@@ -92,6 +99,11 @@ record ExpressionBinder(ColumnScope scope, ExpressionPlace place) {
         return BindErrors.placed(node, () -> functions().condition(keeping(node), place.name()));
     }
 
+    /** An item of ORDER BY. */
+    SortTerm sortTerm(SqlNode key) {
+        return SortTerm.read(key, this::value, environment().compatibility());
+    }
+
     /** A constant count of rows, as for a limit. */
     long count(SqlNode node) {
         return BindErrors.placed(node, () -> environment().binding().constants().whole(bind(node), 0, place.name()));
@@ -118,12 +130,13 @@ record ExpressionBinder(ColumnScope scope, ExpressionPlace place) {
         if (node instanceof SqlDynamicParam parameter) {
             return environment().binding().parameter(parameter);
         }
-        if (!(node instanceof SqlCall call)) {
+        if (!(node instanceof SqlCall written)) {
             throw BindErrors.unsupported(node, "this kind of expression");
         }
+        SqlCall call = Syntax.regrouped(written);
         Optional<Extension> extension = Syntax.extension(call);
         if (extension.isPresent()) {
-            return extension(extension.get());
+            return new ExtensionBinder(this).bind(extension.get());
         }
         if (SubqueryBinder.isQuery(call)) {
             return new SubqueryBinder(this).scalar(call);
@@ -143,11 +156,17 @@ record ExpressionBinder(ColumnScope scope, ExpressionPlace place) {
         if (identifier.isStar()) {
             throw ErrorCode.SYNTAX.error("* can stand only alone in a select list, or in COUNT(*)");
         }
-        NamedExpression column = scope.resolve(identifier, place.aliases());
+        boolean aliasFirst = environment().compatibility() == Compatibility.TRINO
+                && place.name().equals("ORDER BY")
+                && identifier.isSimple();
+        NamedExpression column = (aliasFirst
+                        ? ColumnScope.alias(Syntax.name(identifier), place.aliases())
+                        : Optional.<NamedExpression>empty())
+                .orElseGet(() -> scope.resolve(identifier, place.aliases()));
         place.admit(column);
         if (column.value() instanceof RexCall && !RexUtil.isDeterministic(column.value())) {
-            throw ErrorCode.UNSUPPORTED.error(
-                    column.name() + " is random, and would have another value here; select it in a derived table");
+            throw ErrorCode.UNSUPPORTED.error((environment().expansion().isPresent() ? "an argument" : column.name())
+                    + " is random, and would have another value here; select it in a derived table");
         }
         return column;
     }
@@ -169,54 +188,5 @@ record ExpressionBinder(ColumnScope scope, ExpressionPlace place) {
             return Operand.NULL;
         }
         throw BindErrors.unsupported(literal, "this kind of literal");
-    }
-
-    private Operand extension(Extension extension) {
-        if (extension instanceof Extension.Cast cast) {
-            Operand operand = bind(cast.operand());
-            Operand whole = cast.lenient()
-                    ? functions().tryCast(operand, cast.type())
-                    : functions().cast(operand, cast.type());
-            return cast.length().isPresent()
-                    ? functions()
-                            .call(
-                                    "LEFT",
-                                    List.of(
-                                            whole,
-                                            Operand.of(Constant.of(cast.length().getAsInt()))))
-                    : whole;
-        }
-        if (extension instanceof Extension.IntervalText interval) {
-            return Functions.interval(interval.text());
-        }
-        if (extension instanceof Extension.IntervalFields interval) {
-            return Functions.interval(interval.text(), interval.firstUnit(), interval.lastUnit());
-        }
-        if (extension instanceof Extension.IntervalCount interval) {
-            return functions().interval(bind(interval.count()), interval.unit());
-        }
-        if (extension instanceof Extension.AtTimeZone shift) {
-            return functions().apply(Operator.AT_TIME_ZONE, bind(shift.operand()), bind(shift.zone()));
-        }
-        if (extension instanceof Extension.Power power) {
-            return functions().call("POWER", List.of(bind(power.base()), bind(power.exponent())));
-        }
-        if (extension instanceof Extension.Array array) {
-            return functions().apply(Operator.ARRAY, bind(array.elements()));
-        }
-        if (extension instanceof Extension.Slice slice) {
-            return functions().apply(Operator.SLICE, bind(List.of(slice.array(), slice.first(), slice.last())));
-        }
-        if (extension instanceof Extension.Infix infix) {
-            return functions().apply(Operator.of(infix.symbol()), bind(infix.left()), bind(infix.right()));
-        }
-        if (extension instanceof Extension.Member member) {
-            return new DocumentPaths(environment().binding())
-                    .follow(output(member.operand(), "the value"), List.of(member.field()), false)
-                    .operand();
-        }
-        Extension.Arrow arrow = (Extension.Arrow) extension;
-        Operator operator = arrow.asText() ? Operator.JSON_GET_TEXT : Operator.JSON_GET;
-        return functions().apply(operator, bind(arrow.operand()), bind(arrow.key()));
     }
 }

@@ -3,6 +3,7 @@ package dev.mullion.engine.language.bind;
 import dev.mullion.engine.error.ErrorCode;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.calcite.sql.SqlWindow;
 
 /**
@@ -38,6 +39,18 @@ record ExpressionPlace(
     /** A part of this place that allows no more than the whole does. */
     ExpressionPlace part(String part, Allows most) {
         return new ExpressionPlace(part, most.compareTo(allows) < 0 ? most : allows, block, aliases, windows);
+    }
+
+    /** The same place, where no select item and no window has a name. */
+    ExpressionPlace withoutNames() {
+        return new ExpressionPlace(name, allows, block, List.of(), List.of());
+    }
+
+    SelectBlock forSetFunction(String what) {
+        return block.filter(_block ->
+                        Set.of("the select list", "GROUP BY", "ORDER BY").contains(name))
+                .orElseThrow(() -> ErrorCode.UNSUPPORTED.error(
+                        what + " gives rows, so it cannot stand in " + name + "; call it in FROM"));
     }
 
     SelectBlock forAggregate(String what) {

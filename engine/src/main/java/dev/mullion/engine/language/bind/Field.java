@@ -11,7 +11,6 @@ import org.apache.calcite.rex.RexNode;
  * A name for a column of a relation's plan.
  *
  * @param qualifier an alias, or a table's source, schema and name; empty for none
- * @param qualifiedOnly true for one side's copy of a USING column, which a bare name and {@code *} pass over
  * @param untyped the NULL, quoted literal or parameter that every row holds, which may still take another type
  * @param document where its values come from, if they are a schema-on-read table's, unchanged
  */
@@ -20,12 +19,21 @@ record Field(
         String name,
         int column,
         RelDataType type,
-        boolean qualifiedOnly,
+        Exposure exposure,
         Optional<Operand> untyped,
         Optional<DocumentField> document) {
 
+    /** What finds a field. */
+    enum Exposure {
+        PLAIN,
+        /** One side's copy of a USING column, which a bare name and {@code *} pass over. */
+        QUALIFIED,
+        /** Only its name: no star stands for it. */
+        UNLISTED
+    }
+
     Field(String name, int column, RelDataType type) {
-        this(List.of(), name, column, type, false, Optional.empty(), Optional.empty());
+        this(List.of(), name, column, type, Exposure.PLAIN, Optional.empty(), Optional.empty());
     }
 
     RexNode reference() {
@@ -38,28 +46,28 @@ record Field(
     }
 
     Field named(String other) {
-        return new Field(qualifier, other, column, type, qualifiedOnly, untyped, document);
+        return new Field(qualifier, other, column, type, exposure, untyped, document);
     }
 
     Field at(int other) {
-        return new Field(qualifier, name, other, type, qualifiedOnly, untyped, document);
+        return new Field(qualifier, name, other, type, exposure, untyped, document);
     }
 
     /** The column as a join or a table in FROM gives it: only NULL stays without a type. */
     Field settled() {
-        return new Field(qualifier, name, column, type, qualifiedOnly, untyped.filter(Operand.NULL::equals), document);
+        return new Field(qualifier, name, column, type, exposure, untyped.filter(Operand.NULL::equals), document);
     }
 
     Field qualified(List<String> other) {
-        return new Field(other, name, column, type, false, untyped, document);
+        return new Field(other, name, column, type, exposure, untyped, document);
     }
 
     Field from(Optional<DocumentField> other) {
-        return new Field(qualifier, name, column, type, qualifiedOnly, untyped, other);
+        return new Field(qualifier, name, column, type, exposure, untyped, other);
     }
 
-    Field hidden() {
-        return new Field(qualifier, name, column, type, true, untyped, document);
+    Field exposed(Exposure other) {
+        return new Field(qualifier, name, column, type, other, untyped, document);
     }
 
     /** The name as a message shows it. */

@@ -25,7 +25,11 @@ final class FiniteInput {
         boolean refuses = monitor
                 || call.function().use() == Aggregation.Use.MONITOR
                 || binding.context().refusesNonFinite();
-        if (!refuses || !call.function().aggregates() || call.arguments().isEmpty() || written.isOfStar()) {
+        if (!refuses
+                || !call.function().aggregates()
+                || call.arguments().isEmpty()
+                || written.isOfStar()
+                || written.operands().isEmpty()) {
             return call;
         }
         List<RexNode> arguments = new ArrayList<>(call.arguments());

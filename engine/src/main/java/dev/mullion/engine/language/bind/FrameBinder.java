@@ -3,8 +3,10 @@ package dev.mullion.engine.language.bind;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.language.function.Functions;
 import dev.mullion.engine.language.function.Operand;
+import dev.mullion.engine.language.function.Operator;
 import dev.mullion.engine.language.parse.Syntax;
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Frame;
 import dev.mullion.plan.Frame.Bound;
@@ -18,8 +20,10 @@ import dev.mullion.plan.type.Types;
 import java.math.BigDecimal;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
@@ -31,8 +35,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds a frame clause. A RANGE offset is measured in the sort key, which is widened until it can hold the offset. */
 final class FrameBinder {
-    /** A frame, and the sort keys that it is measured in. */
-    record Framed(Frame frame, List<SortTerm> order) {}
+    /** A frame, the sort keys that it is measured in, and its computed offsets. */
+    record Framed(Frame frame, List<SortTerm> order, List<RexNode> offsets) {}
 
     private static final String OFFSET = "a frame's offset";
     private static final BigDecimal MICROS_PER_DAY = BigDecimal.valueOf(86_400_000_000L);
@@ -46,9 +50,10 @@ final class FrameBinder {
     private final ExpressionBinder binder;
     private final Functions functions;
     private final PlanConstants constants;
+    private final List<RexNode> offsets = new ArrayList<>();
 
     FrameBinder(ExpressionBinder binder) {
-        this.binder = binder.part(OFFSET, ExpressionPlace.Allows.NEITHER);
+        this.binder = binder.part(OFFSET, ExpressionPlace.Allows.AGGREGATES);
         this.functions = binder.functions();
         this.constants = binder.environment().binding().constants();
     }
@@ -73,16 +78,18 @@ final class FrameBinder {
             return new Framed(
                     frame,
                     unit == Unit.RANGE
-                            ? List.of(order.get(0).with(measured(order.get(0).value(), frame)))
-                            : order);
+                            ? List.of(order.get(0)
+                                    .with(widened(measured(order.get(0).value(), frame))))
+                            : order,
+                    offsets);
         }
         boolean whole =
                 (start.equals(Bound.FIRST) && end.equals(Bound.LAST)) || (unit == Unit.RANGE && order.isEmpty());
         if (whole && exclusion == Exclusion.NONE) {
-            return new Framed(Frame.PARTITION, order);
+            return new Framed(Frame.PARTITION, order, offsets);
         }
         // With no offset GROUPS says the same as RANGE, which more databases know.
-        return new Framed(unit == Unit.GROUPS ? new Frame(Unit.RANGE, start, end, exclusion) : frame, order);
+        return new Framed(unit == Unit.GROUPS ? new Frame(Unit.RANGE, start, end, exclusion) : frame, order, offsets);
     }
 
     private static Unit unit(SqlWindow window) {
@@ -112,6 +119,9 @@ final class FrameBinder {
         Side side = call.getKind() == SqlKind.PRECEDING ? Side.PRECEDING : Side.FOLLOWING;
         return BindErrors.placed(call.<SqlNode>operand(0), () -> {
             Operand offset = binder.bind(call.<SqlNode>operand(0));
+            if (unit != Unit.RANGE && constants.isComputed(offset)) {
+                return computed(side, binder.formulas().call("_ROW_COUNT", offset));
+            }
             if (unit != Unit.RANGE) {
                 long count = Math.min(constants.whole(offset, 0, OFFSET), FARTHEST_ROW);
                 return new Bound(side, BigDecimal.valueOf(count), 0);
@@ -125,6 +135,9 @@ final class FrameBinder {
 
     private Bound distance(Side side, Operand offset, RelDataType key) {
         Kind kind = Kind.of(key);
+        if (Types.isNumber(key) && constants.isComputed(offset)) {
+            return computed(side, functions.apply(Operator.UNARY_PLUS, offset));
+        }
         if (Types.isNumber(key)) {
             BigDecimal amount = constants.number(offset, key, OFFSET).stripTrailingZeros();
             return new Bound(side, notNegative(amount.setScale(Math.max(0, amount.scale()))), 0);
@@ -132,6 +145,9 @@ final class FrameBinder {
         if (kind == Kind.BOOLEAN || kind == Kind.BINARY || (kind.carrier() == Carrier.TEXT && kind != Kind.INTERVAL)) {
             throw ErrorCode.TYPE_MISMATCH.error(
                     "a RANGE frame with an offset needs a key that is a number or a time, not " + Types.name(key));
+        }
+        if (constants.isComputed(offset)) {
+            return computed(side, binder.formulas().call("_FRAME_MICROS", offset));
         }
         Operand.Interval written = interval(offset, key);
         Operand.Interval interval = Types.isInterval(key)
@@ -143,6 +159,21 @@ final class FrameBinder {
             throw ErrorCode.INVALID_ARGUMENT.error(OFFSET + " must be at most 10000 years");
         }
         return new Bound(side, notNegative(micros), months);
+    }
+
+    private Bound computed(Side side, Operand offset) {
+        offsets.add(functions.value(binder.formulas().call("_FRAME_OFFSET", offset)));
+        return new Bound(side, BigDecimal.ZERO, 0, OptionalInt.of(offsets.size() - 1));
+    }
+
+    /** A number as the one type that it and the computed offsets are given. */
+    private RexNode widened(RexNode key) {
+        if (offsets.isEmpty() || !Types.isNumber(key.getType())) {
+            return key;
+        }
+        RelDataType type = functions.commonType(Each.map(Each.concat(offsets, List.of(key)), Operand::of), OFFSET);
+        offsets.replaceAll(offset -> functions.coerce(Operand.of(offset), type, OFFSET));
+        return functions.coerce(Operand.of(key), type, OFFSET);
     }
 
     private Operand.Interval interval(Operand offset, RelDataType key) {

@@ -1,6 +1,7 @@
 package dev.mullion.engine.language.bind;
 
 import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.language.parse.Extension;
 import dev.mullion.engine.language.parse.Syntax;
 import dev.mullion.engine.value.Name;
 import dev.mullion.plan.Each;
@@ -9,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.sql.JoinConditionType;
@@ -19,6 +21,7 @@ import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
 
 /** Binds a FROM clause. */
 record FromBinder(Environment environment) {
@@ -39,6 +42,14 @@ record FromBinder(Environment environment) {
                 return renamed(bind(operands.get(0)), alias, operands.subList(2, operands.size()))
                         .as(List.of(alias.getSimple()));
             }
+            if (node.getKind() == SqlKind.LATERAL) {
+                return bind(((SqlCall) node).operand(0));
+            }
+            if (node instanceof SqlSelect select
+                    && select.getWhere() instanceof SqlCall marker
+                    && Syntax.extension(marker).orElse(null) instanceof Extension.TableOperator operator) {
+                return new TableOperators(environment, bind(Objects.requireNonNull(select.getFrom()))).apply(operator);
+            }
             if (SubqueryBinder.isQuery(node)) {
                 return QueryBinder.bind(node, environment).as(List.of());
             }
@@ -53,8 +64,13 @@ record FromBinder(Environment environment) {
     }
 
     /** The table with the column names that follow its alias. */
-    static Relation renamed(Relation table, SqlIdentifier alias, List<SqlNode> columns) {
-        List<String> names = Each.map(columns, column -> ((SqlIdentifier) column).getSimple());
+    Relation renamed(Relation table, SqlIdentifier alias, List<SqlNode> columns) {
+        List<String> names = Each.map(
+                columns,
+                column -> environment
+                        .compatibility()
+                        .folded(Syntax.name((SqlIdentifier) column))
+                        .text());
         return BindErrors.placed(alias, () -> table.renamed(names, alias.getSimple()));
     }
 
@@ -71,23 +87,22 @@ record FromBinder(Environment environment) {
         Relation item = distinctlyNamed(first, names);
         boolean merged = false;
         for (SqlJoin step : steps) {
-            if (UnnestBinder.isUnnest(step.getRight())) {
-                // The array may come from any table before it, so those are joined first.
+            if (mayReadLeft(step)) {
+                // It may read any table before it, so those are joined first.
                 merged |= !items.isEmpty() || step.getJoinType() == JoinType.COMMA;
                 items.add(item);
                 Relation before = items.stream().reduce(JoinBinder::cross).orElseThrow();
                 items.clear();
-                item = new UnnestBinder(environment).join(before, step);
+                item = LateralJoin.isLateral(step.getRight())
+                        ? new LateralJoin(environment).bind(before, step)
+                        : new UnnestBinder(environment).join(before, step);
                 claimNames(
-                        step.getRight(),
-                        item.fields()
-                                .subList(before.fields().size(), item.fields().size()),
-                        names);
+                        step.getRight(), Each.filter(item.fields(), field -> field.column() >= before.width()), names);
                 continue;
             }
             merged &= step.getJoinType() != JoinType.COMMA;
             if (merged && type(step).generatesNullsOnLeft()) {
-                throw BindErrors.unsupported(step, "a RIGHT or FULL JOIN after a comma and UNNEST");
+                throw BindErrors.unsupported(step, "a RIGHT or FULL JOIN after a comma and UNNEST or LATERAL");
             }
             Relation left = item;
             Relation right = distinctlyNamed(step.getRight(), names);
@@ -100,6 +115,17 @@ record FromBinder(Environment environment) {
         }
         items.add(item);
         return items.stream().reduce(JoinBinder::cross).orElseThrow();
+    }
+
+    /** Rows that depend on each left row cannot be kept without one. */
+    private static boolean mayReadLeft(SqlJoin join) {
+        boolean matchesNames = join.isNatural() || join.getConditionType() == JoinConditionType.USING;
+        return !type(join).generatesNullsOnLeft()
+                && AsOfJoin.of(join).isEmpty()
+                && (LateralJoin.isLateral(join.getRight())
+                        || (UnnestBinder.isUnnest(join.getRight())
+                                && !matchesNames
+                                && UnnestBinder.hasNames(join.getRight())));
     }
 
     private Relation distinctlyNamed(SqlNode node, Set<List<String>> taken) {
@@ -120,10 +146,13 @@ record FromBinder(Environment environment) {
         }
     }
 
-    private Relation join(SqlJoin join, Relation left, Relation right) {
+    Relation join(SqlJoin join, Relation left, Relation right) {
         JoinRelType type = type(join);
         SqlNode condition = join.getCondition();
-        boolean cross = join.getJoinType() == JoinType.CROSS;
+        boolean cross = join.getJoinType() == JoinType.CROSS || join.getJoinType() == JoinType.COMMA;
+        if (AsOfJoin.of(join).isPresent()) {
+            return new AsOfJoin(environment, left, right).bind(join, type);
+        }
         if (condition == null) {
             if (cross == join.isNatural()) {
                 throw ErrorCode.SYNTAX.error(cross ? "a CROSS JOIN cannot be NATURAL" : "this JOIN needs ON or USING");

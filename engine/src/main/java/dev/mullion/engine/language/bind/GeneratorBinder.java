@@ -1,5 +1,6 @@
 package dev.mullion.engine.language.bind;
 
+import com.google.common.math.LongMath;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.language.function.Functions;
@@ -62,6 +63,32 @@ final class GeneratorBinder {
                     "SERIES takes (lo, hi [, step]), not " + BindErrors.count(operands.size(), "argument"));
         }
         return series(operands);
+    }
+
+    /** A series between whole constants as a generator, which is never held whole. Empty for any other call. */
+    Optional<Relation> counted(String name, List<Operand> operands) {
+        List<Long> numbers = operands.stream()
+                .flatMap(operand -> operand instanceof Operand.Typed typed
+                                && Types.isNumber(typed.node().getType())
+                                && Kind.of(typed.node().getType()).isInteger()
+                                && Constant.is(typed.node())
+                                && Constant.value(typed.node()) instanceof Number number
+                        ? Stream.of(number.longValue())
+                        : Stream.empty())
+                .toList();
+        boolean open = name.equals("RANGE");
+        if (!(open || name.equals("GENERATE_SERIES"))
+                || numbers.size() != operands.size()
+                || numbers.size() < (open ? 1 : 2)
+                || numbers.size() > 3
+                || (numbers.size() == 3 && numbers.get(2) <= 0)) {
+            return Optional.empty();
+        }
+        long high = numbers.get(numbers.size() == 1 ? 0 : 1);
+        return Optional.of(wholeNumbers(
+                numbers.size() == 1 ? 0 : numbers.get(0),
+                open ? LongMath.saturatedSubtract(high, 1) : high,
+                numbers.size() == 3 ? numbers.get(2) : 1));
     }
 
     private Relation series(List<Operand> operands) {

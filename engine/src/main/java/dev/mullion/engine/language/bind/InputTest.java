@@ -1,8 +1,10 @@
 package dev.mullion.engine.language.bind;
 
+import dev.mullion.engine.language.function.Compatibility;
 import dev.mullion.engine.language.function.Functions;
 import dev.mullion.engine.language.function.Operand;
 import dev.mullion.engine.language.function.Operator;
+import dev.mullion.engine.language.function.WrittenCast;
 import dev.mullion.plan.Constant;
 import dev.mullion.plan.Each;
 import dev.mullion.plan.Slot;
@@ -11,7 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
-import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 
@@ -22,7 +23,7 @@ import org.apache.calcite.rex.RexNode;
  *
  * @param bound the test, with a slot for each constant
  */
-record InputTest(Operator operator, List<Part> parts, RexNode bound) {
+record InputTest(Operator operator, List<Part> parts, RexNode bound, Compatibility compatibility) {
     /** An operand of the test. */
     sealed interface Part {
         Operand operand(StatementInputs inputs, Functions functions);
@@ -35,12 +36,12 @@ record InputTest(Operator operator, List<Part> parts, RexNode bound) {
         }
     }
 
-    /** @param type present for one that is cast, as in {@code DATE '2026-01-01'} */
-    record Input(int index, Optional<RelDataType> type) implements Part {
+    /** @param cast present for one that is cast, as in {@code DATE '2026-01-01'} */
+    record Input(int index, Optional<WrittenCast> cast) implements Part {
         @Override
         public Operand operand(StatementInputs inputs, Functions functions) {
             Operand operand = inputs.operand(index);
-            return type.map(wanted -> functions.cast(operand, wanted)).orElse(operand);
+            return cast.map(written -> written.apply(operand, functions)).orElse(operand);
         }
     }
 
@@ -50,7 +51,7 @@ record InputTest(Operator operator, List<Part> parts, RexNode bound) {
 
     /** Puts the constants that these inputs make into their slots; false if they make another expression. */
     boolean fill(Map<Integer, RexNode> slots, StatementInputs inputs, Functions functions) {
-        return match(bound, bind(operator, parts, inputs, functions), slots);
+        return match(bound, bind(operator, parts, inputs, functions.under(compatibility)), slots);
     }
 
     private static boolean match(RexNode before, RexNode now, Map<Integer, RexNode> slots) {

@@ -67,7 +67,8 @@ final class JoinBinder {
             fields.add(new Field(
                     pair.left().name(), projection.column(value, pair.left().name()), value.getType()));
         }
-        joined.fields().forEach(field -> fields.add(paired.contains(field) ? field.hidden() : field));
+        joined.fields()
+                .forEach(field -> fields.add(paired.contains(field) ? field.exposed(Field.Exposure.QUALIFIED) : field));
         return new Relation(projection.plan(), fields);
     }
 
@@ -90,7 +91,7 @@ final class JoinBinder {
                 type.projectsRight() ? sideBySide(left, right) : left.fields());
     }
 
-    private static List<Field> sideBySide(Relation left, Relation right) {
+    static List<Field> sideBySide(Relation left, Relation right) {
         return Stream.concat(
                         left.fields().stream().map(Field::settled),
                         right.fields().stream().map(field -> shifted(field, left)))

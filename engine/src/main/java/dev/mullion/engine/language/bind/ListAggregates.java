@@ -23,6 +23,13 @@ final class ListAggregates {
 
     private ListAggregates() {}
 
+    /** Whether the function lists or joins values. */
+    static boolean lists(Aggregation function) {
+        return ORDERED.contains(function)
+                || function == Aggregation.COLLECT_ROWS
+                || function == Aggregation.STRING_AGG_FIRST;
+    }
+
     /** Whether IGNORE NULLS and RESPECT NULLS may be written. */
     static boolean choosesNulls(Aggregation function) {
         return function == Aggregation.COLLECT
@@ -30,16 +37,17 @@ final class ListAggregates {
                 || function == Aggregation.QUANTILES;
     }
 
-    /** The call with its clauses, which any other aggregate refuses. */
+    /** The call with its clauses. Any other aggregate refuses a LIMIT, and gives the same in any order. */
     static Aggregate shaped(
             Aggregate call, String name, boolean respectNulls, List<SortTerm> order, OptionalLong limit) {
         Aggregation function = call.function();
-        if (!ORDERED.contains(function) && (!order.isEmpty() || limit.isPresent())) {
+        if (!ORDERED.contains(function)
+                && (limit.isPresent() || (!order.isEmpty() && (!function.aggregates() || function.isExponential())))) {
             throw ErrorCode.INVALID_ARGUMENT.error(
-                    name + " does not take " + (order.isEmpty() ? "a LIMIT" : "an ORDER BY"));
+                    name + " does not take " + (limit.isPresent() ? "a LIMIT" : "an ORDER BY of its own"));
         }
-        List<SortTerm> whole = new ArrayList<>(order);
-        if (!order.isEmpty()) {
+        List<SortTerm> whole = new ArrayList<>(ORDERED.contains(function) ? order : List.of());
+        if (!whole.isEmpty()) {
             // Otherwise rows that tie would come in whichever order a database met them.
             whole.add(new SortTerm(call.value(), false, false));
         }

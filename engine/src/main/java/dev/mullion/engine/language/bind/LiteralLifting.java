@@ -12,6 +12,7 @@ import dev.mullion.engine.language.parse.Syntax;
 import dev.mullion.plan.Constant;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Slot;
+import dev.mullion.plan.type.Types;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -71,7 +72,7 @@ public final class LiteralLifting {
             Functions functions = new Functions(zone, Instant.EPOCH);
             Map<Integer, RexNode> slots = new HashMap<>();
             try {
-                return tests.stream().allMatch(test -> test.fill(slots, inputs, functions))
+                return tests.stream().allMatch(test -> test.fill(slots, inputs, functions)) && !functions.readsClock()
                         ? Optional.of(slots)
                         : Optional.empty();
             } catch (MullionException reportedByBinding) {
@@ -142,7 +143,8 @@ public final class LiteralLifting {
                         : super.visitCall(part);
             }
         });
-        tests.add(new InputTest(operator.get(), parts.get(), slotted));
+        tests.add(new InputTest(
+                operator.get(), parts.get(), slotted, binder.environment().compatibility()));
         return Operand.of(slotted);
     }
 
@@ -188,9 +190,10 @@ public final class LiteralLifting {
     private Optional<InputTest.Input> input(SqlNode node) {
         if (node instanceof SqlCall call
                 && Syntax.extension(call).orElse(null) instanceof Extension.Cast cast
-                && !cast.lenient()
-                && cast.length().isEmpty()) {
-            return index(cast.operand()).map(index -> new InputTest.Input(index, Optional.of(cast.type())));
+                && cast.mode() != Extension.Cast.Mode.LENIENT
+                && (cast.size().isEmpty() || !cast.type().equals(Types.TEXT))) {
+            return index(cast.operand())
+                    .map(index -> new InputTest.Input(index, Optional.of(ExtensionBinder.written(cast))));
         }
         return index(node).map(index -> new InputTest.Input(index, Optional.empty()));
     }

@@ -38,7 +38,7 @@ record NamedExpression(String name, RexNode value, Optional<Operand> untyped, Op
 
     /** The field that names this value once a plan has it in that column. */
     Field at(int column) {
-        return new Field(List.of(), name, column, value.getType(), false, untyped, document);
+        return new Field(List.of(), name, column, value.getType(), Field.Exposure.PLAIN, untyped, document);
     }
 
     Operand operand() {

@@ -1,8 +1,12 @@
 package dev.mullion.engine.language.bind;
 
+import dev.mullion.engine.language.function.Compatibility;
 import dev.mullion.engine.language.function.Functions;
 import dev.mullion.engine.language.function.Operand;
 import dev.mullion.engine.language.function.Operator;
+import dev.mullion.engine.language.parse.Extension;
+import dev.mullion.engine.language.parse.Syntax;
+import dev.mullion.engine.value.Name;
 import dev.mullion.plan.Each;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -10,7 +14,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -18,6 +24,7 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlBetweenOperator;
 import org.apache.calcite.sql.fun.SqlLikeOperator;
 import org.apache.calcite.sql.fun.SqlQuantifyOperator;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
 /** Binds the operators that are written between or around their operands. */
@@ -97,7 +104,9 @@ final class OperatorBinder {
             return Optional.of(negatedIf(between.isNegated(), between(call, between)));
         }
         if (operator instanceof SqlLikeOperator like) {
-            return Optional.of(negatedIf(like.isNegated(), apply(pattern(like), call)));
+            return Optional.of(Syntax.extension(call.operand(1), Extension.Quantified.class)
+                    .map(patterns -> quantified(call, patterns))
+                    .orElseGet(() -> negatedIf(like.isNegated(), apply(pattern(like), call))));
         }
         return Optional.empty();
     }
@@ -108,8 +117,62 @@ final class OperatorBinder {
             String name = call.getOperator().getName();
             throw BindErrors.unsupported(call, name.isEmpty() ? "this kind of expression" : name);
         }
+        Optional<Operand> own =
+                functions.compatibility() == Compatibility.POSTGRESQL ? asPostgreSql(operator, call) : Optional.empty();
+        if (own.isPresent()) {
+            return own.get();
+        }
         boolean exactly = operator == Operator.DIVIDE && binder.environment().inAlgebra();
         return apply(exactly ? Operator.DIVIDE_EXACTLY : operator, call);
+    }
+
+    /** There a row is NULL if all its fields are, an arrow binds no more tightly than {@code ||}, and a sign more tightly than {@code ^}. */
+    private Optional<Operand> asPostgreSql(Operator operator, SqlCall call) {
+        SqlNode last = call.operand(call.operandCount() - 1);
+        if ((operator == Operator.IS_NULL || operator == Operator.IS_NOT_NULL) && last.getKind() == SqlKind.ROW) {
+            return Optional.of(rows.join(Operator.AND, Each.map(row(last), field -> functions.apply(operator, field))));
+        }
+        if (!(last instanceof SqlCall item) || item.getKind() != SqlKind.ITEM || !Syntax.isBare(item)) {
+            return Optional.empty();
+        }
+        boolean loose = Syntax.extension(item)
+                .filter(inner -> operator == Operator.CONCAT
+                        ? inner instanceof Extension.Arrow
+                        : operator == Operator.NEGATE && inner instanceof Extension.Power)
+                .isPresent();
+        SqlParserPos position = call.getParserPosition();
+        return Optional.of(item)
+                .filter(_item -> loose)
+                .map(_item -> call.getOperator()
+                        .createCall(
+                                position,
+                                Each.concat(
+                                        call.getOperandList().subList(0, call.operandCount() - 1),
+                                        List.<SqlNode>of(item.operand(0)))))
+                .map(inner -> binder.bind(item.getOperator().createCall(position, inner, item.operand(1))));
+    }
+
+    /** LIKE ANY or LIKE ALL. Patterns that are written out are tested one by one, which a source can do. */
+    private Operand quantified(SqlCall like, Extension.Quantified patterns) {
+        UnaryOperator<SqlNode> test = pattern -> like.getOperator()
+                .createCall(
+                        like.getParserPosition(),
+                        Each.index(like.operandCount(), index -> index == 1 ? pattern : like.operand(index)));
+        SqlNode first = patterns.operands().get(0);
+        List<SqlNode> written = patterns.operands().size() > 1
+                ? patterns.operands()
+                : Syntax.extension(first, Extension.Array.class)
+                        .map(Extension.Array::elements)
+                        .orElse(List.of());
+        if (!written.isEmpty()) {
+            return rows.join(patterns.all() ? Operator.AND : Operator.OR, binder.bind(Each.map(written, test)));
+        }
+        Name each = new Name("each pattern", false);
+        return binder.bind(Syntax.call(
+                patterns.all() ? "ALL_MATCH" : "ANY_MATCH",
+                like,
+                first,
+                Syntax.lambda(each, test.apply(new SqlIdentifier(each.text(), like.getParserPosition())))));
     }
 
     private static @Nullable Operator plain(SqlKind kind) {
@@ -163,7 +226,7 @@ final class OperatorBinder {
     }
 
     private Operand apply(Operator operator, SqlCall call) {
-        return functions.apply(operator, binder.bind(call.getOperandList()));
+        return binder.formulas().apply(operator, binder.bind(call.getOperandList()));
     }
 
     private Operand negatedIf(boolean negated, Operand operand) {

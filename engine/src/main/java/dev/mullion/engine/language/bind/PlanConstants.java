@@ -5,11 +5,14 @@ import dev.mullion.engine.language.function.Functions;
 import dev.mullion.engine.language.function.Operand;
 import dev.mullion.plan.Constant;
 import dev.mullion.plan.Expressions;
+import dev.mullion.plan.OuterValue;
+import dev.mullion.plan.Subquery;
 import dev.mullion.plan.type.Types;
 import dev.mullion.plan.type.Values;
 import java.math.BigDecimal;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 
 /** Reads the constants that shape a plan, such as a limit or a frame's offset. Any of them may be a parameter. */
@@ -53,6 +56,20 @@ record PlanConstants(Binding binding) {
         } catch (NumberFormatException notNumber) {
             throw ErrorCode.INVALID_ARGUMENT.error(what + " must be a number, not " + text);
         }
+    }
+
+    /** Whether the operand's value comes only as the query runs. */
+    boolean isComputed(Operand operand) {
+        RexNode node = operand instanceof Operand.Typed typed
+                ? typed.node()
+                : operand instanceof Operand.Interval interval
+                        ? binding.functions().value(interval)
+                        : Constant.of(0);
+        return Expressions.has(
+                node,
+                part -> part instanceof RexInputRef
+                        || part instanceof OuterValue
+                        || Subquery.of(part).isPresent());
     }
 
     /** Whether the operand's value is not known yet, since the statement is only being prepared. */

@@ -3,6 +3,7 @@ package dev.mullion.engine.language.bind;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.language.function.Functions;
 import dev.mullion.engine.language.parse.Algebra;
+import dev.mullion.engine.language.parse.Extension;
 import dev.mullion.engine.language.parse.Syntax;
 import dev.mullion.plan.Each;
 import java.util.ArrayList;
@@ -15,7 +16,6 @@ import java.util.function.Function;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSetOperator;
@@ -63,45 +63,56 @@ final class QueryBinder {
         if (query instanceof SqlWith with) {
             return with(with, environment, inner -> sortAndLimit(with.body, tail, inner));
         }
+        boolean withTies = !tail.orderList.isEmpty()
+                && Syntax.extension(tail.orderList.get(0), Extension.WithTies.class)
+                        .isPresent();
+        List<SqlNode> order = tail.orderList.stream().skip(withTies ? 1 : 0).toList();
         Relation sorted = query instanceof SqlSelect select
-                ? SelectBinder.bind(select, tail.orderList, environment)
-                : sort(bind(query, environment), tail.orderList, environment);
+                ? SelectBinder.bind(select, order, environment)
+                : sort(bind(query, environment), order, environment);
         ColumnScope none = new ColumnScope(environment, List.of());
         SqlNode offset = tail.offset;
         SqlNode fetch = tail.fetch;
-        return sorted.limit(
-                offset == null ? 0 : new ExpressionBinder(none, "OFFSET").count(offset),
-                fetch == null
-                        ? OptionalLong.empty()
-                        : OptionalLong.of(new ExpressionBinder(none, "LIMIT").count(fetch)));
+        long skipped = offset == null ? 0 : new ExpressionBinder(none, "OFFSET").count(offset);
+        OptionalLong count = fetch == null
+                ? OptionalLong.empty()
+                : OptionalLong.of(new ExpressionBinder(none, "LIMIT").count(fetch));
+        return withTies ? sorted.limitWithTies(skipped, count.orElseThrow()) : sorted.limit(skipped, count);
     }
 
-    private static Relation sort(Relation rows, SqlNodeList order, Environment environment) {
+    private static Relation sort(Relation rows, List<SqlNode> order, Environment environment) {
         if (order.isEmpty()) {
             return rows;
         }
         SelectList list = new SelectList(Each.map(rows.visible(), NamedExpression::of));
         ExpressionBinder binder =
                 new ExpressionBinder(new ColumnScope(environment, rows), "the ORDER BY of this query");
-        return rows.sort(Each.map(order, key -> list.sortTerm(key, binder)));
+        return rows.sort(list.sortTerms(order, binder));
     }
 
-    private static Relation with(SqlWith with, Environment environment, Function<Environment, Relation> body) {
+    static Relation with(SqlWith with, Environment environment, Function<Environment, Relation> body) {
         List<CommonTable> tables = new ArrayList<>();
         Set<String> names = new HashSet<>();
-        for (SqlNode node : with.withList) {
-            SqlWithItem item = (SqlWithItem) node;
-            if (item.recursive.booleanValue()) {
-                throw BindErrors.unsupported(with, "WITH RECURSIVE");
+        List<SqlWithItem> items = Each.map(with.withList, SqlWithItem.class::cast);
+        for (int index = 0; index < items.size(); index++) {
+            SqlWithItem item = items.get(index);
+            List<Extension> clauses = items.stream()
+                    .skip(index + 1)
+                    .map(next -> Syntax.clause(next.query))
+                    .takeWhile(Optional::isPresent)
+                    .flatMap(Optional::stream)
+                    .toList();
+            if (Syntax.clause(item.query).isPresent()) {
+                continue;
             }
             if (!names.add(item.name.getSimple())) {
                 throw BindErrors.at(
                         item.name, ErrorCode.DUPLICATE_NAME, "WITH names two tables " + item.name.getSimple());
             }
             environment.binding().size().addRelation();
-            tables.add(new CommonTable(item, environment.with(List.copyOf(tables))));
+            tables.add(new CommonTable(item, clauses, environment.with(List.copyOf(tables))));
         }
-        Relation rows = body.apply(environment.with(tables));
+        Relation rows = body.apply(environment.with(List.copyOf(tables)));
         // Last first, since checking one uses those before it.
         for (int index = tables.size() - 1; index >= 0; index--) {
             tables.get(index).checkIfUnused();

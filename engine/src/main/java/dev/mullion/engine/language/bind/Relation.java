@@ -1,12 +1,19 @@
 package dev.mullion.engine.language.bind;
 
+import com.google.common.math.LongMath;
 import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Constant;
 import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
+import dev.mullion.plan.Form;
+import dev.mullion.plan.Frame;
 import dev.mullion.plan.Grouping;
 import dev.mullion.plan.Ordering;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.SortKey;
+import dev.mullion.plan.WindowCall;
+import dev.mullion.plan.Windowing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -44,11 +51,17 @@ record Relation(RelNode plan, List<Field> fields, List<SortKey> order, boolean i
 
     /** The fields that {@code *} stands for. */
     List<Field> visible() {
-        return Each.filter(fields, field -> !field.qualifiedOnly());
+        return Each.filter(fields, field -> field.exposure() == Field.Exposure.PLAIN);
     }
 
     List<String> names() {
         return Each.map(visible(), Field::name);
+    }
+
+    /** The order that the rows are due in, over the plan's columns. */
+    List<SortTerm> orderTerms() {
+        return Each.map(
+                order, key -> new SortTerm(Expressions.column(plan, key.column()), key.descending(), key.nullsFirst()));
     }
 
     int width() {
@@ -61,8 +74,9 @@ record Relation(RelNode plan, List<Field> fields, List<SortKey> order, boolean i
 
     /** The relation as a table of that name. */
     Relation as(List<String> qualifier) {
-        return withFields(
-                Each.map(visible(), field -> field.qualified(qualifier).settled()));
+        return withFields(Each.map(
+                Each.concat(visible(), unlisted()),
+                field -> field.qualified(qualifier).settled()));
     }
 
     /** The relation with its first columns renamed; the owner is named if there are too many names. */
@@ -75,7 +89,7 @@ record Relation(RelNode plan, List<Field> fields, List<SortKey> order, boolean i
         for (int index = 0; index < names.size(); index++) {
             renamed.set(index, renamed.get(index).named(names.get(index)));
         }
-        return withFields(renamed);
+        return withFields(Each.concat(renamed, unlisted()));
     }
 
     Relation filter(RexNode condition) {
@@ -124,6 +138,17 @@ record Relation(RelNode plan, List<Field> fields, List<SortKey> order, boolean i
         return new Relation(new Ordering(plan, order, offset, count, implied), fields, order, implied);
     }
 
+    /** So many rows after the offset, and all that tie with the last of them. */
+    Relation limitWithTies(long offset, long count) {
+        RelNode ranked = new Windowing(
+                plan, WindowCall.plain(Aggregation.RANK, List.of(), List.of(), order, Frame.PARTITION, "rank"));
+        RexNode early = Expressions.test(
+                Form.LESS_OR_EQUAL,
+                Expressions.lastColumn(ranked),
+                Constant.of(count == 0 ? 0 : LongMath.saturatedAdd(offset, count)));
+        return new Relation(ranked, fields, order, implied).filter(early).limit(offset, OptionalLong.empty());
+    }
+
     Relation distinct() {
         List<Field> kept = visible();
         List<Integer> keys = kept.stream().map(Field::column).distinct().toList();
@@ -145,5 +170,9 @@ record Relation(RelNode plan, List<Field> fields, List<SortKey> order, boolean i
 
     private RelNode pickVisible(RelNode from) {
         return Plans.pick(from, Each.map(visible(), Field::column));
+    }
+
+    private List<Field> unlisted() {
+        return Each.filter(fields, field -> field.exposure() == Field.Exposure.UNLISTED);
     }
 }

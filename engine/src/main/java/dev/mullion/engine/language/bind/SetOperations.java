@@ -104,10 +104,11 @@ final class SetOperations {
                 width,
                 column -> functions.commonType(
                         Each.map(sides, side -> side.get(column).operand()), place(column, operation)));
-        return Each.map(inputs, input -> converted(functions, input, types, operation));
+        return Each.map(
+                inputs, input -> converted(functions, input, types, operation).unordered());
     }
 
-    private static RelNode converted(Functions functions, Relation input, List<RelDataType> types, String operation) {
+    static Relation converted(Functions functions, Relation input, List<RelDataType> types, String operation) {
         List<NamedExpression> outputs = new ArrayList<>();
         for (Field field : input.visible()) {
             RelDataType type = types.get(outputs.size());
@@ -116,7 +117,7 @@ final class SetOperations {
                     : functions.coerce(field.operand(), type, place(outputs.size(), operation));
             outputs.add(new NamedExpression(field.name(), value));
         }
-        return new Relation(input.plan(), input.fields()).project(outputs).unordered();
+        return new Relation(input.plan(), input.fields()).project(outputs);
     }
 
     private static String place(int column, String operation) {

@@ -1,5 +1,6 @@
 package dev.mullion.engine.language.bind;
 
+import dev.mullion.engine.language.function.Compatibility;
 import dev.mullion.engine.language.function.Functions;
 import dev.mullion.plan.SortKey;
 import java.util.LinkedHashMap;
@@ -14,7 +15,7 @@ import org.apache.calcite.sql.SqlNode;
 /** An expression to sort by. */
 record SortTerm(RexNode value, boolean descending, boolean nullsFirst) {
     /** Reads an item of ORDER BY, whose expression the function binds. */
-    static SortTerm read(SqlNode item, Function<SqlNode, RexNode> binder) {
+    static SortTerm read(SqlNode item, Function<SqlNode, RexNode> binder, Compatibility compatibility) {
         boolean nullsFirst = item.getKind() == SqlKind.NULLS_FIRST;
         SqlNode directed = nullsFirst || item.getKind() == SqlKind.NULLS_LAST ? ((SqlCall) item).operand(0) : item;
         boolean descending = directed.getKind() == SqlKind.DESCENDING;
@@ -22,7 +23,11 @@ record SortTerm(RexNode value, boolean descending, boolean nullsFirst) {
         return new SortTerm(
                 BindErrors.placed(value, () -> Functions.ordered(binder.apply(value), "ORDER BY")),
                 descending,
-                nullsFirst);
+                nullsFirst || (compatibility == Compatibility.POSTGRESQL && item.getKind() == SqlKind.DESCENDING));
+    }
+
+    SortTerm reversed() {
+        return new SortTerm(value, !descending, !nullsFirst);
     }
 
     /** The terms as keys over the columns that the function gives them. A column's second mention decides nothing. */

@@ -4,6 +4,7 @@ import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.language.function.Functions;
 import dev.mullion.engine.language.function.Operand;
 import dev.mullion.engine.language.function.Operator;
+import dev.mullion.engine.language.parse.Syntax;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Constant;
 import dev.mullion.plan.Each;
@@ -16,6 +17,7 @@ import dev.mullion.plan.Subquery;
 import dev.mullion.plan.type.Types;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
@@ -44,6 +46,32 @@ final class SubqueryBinder {
         checkWidth(inner, 1, query);
         return Operand.of(
                 Subquery.value(inner.rows().unordered(), inner.correlation().values()));
+    }
+
+    /** The values of the query's one column as an array, in their order. */
+    Operand array(SqlNode query) {
+        if (!isQuery(query)) {
+            throw BindErrors.at(
+                    query, ErrorCode.SYNTAX, "ARRAY takes a query in parentheses, or values in square brackets");
+        }
+        Inner inner = inner(query);
+        checkWidth(inner, 1, query);
+        Relation rows = inner.rows();
+        SelectBlock block = new SelectBlock(new ColumnScope(binder.environment(), rows), rows);
+        Aggregate values = new Aggregate(
+                Aggregation.COLLECT,
+                functions.element(Operand.of(rows.visible().get(0).reference())));
+        RexNode list = block.add(
+                ListAggregates.shaped(values, "ARRAY", true, rows.orderTerms(), OptionalLong.empty()),
+                Syntax.position(query));
+        block.group(List.of(List.of()));
+        RexNode whole = Subquery.value(
+                block.rows()
+                        .project(List.of(new NamedExpression("array", block.resolve(list))))
+                        .unordered(),
+                inner.correlation().values());
+        return Operand.of(
+                Expressions.call(Form.COALESCE, whole.getType(), List.of(whole, Constant.of("[]", whole.getType()))));
     }
 
     Operand exists(SqlNode query) {
@@ -134,7 +162,7 @@ final class SubqueryBinder {
     }
 
     private Inner inner(SqlNode query) {
-        Correlation correlation = new Correlation(binder.environment());
+        Correlation correlation = new Correlation(binder);
         return new Inner(
                 QueryBinder.bind(query, binder.environment().inside(binder.scope(), correlation)), correlation);
     }

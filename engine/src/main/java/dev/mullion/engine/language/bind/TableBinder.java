@@ -29,8 +29,8 @@ final class TableBinder {
     }
 
     private static Optional<Relation> commonTable(Name name, Environment environment) {
-        for (List<CommonTable> level : environment.commonTables()) {
-            List<String> names = Each.map(level, CommonTable::name);
+        for (List<NamedQuery> level : environment.commonTables()) {
+            List<String> names = Each.map(level, NamedQuery::name);
             Optional<String> found = name.among(names);
             if (found.isPresent()) {
                 return Optional.of(
@@ -87,7 +87,7 @@ final class TableBinder {
             List<String> local = Stream.concat(
                             environment.commonTables().stream()
                                     .flatMap(List::stream)
-                                    .map(CommonTable::name),
+                                    .map(NamedQuery::name),
                             environment.definitions().stream()
                                     .map(each -> each.name().text()))
                     .toList();

@@ -4,6 +4,7 @@ import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.language.function.Functions;
 import dev.mullion.engine.language.function.Operand;
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Plans;
@@ -60,6 +61,27 @@ record Unnest(RelNode plan, Field element, Field position) {
                                 Types.isJson(element) ? raw : new DocumentPaths(binding).read(raw, element, place))
                         .from(inside),
                 outer ? Expressions.choose(empty, Constant.of(null, Types.BIGINT), number) : number);
+    }
+
+    /** The rows of several arrays side by side, with a field for the element of each. */
+    record Zipped(RelNode plan, List<Field> elements, Field position) {}
+
+    /** As {@link #of}, for arrays of which the shorter are made up with NULLs. */
+    static Zipped zipped(Binding binding, Relation input, List<RexNode> arrays, boolean outer) {
+        Functions functions = binding.functions();
+        RexNode all = arrays.size() == 1
+                ? arrays.get(0)
+                : functions.value(functions.call("_ZIP", Each.map(arrays, Operand::of)));
+        Unnest rows = of(binding, input, new NamedExpression("element", all), outer);
+        Projection parts = new Projection(rows.plan());
+        List<Field> elements = Each.index(arrays.size(), index -> {
+            RexNode element = arrays.size() == 1
+                    ? rows.element().reference()
+                    : functions.value(functions.call(
+                            "_FIELD", List.of(rows.element().operand(), Operand.of(Constant.of(index + 1)))));
+            return new Field("element", parts.column(element, "element"), element.getType());
+        });
+        return new Zipped(parts.plan(), elements, rows.position());
     }
 
     /** A field that holds no arrays is an array of itself. */

@@ -1,6 +1,7 @@
 package dev.mullion.engine.language.bind;
 
 import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.DistinctOn;
 import dev.mullion.plan.Frame;
 import dev.mullion.plan.Grouping;
 import dev.mullion.plan.Ordering;
@@ -25,7 +26,13 @@ final class UnrepeatablePlans {
     private static final Set<Aggregation> BY_PEERS =
             EnumSet.of(Aggregation.RANK, Aggregation.DENSE_RANK, Aggregation.PERCENT_RANK, Aggregation.CUME_DIST);
     private static final Set<Aggregation> PICKING = EnumSet.of(
-            Aggregation.MIN, Aggregation.MAX, Aggregation.ARG_MIN, Aggregation.ARG_MAX, Aggregation.QUANTILE);
+            Aggregation.MIN,
+            Aggregation.MAX,
+            Aggregation.ARG_MIN,
+            Aggregation.ARG_MAX,
+            Aggregation.QUANTILE,
+            Aggregation.QUANTILE_DISC,
+            Aggregation.MODE);
 
     private UnrepeatablePlans() {}
 
@@ -65,6 +72,9 @@ final class UnrepeatablePlans {
 
     /** The order in which rows arrive settles ties, and the last bits of a floating sum. */
     private static boolean dependsOnArrival(RelNode node) {
+        if (node instanceof DistinctOn) {
+            return true;
+        }
         if (node instanceof Ordering ordering) {
             return ordering.cuts() && !ordering.isFence();
         }

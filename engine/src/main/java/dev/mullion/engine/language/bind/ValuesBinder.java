@@ -1,6 +1,7 @@
 package dev.mullion.engine.language.bind;
 
 import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.language.function.Compatibility;
 import dev.mullion.engine.language.function.Operand;
 import dev.mullion.plan.Constant;
 import dev.mullion.plan.Each;
@@ -58,7 +59,14 @@ final class ValuesBinder {
         }
         Optional<Operand> untyped =
                 operands.stream().allMatch(Operand.NULL::equals) ? Optional.of(Operand.NULL) : Optional.empty();
-        return new Field(List.of(), "column" + (column + 1), column, type, false, untyped, Optional.empty());
+        return new Field(
+                List.of(),
+                binder.environment().compatibility() == Compatibility.TRINO ? "_col" + column : "column" + (column + 1),
+                column,
+                type,
+                Field.Exposure.PLAIN,
+                untyped,
+                Optional.empty());
     }
 
     /** Rows of constants are held as values; any other row is computed by itself. */

@@ -1,6 +1,7 @@
 package dev.mullion.engine.language.bind;
 
 import dev.mullion.engine.catalog.Catalog;
+import dev.mullion.engine.language.function.Compatibility;
 import dev.mullion.engine.value.Name;
 import dev.mullion.plan.SourceTable;
 import java.util.List;
@@ -18,7 +19,12 @@ public interface View extends SourceTable {
      * @param tables finds the table that a name in the query means
      * @param sealed whether the reader may learn nothing of it but its rows
      */
-    record Body(SqlNode query, List<Label> labels, Function<List<Name>, SourceTable> tables, boolean sealed) {}
+    record Body(
+            SqlNode query,
+            List<Label> labels,
+            Function<List<Name>, SourceTable> tables,
+            boolean sealed,
+            Compatibility compatibility) {}
 
     /** Readies the query for a statement that has this catalog. */
     Body open(Catalog catalog);

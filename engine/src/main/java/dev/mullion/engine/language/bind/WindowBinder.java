@@ -6,6 +6,7 @@ import dev.mullion.engine.error.Suggestions;
 import dev.mullion.engine.language.parse.Syntax;
 import dev.mullion.engine.value.Name;
 import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.Constant;
 import dev.mullion.plan.Each;
 import dev.mullion.plan.Frame;
 import java.util.HashSet;
@@ -31,32 +32,42 @@ record WindowBinder(ExpressionBinder binder) {
             }
             Clauses clauses = clauses(window, declared.subList(0, names.size() - 1));
             clauses.partition().forEach(binder::value);
-            clauses.order().forEach(key -> SortTerm.read(key, binder::value));
+            clauses.order().forEach(binder::sortTerm);
         }
     }
 
     /** The call over a window that is named or written out. */
-    Window bind(Aggregate call, boolean ignoreNulls, SqlNode over) {
+    Window bind(Aggregate call, SqlNode over) {
         List<SqlWindow> declared = binder.place().windows();
         Clauses clauses =
                 over instanceof SqlIdentifier name ? named(name, declared) : clauses((SqlWindow) over, declared);
         List<RexNode> partition = Each.map(clauses.partition(), binder::value);
-        List<SortTerm> order = Each.map(clauses.order(), key -> SortTerm.read(key, binder::value));
+        List<SortTerm> order = Each.map(clauses.order(), binder::sortTerm);
         Aggregation function = call.function();
         boolean ignoresFrame = function.use() == Aggregation.Use.PARTITION;
-        if (ignoresFrame && order.isEmpty() && function != Aggregation.LAG && function != Aggregation.LEAD) {
-            throw ErrorCode.INVALID_WINDOW.error(function + " needs an ORDER BY in its window");
-        }
+
         FrameBinder.Framed framed = clauses.frame()
                 .map(frame -> BindErrors.placed(frame, () -> new FrameBinder(binder).bind(frame, order)))
-                .orElseGet(
-                        () -> new FrameBinder.Framed(order.isEmpty() ? Frame.PARTITION : Frame.THROUGH_PEERS, order));
+                .orElseGet(() -> new FrameBinder.Framed(
+                        order.isEmpty() ? Frame.PARTITION : Frame.THROUGH_PEERS, order, List.of()));
         if (function.isExponential()) {
-            return new Window(call, ignoreNulls, partition, order, exponential(function, order, framed.frame()));
+            return new Window(call, partition, order, exponential(function, order, framed.frame()));
+        }
+        if (function == Aggregation.NTH_VALUE
+                && Constant.is(call.arguments().get(1))
+                && Constant.value(call.arguments().get(1)) instanceof Integer position
+                && position < 0) {
+            return new Window(
+                    new Aggregate(function, call.value(), Constant.of(-position)),
+                    false,
+                    partition,
+                    Each.map(framed.order(), SortTerm::reversed),
+                    framed.frame().mirrored(),
+                    framed.offsets());
         }
         return ignoresFrame
-                ? new Window(call, ignoreNulls, partition, order, Frame.PARTITION)
-                : new Window(call, ignoreNulls, partition, framed.order(), framed.frame());
+                ? new Window(call, partition, order, Frame.PARTITION)
+                : new Window(call, false, partition, framed.order(), framed.frame(), framed.offsets());
     }
 
     /** The weights follow the rows one by one, so even the default frame stops short of a row's later peers. */

@@ -89,7 +89,7 @@ final class Arguments {
 
     /** Any value, cast to text. */
     RexNode shown(int index) {
-        return coercion.convert(value(index), Types.TEXT);
+        return ForeignCasts.cast(coercion, value(index), Types.TEXT, false);
     }
 
     RexNode json(int index) {
@@ -187,9 +187,13 @@ final class Arguments {
         return index < size() ? ZoneConversions.named(setting(index, "time zone", "UTC")) : zone();
     }
 
+    /** The same call of other operands. */
+    Arguments with(List<Operand> others) {
+        return new Arguments(name, signature, others, coercion, now);
+    }
+
     MullionException mismatch() {
-        return ErrorCode.TYPE_MISMATCH.error(
-                name + " takes " + signature + ", not (" + String.join(", ", Coercion.typeNames(operands)) + ")");
+        return Functions.mismatch(name, signature, operands);
     }
 
     /** An error whose words follow the function's name. */
@@ -201,7 +205,7 @@ final class Arguments {
         return Operand.literalText(get(index)).flatMap(TextValues::momentType).orElse(Types.TIMESTAMP);
     }
 
-    private RexNode read(int index, RelDataType wanted, Predicate<RelDataType> accepted) {
+    RexNode read(int index, RelDataType wanted, Predicate<RelDataType> accepted) {
         if (!isUntyped(index) && !is(index, accepted)) {
             throw mismatch();
         }

@@ -16,6 +16,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.EnumSet;
 import java.util.List;
@@ -25,7 +26,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 
 /** The conversions that need no CAST, and the types that literals and parameters take from their place. */
-record Coercion(ZoneConversions zone, DecimalFitting fitting) {
+record Coercion(ZoneConversions zone, DecimalFitting fitting, Compatibility compatibility) {
     private static final List<Kind> MOMENTS = List.of(Kind.DATE, Kind.TIMESTAMP, Kind.INSTANT);
 
     /** The operand's own type, unless it takes one from its place. */
@@ -54,6 +55,36 @@ record Coercion(ZoneConversions zone, DecimalFitting fitting) {
                 place + " cannot mix " + String.join(" and ", names) + "; CAST one to the other's type");
     }
 
+    /** The zones that the operands' instants are in; the session's counts as none. */
+    static List<Optional<ZoneId>> zones(List<Operand> operands) {
+        return operands.stream()
+                .flatMap(operand -> typeOf(operand).stream())
+                .filter(type -> Kind.of(type) == Kind.INSTANT)
+                .map(Types::zone)
+                .distinct()
+                .toList();
+    }
+
+    /** The conversions for operands of which the first instant has a zone of its own, and none is a wall-clock value. */
+    Coercion around(List<Operand> operands) {
+        return zones(operands).stream()
+                .findFirst()
+                .flatMap(first -> first)
+                .filter(_own -> operands.stream()
+                        .flatMap(operand -> typeOf(operand).stream())
+                        .noneMatch(type -> Casts.isMoment(type) && Kind.of(type) != Kind.INSTANT))
+                .map(own -> new Coercion(new ZoneConversions(own), fitting, compatibility))
+                .orElse(this);
+    }
+
+    /** A zone belongs to a type, so it cannot differ from row to row. */
+    static void requireOneZone(List<Operand> operands, String place) {
+        if (zones(operands).size() > 1) {
+            throw ErrorCode.UNSUPPORTED.error(
+                    place + " cannot mix timestamps of two time zones; put each AT TIME ZONE of one");
+        }
+    }
+
     RexNode value(Operand operand) {
         return near(operand, typeOf(operand).orElse(Types.TEXT));
     }
@@ -67,7 +98,10 @@ record Coercion(ZoneConversions zone, DecimalFitting fitting) {
             parameter.placed().accept(wanted);
         }
         if (operand instanceof Operand.Interval interval) {
-            return Intervals.isDuration(interval) && !wanted.equals(Types.INTERVAL)
+            // PostgreSQL keeps 36 hours apart from a day and a half.
+            return Intervals.isDuration(interval)
+                            && !wanted.equals(Types.INTERVAL)
+                            && compatibility != Compatibility.POSTGRESQL
                     ? Intervals.length(interval)
                     : Intervals.value(interval);
         }
@@ -79,7 +113,10 @@ record Coercion(ZoneConversions zone, DecimalFitting fitting) {
     /** Each operand with its own type, or one near the others'. */
     List<RexNode> together(List<Operand> operands, String place) {
         RelDataType wanted = operands.stream()
-                .flatMap(operand -> typeOf(operand).stream())
+                .flatMap(operand -> (operand instanceof Operand.Interval && compatibility == Compatibility.POSTGRESQL
+                                ? Optional.of(Types.INTERVAL)
+                                : typeOf(operand))
+                        .stream())
                 .reduce((left, right) -> wider(left, right).orElseThrow(() -> mismatch(place, operands)))
                 .orElse(Types.TEXT);
         return operands.stream()

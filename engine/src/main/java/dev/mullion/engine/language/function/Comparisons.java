@@ -32,8 +32,8 @@ record Comparisons(Coercion coercion) {
     RexNode compare(Form form, Operand left, Operand right, String place) {
         boolean orders = form != Form.EQUALS && form != Form.NOT_EQUALS && form != Form.NOT_DISTINCT;
         if ((form == Form.EQUALS || form == Form.NOT_EQUALS)
-                && (RichOperands.hasTwoReadings(left, right) || RichOperands.hasTwoReadings(right, left))) {
-            RexNode among = in(RichOperands.hasTwoReadings(left, right) ? List.of(left, right) : List.of(right, left));
+                && (hasTwoReadings(left, right) || hasTwoReadings(right, left))) {
+            RexNode among = in(hasTwoReadings(left, right) ? List.of(left, right) : List.of(right, left));
             return form == Form.EQUALS ? among : Nodes.test(Form.NOT, among);
         }
         List<RexNode> nodes = operands(List.of(left, right), orders, place);
@@ -63,6 +63,10 @@ record Comparisons(Coercion coercion) {
                 .orElseGet(() -> Expressions.call(form, Types.BOOLEAN, alike));
     }
 
+    private boolean hasTwoReadings(Operand json, Operand literal) {
+        return new RichOperands(coercion, "=").hasTwoReadings(json, literal);
+    }
+
     private static RexNode notDistinct(RexNode order, List<RexNode> both) {
         RexNode bothNull = Expressions.and(Each.map(both, node -> Expressions.test(Form.IS_NULL, node)));
         return Expressions.call(
@@ -76,7 +80,7 @@ record Comparisons(Coercion coercion) {
         List<Operand> all = new ArrayList<>(operands);
         operands.stream()
                 .skip(1)
-                .filter(candidate -> RichOperands.hasTwoReadings(operands.get(0), candidate))
+                .filter(candidate -> hasTwoReadings(operands.get(0), candidate))
                 .map(RichOperands::asJsonString)
                 .forEach(all::add);
         List<RexNode> nodes = comparable(all, false, "IN");

@@ -3,7 +3,7 @@ package dev.mullion.engine.language.function;
 import com.google.common.base.CharMatcher;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.value.Moments;
-import dev.mullion.engine.value.Routine;
+import dev.mullion.engine.value.routine.Routine;
 import dev.mullion.engine.value.scalar.ScalarEvaluator;
 import dev.mullion.plan.Constant;
 import dev.mullion.plan.Expressions;
@@ -25,12 +25,15 @@ final class ConstantFolding {
 
     private static final Set<Scalar> INEXACT = EnumSet.range(Scalar.SQRT, Scalar.ATAN2);
 
+    /** A longer text is computed as the query runs, and not written into its SQL. */
+    private static final int LONGEST_RESULT = 10_000;
+
     private ConstantFolding() {}
 
     static boolean isRoutine(Scalar function) {
         return switch (function) {
             case UNHEX, MAKE_INTERVAL, INTERVAL_PART, INTERVAL_SCALED -> true;
-            case JSON_QUERY, CONSTRUCT, ELEMENT, SLICE, ARRAY_CONCAT -> true;
+            case JSON_QUERY, CONSTRUCT, ELEMENT, SLICE, ARRAY_CONCAT, ROUTINE -> true;
             default -> false;
         };
     }
@@ -39,11 +42,12 @@ final class ConstantFolding {
     static Optional<RexNode> routine(String name, RelDataType type, List<RexNode> constants) {
         try {
             Routine routine = new Routine(name, type, Expressions.types(constants));
-            return Optional.of(Constant.of(
-                    routine.apply(constants.stream()
-                            .<@Nullable Object>map(Constant::value)
-                            .toList()),
-                    type));
+            Object value = routine.apply(
+                    constants.stream().<@Nullable Object>map(Constant::value).toList());
+            boolean grown = name.equals(Scalar.ROUTINE.name())
+                    && value instanceof String text
+                    && text.length() > LONGEST_RESULT;
+            return grown ? Optional.empty() : Optional.of(Constant.of(value, type));
         } catch (MullionException leftForRunTime) {
             return Optional.empty();
         }

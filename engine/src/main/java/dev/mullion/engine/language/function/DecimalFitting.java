@@ -83,6 +83,11 @@ public final class DecimalFitting {
         return fitted(DecimalFit.Operation.VALUE, 0, Types.USUAL_SCALE, text);
     }
 
+    /** The same, rounded as a quotient is. */
+    RexNode roundedNumber(RexNode text) {
+        return fitted(DecimalFit.Operation.VALUE, Digits.QUOTIENT_SCALE, Digits.QUOTIENT_SCALE, text);
+    }
+
     /** Whether a part of a nested value must be read by {@link #number}, as its type's scale may be a guess. */
     boolean doubts(RelDataType type) {
         return isCareful() && Digits.mayOverflow(type);

@@ -1,11 +1,13 @@
 package dev.mullion.engine.language.function;
 
 import com.google.common.base.Splitter;
+import dev.mullion.engine.value.routine.RoutineTable;
 import dev.mullion.plan.Each;
 import dev.mullion.plan.Scalar;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
@@ -19,6 +21,28 @@ import org.apache.calcite.rex.RexNode;
 record FunctionDefinition(String signature, Function<Arguments, Operand> body) {
     static FunctionDefinition of(String signature, Function<Arguments, RexNode> body) {
         return new FunctionDefinition(signature, body.andThen(Operand::of));
+    }
+
+    /** A function that {@link RoutineTable} has. */
+    static FunctionDefinition routine(String name) {
+        String signature =
+                Objects.requireNonNull(RoutineTable.entries().get(name)).signature();
+        List<TypeWord> words = Splitter.onPattern("\\W+")
+                .omitEmptyStrings()
+                .splitToStream(signature)
+                .filter(word -> !word.equals("or"))
+                .map(TypeWord::named)
+                .toList();
+        return of(
+                signature,
+                arguments -> Nodes.routine(
+                        name,
+                        arguments.zone(),
+                        Each.map(
+                                TypeWord.read(words, arguments),
+                                operand -> NestedFunctions.storable(
+                                        arguments.coercion(),
+                                        arguments.coercion().value(operand)))));
     }
 
     boolean takes(int count) {

@@ -1,13 +1,16 @@
 package dev.mullion.engine.language.function;
 
+import com.google.common.collect.Sets;
 import dev.mullion.engine.error.ErrorCode;
-import dev.mullion.engine.error.Suggestions;
+import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.value.DecimalScales;
 import dev.mullion.engine.value.IntervalText;
 import dev.mullion.engine.value.TextValues;
 import dev.mullion.engine.value.TimeUnits;
+import dev.mullion.engine.value.routine.RoutineTable;
 import dev.mullion.plan.Constant;
 import dev.mullion.plan.Each;
+import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Kind;
@@ -15,14 +18,15 @@ import dev.mullion.plan.type.Types;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
-import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 
@@ -36,31 +40,57 @@ import org.apache.calcite.rex.RexNode;
  */
 public final class Functions {
     private static final Map<String, FunctionDefinition> BY_NAME = definitions();
+    private static final Map<Compatibility, Map<String, FunctionDefinition>> FOREIGN = Map.of(
+            Compatibility.POSTGRESQL,
+            ForeignFunctions.postgreSql(BY_NAME),
+            Compatibility.TRINO,
+            ForeignFunctions.trino(BY_NAME));
 
     private static final Set<String> UNIT_FIRST = Set.of("EXTRACT", "DATE_PART", "DATEPART", "DATE_TRUNC", "DATETRUNC");
     private static final Set<String> UNIT_FIRST_OF_THREE =
             Set.of("DATE_ADD", "DATEADD", "TIMESTAMPADD", "DATE_DIFF", "DATEDIFF", "TIMESTAMPDIFF");
-    private static final Set<String> UNIT_SECOND = Set.of("FLOOR", "CEIL", "CEILING");
+    private static final Set<String> UNIT_SECOND = Set.of("FLOOR", "CEIL", "CEILING", "NORMALIZE");
 
     /** Some functions repeat an operand, so nesting them doubles an expression's size at each level. */
     private static final int MAX_GROWN_SIZE = 20_000;
 
     private final Coercion coercion;
     private final Instant now;
-    private boolean readsClock;
+    private final AtomicBoolean readsClock;
 
     public Functions(ZoneId zone, Instant now) {
         this(zone, now, DecimalScales.UNTRIED);
     }
 
     public Functions(ZoneId zone, Instant now, DecimalScales scales) {
-        this.coercion = new Coercion(new ZoneConversions(zone), new DecimalFitting(scales));
-        this.now = now.truncatedTo(ChronoUnit.MICROS);
+        this(
+                new Coercion(new ZoneConversions(zone), new DecimalFitting(scales), Compatibility.MULLION),
+                now.truncatedTo(ChronoUnit.MICROS),
+                new AtomicBoolean());
+    }
+
+    private Functions(Coercion coercion, Instant now, AtomicBoolean readsClock) {
+        this.coercion = coercion;
+        this.now = now;
+        this.readsClock = readsClock;
+    }
+
+    /** The functions of the same statement, with another system's meanings. */
+    public Functions under(Compatibility compatibility) {
+        return new Functions(new Coercion(coercion.zone(), coercion.fitting(), compatibility), now, readsClock);
+    }
+
+    public Compatibility compatibility() {
+        return coercion.compatibility();
+    }
+
+    Coercion coercion() {
+        return coercion;
     }
 
     /** Whether an expression bound so far holds the statement's time. */
     public boolean readsClock() {
-        return readsClock;
+        return readsClock.get();
     }
 
     public DecimalFitting fitting() {
@@ -68,13 +98,27 @@ public final class Functions {
     }
 
     private Instant readClock() {
-        readsClock = true;
+        readsClock.set(true);
         return now;
     }
 
-    /** Every function's name, in upper case. */
-    public static Set<String> names() {
-        return new TreeSet<>(BY_NAME.keySet());
+    /** The name, in upper case, of every function that a user has under a compatibility. */
+    public static Set<String> names(Compatibility compatibility) {
+        return new TreeSet<>(Sets.filter(
+                Sets.union(
+                        BY_NAME.keySet(),
+                        FOREIGN.getOrDefault(compatibility, Map.of()).keySet()),
+                name -> !name.startsWith("_")));
+    }
+
+    /** Whether {@link #call} knows a name in upper case. */
+    public boolean has(String name) {
+        return find(name).isPresent();
+    }
+
+    /** Whether the compatibility has a meaning of its own for that name. */
+    public boolean isForeign(String name) {
+        return FOREIGN.getOrDefault(compatibility(), Map.of()).containsKey(name);
     }
 
     /** Whether a bare word such as {@code day} at this place (from 0) of a call is a unit, to be passed as text. */
@@ -112,19 +156,43 @@ public final class Functions {
         return bind("INTERVAL", scaled, List.of(count));
     }
 
-    /** A call by name, in any case. The other names are those the caller knows, for the suggestion after a typo. */
-    public Operand call(String name, List<Operand> operands, Collection<String> otherNames) {
+    /** A call by name, in any case. */
+    public Operand call(String name, List<Operand> operands) {
         String upper = name.toUpperCase(Locale.ROOT);
-        FunctionDefinition definition = BY_NAME.get(upper);
-        if (definition == null) {
-            List<String> known = Each.concat(otherNames, names());
-            throw ErrorCode.UNKNOWN_FUNCTION.error("unknown function " + name + Suggestions.didYouMean(name, known));
-        }
-        return bind(upper, definition, operands);
+        return bind(
+                upper,
+                find(upper).orElseThrow(() -> ErrorCode.UNKNOWN_FUNCTION.error("unknown function " + name)),
+                operands);
     }
 
-    public Operand call(String name, List<Operand> operands) {
-        return call(name, operands, List.of());
+    /**
+     * The operands as the words of a signature read them; empty if one is not of its word. A word that ends in an
+     * exclamation mark takes only an operand with a type of its own.
+     */
+    public Optional<List<Operand>> read(String name, List<String> signature, List<Operand> operands) {
+        Arguments arguments =
+                new Arguments(name, signature.toString(), operands, coercion.around(operands), this::readClock);
+        List<TypeWord> words = Each.map(signature, word -> TypeWord.named(word.replace("!", "")));
+        // Those with a type come first, since reading a parameter tells it its type.
+        boolean fits = IntStream.range(0, words.size())
+                        .allMatch(index -> arguments.isUntyped(index)
+                                ? !signature.get(index).endsWith("!")
+                                : words.get(index).fits(arguments, index))
+                && IntStream.range(0, words.size())
+                        .allMatch(index -> words.get(index).fits(arguments, index));
+        return fits ? Optional.of(TypeWord.read(words, arguments)) : Optional.empty();
+    }
+
+    /** The error of a call whose operands fit no signature. */
+    public static MullionException mismatch(String name, String signature, List<Operand> operands) {
+        return ErrorCode.TYPE_MISMATCH.error(
+                name + " takes " + signature + ", not (" + String.join(", ", Coercion.typeNames(operands)) + ")");
+    }
+
+    /** A row whose fields have these names. */
+    public RexNode row(List<String> names, List<Operand> fields) {
+        List<RexNode> values = Each.map(fields, this::element);
+        return Nodes.call(Scalar.CONSTRUCT, Types.row(names, Expressions.types(values)), values);
     }
 
     public Operand apply(Operator operator, List<Operand> operands) {
@@ -142,6 +210,7 @@ public final class Functions {
     /** A searched CASE; with no ELSE, pass {@link Operand#NULL}. */
     public Operand caseWhen(List<Operand> conditions, List<Operand> results, Operand otherwise) {
         List<RexNode> tests = Each.map(conditions, each -> condition(each, "WHEN"));
+        Coercion.requireOneZone(Each.concat(results, List.of(otherwise)), "CASE");
         return Operand.of(Logic.caseWhen(tests, Each.concat(results, List.of(otherwise)), coercion, "CASE"));
     }
 
@@ -157,8 +226,22 @@ public final class Functions {
         return cast(operand, type, false);
     }
 
-    public Operand tryCast(Operand operand, RelDataType type) {
-        return cast(operand, type, true);
+    /** A cast that a query asks for, which follows the compatibility. */
+    Operand explicitCast(Operand operand, RelDataType type, boolean lenient) {
+        boolean plain = compatibility() == Compatibility.MULLION
+                || (Operand.literalText(operand).isPresent()
+                        && !lenient
+                        && (Casts.isMoment(type)
+                                || Types.isInterval(type)
+                                || Kind.of(type).isNested()))
+                || (operand instanceof Operand.Interval && Types.isInterval(type));
+        if (plain) {
+            return lenient ? cast(operand, type, true) : cast(operand, type);
+        }
+        RexNode node = Operand.literalText(operand).isPresent() ? value(operand) : coercion.near(operand, type);
+        return limited(
+                Operand.of(ForeignCasts.cast(coercion.around(List.of(operand)), node, type, lenient)),
+                List.of(operand));
     }
 
     /** The operand where nothing asks for a type: NULL and quoted literals are text. */
@@ -173,6 +256,7 @@ public final class Functions {
 
     /** The one type that holds all the operands, as for a column of VALUES or of a UNION, which is the place. */
     public RelDataType commonType(List<Operand> operands, String place) {
+        Coercion.requireOneZone(operands, place);
         return Coercion.commonType(coercion.together(operands, place));
     }
 
@@ -232,15 +316,29 @@ public final class Functions {
             return operand;
         }
         RexNode node = text.isPresent() ? coercion.value(operand) : coercion.near(operand, type);
-        return limited(Operand.of(new Casts(coercion.zone()).cast(node, type, orNull)), List.of(operand));
+        return limited(
+                Operand.of(new Casts(coercion.around(List.of(operand)).zone()).cast(node, type, orNull)),
+                List.of(operand));
+    }
+
+    private Optional<FunctionDefinition> find(String name) {
+        return Optional.ofNullable(
+                FOREIGN.getOrDefault(compatibility(), Map.of()).getOrDefault(name, BY_NAME.get(name)));
     }
 
     private Operand bind(String name, FunctionDefinition definition, List<Operand> operands) {
-        Arguments arguments = new Arguments(name, definition.signature(), operands, coercion, this::readClock);
+        Coercion local = coercion.around(operands);
+        Arguments arguments = new Arguments(name, definition.signature(), operands, local, this::readClock);
         if (!definition.takes(operands.size())) {
             throw arguments.mismatch();
         }
         Operand result = definition.body().apply(arguments);
+        if (result instanceof Operand.Typed typed && Nodes.kind(typed.node()) == Kind.INSTANT) {
+            Coercion.requireOneZone(operands, name);
+            result = typed.node().getType().equals(Types.INSTANT)
+                    ? Operand.of(coercion.zone().labelled(typed.node(), local.zone()))
+                    : result;
+        }
         return arguments.hasNullSetting()
                 ? Operand.of(Nodes.nothing(value(result).getType()))
                 : limited(result, operands);
@@ -312,7 +410,17 @@ public final class Functions {
             case HOLDS_SMALLER_NETWORK -> NestedFunctions.containment(false, true);
             case IN_LARGER_NETWORK -> NestedFunctions.containment(true, true);
             case OVERLAPS -> NestedFunctions.OVERLAPS;
+            case JSON_AT, JSON_TEXT_AT, JSON_WITHOUT, HAS_KEY, HAS_ANY_KEY, HAS_ALL_KEYS ->
+                refusing("(json, text or array of text)");
+            case BIT_AND, BIT_OR, BIT_XOR -> refusing("(integer, integer)");
         };
+    }
+
+    /** What is left of an operator when no formula has taken its operands. */
+    private static FunctionDefinition refusing(String signature) {
+        return new FunctionDefinition(signature, arguments -> {
+            throw arguments.mismatch();
+        });
     }
 
     private static Map<String, FunctionDefinition> definitions() {
@@ -327,6 +435,8 @@ public final class Functions {
         TimeFormats.addTo(table);
         JsonFunctions.addTo(table);
         NestedFunctions.addTo(table);
+        FormulaParts.addTo(table);
+        RoutineTable.entries().keySet().forEach(name -> table.add(name, FunctionDefinition.routine(name)));
         return table.build();
     }
 }

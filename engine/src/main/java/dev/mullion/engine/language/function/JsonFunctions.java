@@ -70,6 +70,11 @@ final class JsonFunctions {
         return at(Scalar.JSON_TEXT, Types.TEXT, json, path);
     }
 
+    /** The same for the value as a whole, with an array or object as PostgreSQL's jsonb spells it. */
+    static RexNode jsonbText(RexNode json) {
+        return at(Scalar.JSONB_TEXT, Types.TEXT, json, "$");
+    }
+
     private static RexNode query(RexNode json, String path) {
         return at(Scalar.JSON_QUERY, Types.JSON, json, path);
     }

@@ -6,6 +6,7 @@ import dev.mullion.plan.Form;
 import dev.mullion.plan.type.Types;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.calcite.rex.RexNode;
@@ -46,6 +47,15 @@ final class Logic {
                         List.of(arguments.get(1), arguments.size() == 3 ? arguments.get(2) : Operand.NULL),
                         arguments.coercion(),
                         arguments.name()));
+        Map.of("NUM_NULLS", Form.IS_NULL, "NUM_NONNULLS", Form.IS_NOT_NULL)
+                .forEach((name, test) -> table.add(
+                        name,
+                        "(value, ...)",
+                        arguments -> IntStream.range(0, arguments.size())
+                                .mapToObj(index -> Nodes.choose(
+                                        Nodes.test(test, arguments.value(index)), Constant.of(1), Constant.of(0)))
+                                .reduce(Nodes::sum)
+                                .orElseThrow()));
         for (Form form : List.of(Form.GREATEST, Form.LEAST)) {
             table.add(form.name(), "(value, ...)", arguments -> {
                 List<RexNode> values = arguments.coercion().unified(arguments.all(), arguments.name());

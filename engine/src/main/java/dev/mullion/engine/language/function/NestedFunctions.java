@@ -49,7 +49,10 @@ record NestedFunctions(Arguments arguments) {
         table.add("ELEMENT_AT", ELEMENT);
         table.add("CARDINALITY", "(array or map)", arguments -> new NestedFunctions(arguments).cardinality());
         table.add("ARRAY_LENGTH", "(array [, 1])", arguments -> new NestedFunctions(arguments).length());
-        table.add("MAP", "(array, array)", arguments -> {
+        table.add("MAP", "() or (array, array)", arguments -> {
+            if (arguments.size() == 0) {
+                return Constant.of("{}", Types.of(Kind.MAP));
+            }
             List<RexNode> both = List.of(
                     new NestedFunctions(arguments).of(0, Kind.ARRAY), new NestedFunctions(arguments).of(1, Kind.ARRAY));
             return Nodes.call(

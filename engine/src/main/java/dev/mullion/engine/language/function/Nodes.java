@@ -1,6 +1,8 @@
 package dev.mullion.engine.language.function;
 
+import dev.mullion.engine.value.routine.RoutineTable;
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Scalar;
@@ -66,6 +68,24 @@ final class Nodes {
                 : ConstantFolding.call(function, type, values);
         return folded.map(value -> Constant.of(value, type))
                 .orElseGet(() -> Expressions.call(function, type, operands));
+    }
+
+    /** A call of an entry of {@link RoutineTable}. */
+    static RexNode routine(String name, ZoneConversions zone, List<RexNode> operands) {
+        RoutineTable.Entry entry = Objects.requireNonNull(RoutineTable.entries().get(name));
+        List<RexNode> all = Each.concat(List.of(Constant.of(name)), operands);
+        return call(
+                Scalar.ROUTINE,
+                entry.result().apply(Expressions.types(operands)),
+                entry.zoned() ? Each.concat(all, List.of(Constant.of(zone.id().getId()))) : all);
+    }
+
+    /** The value, or where the condition holds, an error with that message. */
+    static RexNode unless(RexNode invalid, String message, RexNode value) {
+        RexNode zero = Constant.of(0.0, Types.DOUBLE);
+        RexNode checked =
+                like(Scalar.FINITE, choose(invalid, Constant.of(Double.NaN, Types.DOUBLE), zero), Constant.of(message));
+        return Constant.is(checked) ? value : Expressions.where(test(Form.EQUALS, checked, zero), value);
     }
 
     /** A call whose result has its first operand's type. */

@@ -60,7 +60,17 @@ public enum Operator {
     HOLDS_NETWORK(">>="),
     HOLDS_SMALLER_NETWORK(">>"),
     IN_NETWORK("<<="),
-    IN_LARGER_NETWORK("<<");
+    IN_LARGER_NETWORK("<<"),
+    /** Only formulas define the rest. */
+    JSON_AT("#>"),
+    JSON_TEXT_AT("#>>"),
+    JSON_WITHOUT("#-"),
+    HAS_KEY("??"),
+    HAS_ANY_KEY("?|"),
+    HAS_ALL_KEYS("?&"),
+    BIT_AND("&"),
+    BIT_OR("|"),
+    BIT_XOR("#");
 
     private final String symbol;
 
@@ -72,10 +82,10 @@ public enum Operator {
         return symbol;
     }
 
-    /** The operator of a symbol that no other has. */
+    /** The operator of a symbol that no other has. JDBC doubles a question mark. */
     public static Operator of(String symbol) {
         return Stream.of(values())
-                .filter(operator -> operator.symbol.equals(symbol))
+                .filter(operator -> operator.symbol.equals(symbol.replaceFirst("^\\?\\?(?=.)", "?")))
                 .findFirst()
                 .orElseThrow();
     }

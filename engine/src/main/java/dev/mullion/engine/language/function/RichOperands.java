@@ -16,8 +16,9 @@ import org.apache.calcite.rel.type.RelDataType;
 /** Prepares the operands of a comparison, where one has a rule of its own. Text beside such a value is read as its type. */
 record RichOperands(Coercion coercion, String place) {
     /** Whether a quoted literal beside JSON may mean a string as well as the number, boolean or null that it spells. */
-    static boolean hasTwoReadings(Operand json, Operand literal) {
-        return Coercion.typeOf(json).filter(Types::isJson).isPresent()
+    boolean hasTwoReadings(Operand json, Operand literal) {
+        return coercion.compatibility() != Compatibility.POSTGRESQL
+                && Coercion.typeOf(json).filter(Types::isJson).isPresent()
                 && Operand.literalText(literal)
                         .filter(text -> !text.matches("(?s)\\s*[\\[{\"].*") && JsonText.isValid(text))
                         .isPresent();

@@ -3,6 +3,7 @@ package dev.mullion.engine.language.function;
 import dev.mullion.engine.value.Moments;
 import dev.mullion.engine.value.TimeUnits;
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Kind;
@@ -30,6 +31,24 @@ final class TimeBuckets {
                 "(unit, date or timestamp [, zone])",
                 arguments -> truncate(arguments.moment(1), arguments.unit(0), arguments.zone(2)));
         table.add("TIME_BUCKET", "(interval, date or timestamp [, zone])", TimeBuckets::timeBucket);
+        table.add("DATE_BIN", "(interval, timestamp, origin)", arguments -> {
+            Operand.Interval stride = arguments.interval(0);
+            long width = (Long) arguments.setting(Intervals.micros(stride), "stride", 1L);
+            if (width <= 0 || !arguments.setting(stride.months(), "stride", 0).equals(0)) {
+                throw arguments.invalid("needs a positive stride of weeks or less");
+            }
+            List<RexNode> times = Each.map(
+                    arguments
+                            .coercion()
+                            .unified(
+                                    List.of(Operand.of(arguments.moment(1)), Operand.of(arguments.moment(2))),
+                                    arguments.name()),
+                    time -> Nodes.kind(time) == Kind.DATE
+                            ? arguments.zone().toInstant(Nodes.cast(time, Types.TIMESTAMP))
+                            : time);
+            arguments.setting(times.get(1), "origin", "");
+            return Nodes.like(Scalar.BUCKET, times.get(0), Constant.of(width), times.get(1));
+        });
         table.add("LAST_DAY EOMONTH", "(date or timestamp)", arguments -> {
             RexNode first = truncate(
                     arguments.zone().convert(arguments.moment(0), Kind.DATE), TimeUnits.MONTH, arguments.zone());

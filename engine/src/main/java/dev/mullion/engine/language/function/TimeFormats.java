@@ -15,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -28,12 +29,16 @@ final class TimeFormats {
 
     private static final Map<String, String> MYSQL = codes(
             "%Y=%Y %y=%y %m=%m %c=%-m %d=%d %e=%-d %H=%H %k=%-H %h=%I %I=%I %l=%-I %i=%M %s=%S %S=%S %f=%f %p=%p %j=%j"
-                    + " %a=%a %W=%A %b=%b %M=%B %w=%w %v=%V %x=%G %T=%H:%M:%S %%=%%");
+                    + " %a=%a %W=%A %b=%b %M=%B %w=%w %v=%V %x=%G %T=%H:%M:%S %r=%I:%M:%S_%p %%=%%");
 
-    /** Q has no code: it is computed. */
+    /** Those with no code are computed. */
     private static final Map<String, String> POSTGRESQL =
             codes("YYYY=%Y IYYY=%G YY=%y Q= MONTH=%B MON=%b MM=%m IW=%V DDD=%j DD=%d DAY=%A DY=%a ID=%u"
-                    + " HH24=%H HH12=%I HH=%I MI=%M SS=%S MS=%g US=%f AM=%p PM=%p");
+                    + " HH24=%H HH12=%I HH=%I MI=%M SS=%S MS=%g US=%f AM=%p PM=%p WW= W= D= TH=");
+
+    /** Joda-Time's spelling of the codes of strftime that MySQL's patterns give. */
+    private static final Map<String, String> JODA = codes(
+            "%Y=yyyy %y=yy %m=MM %-m=M %d=dd %-d=d %H=HH %-H=H %I=hh %-I=h %M=mm %S=ss %f=SSSSSS %p=a %j=DDD %a=EEE %A=EEEE %b=MMM %B=MMMM %V=ww %G=xxxx %%=%");
 
     private static final Pattern PERCENT_TOKEN = Pattern.compile("(?s)%-?.?");
     private static final Pattern WORD_TOKEN = Pattern.compile("(?is)\"([^\"]*)\"|(FM)?("
@@ -80,10 +85,22 @@ final class TimeFormats {
                 arguments -> arguments.size() == 1 ? TimeFunctions.fromEpoch(arguments) : parseWords(arguments));
     }
 
+    /** The pattern of MySQL's at that place, as Joda-Time reads it. */
+    static String asJoda(Arguments arguments, int place) {
+        return Pattern.compile("(?s)%-?.|[^%]+")
+                .matcher(translated(arguments, place, MYSQL))
+                .replaceAll(token -> Matcher.quoteReplacement(
+                        token.group().startsWith("%")
+                                ? code(token.group(), JODA, arguments)
+                                : "'" + token.group().replace("'", "''") + "'"));
+    }
+
     private static Map<String, String> codes(String pairs) {
         Map<String, String> codes = new LinkedHashMap<>();
         for (String pair : pairs.split(" ", -1)) {
-            codes.put(pair.substring(0, pair.indexOf('=')), pair.substring(pair.indexOf('=') + 1));
+            codes.put(
+                    pair.substring(0, pair.indexOf('=')),
+                    pair.substring(pair.indexOf('=') + 1).replace('_', ' '));
         }
         return Collections.unmodifiableMap(codes);
     }
@@ -150,8 +167,9 @@ final class TimeFormats {
 
     private static RexNode parseWords(Arguments arguments) {
         List<Piece> pieces = pieces(arguments);
-        if (pieces.stream().anyMatch(piece -> piece.word().equalsIgnoreCase("Q"))) {
-            throw arguments.invalid("cannot read a quarter");
+        if (pieces.stream()
+                .anyMatch(piece -> piece.code().isEmpty() && !piece.word().isEmpty())) {
+            throw arguments.invalid("cannot read a quarter, a week, the number of a weekday or TH");
         }
         return parse(arguments, pieces.stream().map(Piece::code).collect(Collectors.joining()));
     }
@@ -160,8 +178,12 @@ final class TimeFormats {
         RexNode timestamp = timestamp(arguments, 0);
         List<RexNode> parts = new ArrayList<>();
         StringBuilder run = new StringBuilder();
+        RexNode previous = Constant.of("");
         for (Piece piece : pieces(arguments)) {
-            Optional<RexNode> computed = computed(piece, timestamp);
+            Optional<RexNode> computed = piece.word().equalsIgnoreCase("TH")
+                    ? Optional.of(ordinalSuffix(previous, piece.word()))
+                    : computed(piece, timestamp);
+            previous = computed.orElseGet(() -> format(timestamp, piece.code()));
             if (computed.isEmpty()) {
                 run.append(piece.code());
                 continue;
@@ -181,11 +203,42 @@ final class TimeFormats {
         return Nodes.concat(parts);
     }
 
-    /** A piece that strftime cannot write: a quarter, or a name that is padded or takes the case of its word. */
+    private static RexNode ordinalSuffix(RexNode digits, String word) {
+        return Nodes.like(
+                Scalar.RIGHT,
+                Nodes.routine(
+                        "_NUMBER_TEXT",
+                        ZoneConversions.UTC,
+                        List.of(Nodes.cast(digits, Types.INTEGER), Constant.of("FM9999" + word))),
+                Constant.of(2));
+    }
+
+    private static Optional<RexNode> number(String word, RexNode timestamp) {
+        Function<Scalar, RexNode> week =
+                day -> Nodes.with(Scalar.DIVIDE, Nodes.with(Scalar.PLUS, TimeFields.of(day, timestamp), 6), 7);
+        return Optional.ofNullable(
+                        switch (word.toUpperCase(Locale.ROOT)) {
+                            case "Q" -> TimeFields.of(Scalar.QUARTER, timestamp);
+                            case "WW" -> week.apply(Scalar.DAY_OF_YEAR);
+                            case "W" -> week.apply(Scalar.DAY);
+                            case "D" ->
+                                Nodes.with(
+                                        Scalar.PLUS,
+                                        Nodes.with(Scalar.MOD, TimeFields.of(Scalar.ISO_DAY_OF_WEEK, timestamp), 7),
+                                        1);
+                            default -> null;
+                        })
+                .map(number -> Nodes.cast(number, Types.TEXT));
+    }
+
+    /** A piece that strftime cannot write: a number that it lacks, or a name that is padded or takes the case of its word. */
     private static Optional<RexNode> computed(Piece piece, RexNode timestamp) {
         String word = piece.word();
-        if (word.equalsIgnoreCase("Q")) {
-            return Optional.of(Nodes.cast(TimeFields.of(Scalar.QUARTER, timestamp), Types.TEXT));
+        Optional<RexNode> number = number(word, timestamp);
+        if (number.isPresent()) {
+            return number.map(digits -> piece.padded()
+                    ? Nodes.like(Scalar.LPAD, digits, Constant.of(word.length()), Constant.of("0"))
+                    : digits);
         }
         if (word.isEmpty() || !piece.code().matches("%[aAbBp]")) {
             return Optional.empty();

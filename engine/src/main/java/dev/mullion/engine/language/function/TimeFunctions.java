@@ -39,6 +39,10 @@ final class TimeFunctions {
                 "DATE",
                 "(date or timestamp or text)",
                 arguments -> arguments.coercion().convert(arguments.value(0), Types.DATE));
+        table.add(
+                "CURRENT_TIMEZONE",
+                "()",
+                arguments -> Constant.of(arguments.zone().id().getId()));
         table.add("MAKE_DATE", "(year, month, day)", TimeFunctions::makeDate);
         table.add(
                 "MAKE_TIMESTAMP",

@@ -90,6 +90,16 @@ record ZoneConversions(ZoneId id) {
         return to == Kind.INSTANT ? toInstant(timestamp) : Nodes.cast(timestamp, Types.of(to));
     }
 
+    /** The instant as one that stays in a zone. With this one it needs no label. */
+    RexNode labelled(RexNode instant, ZoneConversions own) {
+        return Nodes.cast(
+                instant,
+                own.id.normalized().equals(id.normalized())
+                                && Types.zone(instant.getType()).isEmpty()
+                        ? Types.INSTANT
+                        : Types.zoned(own.id.normalized()));
+    }
+
     /** An instant as its wall-clock time, and any other value as it is. */
     RexNode wallClock(RexNode value) {
         return Nodes.kind(value) == Kind.INSTANT ? toLocal(value) : value;

@@ -16,6 +16,7 @@ final class BracketLevel {
         PARTITION,
         ORDER,
         FRAME,
+        ARGUMENTS,
         OTHER
     }
 
@@ -39,10 +40,18 @@ final class BracketLevel {
 
     Lexeme itemLexeme;
 
+    /** The first token of the table being read in FROM, and of the keys of ORDER BY; negative if there is none. */
+    int tableStart;
+
+    int orderStart = -1;
+
+    final FromTranslation.Joins joins = new FromTranslation.Joins();
+
     BracketLevel(Clause clause, boolean window, int start, Lexeme first) {
         this.clause = clause;
         this.window = window;
         this.start = start;
+        this.tableStart = clause == Clause.FROM ? start : -1;
         this.itemLexeme = first;
     }
 }

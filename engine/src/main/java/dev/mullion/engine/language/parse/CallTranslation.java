@@ -2,6 +2,8 @@ package dev.mullion.engine.language.parse;
 
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.language.parse.BracketLevel.Clause;
+import dev.mullion.engine.language.parse.Extension.Cast.Mode;
+import dev.mullion.engine.value.Name;
 import dev.mullion.plan.type.TypeNames;
 import java.util.List;
 import java.util.Map;
@@ -65,6 +67,18 @@ record CallTranslation(SqlTranslation translation, OperandTranslation operands, 
             case "SUBSTRING", "SUBSTR" -> substring(inside);
             case "OVERLAY" -> separated(inside, "PLACING", "FROM", "FOR");
             case "FLOOR", "CEIL", "CEILING" -> rounding(inside);
+            case "TRANSFORM",
+                    "FILTER",
+                    "REDUCE",
+                    "ZIP_WITH",
+                    "ANY_MATCH",
+                    "ALL_MATCH",
+                    "NONE_MATCH",
+                    "MAP_FILTER",
+                    "TRANSFORM_KEYS",
+                    "TRANSFORM_VALUES",
+                    "LIST_TRANSFORM",
+                    "LIST_FILTER" -> withLambdas(inside);
             default -> plain(inside);
         }
     }
@@ -110,7 +124,7 @@ record CallTranslation(SqlTranslation translation, OperandTranslation operands, 
                         .map(WrittenType::new)
                         .orElseThrow(() ->
                                 word.error(ErrorCode.UNSUPPORTED, TypeNames.unknown(Lexeme.shortened(word.text())))),
-                false);
+                Mode.STRICT);
         single(value);
         close(inside);
     }
@@ -120,7 +134,7 @@ record CallTranslation(SqlTranslation translation, OperandTranslation operands, 
         inside.expect("AS", "AS and a type");
         WrittenType type = WrittenType.read(inside);
         inside.expectEnd("')' after the type");
-        operands.openCast(name, type, !name.is("CAST"));
+        operands.openCast(name, type, name.is("CAST") ? Mode.STRICT : Mode.LENIENT);
         single(value);
         close(inside);
     }
@@ -218,7 +232,7 @@ record CallTranslation(SqlTranslation translation, OperandTranslation operands, 
         while (!inside.atEnd() && (query || !endsArguments(inside))) {
             inside.next();
         }
-        translation.sequence(inside.since(start), Clause.OTHER);
+        translation.sequence(inside.since(start), Clause.ARGUMENTS);
         close(inside);
         if (atNullTreatment(inside)) {
             Lexeme treatment = inside.next();
@@ -231,6 +245,30 @@ record CallTranslation(SqlTranslation translation, OperandTranslation operands, 
             close(inside);
         }
         inside.expectEnd("')'");
+    }
+
+    /** After the first argument of these functions, an arrow that follows a name is a lambda's, and not JSON's. */
+    private void withLambdas(LexemeCursor inside) {
+        single(inside.until(","));
+        while (inside.at(",")) {
+            out.add(inside.next(), ",");
+            LexemeCursor argument = inside.until(",");
+            LexemeCursor body = argument.copy();
+            body.next();
+            if (!body.accept("->")) {
+                single(argument);
+                continue;
+            }
+            Lexeme first = argument.peek();
+            List<Name> parameters = CommandNames.oneOrList(argument, "the name of a parameter");
+            out.open(
+                    first,
+                    new ExtensionMarker.Prefix(
+                            parameters + " ->", operands -> new Extension.Lambda(parameters, operands.get(0))));
+            single(body);
+            close(body);
+        }
+        close(inside);
     }
 
     private void orderAndLimit(LexemeCursor inside) {

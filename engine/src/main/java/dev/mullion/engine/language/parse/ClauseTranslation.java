@@ -9,6 +9,8 @@ import java.util.Set;
 record ClauseTranslation(Tokens out) {
     private static final Set<String> AFTER_SELECT_LIST = words("WHERE GROUP HAVING WINDOW QUALIFY");
 
+    private static final Set<String> AFTER_LIST = words("FROM WHERE HAVING UNION INTERSECT EXCEPT");
+
     /** Writes the keyword that comes next, which starts a clause. */
     void start(LexemeCursor in, BracketLevel level, Clause clause) {
         endItem(in, level);
@@ -23,10 +25,28 @@ record ClauseTranslation(Tokens out) {
         level.chain = new OperatorChain();
         Lexeme word = in.next();
         out.add(word, word.key());
+        level.tableStart = clause == Clause.FROM ? out.size() : -1;
+    }
+
+    /** Writes the comma that comes next, unless it is the last thing in its list. */
+    void comma(LexemeCursor in, BracketLevel level) {
+        endItem(in, level);
+        Lexeme comma = in.next();
+        boolean trailing = in.atEnd()
+                || in.atOneOf(AFTER_LIST)
+                || in.at("GROUP", "BY")
+                || in.at("ORDER", "BY")
+                || (in.at("LIMIT") && in.peek(1).isWholeNumber())
+                || (level.clause == Clause.WITH && in.at("SELECT"));
+        if (!trailing || !out.afterOperand() || level.clause == Clause.ARGUMENTS) {
+            out.add(comma, ",");
+            startItem(in, level);
+        }
     }
 
     void startItem(LexemeCursor in, BracketLevel level) {
         level.itemStart = out.size();
+        level.tableStart = level.clause == Clause.FROM ? out.size() : -1;
         level.itemLexeme = in.peek();
         level.chain = new OperatorChain();
     }

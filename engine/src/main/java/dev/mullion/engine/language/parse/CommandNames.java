@@ -31,11 +31,28 @@ final class CommandNames {
 
     /** All that is left, as names with commas between. */
     static List<String> list(LexemeCursor in, String expected) {
-        List<String> names = new ArrayList<>();
-        do {
-            names.add(one(in, expected).text());
-        } while (in.accept(","));
+        List<Name> names = several(in, expected);
         in.expectEnd("a comma");
+        return names.stream().map(Name::text).toList();
+    }
+
+    /** One or more names with commas between. */
+    static List<Name> several(LexemeCursor in, String expected) {
+        List<Name> names = new ArrayList<>();
+        do {
+            names.add(one(in, expected));
+        } while (in.accept(","));
         return List.copyOf(names);
+    }
+
+    /** A name, or several in parentheses. */
+    static List<Name> oneOrList(LexemeCursor in, String expected) {
+        if (!in.at("(")) {
+            return List.of(one(in, expected));
+        }
+        LexemeCursor inside = in.enter();
+        List<Name> names = several(inside, expected);
+        inside.expectEnd("a comma");
+        return names;
     }
 }

@@ -79,7 +79,7 @@ final class Grammar extends SqlParserImpl {
             return "BETWEEN needs AND and an upper bound";
         }
         if (reason.startsWith("Join expression")) {
-            return "a join in parentheses cannot have an alias or stand as a query; write SELECT * FROM before it";
+            return "a join in parentheses cannot stand as a query; write SELECT * FROM before it";
         }
         return reason.lines().findFirst().orElse(reason);
     }

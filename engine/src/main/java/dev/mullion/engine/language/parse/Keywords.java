@@ -22,8 +22,10 @@ final class Keywords {
     private static final Set<String> COMPARISONS = words("= <> < <= > >=");
     private static final Set<String> SET_OPERATORS = words("UNION INTERSECT EXCEPT");
     private static final Set<String> POSTFIX_WORDS = words("OVER ISNULL NOTNULL");
-    private static final Set<String> JOIN_WORDS = words("LEFT RIGHT FULL INNER OUTER CROSS NATURAL");
-    private static final Set<String> OTHER_JOINS = words("SEMI ANTI ASOF POSITIONAL");
+    static final Set<String> JOIN_WORDS = words("LEFT RIGHT FULL INNER OUTER CROSS NATURAL");
+    private static final Set<String> OTHER_JOINS = words("SEMI ANTI POSITIONAL");
+    private static final Set<String> AFTER_GROUPING = words("ORDER LIMIT OFFSET FETCH WINDOW QUALIFY");
+    private static final Set<String> PATTERN_TESTS = words("LIKE ILIKE RLIKE");
     private static final Set<String> BEFORE_QUERY = words("UNION INTERSECT EXCEPT ALL DISTINCT");
     private static final Set<String> FRAME_UNITS = words("ROWS RANGE GROUPS");
     private static final Set<String> FRAME_WORDS =
@@ -85,7 +87,15 @@ final class Keywords {
     private boolean pair(LexemeCursor in, BracketLevel level) {
         if (in.at("GROUP", "BY") || in.at("ORDER", "BY")) {
             clauses.start(in, level, in.at("GROUP") ? Clause.GROUP : Clause.ORDER);
-            return copy(in, 1);
+            copy(in, 1);
+            if (level.clause == Clause.ORDER) {
+                level.orderStart = out.size();
+            } else if (in.at("ALL")
+                    && OperandTranslation.startsOperand(in.peek(1))
+                    && !AFTER_GROUPING.contains(in.peek(1).key())) {
+                in.next();
+            }
+            return true;
         }
         String last = out.lastKeyword();
         if (in.at("IS")) {
@@ -147,13 +157,14 @@ final class Keywords {
 
     private void select(LexemeCursor in, BracketLevel level) {
         clauses.start(in, level, Clause.SELECT);
-        if (in.at("DISTINCT", "ON") || (in.at("TOP") && in.peek(1).type() == Lexeme.Type.NUMBER)) {
-            String advice = in.at("TOP")
-                    ? "SELECT TOP is not supported; use LIMIT"
-                    : "DISTINCT ON is not supported; use QUALIFY ROW_NUMBER() OVER (...) = 1";
-            throw in.peek().error(ErrorCode.UNSUPPORTED, advice);
+        if (in.at("TOP") && in.peek(1).type() == Lexeme.Type.NUMBER) {
+            throw in.peek().error(ErrorCode.UNSUPPORTED, "SELECT TOP is not supported; use LIMIT");
         }
-        if (in.at("DISTINCT")
+        if (in.at("DISTINCT", "ON", "(")) {
+            in.next();
+            out.marked(in.next(), Extension.DistinctKeys::new, () -> operands.arguments(in.enter()));
+            out.add(in.previous(), ",");
+        } else if (in.at("DISTINCT")
                 || (in.at("ALL") && (in.peek(1).is("*") || OperandTranslation.startsOperand(in.peek(1))))) {
             copy(in, 1);
         }
@@ -196,6 +207,10 @@ final class Keywords {
         }
         boolean opens =
                 in.peek(1).is("(") || (in.peek(1).is("QUERY") && in.peek(2).is("{"));
+        if (opens && PATTERN_TESTS.contains(last) && (in.at("ANY") || in.at("SOME") || in.at("ALL"))) {
+            operands.quantified(in);
+            return true;
+        }
         boolean keyword = switch (in.peek().key()) {
             case "EXISTS" -> opens;
             case "ANY", "SOME" -> opens && COMPARISONS.contains(last);
@@ -227,6 +242,14 @@ final class Keywords {
         if (in.at("SIMILAR", "TO")) {
             level.chain.add(word, out);
             return copy(in, 2);
+        }
+        if (in.at("OVERLAPS")
+                && out.lastKeyword().equals(")")
+                && (in.peek(1).is("(") || in.peek(1).is("ROW"))
+                && level.clause != Clause.WITH) {
+            level.chain.add(word, out);
+            operands.infix(in.next());
+            return true;
         }
         if (in.at("FILTER", "(", "WHERE")) {
             return copy(in, 1);
@@ -266,7 +289,7 @@ final class Keywords {
             case "QUALIFY" -> clauses.start(in, level, Clause.OTHER);
             case "LIMIT", "OFFSET", "FETCH" -> {
                 clauses.start(in, level, Clause.OTHER);
-                new RowCounts(in, out).after(word);
+                new RowCounts(in, out).after(word, level);
             }
             case "ISNULL", "NOTNULL" -> {
                 level.chain.add(word, out);

@@ -33,7 +33,8 @@ final class LexemeCursor {
     }
 
     /** The start of a statement, whose brackets must match. */
-    static LexemeCursor of(String script, List<Lexeme> lexemes) {
+    static LexemeCursor of(String script, List<Lexeme> written) {
+        List<Lexeme> lexemes = QuestionMarks.toldApart(written);
         int end = lexemes.size() - 1;
         int[] partners = IntStream.rangeClosed(0, end).toArray();
         int[] parametersBefore = new int[end + 1];

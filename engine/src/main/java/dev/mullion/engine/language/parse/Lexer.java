@@ -10,20 +10,20 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Cuts a script into statements of lexemes. Columns count code points, and a backslash is an ordinary character. */
+/** Cuts a script into statements of lexemes. Columns count code points, and a backslash is an ordinary character outside {@code E'...'}. */
 final class Lexer {
     /** In the message of each error that more text could mend. */
     static final String NEVER_CLOSED = "that opens here is never closed";
 
     private static final char BYTE_ORDER_MARK = 0xFEFF;
-    private static final List<String> LONG_SYMBOLS = List.of(
-            "<<=", ">>=", "<<", ">>", "@>", "<@", "&&", "!~*", "!~", "~*", "->>", "->", "::", ":=", "<=", ">=", "<>",
-            "!=", "||");
+    private static final List<String> LONG_SYMBOLS = List.copyOf(Tokens.words(
+            "<<= >>= << >> @> <@ && !~* !~ ~* ->> -> :: := <= >= <> != || => #>> #> #- ??| ??& ?? ?| ?& @? @@"));
 
     /** Beyond ASCII anything may be in a name, except the algebra's signs and what word processors put for quotes. */
     private static final String SIGNS = "→⋈×∪⊎∩−‘’“”≤≥≠–—";
 
     private static final Pattern NUMBER = Pattern.compile("(?:\\d++\\.?+\\d*+|\\.\\d++)(?:[eE][+-]?+(\\d++))?");
+    private static final Pattern DOLLARS = Pattern.compile("\\$(?:[A-Za-z_]\\w*+)?\\$");
     private static final int EXPONENT_DIGITS = 4;
     private static final Pattern TABLE_START = Pattern.compile("\\[\\s*+\\|");
 
@@ -68,6 +68,12 @@ final class Lexer {
         if (first == '\'' || ((first == 'n' || first == 'N') && script.startsWith("'", offset + 1))) {
             return quoted(Lexeme.Type.TEXT, script.indexOf('\'', offset));
         }
+        if ((first == 'e' || first == 'E') && script.startsWith("'", offset + 1)) {
+            return escaped();
+        }
+        if (first == '$' && from(DOLLARS).lookingAt()) {
+            return dollarQuoted();
+        }
         if ((first == 'x' || first == 'X') && script.startsWith("'", offset + 1)) {
             return binary();
         }
@@ -90,7 +96,7 @@ final class Lexer {
 
     private Lexeme symbol(int first) {
         for (String symbol : LONG_SYMBOLS) {
-            if (script.startsWith(symbol, offset)) {
+            if (script.startsWith(symbol, offset) && !script.startsWith("?||", offset)) {
                 return take(Lexeme.Type.SYMBOL, symbol, offset + symbol.length());
             }
         }
@@ -107,6 +113,26 @@ final class Lexer {
             throw error("the quote " + quote + " " + NEVER_CLOSED);
         }
         return take(type, script.substring(opening + 1, closing).replace(quote + quote, quote), closing + 1);
+    }
+
+    private Lexeme escaped() {
+        int end = offset + 2;
+        while (end < script.length() && (script.charAt(end) != '\'' || script.startsWith("''", end))) {
+            end += script.charAt(end) == '\\' || script.charAt(end) == '\'' ? 2 : 1;
+        }
+        if (end >= script.length()) {
+            throw error("the quote ' " + NEVER_CLOSED);
+        }
+        return take(Lexeme.Type.TEXT, TextEscapes.read(script.substring(offset + 2, end), here()), end + 1);
+    }
+
+    private Lexeme dollarQuoted() {
+        String quote = script.substring(offset, script.indexOf('$', offset + 1) + 1);
+        int closing = script.indexOf(quote, offset + quote.length());
+        if (closing < 0) {
+            throw error("the quote " + Lexeme.shortened(quote) + " " + NEVER_CLOSED);
+        }
+        return take(Lexeme.Type.TEXT, script.substring(offset + quote.length(), closing), closing + quote.length());
     }
 
     private Lexeme binary() {

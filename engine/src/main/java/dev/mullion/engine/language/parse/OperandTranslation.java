@@ -2,6 +2,7 @@ package dev.mullion.engine.language.parse;
 
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.language.parse.BracketLevel.Clause;
+import dev.mullion.engine.language.parse.Extension.Cast.Mode;
 import dev.mullion.engine.value.Name;
 import dev.mullion.plan.type.TypeNames;
 import dev.mullion.plan.type.Types;
@@ -97,7 +98,9 @@ final class OperandTranslation {
         out.add(operator, "[");
         if (in.accept("::")) {
             WrittenType type = WrittenType.read(in);
-            out.open(operator, new ExtensionMarker.Postfix("::" + type, (operand, none) -> type.cast(operand, false)));
+            out.open(
+                    operator,
+                    new ExtensionMarker.Postfix("::" + type, (operand, none) -> type.cast(operand, Mode.STRICT)));
         } else if (in.accept("AT", "TIME", "ZONE")) {
             out.open(
                     operator,
@@ -114,6 +117,14 @@ final class OperandTranslation {
             out.open(
                     operator,
                     new ExtensionMarker.Postfix("." + field, (operand, none) -> new Extension.Member(operand, field)));
+        } else if (in.accept("#>") || in.accept("#>>")) {
+            out.open(
+                    operator,
+                    new ExtensionMarker.Postfix(
+                            operator.text(),
+                            (operand, path) -> new Extension.Infix(operand, operator.text(), path.get(0))));
+            signedOperand(in);
+            in.accept("::", "TEXT", "[", "]");
         } else if (in.accept("^")) {
             out.open(
                     operator,
@@ -171,8 +182,37 @@ final class OperandTranslation {
     /** Translates an operator such as {@code @>}. */
     void infix(Lexeme symbol) {
         out.add(symbol, "||");
-        out.open(symbol, new ExtensionMarker.Infix(symbol.text()));
+        out.open(symbol, new ExtensionMarker.Infix(symbol.key()));
         out.add(symbol, ")", "||");
+    }
+
+    /** Translates all that is left as expressions with commas between. */
+    void arguments(LexemeCursor in) {
+        if (in.atEnd()) {
+            throw in.peek().insteadOf("an expression");
+        }
+        translation.sequence(in, Clause.ARGUMENTS);
+    }
+
+    /** Translates all that is left as one expression. */
+    void single(LexemeCursor in) {
+        calls.single(in);
+    }
+
+    /** Translates ANY or ALL after LIKE, with its parentheses. A query there gives an array. */
+    void quantified(LexemeCursor in) {
+        Lexeme word = in.next();
+        out.open(
+                word,
+                new ExtensionMarker.Prefix(word.key(), operands -> new Extension.Quantified(word.is("ALL"), operands)));
+        if (in.peek(1).is("SELECT") || in.peek(1).is("WITH") || in.peek(1).is("VALUES")) {
+            out.open(word, new ExtensionMarker.Prefix("ARRAY", query -> new Extension.ArrayOf(query.get(0))));
+            operand(in, false);
+            out.add(word, ")");
+        } else {
+            arguments(in.enter());
+        }
+        out.add(in.previous(), ")");
     }
 
     /** Translates {@code query { }}. */
@@ -186,12 +226,14 @@ final class OperandTranslation {
     }
 
     /** Opens a cast; the caller writes its operand and closes it. */
-    void openCast(Lexeme at, WrittenType type, boolean lenient) {
-        String name = (lenient ? "TRY_CAST " : "CAST ") + type;
-        out.open(at, new ExtensionMarker.Prefix(name, operand -> type.cast(operand.get(0), lenient)));
+    void openCast(Lexeme at, WrittenType type, Mode mode) {
+        out.open(at, new ExtensionMarker.Prefix(mode + " " + type, operand -> type.cast(operand.get(0), mode)));
     }
 
     private void named(LexemeCursor in, boolean touching) {
+        if (in.peek(3).is("(")) {
+            in.accept("PG_CATALOG", ".");
+        }
         Lexeme first = in.peek();
         boolean alias = out.afterOperand() || out.lastKeyword().equals("AS");
         if (!alias && first.type() == Lexeme.Type.WORD && !in.peek(1).is(".")) {
@@ -201,6 +243,12 @@ final class OperandTranslation {
                 return;
             }
 
+            if (in.at("ARRAY", "(") && !algebra) {
+                out.open(in.next(), new ExtensionMarker.Prefix("ARRAY", query -> new Extension.ArrayOf(query.get(0))));
+                operand(in, false);
+                out.add(in.previous(), ")");
+                return;
+            }
             if (interval(in) || typedLiteral(in)) {
                 return;
             }
@@ -270,7 +318,7 @@ final class OperandTranslation {
     }
 
     private void castText(Lexeme at, WrittenType type, Lexeme text) {
-        openCast(at, type, false);
+        openCast(at, type, Mode.LITERAL);
         // PostgreSQL's word, from which tools count a column of seconds.
         boolean epoch = Set.of(Types.TIMESTAMP, Types.INSTANT).contains(type.type())
                 && text.text().equalsIgnoreCase("epoch");

@@ -4,9 +4,9 @@ import dev.mullion.engine.error.ErrorCode;
 
 /** Translates what follows LIMIT, OFFSET and FETCH. */
 record RowCounts(LexemeCursor in, Tokens out) {
-    void after(Lexeme keyword) {
+    void after(Lexeme keyword, BracketLevel level) {
         if (keyword.is("FETCH")) {
-            fetch();
+            fetch(level);
         } else if (keyword.is("LIMIT") && in.at("ALL")) {
             out.addLast(in.next(), "ALL");
         } else {
@@ -28,7 +28,7 @@ record RowCounts(LexemeCursor in, Tokens out) {
         in.expectEnd("'}'");
     }
 
-    private void fetch() {
+    private void fetch(BracketLevel level) {
         if (!in.accept("FIRST")) {
             in.expect("NEXT", "FIRST or NEXT");
         }
@@ -41,11 +41,17 @@ record RowCounts(LexemeCursor in, Tokens out) {
         if (!in.accept("ROW")) {
             in.expect("ROWS", "ROWS");
         }
-        if (in.at("WITH", "TIES")) {
-            throw in.peek()
-                    .error(ErrorCode.UNSUPPORTED, "WITH TIES is not supported; use QUALIFY RANK() OVER (...) <= n");
+        if (in.accept("WITH", "TIES")) {
+            if (level.orderStart < 0) {
+                throw in.previous().error(ErrorCode.SYNTAX, "WITH TIES needs an ORDER BY");
+            }
+            out.insert(level.orderStart, at -> {
+                out.marked(at, _none -> new Extension.WithTies(), () -> {});
+                out.add(at, ",");
+            });
+        } else {
+            in.expect("ONLY", "ONLY or WITH TIES");
         }
-        in.expect("ONLY", "ONLY");
         out.add(in.previous(), "ROWS", "ONLY");
     }
 

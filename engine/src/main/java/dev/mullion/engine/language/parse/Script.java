@@ -53,6 +53,19 @@ public final class Script {
         return word.error(ErrorCode.READ_ONLY, "Mullion only reads, so it does not run " + word.key());
     }
 
+    private static MullionException cannotCreate(LexemeCursor in) {
+        Lexeme first = in.next();
+        in.accept("OR", "REPLACE");
+        String what = in.next().key();
+        String name = Tokens.words("MATERIALIZED TEMP TEMPORARY UNIQUE").contains(what)
+                ? what + " " + in.peek().key()
+                : what;
+        return first.error(
+                ErrorCode.READ_ONLY,
+                Lexeme.shortened("CREATE " + name)
+                        + " is not supported, as Mullion only reads its sources; it has CREATE VIEW, CREATE ROLLUP and CREATE CONTINUOUS QUERY");
+    }
+
     private static Statement statement(LexemeCursor in) {
         if (in.peek(1).is(":=")) {
             return definition(in);
@@ -160,8 +173,9 @@ public final class Script {
         String text = in.text();
         int parameters = in.parametersLeft();
         if (in.atOneOf(CHANGES) || (in.at("RENAME", "TABLE") && in.peek(2).type() == Lexeme.Type.WORD)) {
-            throw readOnly(first);
+            throw in.at("CREATE") ? cannotCreate(in) : readOnly(first);
         }
+        MissingSyntax.checkStatement(in);
         if (in.atOneOf(SQL_STARTS)) {
             return new Statement.Query(text, first.position(), SqlTranslation.query(in), parameters);
         }

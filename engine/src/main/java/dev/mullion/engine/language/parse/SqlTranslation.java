@@ -12,9 +12,9 @@ import org.apache.calcite.sql.SqlNode;
  */
 final class SqlTranslation {
     private static final Set<String> OPERATORS = words("+ - * / % || = <> != < <= > >=");
-    private static final Set<String> BEFORE_TABLE = words("FROM JOIN ,");
+
     private static final Set<String> MATCHES = words("~ ~* !~ !~*");
-    private static final Set<String> CONTAINMENTS = words("@> <@ && >>= >> <<= <<");
+    private static final Set<String> OTHER_OPERATORS = words("@> <@ && >>= >> <<= << ?? ?| ?& ??| ??& #- & | #");
     private static final Set<String> CLOSING = words(") ]");
     private static final Set<String> INFIX_WORDS = words("AND OR NOT IN IS LIKE ILIKE BETWEEN ESCAPE");
 
@@ -23,11 +23,15 @@ final class SqlTranslation {
     private final OperandTranslation operands;
     private final ClauseTranslation clauses = new ClauseTranslation(out);
     private final Keywords keywords;
+    private final FromTranslation tables;
+    private final SuffixTranslation suffixes;
 
     private SqlTranslation(boolean algebra) {
         this.algebra = algebra;
         this.operands = new OperandTranslation(this, out, algebra);
         this.keywords = new Keywords(out, operands, clauses, algebra);
+        this.tables = new FromTranslation(this, operands, out);
+        this.suffixes = new SuffixTranslation(operands, out);
     }
 
     /** Parses all that is left as a query. */
@@ -55,12 +59,14 @@ final class SqlTranslation {
         return in.atOneOf(OPERATORS)
                 || in.atOneOf(INFIX_WORDS)
                 || in.atOneOf(MATCHES)
-                || in.atOneOf(CONTAINMENTS)
+                || in.atOneOf(OTHER_OPERATORS)
                 || (in.at(".") && CLOSING.contains(in.previous().key()))
                 || in.at("SIMILAR", "TO")
                 || in.at("::")
                 || in.at("^")
                 || in.at("->>")
+                || in.at("#>")
+                || in.at("#>>")
                 || in.at("[")
                 || in.at("OVER")
                 || in.at("AT", "TIME", "ZONE")
@@ -85,18 +91,14 @@ final class SqlTranslation {
     }
 
     private void step(LexemeCursor in, BracketLevel level) {
+        MissingSyntax.check(in);
+        if ((level.clause == Clause.FROM && tables.translate(in, level)) || suffixes.translate(in, level)) {
+            return;
+        }
         Lexeme next = in.peek();
         boolean alias = out.lastKeyword().equals("AS") && level.clause != Clause.WITH && !next.is("FROM");
         if (next.type() == Lexeme.Type.SYMBOL) {
             symbol(in, level);
-        } else if (level.clause == Clause.FROM
-                && BEFORE_TABLE.contains(out.lastKeyword())
-                && in.atOneOf(OperandTranslation.TABLE_FUNCTIONS)
-                && in.peek(1).is("(")) {
-            // Without TABLE around it, the grammar takes no call as the first argument.
-            out.add(next, "TABLE", "(");
-            operands.operand(in, false);
-            out.add(in.previous(), ")");
         } else if (next.type() != Lexeme.Type.WORD || in.peek(1).is(".") || alias || !keywords.translate(in, level)) {
             // At the top of an algebra expression a space before a parenthesis starts the operator's input.
             operands.operand(in, algebra && level.start == 0);
@@ -112,9 +114,7 @@ final class SqlTranslation {
             level.chain.add(symbol, out);
             operands.match(in.next());
         } else if (symbol.is(",")) {
-            clauses.endItem(in, level);
-            out.add(in.next(), ",");
-            clauses.startItem(in, level);
+            clauses.comma(in, level);
         } else if (symbol.is("(")) {
             parentheses(in, level);
         } else if (in.at("{", "LIMIT") && out.afterOperand()) {
@@ -124,7 +124,7 @@ final class SqlTranslation {
         } else if (symbol.is("[")) {
             level.chain.add(symbol, out);
             operands.brackets(in);
-        } else if (in.atOneOf(CONTAINMENTS) && out.afterOperand()) {
+        } else if (in.atOneOf(OTHER_OPERATORS) && out.afterOperand()) {
             level.chain.add(symbol, out);
             operands.infix(in.next());
         } else if (out.afterOperand()
@@ -132,6 +132,8 @@ final class SqlTranslation {
                         || (symbol.is(".") && CLOSING.contains(out.lastKeyword()))
                         || symbol.is("^")
                         || symbol.is("->>")
+                        || symbol.is("#>")
+                        || symbol.is("#>>")
                         || (symbol.is("->") && !algebra))) {
             level.chain.add(symbol, out);
             operands.postfix(in);
@@ -143,7 +145,7 @@ final class SqlTranslation {
     private void parentheses(LexemeCursor in, BracketLevel level) {
         String before = out.lastKeyword();
         boolean window = before.equals("OVER") || (before.equals("AS") && level.clause == Clause.WINDOW);
-        boolean inherits = level.clause == Clause.FROM || level.clause == Clause.GROUP;
+        boolean inherits = level.tableStart == out.size() || level.clause == Clause.GROUP;
         out.add(in.peek(), "(");
         LexemeCursor inside = in.enter();
         if (level.clause == Clause.WITH && before.equals("AS") && inside.atOneOf(Keywords.WRITES)) {

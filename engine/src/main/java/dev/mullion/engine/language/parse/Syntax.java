@@ -65,17 +65,70 @@ public final class Syntax {
         return Optional.empty();
     }
 
+    /** The node's extension, if it is of this sort. */
+    public static <E extends Extension> Optional<E> extension(SqlNode node, Class<E> sort) {
+        return extension(node).filter(sort::isInstance).map(sort::cast);
+    }
+
+    /** The call with its operators bound as in SQL. Ask for this before anything else of it. */
+    public static SqlCall regrouped(SqlCall call) {
+        return Precedence.regrouped(call);
+    }
+
+    /** Whether a call of an operator that follows its first operand stands outside parentheses. */
+    public static boolean isBare(SqlCall call) {
+        return Precedence.isBare(call);
+    }
+
+    /** Whether the name in an {@code AS} call is an alias, and not the item's own text. */
+    public static boolean isAlias(SqlCall named) {
+        Position item = position(named.operand(0));
+        Position name = position(named.operand(1));
+        return name.line() > item.line() || (name.line() == item.line() && name.column() > item.column());
+    }
+
+    /** A call by name, as the parser would give it. */
+    public static SqlCall call(String name, SqlNode at, SqlNode... arguments) {
+        return CallTranslation.named(name, at.getParserPosition(), List.of(arguments));
+    }
+
+    /** A lambda, as the parser would give it. */
+    public static SqlCall lambda(Name parameter, SqlNode body) {
+        return new ExtensionMarker.Prefix(
+                        parameter + " ->", operands -> new Extension.Lambda(List.of(parameter), operands.get(0)))
+                .createCall(body.getParserPosition(), body);
+    }
+
+    /** Parses one expression of SQL. */
+    public static SqlNode expression(String text) {
+        SqlSelect select = (SqlSelect)
+                ((Statement.Query) Script.parse("SELECT " + text + " AS x").get(0)).body();
+        return ((SqlCall) select.getSelectList().get(0)).operand(0);
+    }
+
     /** The algebra that this query is, if it is {@code query { }}. Such a node has the kind {@code VALUES}. */
     public static Optional<Algebra> algebra(SqlNode node) {
-        if (node.getKind() == SqlKind.VALUES
-                && node instanceof SqlCall values
-                && values.operand(0) instanceof SqlCall row
-                && row.operandCount() == 1
-                && row.operand(0) instanceof SqlCall cell
-                && cell.getOperator() instanceof ExtensionMarker.Embedded marker) {
-            return Optional.of(marker.algebra());
-        }
-        return Optional.empty();
+        return loneValue(node)
+                .map(SqlCall::getOperator)
+                .filter(ExtensionMarker.Embedded.class::isInstance)
+                .map(marker -> ((ExtensionMarker.Embedded) marker).algebra());
+    }
+
+    /** The SEARCH or CYCLE that the query of a WITH item stands for, if it does. */
+    public static Optional<Extension> clause(SqlNode query) {
+        return loneValue(query)
+                .flatMap(Syntax::extension)
+                .filter(clause -> clause instanceof Extension.Search || clause instanceof Extension.Cycle);
+    }
+
+    private static Optional<SqlCall> loneValue(SqlNode node) {
+        return node.getKind() == SqlKind.VALUES
+                        && node instanceof SqlCall values
+                        && values.operand(0) instanceof SqlCall row
+                        && row.operandCount() == 1
+                        && row.operand(0) instanceof SqlCall cell
+                ? Optional.of(cell)
+                : Optional.empty();
     }
 
     /** The FROM clause as written. The row that is made up so that WHERE can stand alone is all at one place. */

@@ -23,6 +23,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
@@ -185,8 +187,23 @@ final class Tokens {
 
     /** Puts everything from that token on in parentheses. */
     void enclose(int start, Lexeme after) {
-        tokens.add(start, new Placed(LPAREN, "(", tokens.get(start).lexeme, "(", false));
+        insert(start, at -> add(at, "("));
         add(after, ")");
+    }
+
+    /** Has the writer's tokens stand before that one. It is given the lexeme there. */
+    void insert(int start, Consumer<Lexeme> writer) {
+        List<Placed> rest = List.copyOf(tokens.subList(start, tokens.size()));
+        tokens.subList(start, tokens.size()).clear();
+        writer.accept(rest.get(0).lexeme);
+        tokens.addAll(rest);
+    }
+
+    /** Writes the call of a marker, whose operands the writer gives. */
+    void marked(Lexeme at, Function<List<SqlNode>, Extension> reading, Runnable operands) {
+        open(at, new ExtensionMarker.Prefix("the clause at " + at.position(), reading));
+        operands.run();
+        add(at, ")");
     }
 
     /**
@@ -198,9 +215,7 @@ final class Tokens {
         if (item.stream().noneMatch(token -> token.keyword.equals("SELECT") || token.keyword.equals("VALUES"))) {
             return;
         }
-        tokens.subList(start, tokens.size()).clear();
-        open(item.get(0).lexeme, (position, arguments) -> (SqlCall) arguments.get(0));
-        tokens.addAll(item);
+        insert(start, at -> open(at, (position, arguments) -> (SqlCall) arguments.get(0)));
         add(after, ")");
     }
 

@@ -3,6 +3,7 @@ package dev.mullion.engine.language.parse;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.plan.type.TypeNames;
 import dev.mullion.plan.type.Types;
+import java.util.Locale;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -11,22 +12,19 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlNode;
 
-/**
- * The type that a cast names.
- *
- * @param length that of a CHAR(n) or a VARCHAR(n)
- */
-record WrittenType(RelDataType type, OptionalInt length) {
+/** The type that a cast names, with the spelling and the size of {@link Extension.Cast}. */
+record WrittenType(RelDataType type, String spelling, OptionalInt size) {
     private static final Set<String> SECOND_WORDS = Tokens.words("PRECISION VARYING");
     private static final Set<String> LISTS = Tokens.words("ARRAY ROW STRUCT MAP ENUM");
-    private static final Pattern LENGTH = Pattern.compile("\\((\\d{1,9})\\)$");
+    private static final Pattern SIZE = Pattern.compile("^[\\w ]+\\((\\d{1,9})(?:, \\d+)?\\)[\\w ]*$");
 
     WrittenType(RelDataType type) {
-        this(type, OptionalInt.empty());
+        this(type, Types.name(type).toLowerCase(Locale.ROOT), OptionalInt.empty());
     }
 
     /** Reads the name of a type. */
     static WrittenType read(LexemeCursor in) {
+        in.accept("PG_CATALOG", ".");
         Lexeme first = in.peek();
         if (first.type() != Lexeme.Type.WORD || in.atOneOf(Keywords.RESERVED)) {
             throw first.insteadOf("a type");
@@ -35,19 +33,18 @@ record WrittenType(RelDataType type, OptionalInt length) {
         if (LISTS.contains(first.key()) && in.at("(")) {
             name.append('(').append(in.enter().text()).append(')');
         }
-        while (in.at("[", "]")) {
+        while (in.at("[", "]") || in.at("ARRAY")) {
             in.next();
             name.append("[]");
         }
         RelDataType type = TypeNames.parse(name.toString())
                 .orElseThrow(
                         () -> first.error(ErrorCode.UNSUPPORTED, TypeNames.unknown(Lexeme.shortened(name.toString()))));
-        Matcher length = LENGTH.matcher(name);
+        Matcher size = SIZE.matcher(name);
         return new WrittenType(
                 type,
-                type.equals(Types.TEXT) && length.find()
-                        ? OptionalInt.of(Integer.parseInt(length.group(1)))
-                        : OptionalInt.empty());
+                name.toString().toLowerCase(Locale.ROOT).replaceFirst("(?s)\\(.*\\)", ""),
+                size.find() ? OptionalInt.of(Integer.parseInt(size.group(1))) : OptionalInt.empty());
     }
 
     /** Passes the words and the size of a type that has no parts. */
@@ -73,10 +70,12 @@ record WrittenType(RelDataType type, OptionalInt length) {
         return name.toString();
     }
 
-    Extension cast(SqlNode operand, boolean lenient) {
-        if (Types.isInterval(type) && !lenient && operand instanceof SqlCharStringLiteral text) {
+    Extension cast(SqlNode operand, Extension.Cast.Mode mode) {
+        if (Types.isInterval(type)
+                && mode != Extension.Cast.Mode.LENIENT
+                && operand instanceof SqlCharStringLiteral text) {
             return new Extension.IntervalText(text.getValueAs(String.class));
         }
-        return new Extension.Cast(operand, type, length, lenient);
+        return new Extension.Cast(operand, type, spelling, size, mode);
     }
 }

@@ -4,11 +4,13 @@ import com.google.common.base.Verify;
 import com.google.common.collect.ImmutableSet;
 import dev.mullion.plan.Each;
 import dev.mullion.plan.InlineRows;
+import dev.mullion.plan.Lateral;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.Scan;
 import dev.mullion.plan.Series;
 import dev.mullion.plan.Slot;
 import dev.mullion.plan.Subquery;
+import dev.mullion.plan.WorkingRows;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -85,6 +87,12 @@ record PlanTemplate(RelNode plan) {
             }
             if (node instanceof Series series) {
                 return new Series(cluster, series.first(), series.step(), series.count());
+            }
+            if (node instanceof WorkingRows rows) {
+                return new WorkingRows(cluster, rows.getRowType(), rows.name(), rows.number());
+            }
+            if (node instanceof Lateral lateral) {
+                return new Lateral(inputs.get(0), lateral.call().accept(this), lateral.isOuter());
             }
             if (node instanceof Filter filter) {
                 return new LogicalFilter(

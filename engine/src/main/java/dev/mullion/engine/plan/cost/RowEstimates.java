@@ -1,17 +1,20 @@
 package dev.mullion.engine.plan.cost;
 
 import dev.mullion.engine.plan.cost.Estimate.Spread;
+import dev.mullion.plan.DistinctOn;
 import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Grouping;
 import dev.mullion.plan.InlineRows;
 import dev.mullion.plan.Ordering;
 import dev.mullion.plan.Plans;
+import dev.mullion.plan.Recursion;
 import dev.mullion.plan.Scan;
 import dev.mullion.plan.Series;
 import dev.mullion.plan.StandIn;
 import dev.mullion.plan.Statistics;
 import dev.mullion.plan.Unnesting;
+import dev.mullion.plan.WorkingRows;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -28,6 +31,8 @@ public final class RowEstimates {
     private static final double UNKNOWN_TABLE_ROWS = 1000;
     private static final double GROUPS_PER_ROW = 0.1;
     private static final double ELEMENTS_PER_ARRAY = 3;
+    private static final double WORKING_ROWS = 10;
+    private static final double STEPS = 10;
 
     private RowEstimates() {}
 
@@ -54,7 +59,9 @@ public final class RowEstimates {
             return extended(
                     node,
                     List.of(),
-                    node instanceof InlineRows inline ? inline.rows().size() : UNKNOWN_TABLE_ROWS);
+                    node instanceof InlineRows inline
+                            ? inline.rows().size()
+                            : node instanceof WorkingRows ? WORKING_ROWS : UNKNOWN_TABLE_ROWS);
         }
         Estimate input = inputs.get(0);
         if (node instanceof Filter filter) {
@@ -76,6 +83,12 @@ public final class RowEstimates {
         if (node instanceof Join join) {
             return JoinEstimates.of(
                     input, inputs.get(1), join.getJoinType(), Expressions.conjuncts(join.getCondition()));
+        }
+        if (node instanceof DistinctOn first) {
+            return input.withRows(groups(input, first.keys()));
+        }
+        if (node instanceof Recursion) {
+            return extended(node, List.of(), input.rows() + inputs.get(1).rows() * STEPS);
         }
         if (node instanceof Union) {
             return extended(

@@ -2,9 +2,12 @@ package dev.mullion.engine.plan.physical;
 
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.plan.DistinctOn;
 import dev.mullion.plan.Grouping;
+import dev.mullion.plan.Lateral;
 import dev.mullion.plan.Ordering;
 import dev.mullion.plan.Plans;
+import dev.mullion.plan.Recursion;
 import dev.mullion.plan.Series;
 import dev.mullion.plan.Subquery;
 import dev.mullion.plan.WindowCall;
@@ -82,7 +85,10 @@ public final class Boundedness {
         if (node instanceof SetOp operation) {
             return operation.kind.name();
         }
-        return node instanceof Join ? "JOIN" : "UNNEST";
+        if (node instanceof DistinctOn || node instanceof Recursion) {
+            return node instanceof Recursion ? "WITH RECURSIVE" : "DISTINCT ON";
+        }
+        return node instanceof Join || node instanceof Lateral ? "JOIN" : "UNNEST";
     }
 
     private static MullionException refusal(String operator, String reason, String advice) {

@@ -37,7 +37,7 @@ public record ExecutorQuery(
      * A step as the query reads it.
      *
      * @param readFirst whether it is read to its end before any other is opened, for want of a connection of its own
-     * @param materialized whether it is in a subquery, whose text may be written, and so scanned, more than once
+     * @param materialized whether it is in a subquery or a recursion, and so may be scanned more than once
      * @param ordered whether the query may rely on its order, which only a scan of one task is sure to keep
      * @param sharedByTasks whether every task of its scan reads, since each sorts its own rows
      */

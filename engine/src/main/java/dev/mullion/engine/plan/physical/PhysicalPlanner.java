@@ -11,6 +11,7 @@ import dev.mullion.engine.source.Remote;
 import dev.mullion.plan.Each;
 import dev.mullion.plan.Ordering;
 import dev.mullion.plan.Plans;
+import dev.mullion.plan.Recursion;
 import dev.mullion.plan.Series;
 import dev.mullion.plan.SharedRows;
 import dev.mullion.plan.SortKey;
@@ -133,7 +134,8 @@ public final class PhysicalPlanner {
             leaves.add(new Leaf(relation, step.get(), inSubquery));
             return relation;
         }
-        RelNode over = Plans.mapInputs(node, input -> body(input, leaves, sliced, inSubquery));
+        RelNode over =
+                Plans.mapInputs(node, input -> body(input, leaves, sliced, inSubquery || node instanceof Recursion));
         return Subquery.within(over).isEmpty()
                 ? over
                 : Subquery.replacePlans(over, plan -> body(plan, leaves, false, true));

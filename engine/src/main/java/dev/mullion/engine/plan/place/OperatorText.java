@@ -2,14 +2,17 @@ package dev.mullion.engine.plan.place;
 
 import dev.mullion.engine.source.Remote;
 import dev.mullion.plan.Aggregation;
+import dev.mullion.plan.DistinctOn;
 import dev.mullion.plan.Each;
 import dev.mullion.plan.ExpressionText;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Frame;
 import dev.mullion.plan.Grouping;
 import dev.mullion.plan.InlineRows;
+import dev.mullion.plan.Lateral;
 import dev.mullion.plan.Ordering;
 import dev.mullion.plan.Plans;
+import dev.mullion.plan.Recursion;
 import dev.mullion.plan.Repetition;
 import dev.mullion.plan.Scan;
 import dev.mullion.plan.Series;
@@ -19,6 +22,7 @@ import dev.mullion.plan.SourceTable;
 import dev.mullion.plan.Unnesting;
 import dev.mullion.plan.WindowCall;
 import dev.mullion.plan.Windowing;
+import dev.mullion.plan.WorkingRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -86,6 +90,21 @@ public record OperatorText(String name, String line) {
             boolean product = join.getJoinType() == JoinRelType.INNER
                     && Expressions.conjuncts(join.getCondition()).isEmpty();
             return named("Join", product ? "cross" : type + " ON " + ExpressionText.of(join.getCondition(), names));
+        }
+        if (node instanceof Lateral lateral) {
+            return named("Lateral", (lateral.isOuter() ? "left " : "") + ExpressionText.of(lateral.call(), names));
+        }
+        if (node instanceof DistinctOn first) {
+            return named(
+                    "Distinct",
+                    "ON " + columns(first.keys(), names)
+                            + (first.order().isEmpty() ? "" : " ORDER BY " + keys(first.order(), names)));
+        }
+        if (node instanceof Recursion recursion) {
+            return named("Recursion", recursion.name() + (recursion.isAll() ? "" : " distinct"));
+        }
+        if (node instanceof WorkingRows rows) {
+            return named("Previous", rows.name());
         }
         if (node instanceof SharedRows use) {
             return named("Shared", use.name());
@@ -156,7 +175,10 @@ public record OperatorText(String name, String line) {
         }
         boolean byDefault = call.frame().equals(call.order().isEmpty() ? Frame.PARTITION : Frame.THROUGH_PEERS);
         if (!byDefault && call.function().use() != Aggregation.Use.PARTITION) {
-            clauses.add(call.frame().text(bound -> offset(bound)));
+            clauses.add(call.frame()
+                    .text(bound -> bound.column().isPresent()
+                            ? names.get(bound.column().getAsInt())
+                            : offset(bound)));
         }
         String function = call(call.function(), call.distinct(), call.arguments(), names);
         return as(

@@ -24,11 +24,11 @@ public final class Placer {
             List.of(new KeepFilterAboveWindow(), new KeepWideFrame(), new KeepCrossProduct(), new KeepPairwiseJoin());
 
     private static final List<Rule<?>> RULES = ImmutableList.<Rule<?>>builder()
-            .add(new PushScan())
+            .add(new PushScan(), new PushRecursion())
             .addAll(KEEP_RULES)
             .add(new PushFilter(), new PushProjection(), new PushGrouping(), new PushWindow(), new PushSortLimit())
             .add(new PushJoin(), new PushSetOperation(), new PushUnnest(), new PushRepetition())
-            .add(new PushSomeConjuncts(), new PushLimitBelowProjection())
+            .add(new PushLateral(), new PushDistinctOn(), new PushSomeConjuncts(), new PushLimitBelowProjection())
             .build();
 
     private final Placing placing;
@@ -70,7 +70,8 @@ public final class Placer {
         return kept;
     }
 
-    private static RelNode unplaced(RelNode node) {
+    static RelNode unplaced(RelNode vertex) {
+        RelNode node = vertex.stripped();
         return node instanceof Remote remote ? remote.plan() : Plans.mapBelow(node, Placer::unplaced);
     }
 }

@@ -80,7 +80,7 @@ final class CutBelowWindow extends Rule<Ordering> {
 
     private static boolean looksBack(WindowCall call) {
         if (call.function().use() == Aggregation.Use.PARTITION) {
-            return LOOKING_BACK.contains(call.function());
+            return LOOKING_BACK.contains(call.function()) && !call.computesOffset();
         }
         Frame.Side end = call.frame().end().side();
         return call.frame().unit() == Frame.Unit.ROWS && (end == Frame.Side.CURRENT_ROW || end == Frame.Side.PRECEDING);

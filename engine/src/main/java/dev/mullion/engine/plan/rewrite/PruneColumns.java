@@ -2,14 +2,17 @@ package dev.mullion.engine.plan.rewrite;
 
 import dev.mullion.engine.plan.rule.Rule;
 import dev.mullion.engine.plan.rule.RuleTrace;
+import dev.mullion.plan.DistinctOn;
 import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.GroupCall;
 import dev.mullion.plan.Grouping;
+import dev.mullion.plan.Lateral;
 import dev.mullion.plan.Ordering;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.Scan;
 import dev.mullion.plan.SortKey;
+import dev.mullion.plan.Subquery;
 import dev.mullion.plan.Unnesting;
 import dev.mullion.plan.Windowing;
 import java.util.List;
@@ -84,6 +87,13 @@ public final class PruneColumns extends Rule<RelNode> {
             RelNode pruned = new Unnesting(prune(unnesting.getInput(), read), read.indexOf(unnesting.column()));
             return narrow(pruned, read.set(width).set(width + 1), needed);
         }
+        if (node instanceof DistinctOn first) {
+            ImmutableBitSet read = needed.union(first.inputs());
+            return narrow(first.over(prune(first.getInput(), read), read::indexOf), read, needed);
+        }
+        if (node instanceof Lateral lateral) {
+            return lateral(lateral, needed);
+        }
         // INTERSECT and EXCEPT compare whole rows, and inline rows cost nothing to keep.
         return pick(Plans.mapInputs(node, PruneColumns::whole), needed.asList());
     }
@@ -109,6 +119,16 @@ public final class PruneColumns extends Rule<RelNode> {
         RelNode pruned =
                 new Windowing(prune(window.getInput(), read), window.call().renumber(read::indexOf));
         return narrow(pruned, read.set(result), needed);
+    }
+
+    private static RelNode lateral(Lateral lateral, ImmutableBitSet needed) {
+        int width = Plans.width(lateral.getInput());
+        ImmutableBitSet read = needed.union(Expressions.inputs(lateral.call()));
+        ImmutableBitSet left = below(read, width);
+        RexNode call = Subquery.rows(
+                prune(lateral.inner(), read.except(left).shift(-width)),
+                Expressions.operands(Expressions.renumber(lateral.call(), left::indexOf)));
+        return narrow(new Lateral(prune(lateral.getInput(), left), call, lateral.isOuter()), read, needed);
     }
 
     private static RelNode grouping(Grouping grouping, ImmutableBitSet needed) {

@@ -30,6 +30,8 @@ public record Rewriter(JoinReduction reduction, RuleTrace trace) {
                     new MoveFilterBelowWindow(true),
                     new MoveFilterBelowWindow(false),
                     new MoveFilterBelowGrouping(),
+                    new MoveFilterBelowDistinctOn(),
+                    new MoveFilterBelowLateral(),
                     new MoveFilterBelowUnion()),
             MoveFilterIntoJoin.rules());
 

@@ -43,7 +43,8 @@ record Poll(QueryPlanner planner, QueryScope scope, Instant now) {
                                         zone(),
                                         now,
                                         planner.settings().get(Settings.NON_FINITE) == Settings.NonFinite.REFUSE,
-                                        planner.scales().of(query.text(), scope))));
+                                        planner.scales().of(query.text(), scope),
+                                        planner.settings().compatibility())));
     }
 
     ZoneId zone() {

@@ -45,7 +45,12 @@ record StoredContinuousQuery(
         List<Long> starts,
         boolean paused) {
     static Map<String, String> settingsOf(Settings maker) {
-        return Stream.of(Settings.TIME_ZONE, Settings.CATALOG, Settings.SCHEMA, Settings.NON_FINITE)
+        return Stream.of(
+                        Settings.TIME_ZONE,
+                        Settings.CATALOG,
+                        Settings.SCHEMA,
+                        Settings.NON_FINITE,
+                        Settings.COMPATIBILITY)
                 .collect(Collectors.toMap(
                         Setting::key, setting -> maker.get(setting).toString()));
     }

@@ -5,11 +5,13 @@ import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.language.bind.AppendedRows;
 import dev.mullion.engine.language.bind.TumbledRows;
 import dev.mullion.engine.language.function.TimeWindows;
+import dev.mullion.plan.DistinctOn;
 import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Grouping;
 import dev.mullion.plan.Ordering;
 import dev.mullion.plan.Plans;
+import dev.mullion.plan.Recursion;
 import dev.mullion.plan.Subquery;
 import dev.mullion.plan.Windowing;
 import java.util.Comparator;
@@ -80,6 +82,9 @@ record StreamProperties(
         if (inputs.stream().allMatch(Optional::isEmpty)) {
             return Optional.empty();
         }
+        if (node instanceof Recursion) {
+            throw blocking("WITH RECURSIVE", "store the appended rows, and query those");
+        }
         if (node instanceof Join join) {
             return Optional.of(StreamJoins.of(join, inputs.get(0), inputs.get(1), filtersAbove));
         }
@@ -112,6 +117,9 @@ record StreamProperties(
         if (node instanceof Windowing window
                 && !staysInWindows(window.getInput(), window.call().partition())) {
             throw blocking("a window function", "use it over TUMBLE or HOP, with window_end in its PARTITION BY");
+        }
+        if (node instanceof DistinctOn first && !staysInWindows(first.getInput(), first.keys())) {
+            throw blocking("DISTINCT ON", "use it over TUMBLE or HOP, with window_end among its keys");
         }
         if (node instanceof Ordering ordering && !ordering.isFence()) {
             throw blocking(

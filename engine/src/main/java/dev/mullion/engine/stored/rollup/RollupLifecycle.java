@@ -64,14 +64,7 @@ record RollupLifecycle(RollupQueries queries, Refresher refresher, Exporter expo
         Refresher.check(options, shape);
         String id = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
         Rollup rollup = Rollup.unloaded(
-                RollupDefinition.of(
-                        id,
-                        name,
-                        create.query().text(),
-                        caller.settings().timeZone(),
-                        caller.settings().home(),
-                        shape),
-                options);
+                RollupDefinition.of(id, name, create.query().text(), caller.settings(), shape), options);
         registry().activity(rollup).inTurn(scope, () -> {
             registry().add(rollup);
             try {

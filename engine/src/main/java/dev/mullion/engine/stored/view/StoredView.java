@@ -2,6 +2,7 @@ package dev.mullion.engine.stored.view;
 
 import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.language.bind.View;
+import dev.mullion.engine.language.function.Compatibility;
 import dev.mullion.engine.value.Name;
 import dev.mullion.plan.Each;
 import java.util.List;
@@ -15,7 +16,14 @@ import java.util.stream.Stream;
  * @param pins the table that each name in the text meant when the view was made, which it goes on meaning whoever reads
  *     the view and whatever tables appear later
  */
-record StoredView(String name, String owner, String text, List<View.Label> labels, List<Pin> pins, Audience audience) {
+record StoredView(
+        String name,
+        String owner,
+        String text,
+        List<View.Label> labels,
+        List<Pin> pins,
+        Audience audience,
+        Compatibility compatibility) {
     record Pin(List<Name> written, String source, String schema, String table) {
         boolean isOfView() {
             return source.equals(Catalog.VIEWS);
@@ -50,6 +58,6 @@ record StoredView(String name, String owner, String text, List<View.Label> label
     }
 
     StoredView publishedTo(Audience other) {
-        return new StoredView(name, owner, text, labels, pins, other);
+        return new StoredView(name, owner, text, labels, pins, other, compatibility);
     }
 }

@@ -90,7 +90,8 @@ public final class ViewStatements {
                     create.query().text(),
                     labels,
                     List.copyOf(pins),
-                    old.map(StoredView::audience).orElse(Audience.NOBODY));
+                    old.map(StoredView::audience).orElse(Audience.NOBODY),
+                    caller.settings().compatibility());
             views.put(view.name(), view);
             if (views.size() > MAX_VIEWS) {
                 throw ErrorCode.LIMIT_EXCEEDED.error("there may be " + MAX_VIEWS + " views; drop some");

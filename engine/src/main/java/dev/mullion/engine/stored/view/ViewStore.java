@@ -1,6 +1,7 @@
 package dev.mullion.engine.stored.view;
 
 import dev.mullion.engine.language.bind.View;
+import dev.mullion.engine.language.function.Compatibility;
 import dev.mullion.engine.store.Store;
 import dev.mullion.engine.store.StoreLayout;
 import dev.mullion.engine.store.StoredJson;
@@ -26,8 +27,13 @@ final class ViewStore {
     private final Runnable onChange;
     private volatile @Nullable Map<String, StoredView> loaded; // written only while holding this
 
-    /** The column {@code details}. A change to it or to its parts is a change of format. */
-    private record Details(List<Named> columns, List<StoredView.Pin> tables, boolean everyone, Set<String> users) {}
+    /** The column {@code details}. A change to it or to its parts, but for a new one that may be absent, is a change of format. */
+    private record Details(
+            List<Named> columns,
+            List<StoredView.Pin> tables,
+            boolean everyone,
+            Set<String> users,
+            @Nullable Compatibility compatibility) {}
 
     private record Named(String label, String name) {}
 
@@ -92,7 +98,8 @@ final class ViewStore {
                 Each.map(view.labels(), label -> new Named(label.inQuery(), label.name())),
                 view.pins(),
                 view.audience().everyone(),
-                view.audience().users()));
+                view.audience().users(),
+                view.compatibility()));
     }
 
     private static StoredView view(ResultSet row) throws SQLException {
@@ -103,6 +110,7 @@ final class ViewStore {
                 row.getString("text"),
                 Each.map(details.columns(), column -> new View.Label(column.label(), column.name())),
                 List.copyOf(details.tables()),
-                new StoredView.Audience(details.everyone(), Set.copyOf(details.users())));
+                new StoredView.Audience(details.everyone(), Set.copyOf(details.users())),
+                Compatibility.stored(details.compatibility()));
     }
 }

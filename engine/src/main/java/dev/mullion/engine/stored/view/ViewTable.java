@@ -69,7 +69,7 @@ final class ViewTable implements View {
             // System tables are about their reader, who is never the view's owner in another's statement.
             return (pin.source().equals(Catalog.SYSTEM) ? statement : granted).resolve(pin.path());
         };
-        return new View.Body(query(view.text()).body(), view.labels(), tables, sealed);
+        return new View.Body(query(view.text()).body(), view.labels(), tables, sealed, view.compatibility());
     }
 
     private User owner() {

@@ -4,6 +4,7 @@ import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.language.function.Compatibility;
 import dev.mullion.engine.language.parse.Script;
 import dev.mullion.engine.language.parse.Statement;
 import dev.mullion.engine.scope.QueryScope;
@@ -62,7 +63,8 @@ public final class Fixtures {
                         ZoneOffset.UTC,
                         Instant.EPOCH,
                         false,
-                        DecimalScales.UNTRIED),
+                        DecimalScales.UNTRIED,
+                        Compatibility.MULLION),
                 Optional.empty());
     }
 

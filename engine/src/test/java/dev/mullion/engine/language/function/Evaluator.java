@@ -63,7 +63,8 @@ final class Evaluator implements AutoCloseable {
     private static BoundQuery bind(String query, ZoneId zone, Optional<List<Object>> parameters, DecimalScales scales) {
         return Binder.bind(
                 (Statement.Query) Script.parse(query).get(0),
-                new BindContext(new Catalog(List.of()), List.of(), parameters, zone, NOW, false, scales),
+                new BindContext(
+                        new Catalog(List.of()), List.of(), parameters, zone, NOW, false, scales, Compatibility.MULLION),
                 Optional.empty());
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.language.bind.FunctionNames;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Limits;
@@ -79,14 +80,14 @@ class FunctionValuesTest {
                     .forEach(line ->
                             words.addAll(List.of(line.toUpperCase(Locale.ROOT).split("\\W+", -1))));
         }
-        assertThat(Functions.names().stream().filter(name -> !words.contains(name)))
+        assertThat(FunctionNames.scalar(Compatibility.MULLION).stream().filter(name -> !words.contains(name)))
                 .isEmpty();
     }
 
     @Test
     void everyFunctionIsInTheManual() throws IOException {
         String page = Files.readString(Path.of("../docs/reference/functions.md"));
-        assertThat(Functions.names().stream()
+        assertThat(FunctionNames.scalar(Compatibility.MULLION).stream()
                         .filter(name -> !Pattern.compile("`" + name + "[`(]")
                                 .matcher(page)
                                 .find()))

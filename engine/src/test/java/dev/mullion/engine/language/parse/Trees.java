@@ -58,7 +58,8 @@ final class Trees {
 
     private static String show(Extension extension) {
         if (extension instanceof Extension.Cast cast) {
-            return (cast.lenient() ? "try(" : "cast(") + show(cast.operand()) + ", " + Types.name(cast.type()) + ")";
+            return (cast.mode() == Extension.Cast.Mode.LENIENT ? "try(" : "cast(") + show(cast.operand()) + ", "
+                    + Types.name(cast.type()) + ")";
         }
         if (extension instanceof Extension.IntervalCount interval) {
             return "interval(" + show(interval.count()) + ", " + interval.unit() + ")";

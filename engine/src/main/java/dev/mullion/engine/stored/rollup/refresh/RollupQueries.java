@@ -85,7 +85,7 @@ public record RollupQueries(Engine engine, RollupRegistry registry) {
             throw failure.code().causedBy(failure.getCause(), "rollup " + definition.name() + ": " + failure.detail());
         }
         RollupDefinition now = RollupDefinition.of(
-                definition.id(), definition.name(), definition.query(), definition.zone(), definition.home(), shape);
+                definition.id(), definition.name(), definition.query(), definition.settings(), shape);
         if (now.types().size() != definition.types().size()
                 || !now.withTypes(definition.storedTypes()).equals(definition)) {
             throw outgrown(definition, "other columns, tables or buckets");

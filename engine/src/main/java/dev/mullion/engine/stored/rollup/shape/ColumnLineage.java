@@ -1,7 +1,9 @@
 package dev.mullion.engine.stored.rollup.shape;
 
+import dev.mullion.plan.DistinctOn;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Grouping;
+import dev.mullion.plan.Lateral;
 import dev.mullion.plan.Ordering;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.Scan;
@@ -93,7 +95,10 @@ record ColumnLineage(Scan scan, RexNode expression, boolean grouped, Optional<St
         if (node instanceof SetOp) {
             return Optional.of("UNION, INTERSECT and EXCEPT give it more than one time column");
         }
-        return node instanceof Filter || node instanceof Unnesting
+        return node instanceof Filter
+                        || node instanceof Unnesting
+                        || node instanceof Lateral
+                        || (node instanceof DistinctOn first && first.keys().contains(column))
                 ? Optional.empty()
                 : Optional.of("one of its operators carries state from row to row");
     }

@@ -1,6 +1,7 @@
 package dev.mullion.engine.stored.rollup.state;
 
 import dev.mullion.engine.catalog.DefaultSchema;
+import dev.mullion.engine.language.function.Compatibility;
 import dev.mullion.engine.session.Settings;
 import dev.mullion.engine.source.TableName;
 import dev.mullion.engine.store.StoreRows;
@@ -46,28 +47,33 @@ public record RollupDefinition(
         List<TableName> tables,
         String time,
         Kind timeKind,
-        BucketGrid grain) {
+        BucketGrid grain,
+        Compatibility compatibility) {
     /** The source in which rollups are tables. */
     public static final String SOURCE = "rollups";
 
     /** The column of the store's table, after all others, that holds each row's bucket as a tick. */
     public static final String TICK = "tick";
 
-    public static RollupDefinition of(
-            String id, String name, String query, ZoneId zone, DefaultSchema home, BucketedQuery shape) {
+    public RollupDefinition {
+        compatibility = Compatibility.stored(compatibility);
+    }
+
+    public static RollupDefinition of(String id, String name, String query, Settings settings, BucketedQuery shape) {
         return new RollupDefinition(
                 id,
                 name,
                 query,
-                zone,
-                home,
+                settings.timeZone(),
+                settings.home(),
                 shape.labels(),
                 Each.map(Plans.columnTypes(shape.plan()), Types::name),
                 shape.bucket(),
                 shape.tables(),
                 shape.timeColumn().name(),
                 Kind.of(shape.timeColumn().type()),
-                shape.grain());
+                shape.grain(),
+                settings.compatibility());
     }
 
     public RollupDefinition withTypes(List<RelDataType> wider) {
@@ -83,7 +89,8 @@ public record RollupDefinition(
                 tables,
                 time,
                 timeKind,
-                grain);
+                grain,
+                compatibility);
     }
 
     /** All that its query is bound with; the server's defaults must not change what it means. */
@@ -94,7 +101,9 @@ public record RollupDefinition(
                 Settings.CATALOG.key(),
                 home.source(),
                 Settings.SCHEMA.key(),
-                home.schema()));
+                home.schema(),
+                Settings.COMPATIBILITY.key(),
+                compatibility));
     }
 
     public TableName raw() {

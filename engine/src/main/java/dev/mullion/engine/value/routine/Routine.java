@@ -1,9 +1,21 @@
-package dev.mullion.engine.value;
+package dev.mullion.engine.value.routine;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.Streams;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.value.CalendarInterval;
+import dev.mullion.engine.value.Containment;
+import dev.mullion.engine.value.Decimals;
+import dev.mullion.engine.value.IntervalText;
+import dev.mullion.engine.value.Json;
+import dev.mullion.engine.value.JsonText;
+import dev.mullion.engine.value.NestedCasts;
+import dev.mullion.engine.value.NestedElements;
+import dev.mullion.engine.value.SortKeys;
+import dev.mullion.engine.value.TextValues;
+import dev.mullion.engine.value.WideArithmetic;
+import dev.mullion.engine.value.scalar.ScalarEvaluator;
 import dev.mullion.plan.DecimalFit;
 import dev.mullion.plan.Each;
 import dev.mullion.plan.Form;
@@ -90,6 +102,12 @@ public final class Routine {
             case "JSON_QUERY" -> found(operands).map(Json::compact).orElse(null);
             case "JSON_TEXT" ->
                 found(operands).filter(value -> !value.isNull()).map(Json::text).orElse(null);
+            case "JSONB_TEXT" ->
+                found(operands)
+                        .filter(value -> !value.isNull())
+                        .map(PostgreSqlText::unquoted)
+                        .orElse(null);
+            case "ROUTINE" -> RoutineTable.compute(type, types, operands);
             case "JSON_VALUE" ->
                 found(operands)
                         .filter(value -> value instanceof Json.Leaf && !value.isNull())
@@ -121,7 +139,15 @@ public final class Routine {
                         : Containment.any(text(operands, 0), operands.get(1), types.get(1), text(operands, 2));
             case "CONTAINS" -> Containment.contains(text(operands, 0), text(operands, 1), types.get(0));
             case "OVERLAPS" -> Containment.overlaps(text(operands, 0), text(operands, 1), types.get(0));
-            default -> throw new IllegalArgumentException("no routine " + name);
+            default ->
+                operands.get(0) == null
+                        ? null
+                        : ScalarEvaluator.call(
+                                Scalar.valueOf(name),
+                                type,
+                                operands.stream()
+                                        .<Object>map(Objects::requireNonNull)
+                                        .toList());
         };
     }
 
