@@ -31,9 +31,20 @@ record TableResolver(Catalog catalog, DefaultSchema home) {
             throw unknown(path, "; a table is source.table or source.schema.table");
         }
         if (home.source().isEmpty() || path.size() == 3) {
-            return path.size() == 1 ? resolveBare(path.get(0)) : resolveInSource(path);
+            return path.size() == 1 || namesDefaultSchema(path) ? resolveBare(last(path)) : resolveInSource(path);
         }
         return resolveInSource(path.size() == 1 ? atHome(path.get(0)) : schemaOrSource(path));
+    }
+
+    /** As in {@code public.orders}, which a query that was written for one database has for {@code orders}. */
+    private boolean namesDefaultSchema(List<Name> path) {
+        if (path.size() != 2
+                || !home.schema().isEmpty()
+                || path.get(0).among(catalog.names()).isPresent()) {
+            return false;
+        }
+        List<Listed> found = searchBare(last(path), catalog).found();
+        return !found.isEmpty() && path.get(0).matches(found, Listed::schema).size() == found.size();
     }
 
     private List<Name> atHome(Name table) {

@@ -43,7 +43,9 @@ public final class IntervalText {
         if (rest.matches("[+-]?\\d+-\\d+")) {
             return parse(rest, TimeUnits.YEAR, TimeUnits.MONTH);
         }
-        rest = rest.replaceFirst("^([+-]?\\d+) (?=[+-]?\\d+:)", "$1 days ");
+        rest = rest.replaceAll("([+-]) +", "$1")
+                .replaceFirst("^0$", "0s")
+                .replaceFirst("^([+-]?\\d+) (?=[+-]?\\d+:)", "$1 days ");
         Matcher iso = ISO.matcher(rest);
         if (iso.matches()) {
             rest = iso.group(1).replace("M", "mo") + Objects.requireNonNullElse(iso.group(2), "");

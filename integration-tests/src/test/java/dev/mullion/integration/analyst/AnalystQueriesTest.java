@@ -24,12 +24,12 @@ class AnalystQueriesTest {
 
     @TestFactory
     Stream<DynamicTest> everydayQueries() throws SQLException {
-        return compare("everyday.sql", Shop.direct(), "postgresql");
+        return compare("everyday.sql", Shop.direct(Shop.database()), "postgresql");
     }
 
     @TestFactory
     Stream<DynamicTest> inPostgreSqlsStyle() throws SQLException {
-        return compare("postgresql.sql", Shop.direct(), "postgresql");
+        return compare("postgresql.sql", Shop.direct(Shop.database()), "postgresql");
     }
 
     @TestFactory
@@ -46,7 +46,7 @@ class AnalystQueriesTest {
 
     private static Stream<DynamicTest> compare(String file, Connection oracle, String compatibility)
             throws SQLException {
-        Shop shop = new Shop();
+        Shop shop = new Shop(Shop.database());
         Map<String, Connection> ours =
                 Map.of("auto", shop.connect(compatibility, "auto"), "never", shop.connect(compatibility, "never"));
         return Shop.queries(file).stream()

@@ -19,21 +19,26 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** The tables of schema.sql in PostgreSQL, and a Mullion server over them. */
+/** A Mullion server over tables in PostgreSQL. */
 final class Shop implements AutoCloseable {
-    private static final Supplier<TestDatabase> DATABASE = Suppliers.memoize(Shop::load);
+    private static final Supplier<TestDatabase> DATABASE = Suppliers.memoize(() -> load("shop", "schema.sql"));
 
-    private final Engine engine =
-            new Engine(List.of(Sources.open(database().config("shop"))), Limits.defaults(), Settings.DEFAULTS);
-    private final Endpoint endpoint = Endpoint.start(engine, "127.0.0.1", 0);
+    private final Engine engine;
+    private final Endpoint endpoint;
 
+    Shop(TestDatabase database) {
+        engine = new Engine(List.of(Sources.open(database.config("shop"))), Limits.defaults(), Settings.DEFAULTS);
+        endpoint = Endpoint.start(engine, "127.0.0.1", 0);
+    }
+
+    /** The one with the tables of schema.sql. */
     static TestDatabase database() {
         return DATABASE.get();
     }
 
     /** To PostgreSQL itself. */
-    static Connection direct() throws SQLException {
-        return after(database().connect(), "SET TIME ZONE 'UTC'", "SET jit = off");
+    static Connection direct(TestDatabase database) throws SQLException {
+        return after(database.connect(), "SET TIME ZONE 'UTC'", "SET jit = off");
     }
 
     /** To Mullion. */
@@ -61,16 +66,18 @@ final class Shop implements AutoCloseable {
         return connection;
     }
 
-    private static TestDatabase load() {
+    /** A new database that orders text by code point. */
+    static TestDatabase load(String name, String file) {
         TestDatabase server = TestDatabases.create("postgresql");
-        server.execute(
-                "CREATE DATABASE shop TEMPLATE template0 LOCALE_PROVIDER libc ENCODING 'UTF8' LC_COLLATE 'C' LC_CTYPE 'C.UTF-8'");
-        TestDatabase shop = new TestDatabases.Created("postgresql", server.url().replaceFirst("/\\w+\\?", "/shop?"));
-        shop.execute("SET TIME ZONE 'UTC'", text("schema.sql"));
+        server.execute("CREATE DATABASE " + name
+                + " TEMPLATE template0 LOCALE_PROVIDER libc ENCODING 'UTF8' LC_COLLATE 'C' LC_CTYPE 'C.UTF-8'");
+        TestDatabase shop =
+                new TestDatabases.Created("postgresql", server.url().replaceFirst("/\\w+\\?", "/" + name + "?"));
+        shop.execute("SET TIME ZONE 'UTC'", text(file));
         return shop;
     }
 
-    private static String text(String file) {
+    static String text(String file) {
         try {
             return Resources.toString(Resources.getResource(Shop.class, file), StandardCharsets.UTF_8);
         } catch (IOException failure) {

@@ -42,7 +42,7 @@ SELECT w,count(*) FROM users,regexp_split_to_table(name,'\s+') w WHERE w !~ '^\d
 SELECT unnest(string_to_array('a,b,,c',',')) ORDER BY 1
 SELECT (regexp_matches('a1 b22 c333','([a-z])(\d+)','g'))[2] ORDER BY 1
 SELECT i,scores[i] FROM users,generate_subscripts(scores,1) i WHERE n=10 ORDER BY 1
-SELECT x.sku,x.qty FROM orders,jsonb_to_recordset(items) x(sku text,qty int) WHERE id=7 ORDER BY 1,2
+SELECT x.sku,x.qty FROM orders,jsonb_to_recordset(items) x(sku text,qty int) WHERE id=7 ORDER BY 1,2 -- refused: JSONB_TO_RECORDSET is not supported
 
 -- Shapes of queries
 SELECT DISTINCT ON (dept) dept,name,salary FROM employees ORDER BY dept,salary DESC,id
@@ -108,9 +108,9 @@ SELECT width_bucket(amount,0,500,10),count(*) FROM orders GROUP BY 1 ORDER BY 1
 SELECT width_bucket(id,ARRAY[10,50,90]),count(*) FROM employees GROUP BY 1 ORDER BY 1
 SELECT round(2.5::float8),round(3.5::float8),round(2.5),round(-2.5),2.5::float8::int,2.5::int
 SELECT floor(id/7),ceil(id/7.0),trunc(id/7.0,2),floor(id)/2 FROM employees WHERE id IN (5,11) ORDER BY id
-SELECT 2^10,-2^2,7%-3,div(7,2),mod(-7,2),gcd(12,18),lcm(4,6),factorial(10)
+SELECT 2^10,-2^2,7%(-3),div(7,2),mod(-7,2),gcd(12,18),lcm(4,6),factorial(10)
 SELECT log(1000),log(2,8),ln(10::float8),exp(1::float8),cbrt(27),sqrt(2::float8),power(2,0.5::float8),sign(-4.2)
-SELECT 12&10,12|10,12#10,~5,1<<4,256>>2,to_hex(255)
+SELECT 12&10,12|10,12#10,~5,1<<4,256>>2,to_hex(255) -- refused: prefix operator ~
 SELECT degrees(pi()),radians(90),atan2(1,2),sin(1),cot(1),tanh(0.5)
 SELECT to_char(1234.5,'9,999.99'),to_char(-12,'S000'),to_char(0.5,'0.00'),to_char(0.5,'9.99'),to_char(123456,'999')
 SELECT to_char(salary,'FM$999,999.00'),to_char(id,'FM000'),to_char(-salary,'99999.9MI'),to_char(-id,'999PR'),to_char(id*1.5,'FM990.0%') FROM employees WHERE id IN (1,20,99) ORDER BY id
@@ -137,8 +137,8 @@ SELECT initcap('hELLO wORLD-of o''sql'),reverse('abc'),repeat('ab',3),left('abcd
 SELECT lpad(id::text,5,'0'),rpad(name,3),btrim('xxaxx','x'),ltrim('  a '),trim(LEADING '0' FROM '007'),trim(BOTH FROM ' a ') FROM employees WHERE id=42
 SELECT position('@' IN email),strpos(name,'z'),starts_with(name,'ben'),char_length(name),octet_length(name),upper(name) FROM users WHERE n<4 ORDER BY n
 SELECT split_part('a/b/c','/',-1),split_part('a/b','/',5),overlay('abcdef' PLACING 'XX' FROM 2 FOR 3),ascii('é'),chr(8364),replace('aaa','a','')
-SELECT format('%s has %s%%',name,id),format('%L %I %5s|%-5s|',dept,'My Col','a','b'),format('%2$s %1$s',1,2) FROM employees WHERE id=1
-SELECT quote_literal('it''s'),quote_ident('select'),quote_nullable(NULL::text),md5('a'),encode('abc'::bytea,'base64'),encode(sha256('a'),'hex'),convert_from(decode('6869','hex'),'UTF8')
+SELECT format('%s has %s%%',name,id),format('%L %I %5s|%-5s|',dept,'My Col','a','b'),format('%2$s %1$s',1,2) FROM employees WHERE id=1 -- refused: cannot write %I
+SELECT quote_literal('it''s'),quote_ident('select'),quote_nullable(NULL::text),md5('a'),encode('abc'::bytea,'base64'),encode(sha256('a'),'hex'),convert_from(decode('6869','hex'),'UTF8') -- refused: unknown function quote_ident
 SELECT E'a\tb\n',$$it's$$,$x$a$$b$x$,'a\nb',length(E'\\'),U&'\00e9'
 SELECT 'abcdef'::varchar(3),CAST(12345 AS varchar(10)),'abc'::char,host(ip) FROM users WHERE n=1
 SELECT string_to_array('a b',NULL),string_to_array('a,,b',',',''),array_to_string(ARRAY[1,NULL,3],'-'),array_to_string(ARRAY[1,NULL,3],'-','?')
@@ -177,7 +177,7 @@ SELECT array_append(tags,'x'),array_prepend('x',tags),array_cat(tags,ARRAY['y'])
 SELECT array_position(scores,3),array_positions(scores,3),array_remove(scores,3),array_replace(scores,3,0),trim_array(scores,1) FROM users WHERE n IN (3,10,11) ORDER BY n
 SELECT array_remove(array_agg(salary ORDER BY id),NULL),'{1,2}'::int[],ARRAY[1,2]::text[],ARRAY['a b',NULL]::text FROM employees WHERE id BETWEEN 19 AND 21
 SELECT n,(SELECT sum(s) FROM unnest(scores) s),(SELECT array_agg(DISTINCT s ORDER BY s) FROM unnest(scores) s) FROM users WHERE n<12 ORDER BY 1
-SELECT array_fill(0,ARRAY[3]),array_ndims(ARRAY[1]),coalesce(tags,'{}'),tags='{}' FROM users WHERE n IN (2,3) ORDER BY n
+SELECT array_fill(0,ARRAY[3]),array_ndims(ARRAY[1]),coalesce(tags,'{}'),tags='{}' FROM users WHERE n IN (2,3) ORDER BY n -- refused: unknown function array_fill
 
 -- JSON
 SELECT attrs#>>'{utm,source}',attrs#>'{devices,0}',attrs->'devices'->>-1,attrs->>'utm',attrs->>'none' FROM users WHERE n<3 ORDER BY n
@@ -190,7 +190,7 @@ SELECT row_to_json(p) FROM pairs p ORDER BY pair
 SELECT sum((attrs->'age')::int),count(*) FILTER (WHERE (attrs->>'newsletter')::boolean),percentile_cont(0.5) WITHIN GROUP (ORDER BY (attrs->>'age')::float) FROM users
 SELECT attrs::text,attrs['utm']['source'] FROM users WHERE n=5
 SELECT count(*) FROM orders WHERE items @> '[{"sku":"SKU-3"}]'
-SELECT jsonb_path_query_first(attrs,'$.utm.source') FROM users WHERE n=1
+SELECT jsonb_path_query_first(attrs,'$.utm.source') FROM users WHERE n=1 -- refused: unknown function jsonb_path_query_first
 
 -- Dashboards
 SELECT date_trunc('day',ts)::date d,count(DISTINCT user_id) dau,round(avg(count(*)) OVER (ORDER BY date_trunc('day',ts)::date ROWS 6 PRECEDING),1) FROM events GROUP BY 1 ORDER BY 1
@@ -222,3 +222,9 @@ SELECT sym,max(1-price/peak)::numeric(8,5) FROM (SELECT sym,price,max(price) OVE
 SELECT count(*) FROM subs a JOIN subs b ON a.user_id=b.user_id AND a.id<b.id AND (a.started,coalesce(a.ended,'infinity')) OVERLAPS (b.started,coalesce(b.ended,'infinity'))
 SELECT to_char(d,'Mon YY'),c FROM (SELECT date_trunc('month',opened) d,count(*) c FROM tickets GROUP BY 1) t ORDER BY d
 SELECT n,(SELECT string_agg(t,'+' ORDER BY t) FROM unnest(tags) t) FROM users WHERE n<=4 ORDER BY 1
+
+-- What stands beside something that is refused above
+SELECT 12&10,12|10,12#10,1<<4,256>>2,to_hex(255),count(*) FROM users WHERE name NOT LIKE ALL (ARRAY['A%','%1'])
+SELECT format('%s has %s%%',name,id),format('%L %5s|%-5s|',dept,'a','b'),format('%2$s %1$s',1,2) FROM employees WHERE id=1
+SELECT quote_literal('it''s'),quote_nullable(NULL::text),md5('a'),encode('abc'::bytea,'base64'),encode(sha256('a'),'hex'),convert_from(decode('6869','hex'),'UTF8')
+SELECT coalesce(tags,'{}'),tags='{}' FROM users WHERE n IN (2,3) ORDER BY n

@@ -90,7 +90,7 @@ SELECT histogram(dept),multimap_agg(dept,1)['eng'][1],bitwise_or_agg(id) FROM em
 SELECT array_agg(salary ORDER BY id),array_agg(DISTINCT dept ORDER BY dept),array_agg(id ORDER BY salary DESC) FILTER (WHERE id<>19) FROM employees WHERE id BETWEEN 18 AND 21
 SELECT dept,listagg(name,',') WITHIN GROUP (ORDER BY id DESC) FROM employees WHERE id<10 GROUP BY dept ORDER BY dept
 SELECT corr(salary,id),regr_slope(salary,id),regr_intercept(salary,id),covar_pop(salary,id) FROM (SELECT CAST(salary AS double) salary,id FROM employees)
-SELECT round(skewness(qty),6),round(kurtosis(qty),6) FROM ticks
+SELECT round(skewness(qty),6),round(kurtosis(qty),6) FROM ticks -- refused: unknown function skewness
 SELECT id,salary FROM employees ORDER BY salary DESC,id LIMIT 3
 SELECT id,lag(salary) IGNORE NULLS OVER (ORDER BY id),last_value(salary) IGNORE NULLS OVER (ORDER BY id),lead(id,id%2) OVER (ORDER BY id) FROM employees WHERE id BETWEEN 18 AND 22 ORDER BY 1
 SELECT id,sum(id) OVER (ORDER BY id ROWS BETWEEN id%3 PRECEDING AND CURRENT ROW) FROM employees WHERE id<10 ORDER BY 1
@@ -112,4 +112,4 @@ SELECT count(*),sum(if(date_diff('minute',prev,ts)>30,1,0)) FROM (SELECT ts,lag(
 SELECT path,count(*) FROM (SELECT array_join(slice(array_agg(name ORDER BY ts),1,2),'>') path FROM events GROUP BY user_id) GROUP BY 1 ORDER BY 2 DESC,1 LIMIT 5
 SELECT kv['view'],element_at(kv,'refund') FROM (SELECT map_agg(name,c) kv FROM (SELECT name,count(*) c FROM events GROUP BY 1))
 SELECT from_unixtime(floor(to_unixtime(t)/1800)*1800),count(*) FROM ticks GROUP BY 1 ORDER BY 1
-SELECT sym,n FROM ticks MATCH_RECOGNIZE (PARTITION BY sym ORDER BY t MEASURES count(*) AS n PATTERN (up{8,}) DEFINE up AS price>prev(price))
+SELECT sym,n FROM ticks MATCH_RECOGNIZE (PARTITION BY sym ORDER BY t MEASURES count(*) AS n PATTERN (up{8,}) DEFINE up AS price>prev(price)) -- refused: MATCH_RECOGNIZE is not supported

@@ -163,7 +163,9 @@ record ExpressionBinder(ColumnScope scope, ExpressionPlace place) {
                         ? ColumnScope.alias(Syntax.name(identifier), place.aliases())
                         : Optional.<NamedExpression>empty())
                 .orElseGet(() -> scope.resolve(identifier, place.aliases()));
-        place.admit(column);
+        if (environment().expansion().isEmpty()) {
+            place.admit(column);
+        }
         if (column.value() instanceof RexCall && !RexUtil.isDeterministic(column.value())) {
             throw ErrorCode.UNSUPPORTED.error((environment().expansion().isPresent() ? "an argument" : column.name())
                     + " is random, and would have another value here; select it in a derived table");

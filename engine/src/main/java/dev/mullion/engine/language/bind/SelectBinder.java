@@ -121,7 +121,11 @@ final class SelectBinder {
         PrimaryKeys primary = new PrimaryKeys(scope.environment().binding(), input.plan());
         List<RexNode> dependents = Each.filter(
                 block.readBeside(sets.stream().flatMap(List::stream).toList(), read),
-                column -> sets.stream().allMatch(keys -> primary.decides(keys, column)));
+                column -> sets.stream()
+                        .allMatch(keys -> primary.decides(
+                                Each.filter(
+                                        keys, key -> key instanceof RexInputRef own && own.getIndex() < input.width()),
+                                column)));
         return Each.map(sets, keys -> Each.concat(keys, dependents));
     }
 

@@ -7,6 +7,8 @@ import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import java.math.BigDecimal;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 
 /** The functions that only formulas and the binder call. Their names start with an underscore. */
@@ -68,6 +70,18 @@ final class FormulaParts {
                         arguments.value(1).getType(),
                         arguments.value(0),
                         NumberConstants.decimal(BigDecimal.ONE)));
+        // The first number, with as many decimals as any of the others has.
+        table.add("_AT_SCALE", "(number, number, ...)", arguments -> {
+            RelDataType type = arguments.value(0).getType();
+            int scale = IntStream.range(1, arguments.size())
+                    .map(index -> Types.scale(arguments.value(index).getType()))
+                    .max()
+                    .orElseThrow();
+            return Nodes.cast(
+                    arguments.value(0),
+                    Types.decimal(
+                            Math.min(Types.MAX_PRECISION, type.getPrecision() - Types.scale(type) + scale + 1), scale));
+        });
         table.add("_TRY", "(value)", arguments -> {
             RexNode value = arguments.value(0);
             return Nodes.choose(Failures.of(value), Nodes.nothing(value.getType()), value);

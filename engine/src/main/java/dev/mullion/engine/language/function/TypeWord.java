@@ -29,6 +29,7 @@ enum TypeWord {
     /** An INTEGER or a BIGINT, as it is. */
     WHOLE,
     NUMBER,
+    DECIMAL,
     DOUBLE,
     /** A REAL or a DOUBLE, and no exact number. */
     FLOATING,
@@ -121,6 +122,7 @@ enum TypeWord {
             case INTEGER, BIGINT -> Types.isNumber(type) && kind.isExactNumber() && Types.scale(type) == 0;
             case WHOLE -> Types.isNumber(type) && kind.isInteger();
             case NUMBER, DOUBLE -> Types.isNumber(type);
+            case DECIMAL -> Types.isNumber(type) && kind == Kind.DECIMAL;
             case FLOATING -> kind.isFloating();
             case BYTES -> kind == Kind.BINARY;
             case LOCAL -> kind == Kind.TIMESTAMP;
@@ -150,7 +152,7 @@ enum TypeWord {
             case BOOLEAN -> Operand.of(arguments.condition(index));
             case INTEGER -> Operand.of(arguments.integer(index));
             case BIGINT -> Operand.of(Nodes.cast(near.apply(Types.BIGINT), Types.BIGINT));
-            case WHOLE, NUMBER -> Operand.of(arguments.number(index, Types.INTEGER));
+            case WHOLE, NUMBER, DECIMAL -> Operand.of(arguments.number(index, Types.INTEGER));
             case DOUBLE, FLOATING -> Operand.of(arguments.floating(index));
             case BYTES -> Operand.of(near.apply(Types.BINARY));
             case DATE, LOCAL, STAMP, MOMENT -> Operand.of(arguments.moment(index));

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Cuts a script into statements of lexemes. Columns count code points, and a backslash is an ordinary character outside {@code E'...'}. */
 final class Lexer {
@@ -16,8 +17,9 @@ final class Lexer {
     static final String NEVER_CLOSED = "that opens here is never closed";
 
     private static final char BYTE_ORDER_MARK = 0xFEFF;
-    private static final List<String> LONG_SYMBOLS = List.copyOf(Tokens.words(
-            "<<= >>= << >> @> <@ && !~* !~ ~* ->> -> :: := <= >= <> != || => #>> #> #- ??| ??& ?? ?| ?& @? @@"));
+    private static final List<String> LONG_SYMBOLS = List.copyOf(
+            Tokens.words(
+                    "<<= >>= << >> @> <@ && !~~* !~~ ~~* ~~ !~* !~ ~* ->> -> :: := <= >= <> != || => #>> #> #- ??| ??& ?? ?| ?& @? @@"));
 
     /** Beyond ASCII anything may be in a name, except the algebra's signs and what word processors put for quotes. */
     private static final String SIGNS = "→⋈×∪⊎∩−‘’“”≤≥≠–—";
@@ -50,13 +52,24 @@ final class Lexer {
         List<Lexeme> lexemes = new ArrayList<>();
         while (true) {
             Lexeme next = next();
-            lexemes.add(next);
+            lexemes.addAll(spelledOut(next));
             if (next.type() == Lexeme.Type.END || next.is(";")) {
                 return lexemes;
             }
             Lexeme first = lexemes.get(0);
             ParserLimits.STATEMENT.check(next.end() - first.start(), first.position());
         }
+    }
+
+    /** PostgreSQL's signs for LIKE, which the definitions of its views show, as words. */
+    private static List<Lexeme> spelledOut(Lexeme sign) {
+        return sign.type() != Lexeme.Type.SYMBOL || !sign.key().contains("~~")
+                ? List.of(sign)
+                : Stream.of("NOT", sign.key().endsWith("*") ? "ILIKE" : "LIKE")
+                        .skip(sign.key().startsWith("!") ? 0 : 1)
+                        .map(word ->
+                                new Lexeme(Lexeme.Type.WORD, word, word, sign.start(), sign.end(), sign.position()))
+                        .toList();
     }
 
     Lexeme next() {
@@ -70,6 +83,16 @@ final class Lexer {
         }
         if ((first == 'e' || first == 'E') && script.startsWith("'", offset + 1)) {
             return escaped();
+        }
+        if ((first == 'u' || first == 'U') && script.startsWith("&'", offset + 1)) {
+            Lexeme text = quoted(Lexeme.Type.TEXT, offset + 2);
+            return new Lexeme(
+                    text.type(),
+                    TextEscapes.unicode(text.text(), text.position()),
+                    "",
+                    text.start(),
+                    text.end(),
+                    text.position());
         }
         if (first == '$' && from(DOLLARS).lookingAt()) {
             return dollarQuoted();

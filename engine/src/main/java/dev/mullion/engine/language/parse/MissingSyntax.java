@@ -39,6 +39,10 @@ final class MissingSyntax {
     OPERATOR (; write the operator bare
     JSON_TABLE (; use JSONB_ARRAY_ELEMENTS or UNNEST
     XMLTABLE (
+    JSON_TO_RECORDSET (; use JSONB_ARRAY_ELEMENTS and ->>
+    JSONB_TO_RECORDSET (; use JSONB_ARRAY_ELEMENTS and ->>
+    JSON_TO_RECORD (; use ->>
+    JSONB_TO_RECORD (; use ->>
     @?
     @@
     """);

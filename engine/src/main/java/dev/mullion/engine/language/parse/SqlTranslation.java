@@ -2,6 +2,7 @@ package dev.mullion.engine.language.parse;
 
 import static dev.mullion.engine.language.parse.Tokens.words;
 
+import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.language.parse.BracketLevel.Clause;
 import java.util.Set;
 import org.apache.calcite.sql.SqlNode;
@@ -137,6 +138,8 @@ final class SqlTranslation {
                         || (symbol.is("->") && !algebra))) {
             level.chain.add(symbol, out);
             operands.postfix(in);
+        } else if (symbol.is("~")) {
+            throw symbol.error(ErrorCode.UNSUPPORTED, "the prefix operator ~ is not supported; use BITWISE_NOT");
         } else {
             operands.operand(in, false);
         }
@@ -146,6 +149,13 @@ final class SqlTranslation {
         String before = out.lastKeyword();
         boolean window = before.equals("OVER") || (before.equals("AS") && level.clause == Clause.WINDOW);
         boolean inherits = level.tableStart == out.size() || level.clause == Clause.GROUP;
+        // The grammar takes no bare subquery as the offset of a frame.
+        boolean offset = level.window
+                && in.peek(1).is("SELECT")
+                && Set.of("ROWS", "RANGE", "GROUPS", "BETWEEN", "AND").contains(before);
+        if (offset) {
+            out.add(in.peek(), "CASE", "WHEN", "TRUE", "THEN");
+        }
         out.add(in.peek(), "(");
         LexemeCursor inside = in.enter();
         if (level.clause == Clause.WITH && before.equals("AS") && inside.atOneOf(Keywords.WRITES)) {
@@ -157,5 +167,8 @@ final class SqlTranslation {
             out.add(inside.peek(), "DISALLOW", "PARTIAL");
         }
         out.add(inside.peek(), ")");
+        if (offset) {
+            out.add(inside.peek(), "END");
+        }
     }
 }

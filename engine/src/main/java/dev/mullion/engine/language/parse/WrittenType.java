@@ -26,7 +26,10 @@ record WrittenType(RelDataType type, String spelling, OptionalInt size) {
     static WrittenType read(LexemeCursor in) {
         in.accept("PG_CATALOG", ".");
         Lexeme first = in.peek();
-        if (first.type() != Lexeme.Type.WORD || in.atOneOf(Keywords.RESERVED)) {
+        // In quotes, "char" is PostgreSQL's type of one byte.
+        boolean quoted =
+                first.type() == Lexeme.Type.DOUBLE_QUOTED && !first.text().equals("char");
+        if (!quoted && (first.type() != Lexeme.Type.WORD || in.atOneOf(Keywords.RESERVED))) {
             throw first.insteadOf("a type");
         }
         StringBuilder name = new StringBuilder(simpleName(in));

@@ -61,7 +61,7 @@ public final class PostgreSqlText {
         zoned.takingNulls()
                 .add(
                         "_POSTGRESQL_FORMAT",
-                        "(text, value, ...) or (text)",
+                        "(text [, value, ...])",
                         Types.TEXT,
                         call -> call.has(0) ? formatted(call) : null);
         table.add("QUOTE_LITERAL", "(text)", Types.TEXT, call -> literal(call.text(0)));
