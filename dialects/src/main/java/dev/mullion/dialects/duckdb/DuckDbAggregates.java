@@ -70,7 +70,8 @@ final class DuckDbAggregates {
         String ties = "the value is compared too, since its own takes any row of a tie";
         table.aggregate(Aggregation.ARG_MAX, Kind.values()).emulated(ties, call -> picked(call, "MAX", "NOT NULL"));
         table.aggregate(Aggregation.ARG_MIN, Kind.values()).emulated(ties, call -> picked(call, "MIN", "NULL"));
-        table.group(Aggregation.GROUPING).natively("CAST(GROUPING({0}) AS INTEGER)");
+        // In a correlated subquery, the total of no rows comes with NULL for it.
+        table.group(Aggregation.GROUPING).natively("CAST(COALESCE(GROUPING({0}), 1) AS INTEGER)");
     }
 
     private static String picked(FeatureCall call, String extreme, String preferred) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.fail;
 
 import com.google.common.base.Splitter;
+import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TrinoCluster;
 import dev.mullion.integration.database.TrinoServer;
 import java.sql.Connection;
@@ -24,12 +25,21 @@ class AnalystQueriesTest {
 
     @TestFactory
     Stream<DynamicTest> everydayQueries() throws SQLException {
-        return compare("everyday.sql", Shop.direct(Shop.database()), "postgresql");
+        return compare("everyday.sql", Shop.direct(Shop.database()), "postgresql", Shop.database());
     }
 
     @TestFactory
     Stream<DynamicTest> inPostgreSqlsStyle() throws SQLException {
-        return compare("postgresql.sql", Shop.direct(Shop.database()), "postgresql");
+        return compare("postgresql.sql", Shop.direct(Shop.database()), "postgresql", Shop.database());
+    }
+
+    @TestFactory
+    Stream<DynamicTest> inDuckDbsStyle() throws SQLException {
+        Connection duck = Shop.after(
+                DriverManager.getConnection("jdbc:duckdb:"),
+                Shop.text("small.sql"),
+                "SET lambda_syntax = 'ENABLE_SINGLE_ARROW'");
+        return compare("duckdb.sql", duck, "mullion", Shop.load("small", "small.sql"));
     }
 
     @TestFactory
@@ -41,12 +51,13 @@ class AnalystQueriesTest {
         return compare(
                 "trino.sql",
                 DriverManager.getConnection(TrinoServer.url().replace("?", "/" + catalog + "/public?timezone=UTC&")),
-                "trino");
+                "trino",
+                Shop.database());
     }
 
-    private static Stream<DynamicTest> compare(String file, Connection oracle, String compatibility)
-            throws SQLException {
-        Shop shop = new Shop(Shop.database());
+    private static Stream<DynamicTest> compare(
+            String file, Connection oracle, String compatibility, TestDatabase tables) throws SQLException {
+        Shop shop = new Shop(tables);
         Map<String, Connection> ours =
                 Map.of("auto", shop.connect(compatibility, "auto"), "never", shop.connect(compatibility, "never"));
         return Shop.queries(file).stream()
@@ -70,7 +81,7 @@ class AnalystQueriesTest {
             for (Connection connection : ours.values()) {
                 assertThatThrownBy(() -> Reply.of(connection, query, SECONDS))
                         .message()
-                        .containsPattern("-> .*\\Q" + parts.get(1));
+                        .containsPattern("Remote driver error: .*\\Q" + parts.get(1));
             }
             return;
         }

@@ -121,7 +121,7 @@ record Reply(List<String> labels, List<String> types, List<List<Object>> rows) {
         if (type.startsWith("time") || type.equals("date")) {
             return time(result.getString(column));
         }
-        return type.startsWith("_") || type.startsWith("array")
+        return type.startsWith("_") || type.endsWith("[]") || type.startsWith("array")
                 ? plain(parsed(result.getString(column)))
                 : plain(result.getObject(column));
     }

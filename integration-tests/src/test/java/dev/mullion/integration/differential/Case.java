@@ -6,12 +6,13 @@ import dev.mullion.integration.differential.model.Query;
 import dev.mullion.integration.differential.reference.Answer;
 import dev.mullion.integration.differential.reference.Reference;
 
-/** The query of a seed, and its right answer. A seed below zero gives one that spans several sources. */
+/** The query of a seed, and its right answer. A seed below zero gives one that spans several sources, and one that ends in 7 a {@link Queries#nested} one. */
 record Case(long seed, Query query, Answer answer) {
     static Case of(long seed) {
         Dice dice = new Dice(seed);
         while (true) {
-            Query query = seed < 0 ? new Queries(dice).reducible() : new Queries(dice).next();
+            Queries queries = new Queries(dice);
+            Query query = Math.abs(seed) % 10 == 7 ? queries.nested() : seed < 0 ? queries.reducible() : queries.next();
             Answer answer = Reference.answer(query);
             if (dice.chance(worth(answer))) {
                 return new Case(seed, query, answer);

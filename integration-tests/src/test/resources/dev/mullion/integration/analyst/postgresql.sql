@@ -228,3 +228,23 @@ SELECT 12&10,12|10,12#10,1<<4,256>>2,to_hex(255),count(*) FROM users WHERE name 
 SELECT format('%s has %s%%',name,id),format('%L %5s|%-5s|',dept,'a','b'),format('%2$s %1$s',1,2) FROM employees WHERE id=1
 SELECT quote_literal('it''s'),quote_nullable(NULL::text),md5('a'),encode('abc'::bytea,'base64'),encode(sha256('a'),'hex'),convert_from(decode('6869','hex'),'UTF8')
 SELECT coalesce(tags,'{}'),tags='{}' FROM users WHERE n IN (2,3) ORDER BY n
+SELECT e.id,r.* FROM employees e,LATERAL (SELECT dept,grouping(dept),count(*) FROM employees WHERE manager_id=e.id GROUP BY ROLLUP (dept)) r WHERE e.id IN (33,34) ORDER BY 1,2
+SELECT e.id,r.* FROM employees e,LATERAL (SELECT dept,count(*) FROM employees WHERE manager_id=e.id GROUP BY GROUPING SETS (dept,name)) r WHERE e.id IN (33,34) ORDER BY 1,2
+SELECT count(*) FROM public.employees WHERE hired::"timestamp">'2022-01-01' AND name !~~ '%1'
+
+-- Where a quick rewrite would go wrong
+SELECT dept,(SELECT array_agg(x ORDER BY x) FROM unnest(array_agg(id)) x WHERE x<9) FROM employees GROUP BY dept ORDER BY 1
+SELECT id,r FROM employees e,LATERAL (SELECT rank() OVER (ORDER BY salary DESC) r FROM employees WHERE manager_id=e.id OFFSET 1) x WHERE id=6 ORDER BY 2 DESC LIMIT 1
+SELECT generate_series(1,2) FROM employees GROUP BY dept ORDER BY 1
+SELECT count(*),generate_series(1,count(*)::int/50) FROM employees ORDER BY 2
+SELECT DISTINCT ON (unnest(tags)) n FROM users ORDER BY unnest(tags),n DESC
+WITH RECURSIVE t(n,s) AS (SELECT 1,'a'::text UNION SELECT n%2+1,NULL FROM t) SELECT * FROM t ORDER BY 1,2
+WITH RECURSIVE t(n) AS (SELECT 1 UNION ALL SELECT n+1 FROM t WHERE n<4) SELECT a.n,b.n FROM t a JOIN t b ON a.n=b.n+1 ORDER BY 1
+WITH RECURSIVE t(n) AS (SELECT 1 UNION ALL (SELECT id FROM employees,t WHERE manager_id=n AND id IN (SELECT id FROM subs WHERE mrr>10))) SELECT count(*),max(n) FROM t
+WITH RECURSIVE t(x) AS (SELECT 1::numeric UNION ALL SELECT x/2 FROM t WHERE x>0.01) SELECT sum(x) FROM t
+SELECT id FROM employees WHERE id<30 ORDER BY salary DESC FETCH FIRST 1 ROW WITH TIES
+SELECT count(*) FROM employees a WHERE (a.id,a.salary) NOT IN (SELECT manager_id,salary FROM employees)
+SELECT date_trunc('month',opened AT TIME ZONE 'Asia/Tokyo')+interval '1 month',count(*) FROM tickets GROUP BY 1 ORDER BY 1
+SELECT round(avg(id),2),avg(id)::int,sum(id)/count(*),sum(id::bigint)/count(*),5/2::float,round(sum(px_f)::numeric,0)>0 FROM employees,(SELECT 1::real px_f) r
+SELECT name FROM employees ORDER BY length(name) DESC,2-1,name LIMIT 2
+SELECT 1 AS a,2 AS "A",3 b FROM employees ORDER BY a,"A" LIMIT 1

@@ -158,7 +158,7 @@ final class RecursionBinder {
     private boolean readsOnce(RelNode step, int number) {
         Predicate<RelNode> reads =
                 plan -> Plans.has(plan, node -> node instanceof WorkingRows rows && rows.number() == number);
-        if (Each.filter(Plans.all(step, WorkingRows.class), reads::test).size() > 1) {
+        if (Each.filter(Plans.all(step, WorkingRows.class), reads).size() > 1) {
             throw invalid("can be read only once in its own query");
         }
         for (RelNode node : Plans.operators(step)) {

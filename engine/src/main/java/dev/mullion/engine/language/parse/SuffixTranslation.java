@@ -33,7 +33,7 @@ record SuffixTranslation(OperandTranslation operands, Tokens out) {
             return true;
         }
         if (level.clause == Clause.SELECT && out.lastKeyword().equals("*")) {
-            return excluded(in);
+            return excluded(in, level);
         }
         if (level.clause == Clause.WITH && out.lastKeyword().equals(")") && (in.at("SEARCH") || in.at("CYCLE"))) {
             Lexeme word = in.next();
@@ -63,7 +63,7 @@ record SuffixTranslation(OperandTranslation operands, Tokens out) {
         }
     }
 
-    private boolean excluded(LexemeCursor in) {
+    private boolean excluded(LexemeCursor in, BracketLevel level) {
         Lexeme word = in.peek();
         if (in.at("REPLACE", "(")
                 || in.at("RENAME")
@@ -83,6 +83,8 @@ record SuffixTranslation(OperandTranslation operands, Tokens out) {
                 operands.operand(in, true);
             }
         });
+        // The marker takes no label.
+        level.itemStart = out.size();
         return true;
     }
 

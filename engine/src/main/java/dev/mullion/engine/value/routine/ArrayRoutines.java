@@ -25,9 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The functions of arrays. In a signature, "alike" is an array of the first one's type, and an "element" comes as such an array of itself. */
 final class ArrayRoutines {
-    private static final Function<List<RelDataType>, RelDataType> ELEMENT = types -> Types.element(types.get(0));
-    private static final Function<List<RelDataType>, RelDataType> FIRST_FIELDS =
-            types -> Types.array(Types.parts(Types.element(types.get(0))).get(0));
 
     private ArrayRoutines() {}
 
@@ -88,16 +85,16 @@ final class ArrayRoutines {
                 call -> distinct(call, Each.filter(call.items(0), among(call, 1).negate())));
         table.add("ARRAY_SORT", "(array)", RoutineTable.SAME, call -> new Json.Items(sorted(call)));
         table.add("ARRAY_REVERSE", "(array)", RoutineTable.SAME, call -> new Json.Items(Lists.reverse(call.items(0))));
-        table.add("ARRAY_MIN", "(array)", ELEMENT, call -> extreme(call, 0));
+        table.add("ARRAY_MIN", "(array)", ArrayRoutines::element, call -> extreme(call, 0));
         table.add(
                 "ARRAY_MAX",
                 "(array)",
-                ELEMENT,
+                ArrayRoutines::element,
                 call -> extreme(call, call.items(0).size() - 1));
         table.add(
                 "FLATTEN",
                 "(nested)",
-                ELEMENT,
+                ArrayRoutines::element,
                 call -> RoutineCall.array(call.items(0).stream().flatMap(inner -> inner.items().stream())));
         table.add("ZIP", "(array, array, ...)", ArrayRoutines::zippedType, ArrayRoutines::zipped);
         table.takingNulls().add("_ZIP", "(array, ...)", ArrayRoutines::zippedType, ArrayRoutines::zipped);
@@ -119,8 +116,12 @@ final class ArrayRoutines {
                                                 call.key(call.items(1).get(0)))
                                         <= 0)
                         .size());
-        table.add("_SORTED_BY", "(array, text)", FIRST_FIELDS, ArrayRoutines::sortedBy);
-        table.add("_COMMONEST", "(array)", ELEMENT, call -> {
+        table.add(
+                "_SORTED_BY",
+                "(array, text)",
+                types -> Types.array(Types.parts(element(types)).get(0)),
+                ArrayRoutines::sortedBy);
+        table.add("_COMMONEST", "(array)", ArrayRoutines::element, call -> {
             Map<String, List<Json>> runs = call.items(0).stream()
                     .collect(Collectors.groupingBy(call::key, LinkedHashMap::new, Collectors.toList()));
             return runs.values().stream()
@@ -180,7 +181,7 @@ final class ArrayRoutines {
     private static Json sortedBy(RoutineCall call) {
         RelDataType row = call.elementType();
         String letters = call.text(1);
-        Comparator<List<String>> order = (_left, _right) -> 0;
+        Comparator<List<String>> order = Comparator.comparingInt(List::size);
         for (int index = 0; index < letters.length(); index++) {
             int key = index;
             Comparator<String> directed = "aA".indexOf(letters.charAt(key)) >= 0
@@ -197,5 +198,9 @@ final class ArrayRoutines {
         return new Json.Items(Each.map(
                 sorted(call.items(0), keys, order),
                 item -> RoutineCall.fields(item, row).get(0)));
+    }
+
+    private static RelDataType element(List<RelDataType> types) {
+        return Types.element(types.get(0));
     }
 }

@@ -38,7 +38,7 @@ import org.junit.jupiter.api.TestFactory;
  */
 class FunctionValuesTest {
     private static final List<String> FILES =
-            List.of("numbers", "casts", "logic", "text", "times", "json", "aggregates", "nested", "rich");
+            List.of("numbers", "casts", "logic", "text", "times", "json", "aggregates", "nested", "rich", "ported");
     private static final Pattern VALUE = Pattern.compile("«([^»]*)»");
 
     private static Evaluator evaluator;

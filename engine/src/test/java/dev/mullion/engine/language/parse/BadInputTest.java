@@ -29,7 +29,7 @@ class BadInputTest {
     @ParameterizedTest
     @CsvSource(delimiterString = " ==> ", quoteCharacter = '§', textBlock = """
             SELECT 1 + FROM t ==> [SYNTAX] line 1, column 12: expected an expression, found FROM
-            SELECT 1;~SELECT a, FROM t ==> [SYNTAX] line 2, column 11: expected another item after the comma, found FROM
+            SELECT 1;~SELECT a,, FROM t ==> [SYNTAX] line 2, column 10: expected another item after the comma, found ','
             SELECT a b c FROM t ==> [SYNTAX] line 1, column 12: expected an operator, a comma or the next clause, found c
             SELECT a FROM ==> [SYNTAX] line 1, column 14: expected a table or a subquery, found the end of the statement
             SELECT a FROM t LIMIT ==> [SYNTAX] line 1, column 22: expected a whole number or ?, found the end of the statement

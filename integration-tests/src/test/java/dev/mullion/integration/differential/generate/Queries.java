@@ -39,6 +39,49 @@ public final class Queries {
         return new Query(finish(rows), false);
     }
 
+    /** A query over DISTINCT ON, a lateral join or a recursion. */
+    public Query nested() {
+        Relation rows =
+                perhaps(100, perhaps(25, table(), this::where), dice.of(this::firsts, this::lateral, this::walk));
+        return new Query(
+                finish(perhaps(20, perhaps(25, perhaps(40, rows, this::where), this::extend), this::group)), false);
+    }
+
+    private Relation firsts(Relation input) {
+        Keys keys = new Keys(dice, input);
+        List<Column> chosen = keys.grouping(dice.between(1, 2));
+        return chosen.isEmpty() ? input : new Relation.Firsts(input, chosen, keys.untied(keys.order(1)));
+    }
+
+    private Relation lateral(Relation left) {
+        return new Relation.Lateral(
+                left,
+                perhaps(
+                        85,
+                        inner(left.columns()),
+                        dice.of(this::limit, this::limit, this::group, this::distinct, this::firsts)),
+                dice.chance(50));
+    }
+
+    private Relation walk(Relation input) {
+        Relation start = limit(input);
+        Relation links = perhaps(30, table(), this::where);
+        return pair(start.columns(), links.columns())
+                .filter(pair -> pair.get(0).type().equals(pair.get(1).type()))
+                .<Relation>map(pair -> new Relation.Walk(
+                        start,
+                        pair.get(0),
+                        links,
+                        pair.get(1),
+                        dice.among(links.columns().stream()
+                                .filter(column ->
+                                        column.type().equals(pair.get(1).type()))
+                                .toList()),
+                        dice.chance(50),
+                        dice.name("r")))
+                .orElse(input);
+    }
+
     private Relation joins() {
         return perhaps(35, join(side(1), side(0)), rows -> dice.chance(50) ? join(rows, table()) : join(table(), rows));
     }

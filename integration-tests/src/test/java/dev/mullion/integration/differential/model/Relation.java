@@ -59,6 +59,32 @@ public sealed interface Relation {
     /** The first rows of each partition. */
     record Top(Relation input, int count, List<Column> partition, List<Key> order) implements Step {}
 
+    /** The first row for each value of the keys, written with DISTINCT ON. */
+    record Firsts(Relation input, List<Column> keys, List<Key> order) implements Step {}
+
+    /** Each row with those of a subquery that may read it; with {@code keepsAll}, with NULLs if there are none. */
+    record Lateral(Relation left, Relation right, boolean keepsAll) implements Relation {
+        @Override
+        public List<Column> columns() {
+            return both(left.columns(), right.columns());
+        }
+    }
+
+    /** A recursion of two steps from the values of a column, each from a link's {@code from} to its {@code to}. The three have one type. */
+    record Walk(Relation start, Column first, Relation links, Column from, Column to, boolean all, String name)
+            implements Relation {
+        public static final int STEPS = 2;
+
+        @Override
+        public List<Column> columns() {
+            return List.of(new Column(name + "node", first.type()), new Column(name + "depth", Type.INTEGER));
+        }
+
+        public Expression link() {
+            return Expression.Call.of(Operation.EQUAL, Type.BOOLEAN, columns().get(0), from);
+        }
+    }
+
     /** Gives the keys, the aggregates, and under {@code mask} the GROUPING of all the keys. */
     record Grouped(Relation input, List<Column> keys, Sets sets, List<Aggregated> aggregates, Optional<String> mask)
             implements Step {

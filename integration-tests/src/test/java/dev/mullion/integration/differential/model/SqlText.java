@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -136,6 +137,31 @@ final class SqlText {
         if (relation instanceof Relation.Joined joined) {
             return join(joined, outer);
         }
+        if (relation instanceof Relation.Lateral lateral) {
+            Block left = block(lateral.left(), outer).derivedUnless(lateral.left() instanceof Relation.Stored);
+            Block right = block(lateral.right(), left.texts).derivedUnless(false);
+            Block block = new Block(
+                    left.from
+                            + (lateral.keepsAll()
+                                    ? " LEFT JOIN LATERAL " + right.from + " ON TRUE"
+                                    : " CROSS JOIN LATERAL " + right.from),
+                    lateral.columns(),
+                    outer);
+            block.texts.putAll(right.texts);
+            return block;
+        }
+        if (relation instanceof Relation.Walk walk) {
+            return derived(recursion(walk, outer), walk.columns(), outer);
+        }
+        if (relation instanceof Relation.Firsts firsts) {
+            Block input = block(firsts.input(), outer).derivedUnless(firsts.input() instanceof Relation.Stored);
+            String keys = input.writer().list(firsts.keys());
+            return derived(
+                    input.sql().replaceFirst("SELECT", Matcher.quoteReplacement("SELECT DISTINCT ON (" + keys + ")"))
+                            + " ORDER BY " + keys + ", " + input.writer().keys(firsts.order()),
+                    firsts.columns(),
+                    outer);
+        }
         if (relation instanceof Relation.Combined combined) {
             String left = side(combined, combined.left(), Relation.Aligned::left, outer);
             String right = side(combined, combined.right(), Relation.Aligned::right, outer);
@@ -162,6 +188,19 @@ final class SqlText {
         Block block = step(step, block(step.input(), outer));
         block.columns = step.columns();
         return block;
+    }
+
+    private String recursion(Relation.Walk walk, Map<String, String> outer) {
+        String node = walk.columns().get(0).name();
+        String depth = walk.columns().get(1).name();
+        Block start = block(walk.start(), outer).derivedUnless(walk.start() instanceof Relation.Stored);
+        Block links = block(walk.links(), outer).derivedUnless(walk.links() instanceof Relation.Stored);
+        links.texts.put(node, node);
+        return "WITH RECURSIVE " + walk.name() + " (" + node + ", " + depth + ") AS (SELECT "
+                + start.writer().of(walk.first()) + ", 0 FROM " + start.from + (walk.all() ? " UNION ALL" : " UNION")
+                + " SELECT " + links.writer().of(walk.to()) + ", " + depth + " + 1 FROM " + walk.name() + " JOIN "
+                + links.from + " ON " + links.writer().of(walk.link()) + " WHERE " + depth + " < " + Relation.Walk.STEPS
+                + ") SELECT * FROM " + walk.name();
     }
 
     private Block step(Relation.Step step, Block input) {

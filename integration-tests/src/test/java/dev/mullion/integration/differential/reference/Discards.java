@@ -38,6 +38,14 @@ final class Discards {
             pairs.forEach(pair -> scalars.value(joined.condition(), pair));
             return pairs;
         }
+        if (relation instanceof Relation.Lateral lateral) {
+            return padded(lateral.left(), outer).stream()
+                    .flatMap(row -> padded(lateral.right(), row).stream().map(row::with))
+                    .toList();
+        }
+        if (relation instanceof Relation.Walk walk) {
+            return reference.walk(walk, candidates(walk.start(), outer), candidates(walk.links(), outer), outer);
+        }
         if (relation instanceof Relation.Combined combined) {
             return both(
                     reference.aligned(combined, candidates(combined.left(), outer), Relation.Aligned::left),

@@ -67,6 +67,19 @@ public final class Reference {
         if (relation instanceof Relation.Joined joined) {
             return join(joined, rows(joined.left(), outer), rows(joined.right(), outer));
         }
+        if (relation instanceof Relation.Lateral lateral) {
+            return rows(lateral.left(), outer).stream()
+                    .flatMap(row -> {
+                        List<Row> partners = rows(lateral.right(), row);
+                        return partners.isEmpty() && lateral.keepsAll()
+                                ? Stream.of(row.with(lateral.right().columns(), place -> null))
+                                : partners.stream().map(row::with);
+                    })
+                    .toList();
+        }
+        if (relation instanceof Relation.Walk walk) {
+            return walk(walk, rows(walk.start(), outer), rows(walk.links(), outer), outer);
+        }
         if (relation instanceof Relation.Combined combined) {
             return combine(
                     combined,
@@ -96,6 +109,9 @@ public final class Reference {
                     .flatMap(part -> sorted(part, top.order(), true).stream().limit(top.count()))
                     .toList();
         }
+        if (step instanceof Relation.Firsts firsts) {
+            return step(new Relation.Top(firsts.input(), 1, firsts.keys(), firsts.order()), input, outer);
+        }
         if (step instanceof Relation.Grouped grouped) {
             return group(grouped, input, outer);
         }
@@ -119,6 +135,26 @@ public final class Reference {
                     .toList();
         }
         return input;
+    }
+
+    List<Row> walk(Relation.Walk walk, List<Row> start, List<Row> links, Row outer) {
+        List<Column> columns = walk.columns();
+        List<Row> rows = new ArrayList<>();
+        List<Object> nodes = start.stream().map(row -> row.get(walk.first())).toList();
+        for (int depth = 0; depth <= Relation.Walk.STEPS; depth++) {
+            Row deep = outer.with(columns.get(1).name(), BigDecimal.valueOf(depth));
+            List<Row> reached = nodes.stream()
+                    .map(node -> deep.with(columns.get(0).name(), node))
+                    .toList();
+            List<Row> kept = walk.all() ? reached : distinct(reached, columns);
+            rows.addAll(kept);
+            nodes = kept.stream()
+                    .limit(depth < Relation.Walk.STEPS ? kept.size() : 0)
+                    .flatMap(row -> links.stream().filter(link -> scalars.holds(walk.link(), row.with(link))))
+                    .map(link -> link.get(walk.to()))
+                    .toList();
+        }
+        return rows;
     }
 
     private List<Row> window(Relation.Windowed window, List<Row> input) {
