@@ -22,6 +22,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.apache.calcite.avatica.AvaticaClientRuntimeException;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -30,7 +31,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 class DifferencesTest {
     private static final Path PAGE = Path.of("../docs/reference/differences.md");
 
-    /** The page's columns, after the topic and the query. */
     private static final List<String> DATABASES = List.of("mullion", "postgresql", "mysql", "trino");
 
     private static final Splitter CELLS = Splitter.onPattern("(?<!\\\\)\\|").trimResults();
@@ -61,8 +61,18 @@ class DifferencesTest {
     private static void check(String url, String name) throws IOException, SQLException {
         List<String> actual = new ArrayList<>();
         try (Connection connection = DriverManager.getConnection(url)) {
+            int place = -1;
             for (String line : Files.readAllLines(PAGE)) {
-                actual.add(line.contains("| `SELECT ") ? answered(line, connection, DATABASES.indexOf(name)) : line);
+                if (line.startsWith("## Under ") && name.equals("mullion")) {
+                    try (Statement statement = connection.createStatement()) {
+                        statement.execute(
+                                line.replace("## Under", "SET compatibility =").replace('`', '\''));
+                    }
+                }
+                if (line.startsWith("| topic ")) {
+                    place = CELLS.splitToList(line.toLowerCase(Locale.ROOT)).indexOf(name);
+                }
+                actual.add(place >= 0 && line.contains("| `SELECT ") ? answered(line, connection, place) : line);
             }
         }
         if (Boolean.getBoolean("docs.update")) {
@@ -75,7 +85,7 @@ class DifferencesTest {
 
     private static String answered(String line, Connection connection, int place) {
         List<String> cells = new ArrayList<>(CELLS.splitToList(line));
-        cells.set(3 + place, answer(connection, cells.get(2).replace("`", "").replace("\\|", "|")));
+        cells.set(place, answer(connection, cells.get(2).replace("`", "").replace("\\|", "|")));
         return String.join(" | ", cells).strip();
     }
 

@@ -47,6 +47,17 @@ class ContinuousTest {
     }
 
     @Test
+    void keepsTheCompatibilityItWasMadeUnder() {
+        bay.run("SET compatibility = 'postgresql'; CREATE CONTINUOUS QUERY q WITH (" + Bay.QUICK
+                + ") AS INSERT INTO local.q " + SUMS.replace("SUM(n)", "SUM(LENGTH(CONCAT(n, NULL)))"));
+        bay.close();
+        open();
+        add("12:01", 100);
+        add("12:06", 2);
+        assertThat(bay.run(TOTALS)).isEqualTo("0 3");
+    }
+
+    @Test
     void lateRowsAreCountedAndLeaveTheirWindow() {
         create(", on_late = 'count'", "local.q", SUMS);
         add("12:01", 1);

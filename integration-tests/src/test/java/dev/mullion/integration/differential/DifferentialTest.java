@@ -54,7 +54,7 @@ class DifferentialTest {
         }
         List<Comparison> all = List.copyOf(COMPARISONS.values());
         for (int done = 1; done <= COUNT; done++) {
-            Case each = Case.of(Boolean.getBoolean("n7") ? SEED + 10L * done : seed(done - 1));
+            Case each = Case.of(seed(done - 1));
             if (oracle != null) {
                 oracle.check(each);
             }

@@ -95,6 +95,17 @@ class RollupTest {
     }
 
     @Test
+    void keepsTheCompatibilityItWasMadeUnder() {
+        lab.run("SET compatibility = 'trino'; CREATE ROLLUP hourly WITH (detect = 'none') AS "
+                + HOURLY.replace("sum(n)", "sum(n * day_of_month(t) * length(substr('abc', -1)))"));
+        lab.close();
+        lab = new Lab(folder, db.config("db", Lab.WRITABLE));
+        add("2026-03-02 12:00:00", 64);
+        lab.refresh("ROLLUP hourly");
+        assertThat(rows("hourly")).isEqualTo("03-01 10h 3, 03-01 11h 4, 03-02 09h 16, 03-02 12h 128");
+    }
+
+    @Test
     void carriesChangesUpward() {
         lab.run("CREATE ROLLUP hourly WITH (detect = 'triggers') AS " + HOURLY);
         lab.run("CREATE ROLLUP daily AS " + DAILY);

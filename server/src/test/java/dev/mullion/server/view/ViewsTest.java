@@ -94,6 +94,18 @@ class ViewsTest {
     }
 
     @Test
+    void aViewKeepsItsCompatibilityAndLendsItToNoReader() {
+        run(ADMIN, "SET compatibility = 'postgresql'; CREATE VIEW views.joined AS SELECT CONCAT('a', NULL) AS v");
+        run(ADMIN, "CREATE VIEW views.own AS SELECT CONCAT('a', NULL) IS NULL AS v");
+        engine.close();
+        open();
+        assertThat(run(ADMIN, "SELECT v, CONCAT(v, NULL) IS NULL FROM views.joined"))
+                .containsExactly("a true");
+        assertThat(run(ADMIN, "SET compatibility = 'postgresql'; SELECT CONCAT(v, NULL) FROM views.own"))
+                .containsExactly("t");
+    }
+
+    @Test
     void aChangeIsSeenAtOnce() {
         run(ANA, "CREATE VIEW v AS SELECT 1 AS n");
         long version = engine.catalog().version();
