@@ -52,8 +52,9 @@ public final class Values {
     /** An interval as {@code [-][n day[s] ]hh:mm:ss[.ffffff]}. */
     public static String intervalText(long micros) {
         long seconds = Math.abs(micros / MICROS_PER_SECOND);
-        long days = seconds / 86_400;
-        String prefix = (micros < 0 ? "-" : "") + (days == 0 ? "" : days + (days == 1 ? " day " : " days "));
+        long days = micros / MICROS_PER_SECOND / 86_400;
+        String prefix = (days == 0 ? "" : days + (days == 1 ? " day " : " days "))
+                + (micros % (86_400 * MICROS_PER_SECOND) < 0 ? "-" : "");
         return prefix
                 + clock(seconds / 3600 % 24, seconds / 60 % 60, seconds % 60, Math.abs(micros % MICROS_PER_SECOND));
     }

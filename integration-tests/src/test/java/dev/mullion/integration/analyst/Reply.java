@@ -144,10 +144,18 @@ record Reply(List<String> labels, List<String> types, List<List<Object>> rows) {
         if (value instanceof Row row) {
             return plain(row.getFields().stream().map(RowField::getValue).toList());
         }
+        // So comes a row whose fields have no names.
+        if (value instanceof Map<?, ?> fields && fields.containsKey("f1")) {
+            return plain(new ArrayList<>(fields.values()));
+        }
         if (value instanceof List<?> elements) {
             List<Object> list = new ArrayList<>();
             for (Object element : elements) {
-                list.add(plain(element));
+                list.add(
+                        plain(element) instanceof String text
+                                        && STAMP.matcher(text).matches()
+                                ? time(text)
+                                : plain(element));
             }
             return list;
         }
@@ -183,7 +191,10 @@ record Reply(List<String> labels, List<String> types, List<List<Object>> rows) {
     /** Months and seconds. */
     private static List<Object> interval(String text) throws SQLException {
         Matcher trino = TRINO_INTERVAL.matcher(text);
-        PGInterval parts = new PGInterval(trino.matches() ? trino.replaceFirst("$1$2 days $1$3") : text);
+        PGInterval parts = new PGInterval(
+                trino.matches()
+                        ? trino.replaceFirst("$1$2 days $1$3")
+                        : text.replaceFirst("^(-?)(\\d+)-(\\d+)$", "$1$2 years $1$3 mons"));
         return List.of(
                 parts.getYears() * 12 + parts.getMonths(),
                 ((parts.getDays() * 24.0 + parts.getHours()) * 60 + parts.getMinutes()) * 60 + parts.getSeconds());

@@ -12,10 +12,12 @@ import dev.mullion.server.endpoint.Endpoint;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -27,7 +29,10 @@ final class Shop implements AutoCloseable {
     private final Endpoint endpoint;
 
     Shop(TestDatabase database) {
-        engine = new Engine(List.of(Sources.open(database.config("shop"))), Limits.defaults(), Settings.DEFAULTS);
+        engine = new Engine(
+                List.of(Sources.open(database.config("shop"))),
+                new Limits(1L << 30, Duration.ofMinutes(1), 4, Path.of(System.getProperty("java.io.tmpdir"))),
+                Settings.DEFAULTS);
         endpoint = Endpoint.start(engine, "127.0.0.1", 0);
     }
 

@@ -14,7 +14,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -26,7 +25,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SqlsmithTest {
     private static final int COUNT = Integer.getInteger("mullion.test.sqlsmith", 150);
     private static final int SEED = Integer.getInteger("mullion.test.sqlsmith.seed", 1);
-    private static final int SECONDS = 10;
 
     private static final Pattern WRITE = Pattern.compile(
             "\\b(insert into|update|delete from|merge into|for (key )?share)\\b", Pattern.CASE_INSENSITIVE);
@@ -54,9 +52,10 @@ class SqlsmithTest {
                 Connection auto = shop.connect("postgresql", "auto");
                 Connection never = shop.connect("postgresql", "never")) {
             for (String query : queries) {
-                if (check(query, auto, oracle, faults)) {
+                boolean decided = !UNDECIDED.matcher(query).find();
+                if (Verdicts.agree(query, auto, oracle, decided, faults)) {
                     answered++;
-                    check(query, never, oracle, faults);
+                    Verdicts.agree(query, never, oracle, decided, faults);
                 }
             }
         }
@@ -68,35 +67,6 @@ class SqlsmithTest {
                 queries.size());
         assertThat(faults).isEmpty();
         assertThat(answered).isPositive();
-    }
-
-    /** Whether Mullion and PostgreSQL both answered. Only a query that Mullion takes is sent to PostgreSQL. */
-    private static boolean check(String query, Connection ours, Connection oracle, List<String> faults) {
-        Optional<Reply> expected = Optional.empty();
-        try {
-            Reply.of(ours, query, SECONDS);
-            expected = answer(oracle, query);
-            if (expected.isPresent() && !UNDECIDED.matcher(query).find()) {
-                Reply.of(ours, query, SECONDS, expected.get().types())
-                        .difference(expected.get(), false)
-                        .ifPresent(difference -> faults.add(difference + "\n" + query));
-            }
-        } catch (SQLException refused) {
-            String reason = refused.getMessage().replaceFirst("(?s).*Remote driver error: ", "");
-            if (!reason.matches("(?s)\\[(?!INTERNAL|SOURCE_).*")) {
-                faults.add(reason + "\n" + query);
-            }
-        }
-        return expected.isPresent();
-    }
-
-    /** PostgreSQL may meet an error in a value that Mullion has no need to compute. */
-    private static Optional<Reply> answer(Connection oracle, String query) {
-        try {
-            return Optional.of(Reply.of(oracle, query, SECONDS));
-        } catch (SQLException refused) {
-            return Optional.empty();
-        }
     }
 
     private static List<String> drawn(TestDatabase database) throws IOException {

@@ -248,3 +248,6 @@ SELECT date_trunc('month',opened AT TIME ZONE 'Asia/Tokyo')+interval '1 month',c
 SELECT round(avg(id),2),avg(id)::int,sum(id)/count(*),sum(id::bigint)/count(*),5/2::float,round(sum(px_f)::numeric,0)>0 FROM employees,(SELECT 1::real px_f) r
 SELECT name FROM employees ORDER BY length(name) DESC,2-1,name LIMIT 2
 SELECT 1 AS a,2 AS "A",3 b FROM employees ORDER BY a,"A" LIMIT 1
+SELECT count(*) FILTER (WHERE r IS NULL),count(*) FILTER (WHERE r IS NOT NULL),count(r) FROM employees e LEFT JOIN employees r ON r.manager_id=e.id
+SELECT DISTINCT ON (dept) dept,generate_series(1,2) FROM employees ORDER BY dept -- refused: beside DISTINCT ON
+SELECT attrs->'age'->0,attrs->'utm'->>0,attrs->'utm'->'source'->>-1,attrs->'age'->1 FROM users WHERE n=1

@@ -113,3 +113,9 @@ SELECT path,count(*) FROM (SELECT array_join(slice(array_agg(name ORDER BY ts),1
 SELECT kv['view'],element_at(kv,'refund') FROM (SELECT map_agg(name,c) kv FROM (SELECT name,count(*) c FROM events GROUP BY 1))
 SELECT from_unixtime(floor(to_unixtime(t)/1800)*1800),count(*) FROM ticks GROUP BY 1 ORDER BY 1
 SELECT sym,n FROM ticks MATCH_RECOGNIZE (PARTITION BY sym ORDER BY t MEASURES count(*) AS n PATTERN (up{8,}) DEFINE up AS price>prev(price)) -- refused: MATCH_RECOGNIZE is not supported
+
+-- A zone that comes with each value
+SELECT hour(from_iso8601_timestamp(z)) FROM (VALUES '2026-01-01T10:00Z','2026-01-01T11:00') v(z) ORDER BY 1
+SELECT hour(from_iso8601_timestamp(z) AT TIME ZONE 'UTC') FROM (VALUES '2026-01-01T10:00+02:00','2026-01-01T10:00Z') v(z) ORDER BY 1
+SELECT hour(from_iso8601_timestamp(z)) FROM (VALUES '2026-01-01T10:00+02:00','2026-01-01T10:00Z') v(z) -- refused: has an offset of its own
+SELECT (1,NULL) IS NULL,(NULL,NULL) IS NULL,(1,NULL) IS NOT NULL,concat(1,ARRAY[2])

@@ -129,7 +129,9 @@ final class OperatorBinder {
     /** There a row is NULL if all its fields are, an arrow binds no more tightly than {@code ||}, and a sign more tightly than {@code ^}. */
     private Optional<Operand> asPostgreSql(Operator operator, SqlCall call) {
         SqlNode last = call.operand(call.operandCount() - 1);
-        if ((operator == Operator.IS_NULL || operator == Operator.IS_NOT_NULL) && last.getKind() == SqlKind.ROW) {
+        if ((operator == Operator.IS_NULL || operator == Operator.IS_NOT_NULL)
+                && last.getKind() == SqlKind.ROW
+                && functions.compatibility() != Compatibility.TRINO) {
             return Optional.of(rows.join(Operator.AND, Each.map(row(last), field -> functions.apply(operator, field))));
         }
         if (!(last instanceof SqlCall item) || item.getKind() != SqlKind.ITEM || !Syntax.isBare(item)) {

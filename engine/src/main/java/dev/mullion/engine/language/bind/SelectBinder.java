@@ -78,6 +78,11 @@ final class SelectBinder {
         List<SortTerm> firsts =
                 list.sortTerms(distinctOn.map(Extension.DistinctKeys::keys).orElse(List.of()), sorter);
 
+        // Whether its rows are made before or after the choice depends, in PostgreSQL, on the plan.
+        if (distinctOn.isPresent() && block.hasElementsBeside(Each.map(Each.concat(terms, firsts), SortTerm::value))) {
+            throw BindErrors.unsupported(
+                    select, "a function that gives rows beside DISTINCT ON, and not among its keys,");
+        }
         if (sets.isPresent() || having.isPresent() || block.hasAggregates()) {
             List<RexNode> read = Stream.of(
                             items.stream().map(NamedExpression::value),

@@ -103,6 +103,12 @@ final class SelectBlock {
         return Expressions.has(value, windows::containsValue);
     }
 
+    /** Whether a function that gives rows is called by none of the expressions. */
+    boolean hasElementsBeside(List<RexNode> values) {
+        return arrays.values().stream()
+                .anyMatch(element -> values.stream().noneMatch(value -> Expressions.has(value, element::equals)));
+    }
+
     /** The input columns that the expressions read outside these keys and the aggregates. */
     List<RexNode> readBeside(List<RexNode> keys, List<RexNode> values) {
         Deque<RexNode> waiting = new ArrayDeque<>(Each.concat(values, arrays.keySet()));

@@ -147,15 +147,21 @@ record Casts(ZoneConversions zone) {
         }
         RexNode micros = Nodes.cast(interval, Types.BIGINT);
         RexNode length = Nodes.like(Scalar.ABS, micros);
-        RexNode days = Nodes.with(Scalar.DIVIDE, length, Moments.DAY);
+        RexNode days = Nodes.with(Scalar.DIVIDE, micros, Moments.DAY);
         RexNode daysText = Nodes.choose(
-                Nodes.test(Form.GREATER, days, Constant.of(1L)),
-                Nodes.concat(Nodes.cast(days, Types.TEXT), Constant.of(" days ")),
-                Nodes.choose(Nodes.test(Form.EQUALS, days, Constant.of(1L)), Constant.of("1 day "), Constant.of("")));
+                Nodes.test(Form.EQUALS, days, Constant.of(0L)),
+                Constant.of(""),
+                Nodes.choose(
+                        Nodes.test(Form.EQUALS, days, Constant.of(1L)),
+                        Constant.of("1 day "),
+                        Nodes.concat(Nodes.cast(days, Types.TEXT), Constant.of(" days "))));
         RexNode clock = Nodes.like(Scalar.ADD_MICROS, Constant.of(LocalTime.MIDNIGHT, Types.TIME), length);
         return Nodes.concat(
-                Nodes.choose(Nodes.test(Form.LESS, micros, Constant.of(0L)), Constant.of("-"), Constant.of("")),
                 daysText,
+                Nodes.choose(
+                        Nodes.test(Form.LESS, Nodes.with(Scalar.MOD, micros, Moments.DAY), Constant.of(0L)),
+                        Constant.of("-"),
+                        Constant.of("")),
                 Nodes.cast(clock, Types.TEXT));
     }
 

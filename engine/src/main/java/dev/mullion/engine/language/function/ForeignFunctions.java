@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.calcite.rex.RexNode;
 
 /** The functions that PostgreSQL or Trino has otherwise than Mullion, as far as no formula can say how. */
@@ -80,7 +81,8 @@ final class ForeignFunctions {
                 "CONCAT",
                 new FunctionDefinition(
                         "(value, ...)",
-                        arguments -> arguments.is(0, NestedFunctions::isArray)
+                        arguments -> IntStream.range(0, arguments.size())
+                                        .anyMatch(index -> arguments.is(index, NestedFunctions::isArray))
                                 ? arguments.all().stream()
                                         .reduce((left, right) -> joinedArrays(arguments.with(List.of(left, right))))
                                         .orElseThrow()
@@ -91,7 +93,8 @@ final class ForeignFunctions {
             return Nodes.constant(arguments.text(0))
                     .flatMap(text -> OFFSET.matcher((String) text).results().findFirst())
                     .map(offset -> arguments.zone().labelled(instant, ZoneConversions.named(offset.group(1))))
-                    .orElse(instant);
+                    .orElseGet(() ->
+                            Nodes.routine(FormulaParts.IN_OWN_ZONE, arguments.zone(), List.of(arguments.text(0))));
         });
         table.add(
                 "DATE_PARSE",

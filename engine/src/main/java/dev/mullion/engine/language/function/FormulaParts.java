@@ -2,17 +2,23 @@ package dev.mullion.engine.language.function;
 
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.plan.Constant;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
+import dev.mullion.plan.Form;
 import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 
 /** The functions that only formulas and the binder call. Their names start with an underscore. */
 final class FormulaParts {
+    /** Reads a time whose offset must be the session's, since no value keeps one. */
+    static final String IN_OWN_ZONE = "_FROM_ISO8601_HERE";
+
     private FormulaParts() {}
 
     static void addTo(FunctionDefinition.Table table) {
@@ -36,7 +42,7 @@ final class FormulaParts {
                 "_IN_ZONE",
                 "(timestamp, zone)",
                 arguments -> Nodes.cast(
-                        arguments.zone().convert(arguments.moment(0), Kind.INSTANT),
+                        withAnyOffset(arguments.zone().convert(arguments.moment(0), Kind.INSTANT)),
                         Types.zoned(arguments.zone(1).id().normalized())));
         table.add(
                 "_POSTGRESQL_ZONE",
@@ -51,16 +57,16 @@ final class FormulaParts {
             if (field < 0 || field >= Types.names(row.getType()).size()) {
                 throw ErrorCode.INVALID_ARGUMENT.error("the row has no field at position " + (field + 1));
             }
-            return NestedFunctions.part(
-                    arguments.fitting(),
-                    Types.parts(row.getType()).get(field),
-                    type -> Expressions.call(
-                            Scalar.JSON_FIELD,
-                            type,
-                            row,
-                            Constant.of("a field"),
-                            Constant.of(Types.names(row.getType()).get(field))));
+            return field(arguments, field);
         });
+        for (Form test : List.of(Form.IS_NULL, Form.IS_NOT_NULL)) {
+            table.add(
+                    "_EVERY_FIELD_" + test.name(),
+                    "(row)",
+                    arguments -> Expressions.and(Each.index(
+                            Types.names(arguments.value(0).getType()).size(),
+                            index -> Nodes.test(test, field(arguments, index)))));
+        }
         // A product is checked for the digits that rounding leaves it, and a cast is not.
         table.add(
                 "_ROUNDED_LIKE",
@@ -86,5 +92,31 @@ final class FormulaParts {
             RexNode value = arguments.value(0);
             return Nodes.choose(Failures.of(value), Nodes.nothing(value.getType()), value);
         });
+    }
+
+    /** The offset of a text makes no difference to an instant that is about to be given another zone. */
+    private static RexNode withAnyOffset(RexNode instant) {
+        List<RexNode> operands = Expressions.operands(instant);
+        return Expressions.is(instant, Scalar.ROUTINE) && operands.get(0).equals(Constant.of(IN_OWN_ZONE))
+                ? Expressions.call(
+                        Scalar.ROUTINE,
+                        instant.getType(),
+                        Constant.of("_FROM_ISO8601"),
+                        operands.get(1),
+                        operands.get(2))
+                : instant;
+    }
+
+    private static RexNode field(Arguments arguments, int index) {
+        RexNode row = arguments.value(0);
+        return NestedFunctions.part(
+                arguments.fitting(),
+                Types.parts(row.getType()).get(index),
+                type -> Expressions.call(
+                        Scalar.JSON_FIELD,
+                        type,
+                        row,
+                        Constant.of("a field"),
+                        Constant.of(Types.names(row.getType()).get(index))));
     }
 }

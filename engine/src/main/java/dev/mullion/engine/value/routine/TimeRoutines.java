@@ -23,6 +23,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.rel.type.RelDataType;
+import org.joda.time.DateTime;
 import org.joda.time.DateTimeZone;
 import org.joda.time.format.DateTimeFormat;
 import org.joda.time.format.DateTimeFormatter;
@@ -99,6 +100,18 @@ final class TimeRoutines {
                                 .withDefaultYear(1970),
                         call));
         zoned.add("_FROM_ISO8601", "(text)", Types.INSTANT, call -> parsed(ISODateTimeFormat.dateTimeParser(), call));
+        zoned.add("_FROM_ISO8601_HERE", "(text)", Types.INSTANT, call -> {
+            DateTime time = ISODateTimeFormat.dateTimeParser()
+                    .withZone(zone(call))
+                    .withOffsetParsed()
+                    .parseDateTime(call.text(0));
+            Instant instant = parsed(ISODateTimeFormat.dateTimeParser(), call);
+            if (time.getZone().getOffset(time) != zone(call).getOffset(time)) {
+                throw RoutineCall.invalid(TextValues.shown(call.text(0))
+                        + " has an offset of its own, which a value does not keep; write AT TIME ZONE after the call");
+            }
+            return instant;
+        });
         table.add(
                 "FROM_ISO8601_DATE",
                 "(text)",

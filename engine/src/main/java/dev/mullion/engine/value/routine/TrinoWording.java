@@ -25,8 +25,8 @@ import java.util.stream.Collectors;
 import org.apache.calcite.rel.type.RelDataType;
 
 /** Values as Trino writes them. */
-final class TrinoText {
-    private TrinoText() {}
+final class TrinoWording {
+    private TrinoWording() {}
 
     static void addTo(RoutineTable table) {
         table.add(
@@ -110,8 +110,8 @@ final class TrinoText {
 
     private static Json sorted(Json value) {
         if (value instanceof Json.Members object) {
-            return new Json.Members(new TreeMap<>(Maps.transformValues(object.members(), TrinoText::sorted)));
+            return new Json.Members(new TreeMap<>(Maps.transformValues(object.members(), TrinoWording::sorted)));
         }
-        return value instanceof Json.Items ? new Json.Items(Each.map(value.items(), TrinoText::sorted)) : value;
+        return value instanceof Json.Items ? new Json.Items(Each.map(value.items(), TrinoWording::sorted)) : value;
     }
 }
