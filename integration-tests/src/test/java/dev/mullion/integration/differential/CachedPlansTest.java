@@ -115,8 +115,11 @@ class CachedPlansTest {
             QueryShape.Literal literal = shape.literals().get(index);
             boolean compared =
                     shape.pieces().get(2 * index).matches("(?s).*\\w\"? ([=<>]+|IN|BETWEEN) \\(?(DATE |TIMESTAMP )?");
-            String value =
-                    dice.chance(compared ? 60 : 3) ? dice.among(literal.number() ? NUMBERS : TEXTS) : literal.text();
+            // With another step or bound, a recursion might never end.
+            boolean endsRecursion = shape.pieces().get(2 * index).matches("(?s).*depth [+<] ");
+            String value = !endsRecursion && dice.chance(compared ? 60 : 3)
+                    ? dice.among(literal.number() ? NUMBERS : TEXTS)
+                    : literal.text();
             text.append(literal.number() ? value : "'" + value.replace("'", "''") + "'");
             text.append(shape.pieces().get(2 * index + 2));
         }

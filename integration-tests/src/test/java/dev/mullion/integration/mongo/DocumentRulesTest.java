@@ -131,7 +131,7 @@ class DocumentRulesTest {
             SELECT items.k FROM d.orders => TYPE_MISMATCH: items is an array, so it has no field k; UNNEST it, or take one element with [1]
             SELECT id.k FROM d.orders => TYPE_MISMATCH: id is BIGINT, so it has no field k; if it holds objects too, declare it as JSON under columns
             SELECT note FROM (SELECT id FROM d.orders) => UNKNOWN_COLUMN: unknown column note; the columns are id
-            SELECT 1 FROM d.orders LEFT JOIN UNNEST(items) i ON i.n > 2 => UNSUPPORTED: UNNEST can follow a comma, CROSS JOIN, JOIN ... ON, or LEFT JOIN ... ON TRUE
+            SELECT id, i.n FROM d.orders LEFT JOIN UNNEST(items) i ON i.n > 2 ORDER BY id => 1,3; 2,NULL; 3,5
             """)
     void nestedData(String query, String answer) {
         assertThat(desk("mongodb").answer(query)).isEqualTo(answer);

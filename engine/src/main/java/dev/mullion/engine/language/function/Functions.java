@@ -328,7 +328,12 @@ public final class Functions {
 
     private Operand bind(String name, FunctionDefinition definition, List<Operand> operands) {
         Coercion local = coercion.around(operands);
-        Arguments arguments = new Arguments(name, definition.signature(), operands, local, this::readClock);
+        Arguments arguments = new Arguments(
+                name.replaceFirst("^_(POSTGRESQL_|TRINO_)?", ""),
+                definition.signature(),
+                operands,
+                local,
+                this::readClock);
         if (!definition.takes(operands.size())) {
             throw arguments.mismatch();
         }
