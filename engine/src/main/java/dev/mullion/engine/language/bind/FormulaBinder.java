@@ -100,7 +100,7 @@ record FormulaBinder(ExpressionBinder caller) {
 
     private static MullionException mismatch(String name, List<Formula> formulas, List<Operand> operands) {
         return Functions.mismatch(
-                name.replaceFirst("^_", ""),
+                name,
                 formulas.stream().map(Formula::signature).distinct().collect(Collectors.joining(" or ")),
                 operands);
     }

@@ -26,6 +26,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
@@ -49,6 +50,7 @@ public final class Functions {
     private static final Set<String> UNIT_FIRST = Set.of("EXTRACT", "DATE_PART", "DATEPART", "DATE_TRUNC", "DATETRUNC");
     private static final Set<String> UNIT_FIRST_OF_THREE =
             Set.of("DATE_ADD", "DATEADD", "TIMESTAMPADD", "DATE_DIFF", "DATEDIFF", "TIMESTAMPDIFF");
+    private static final Pattern INTERNAL_PREFIX = Pattern.compile("^_(POSTGRESQL_|TRINO_)?");
     private static final Set<String> UNIT_SECOND = Set.of("FLOOR", "CEIL", "CEILING", "NORMALIZE");
 
     /** Some functions repeat an operand, so nesting them doubles an expression's size at each level. */
@@ -185,8 +187,8 @@ public final class Functions {
 
     /** The error of a call whose operands fit no signature. */
     public static MullionException mismatch(String name, String signature, List<Operand> operands) {
-        return ErrorCode.TYPE_MISMATCH.error(
-                name + " takes " + signature + ", not (" + String.join(", ", Coercion.typeNames(operands)) + ")");
+        return ErrorCode.TYPE_MISMATCH.error(shown(name) + " takes " + signature + ", not ("
+                + String.join(", ", Coercion.typeNames(operands)) + ")");
     }
 
     /** A row whose fields have these names. */
@@ -321,6 +323,11 @@ public final class Functions {
                 List.of(operand));
     }
 
+    /** A function's name as messages have it. */
+    private static String shown(String name) {
+        return INTERNAL_PREFIX.matcher(name).replaceFirst("");
+    }
+
     private Optional<FunctionDefinition> find(String name) {
         return Optional.ofNullable(
                 FOREIGN.getOrDefault(compatibility(), Map.of()).getOrDefault(name, BY_NAME.get(name)));
@@ -328,12 +335,7 @@ public final class Functions {
 
     private Operand bind(String name, FunctionDefinition definition, List<Operand> operands) {
         Coercion local = coercion.around(operands);
-        Arguments arguments = new Arguments(
-                name.replaceFirst("^_(POSTGRESQL_|TRINO_)?", ""),
-                definition.signature(),
-                operands,
-                local,
-                this::readClock);
+        Arguments arguments = new Arguments(shown(name), definition.signature(), operands, local, this::readClock);
         if (!definition.takes(operands.size())) {
             throw arguments.mismatch();
         }
