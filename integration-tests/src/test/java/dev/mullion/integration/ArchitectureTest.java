@@ -40,7 +40,8 @@ class ArchitectureTest {
             engine.plan.cache engine.plan.explain
             engine.store engine.run engine.admin engine.session engine.stored
             connectors
-            server.access server.observe server.config server.client server.http server.avatica server.endpoint server
+            server.access server.observe server.config server.client server.http server.avatica
+            server.postgres.wire server.postgres server.endpoint server
             """.strip().split("\\s+", -1));
 
     @Test

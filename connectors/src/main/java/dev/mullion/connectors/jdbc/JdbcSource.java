@@ -10,6 +10,7 @@ import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.CatalogCache;
 import dev.mullion.engine.source.ChangeLog;
+import dev.mullion.engine.source.Declarations;
 import dev.mullion.engine.source.Fingerprints;
 import dev.mullion.engine.source.Inquiry;
 import dev.mullion.engine.source.OpenTransactions;
@@ -79,6 +80,15 @@ public final class JdbcSource
                         scope,
                         connection -> database.driver().metadata().primaryKey(connection, table.schema(), table.name()))
                 : List.of();
+    }
+
+    @Override
+    public Declarations declarations(QueryScope scope) {
+        Database database = database();
+        return database.driver()
+                .declarationQueries()
+                .map(queries -> database.call(scope, queries::read))
+                .orElse(Declarations.NONE);
     }
 
     @Override

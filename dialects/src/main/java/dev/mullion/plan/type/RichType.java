@@ -55,6 +55,9 @@ final class RichType extends RelDataTypeImpl {
     @Override
     protected void generateTypeString(StringBuilder text, boolean withDetail) {
         text.append(name);
+        parts.stream()
+                .filter(CatalogType.class::isInstance)
+                .forEach(part -> text.append(" OF ").append(part));
     }
 
     private String spelled() {

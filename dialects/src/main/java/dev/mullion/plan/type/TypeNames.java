@@ -58,7 +58,9 @@ public final class TypeNames {
         add.accept(Types.of(Kind.DECIMAL), "DECIMAL, DEC, NUMERIC");
         add.accept(Types.REAL, "REAL, FLOAT4");
         add.accept(Types.DOUBLE, "DOUBLE, DOUBLE PRECISION, FLOAT, FLOAT8, FLOAT64");
-        add.accept(Types.TEXT, "VARCHAR, CHARACTER VARYING, CHAR VARYING, CHAR, CHARACTER, NVARCHAR, TEXT, STRING");
+        add.accept(
+                Types.TEXT,
+                "VARCHAR, CHARACTER VARYING, CHAR VARYING, CHAR, CHARACTER, NVARCHAR, TEXT, STRING, NAME, BPCHAR");
         add.accept(Types.BINARY, "VARBINARY, BINARY, BINARY VARYING, BYTEA, BLOB");
         add.accept(Types.DATE, "DATE");
         add.accept(Types.TIME, "TIME, TIME WITHOUT TIME ZONE");
@@ -70,6 +72,11 @@ public final class TypeNames {
         add.accept(Types.INET, "INET, IPADDRESS");
         add.accept(Types.CITEXT, "CITEXT");
         add.accept(Types.OTHER, "OTHER");
+        add.accept(CatalogType.OID, "OID");
+        add.accept(CatalogType.REGCLASS, "REGCLASS");
+        add.accept(CatalogType.REGTYPE, "REGTYPE");
+        add.accept(CatalogType.REGNAMESPACE, "REGNAMESPACE");
+        add.accept(CatalogType.REGPROC, "REGPROC");
         return Map.copyOf(names);
     }
 }

@@ -43,7 +43,9 @@ public final class Types {
         /** The inputs of a set operation have one type already, which Calcite need not know. */
         @Override
         public @Nullable RelDataType leastRestrictive(List<RelDataType> types, SqlTypeMappingRule rule) {
-            return types.get(0) instanceof RichType || types.get(0) instanceof ZonedType
+            return types.get(0) instanceof RichType
+                            || types.get(0) instanceof ZonedType
+                            || types.get(0) instanceof CatalogType
                     ? types.get(0)
                     : super.leastRestrictive(types, rule);
         }

@@ -30,6 +30,9 @@ public final class Catalog extends AbstractSchema {
     public static final String VIEWS = "views";
     public static final String LOCAL = "local";
 
+    /** The source of {@code pg_catalog} and {@code information_schema}. No config can use its name, and no list shows it. */
+    public static final String DICTIONARY = "the dictionary";
+
     private static final AtomicLong VERSIONS = new AtomicLong();
 
     private final Map<String, Source> everything;
@@ -82,6 +85,15 @@ public final class Catalog extends AbstractSchema {
         return new Catalog(Each.concat(everything.values(), List.of(source)));
     }
 
+    /** The operator's catalog with these in the place of all but the built-in sources. */
+    public Catalog withConfigured(List<Source> sources) {
+        return new Catalog(Each.concat(sources, Each.filter(everything.values(), Source.BuiltIn.class::isInstance)));
+    }
+
+    public DefaultSchema home() {
+        return home;
+    }
+
     public User user() {
         return inquiry.user();
     }
@@ -92,11 +104,11 @@ public final class Catalog extends AbstractSchema {
     }
 
     public Set<String> names() {
-        return visible().keySet();
+        return listed().keySet();
     }
 
     public List<Source> sources() {
-        return List.copyOf(visible().values());
+        return List.copyOf(listed().values());
     }
 
     /** The sources but for the built-in ones. */
@@ -111,11 +123,19 @@ public final class Catalog extends AbstractSchema {
 
     /** What the user may see of that source. */
     public SourceSchema schema(String name) {
-        Source source = source(name);
-        SourceSchema whole = source.schema(inquiry);
+        return granted(source(name).schema(inquiry));
+    }
+
+    /** What the user may see of a source's schemas, which may be remembered ones. */
+    public SourceSchema granted(SourceSchema whole) {
+        Source source = source(whole.name());
         return source instanceof Source.BuiltIn || isWhollyGranted(source)
                 ? whole
                 : new GrantedSchemas(whole, grants(source)).schema();
+    }
+
+    Optional<SourceSchema> dictionary() {
+        return Optional.ofNullable(everything.get(DICTIONARY)).map(source -> source.schema(inquiry));
     }
 
     /** Whether the user may read it. A grant of a whole source holds while that is down; one of a part does not. */
@@ -139,7 +159,7 @@ public final class Catalog extends AbstractSchema {
      * only there, and two names may also be its {@code schema.table}.
      */
     public SourceTable resolve(List<Name> path) {
-        return new TableResolver(this, home).resolve(path);
+        return new SchemaSearch(this, home).resolve(path);
     }
 
     /** The table that {@code source[.schema].table} means to a writer, in a source that is known. It need not exist. */
@@ -173,6 +193,10 @@ public final class Catalog extends AbstractSchema {
 
     private Catalog asking(Inquiry other) {
         return new Catalog(everything, version, other, home);
+    }
+
+    private Map<String, Source> listed() {
+        return Maps.filterKeys(visible(), name -> !name.equals(DICTIONARY));
     }
 
     private Map<String, Source> visible() {

@@ -113,8 +113,8 @@ public final class QueryRunner implements AutoCloseable {
     }
 
     private static MullionException timedOut(Duration timeout) {
-        return ErrorCode.TIMEOUT.error(
-                "the query ran longer than " + words(timeout) + " (limits.query_timeout, or the user's own)");
+        return ErrorCode.TIMEOUT.error("the query ran longer than " + words(timeout)
+                + " (limits.query_timeout, the user's own, or statement_timeout)");
     }
 
     static String words(Duration time) {

@@ -47,12 +47,13 @@ record CachingPlanner(QueryPlanner planner, PlanCache cache) {
         return cache.request(
                 script,
                 parameters,
-                new PlanCache.Context(planner.catalog().within(scope), settings, settings.timeZone(), definitions));
+                new PlanCache.Context(
+                        planner.catalog().within(scope), settings.forPlans(), settings.timeZone(), definitions));
     }
 
     private Result.Rows plan(Statement.Query query, PlanCache.Request request, QueryScope scope) {
         LiteralLifting lifting = new LiteralLifting(query.body(), request.inputs());
-        BoundQuery bound = planner.bind(query, Optional.of(request.inputs().parameters()), Optional.of(lifting), scope);
+        BoundQuery bound = planner.bind(query, request.inputs().parameters(), Optional.of(lifting), scope);
         return PlanCache.takes(bound) && !planner.isSubjectToRules(bound.plan())
                 ? planner.runRewritten(request.keep(bound, lifting, planner::rewrite), scope)
                 : planner.run(PlanCache.unlifted(bound, lifting), scope);

@@ -5,6 +5,7 @@ import dev.mullion.engine.access.User;
 import dev.mullion.engine.admin.control.QueriesTable;
 import dev.mullion.engine.admin.control.QueryRecord;
 import dev.mullion.engine.admin.control.QueryRegistry;
+import dev.mullion.engine.admin.dictionary.Dictionary;
 import dev.mullion.engine.admin.probe.FirstUseProbe;
 import dev.mullion.engine.admin.probe.Prober;
 import dev.mullion.engine.admin.probe.Verdict;
@@ -22,6 +23,7 @@ import dev.mullion.engine.run.QueryRunner;
 import dev.mullion.engine.source.Cluster;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.store.Store;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
@@ -30,7 +32,6 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /** The sources, the users, and the limits that all sessions share. Thread-safe. */
@@ -39,8 +40,10 @@ public final class Engine implements AutoCloseable {
     private final Prober prober;
     private final RetiredSources retirement;
     private final Store store;
+    private final Duration queryTimeout;
     private final FirstUseProbe firstUse;
     private final SystemSource system = new SystemSource();
+    private final Dictionary dictionary = new Dictionary();
     private final QueryRegistry queries = new QueryRegistry();
     private final PlanCache plans = new PlanCache();
     private final ScaleLessons scales = new ScaleLessons();
@@ -63,13 +66,14 @@ public final class Engine implements AutoCloseable {
     /** Makes an engine that owns the sources and the store. Connects to nothing yet. */
     public Engine(List<Source> sources, Limits limits, Settings defaults, Store store) {
         this.store = store;
+        this.queryTimeout = limits.queryTimeout();
         this.runner = new QueryRunner(
                 limits.memoryBytes(), limits.spill(), limits.turns(), limits.queryTimeout(), limits.maxWork());
         this.retirement = new RetiredSources(queries, runner);
         queries.listen(this::suspectTables);
         this.prober = new Prober(runner);
         this.firstUse = new FirstUseProbe(prober);
-        this.catalog = new Catalog(sources).with(system);
+        this.catalog = new Catalog(sources).with(system).with(dictionary);
         this.defaults = defaults;
         SourceTables.of(user -> catalog().as(user).configured(), firstUse).forEach(system::add);
         system.add(QueriesTable.of(queries));
@@ -100,7 +104,7 @@ public final class Engine implements AutoCloseable {
 
     /** Moves {@link Catalog#version} on, so that no plan made from what a name meant before is used again. */
     public synchronized void catalogChanged() {
-        catalog = new Catalog(catalog.sources());
+        catalog = catalog.withConfigured(catalog.configured());
     }
 
     /** Runs background work once a server has started it. */
@@ -162,9 +166,7 @@ public final class Engine implements AutoCloseable {
         // Users first, so that a grant that is gone never meets a new source of the same name.
         setUsers(all);
         defaults = settings;
-        catalog = new Catalog(
-                Stream.concat(sources.stream(), before.sources().stream().filter(Source.BuiltIn.class::isInstance))
-                        .toList());
+        catalog = before.withConfigured(sources);
         before.configured().stream()
                 .filter(source -> !sources.contains(source))
                 .forEach(old -> retirement.add(old.convention(), old::close));
@@ -207,7 +209,15 @@ public final class Engine implements AutoCloseable {
     /** Plans and runs queries for the caller. Only a session enters them in {@link #queries}. */
     public QueryPlanner planner(Caller caller) {
         return new QueryPlanner(
-                caller.catalog(), runner, cluster, firstUse, scales, caller.settings(), caller.definitions(), rules);
+                caller.catalog(),
+                runner,
+                cluster,
+                firstUse,
+                dictionary,
+                scales,
+                caller.settings(),
+                caller.definitions(),
+                rules);
     }
 
     /** Tries on the source itself each feature that it is sent. */
@@ -218,6 +228,10 @@ public final class Engine implements AutoCloseable {
     /** What the probe at a source's first use found; empty if it had none. */
     public Map<Feature, Verdict> firstVerdicts(Source source) {
         return firstUse.verdicts(source);
+    }
+
+    Duration queryTimeout() {
+        return queryTimeout;
     }
 
     PlanCache plans() {
@@ -241,6 +255,7 @@ public final class Engine implements AutoCloseable {
         }
         runner.close();
         retirement.close();
+        dictionary.close();
         catalog.sources().forEach(Source::close);
         cluster.ifPresent(Cluster::close);
         store.close();

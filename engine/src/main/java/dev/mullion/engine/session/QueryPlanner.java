@@ -2,6 +2,8 @@ package dev.mullion.engine.session;
 
 import com.google.common.base.Suppliers;
 import dev.mullion.engine.access.User;
+import dev.mullion.engine.admin.dictionary.Dictionary;
+import dev.mullion.engine.admin.dictionary.Viewpoint;
 import dev.mullion.engine.admin.probe.FirstUseProbe;
 import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.catalog.Catalog;
@@ -45,6 +47,7 @@ public record QueryPlanner(
         QueryRunner runner,
         Optional<Cluster> cluster,
         FirstUseProbe firstUse,
+        Dictionary dictionary,
         ScaleLessons scales,
         Settings settings,
         List<Statement.Definition> definitions,
@@ -56,22 +59,18 @@ public record QueryPlanner(
         return Each.index(types.size(), index -> new ResultColumn(bound.labels().get(index), types.get(index)));
     }
 
-    public BoundQuery bind(Statement.Query query, Optional<List<@Nullable Object>> parameters) {
-        return bind(query, parameters, new QueryScope());
-    }
-
-    public BoundQuery bind(Statement.Query query, Optional<List<@Nullable Object>> parameters, QueryScope scope) {
+    public BoundQuery bind(Statement.Query query, List<@Nullable Object> parameters, QueryScope scope) {
         return bind(query, parameters, Optional.empty(), scope);
     }
 
     /** Binds a query without parameters, as if {@code now()} were that instant. */
     public BoundQuery bindAt(Statement.Query query, Instant now, QueryScope scope) {
-        return bind(query, Optional.of(List.of()), Optional.empty(), now, scope);
+        return bind(query, List.of(), Optional.empty(), now, scope);
     }
 
     BoundQuery bind(
             Statement.Query query,
-            Optional<List<@Nullable Object>> parameters,
+            List<@Nullable Object> parameters,
             Optional<LiteralLifting> lifting,
             QueryScope scope) {
         return bind(query, parameters, lifting, settings.now(), scope);
@@ -79,14 +78,13 @@ public record QueryPlanner(
 
     private BoundQuery bind(
             Statement.Query query,
-            Optional<List<@Nullable Object>> parameters,
+            List<@Nullable Object> parameters,
             Optional<LiteralLifting> lifting,
             Instant now,
             QueryScope scope) {
-        if (parameters.isPresent() && parameters.get().size() != query.parameters()) {
+        if (parameters.size() != query.parameters()) {
             throw ErrorCode.INVALID_PARAMETER.error(
-                    "the statement has " + query.parameters() + " parameters (?), and was given "
-                            + parameters.get().size(),
+                    "the statement has " + query.parameters() + " parameters (?), and was given " + parameters.size(),
                     query.position());
         }
 
@@ -109,7 +107,7 @@ public record QueryPlanner(
     }
 
     public Result.Rows run(Statement.Query query, List<@Nullable Object> parameters, QueryScope scope) {
-        return run(bind(query, Optional.of(parameters), scope), scope);
+        return run(bind(query, parameters, scope), scope);
     }
 
     Result.Rows run(BoundQuery bound, QueryScope scope) {
@@ -169,7 +167,7 @@ public record QueryPlanner(
 
     Result.Rows explain(
             Statement.Explain explain, List<@Nullable Object> parameters, Optional<Integer> lifted, QueryScope scope) {
-        BoundQuery bound = bind(explain.query(), Optional.of(parameters), scope);
+        BoundQuery bound = bind(explain.query(), parameters, scope);
         bound.reads().seal().ifPresent(seal -> {
             throw seal.planRefusal();
         });
@@ -190,8 +188,12 @@ public record QueryPlanner(
         return new Result.Rows(PLAN_COLUMNS, watched(ruled, scope, () -> deferred(lines)), settings.timeZone(), true);
     }
 
-    private PhysicalPlan place(RelNode plan, ExecutorChoice executor, QueryScope scope) {
-        Boundedness.check(plan);
+    private PhysicalPlan place(RelNode rewritten, ExecutorChoice executor, QueryScope scope) {
+        Boundedness.check(rewritten);
+        RelNode plan = dictionary.fill(
+                rewritten,
+                new Viewpoint(catalog.within(scope), () -> settings.shown(catalog.user()), settings.processId(), scope),
+                part -> run(part, scope.child()));
         // Binding has checked the grants, and a published view reads sources that its reader cannot name.
         Catalog whole = catalog.as(User.OPERATOR);
         Plans.sources(plan).stream()

@@ -7,15 +7,21 @@ import dev.mullion.engine.error.Attempts;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.language.bind.BoundQuery;
+import dev.mullion.engine.language.function.ParameterValue;
+import dev.mullion.engine.language.parse.ParameterNumbers;
 import dev.mullion.engine.language.parse.Script;
 import dev.mullion.engine.language.parse.Statement;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.plan.Each;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /** One connection's settings and definitions. Thread-safe. Every failure is a {@link MullionException}. */
@@ -26,8 +32,9 @@ public final class Session {
     private final User opener;
     private final boolean configured;
 
-    // Both guarded by this.
+    // All guarded by this.
     private Settings settings;
+    private Settings initial;
     private List<Statement.Definition> definitions = List.of();
 
     Session(Engine engine, User user) {
@@ -35,6 +42,7 @@ public final class Session {
         this.opener = user;
         this.configured = engine.user(user.name()).isPresent();
         this.settings = engine.caller(user).settings();
+        this.initial = settings;
     }
 
     /** The user with the grants that they have now, which a reload may have changed. */
@@ -59,6 +67,22 @@ public final class Session {
         settings = settings.with(key, value);
     }
 
+    /** Puts others in the place of the settings, such as those that a rolled back transaction began with. */
+    public synchronized void change(UnaryOperator<Settings> change) {
+        settings = change.apply(settings);
+    }
+
+    /** Makes the settings as they are now those that RESET goes back to. */
+    public synchronized void keepSettingsAsInitial() {
+        initial = settings;
+    }
+
+    /** Goes back to the first settings, and drops the definitions. */
+    public synchronized void reset() {
+        settings = initial;
+        definitions = List.of();
+    }
+
     /** Notes that the client's protocol carries times in whole milliseconds. */
     public synchronized void useMillisecondProtocol() {
         settings = settings.overMillisecondProtocol();
@@ -73,12 +97,12 @@ public final class Session {
      * Runs a script of SETs and definitions, and then at most one other statement. Definitions last for the session
      * only when there is no query beside them. If any statement is refused, none takes effect.
      */
-    public Result execute(String script, List<@Nullable Object> parameters, QueryScope scope) {
-        return tracked(
-                script,
-                scope,
-                own -> throughCache(script, parameters, own)
-                        .orElseGet(() -> execute(Script.parse(script), parameters, own)));
+    public Result execute(String script, List<@Nullable Object> given, QueryScope scope) {
+        return tracked(script, scope, own -> {
+            List<@Nullable Object> parameters = ParameterNumbers.of(script).spread(given);
+            return throughCache(script, parameters, own)
+                    .orElseGet(() -> execute(Script.parse(script), parameters, own));
+        });
     }
 
     private Optional<Result> throughCache(String script, List<@Nullable Object> parameters, QueryScope scope) {
@@ -91,10 +115,14 @@ public final class Session {
                 (planner, timed) -> new CachingPlanner(planner, engine.plans()).run(script, parameters, timed));
     }
 
-    /** Checks a script as {@link #execute(String, List, QueryScope)} takes it, without running any of it. */
-    public Signature prepare(String script, QueryScope scope) {
+    /**
+     * Checks a script as {@link #execute(String, List, QueryScope)} takes it, without running any of it.
+     *
+     * @param declared the types that the client will give its parameters, by their places from 0
+     */
+    public Signature prepare(String script, Map<Integer, RelDataType> declared, QueryScope scope) {
         return guarded(() -> {
-            QueryScope own = user().queryTimeout().map(scope::withTimeout).orElse(scope);
+            QueryScope own = limited(user(), scope);
             Prelude prelude = prelude(current(), Script.parse(script), own);
             if (prelude.last().isEmpty()) {
                 return new Signature(List.of(), List.of());
@@ -103,20 +131,31 @@ public final class Session {
             if (last instanceof Statement.Command command) {
                 return new Signature(List.of(), engine.handlers().columns(command, caller(prelude)));
             }
-            BoundQuery bound =
-                    plan(prelude, own, (planner, timed) -> planner.bind(queryOf(last), Optional.empty(), timed));
+            ParameterNumbers numbers = ParameterNumbers.of(script);
+            List<@Nullable Object> awaited = numbers.spread(Each.<@Nullable Object>index(
+                    numbers.uses().isEmpty() ? queryOf(last).parameters() : numbers.count(),
+                    place -> new ParameterValue.Awaited(Optional.ofNullable(declared.get(place)))));
+            BoundQuery bound = plan(prelude, own, (planner, timed) -> planner.bind(queryOf(last), awaited, timed));
             return new Signature(
-                    bound.parameterTypes(),
+                    numbers.gather(bound.parameterTypes()),
                     last instanceof Statement.Explain
                             ? QueryPlanner.PLAN_COLUMNS
                             : prelude.settings().get(Settings.TIMESTAMPS).mark(QueryPlanner.columns(bound)));
         });
     }
 
+    /** A connection's own time limit counts only where it is the shorter. */
+    private QueryScope limited(User user, QueryScope scope) {
+        Duration asked = settings().get(Settings.STATEMENT_TIMEOUT);
+        return asked.isZero() || asked.compareTo(user.queryTimeout().orElse(engine.queryTimeout())) >= 0
+                ? user.queryTimeout().map(scope::withTimeout).orElse(scope)
+                : scope.withTimeout(asked);
+    }
+
     /** Does the work under the user's deadline, as an entry of system.queries that lasts as long as its rows do. */
     private Result tracked(String text, QueryScope scope, Function<QueryScope, Result> work) {
         User user = user();
-        QueryScope own = user.queryTimeout().map(scope::withTimeout).orElse(scope);
+        QueryScope own = limited(user, scope);
         TrackedQuery query = engine.queries().begin(user, text, own);
         try {
             Result result = guarded(() -> Attempts.of(() -> GuessedPlans.proven(work.apply(own), own)));
@@ -219,9 +258,15 @@ public final class Session {
         return prelude;
     }
 
-    private static Settings assign(Settings before, Statement.Assignment assignment) {
+    /** What a SET or a RESET makes of some settings. */
+    public synchronized Settings assign(Settings before, Statement.Assignment assignment) {
         try {
-            return before.with(assignment.key(), assignment.value());
+            return assignment
+                    .value()
+                    .map(value -> before.with(assignment.key(), value))
+                    .orElseGet(() -> assignment.key().equals(Statement.Assignment.ALL)
+                            ? initial
+                            : before.withAsIn(initial, assignment.key()));
         } catch (MullionException invalid) {
             throw invalid.at(assignment.position());
         }
@@ -234,7 +279,7 @@ public final class Session {
                     "a connection may make " + MAX_DEFINITIONS + " definitions", definition.position());
         }
         Statement.Query body = new Statement.Query(definition.text(), definition.position(), definition.body(), 0);
-        plan(prelude, scope, (planner, timed) -> planner.bind(body, Optional.empty(), timed));
+        plan(prelude, scope, (planner, timed) -> planner.bind(body, List.of(), timed));
         return Each.concat(prelude.definitions(), List.of(definition));
     }
 

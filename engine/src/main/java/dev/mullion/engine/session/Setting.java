@@ -2,7 +2,9 @@ package dev.mullion.engine.session;
 
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.language.function.Durations;
 import dev.mullion.plan.Each;
+import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -35,6 +37,17 @@ public record Setting<T>(String key, Class<T> type, T initial, Function<String, 
             case "false", "off" -> false;
             default -> throw invalid(key + " is true or false, not '" + value + "'");
         });
+    }
+
+    /** A value as SHOW gives it, which SET reads back. */
+    static String text(Object value) {
+        if (value instanceof Enum<?> choice) {
+            return choice.name().toLowerCase(Locale.ROOT);
+        }
+        if (value instanceof Duration length) {
+            return length.isZero() ? "0" : Durations.text(length);
+        }
+        return value.toString();
     }
 
     static MullionException invalid(String detail) {

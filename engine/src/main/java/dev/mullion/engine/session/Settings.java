@@ -1,9 +1,15 @@
 package dev.mullion.engine.session;
 
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.Maps;
+import dev.mullion.engine.access.User;
 import dev.mullion.engine.catalog.DefaultSchema;
+import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Suggestions;
 import dev.mullion.engine.language.function.Compatibility;
 import dev.mullion.engine.language.function.Durations;
+import dev.mullion.engine.language.function.PostgreSqlZones;
 import dev.mullion.engine.plan.cache.PlanCache;
 import dev.mullion.engine.plan.place.ExecutorChoice;
 import dev.mullion.engine.plan.rewrite.JoinReduction;
@@ -21,6 +27,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /**
  * What SET can change for a connection. A new setting is a constant here.
@@ -28,6 +36,7 @@ import java.util.Set;
  * @param changed the values that are not their setting's initial one, by key
  */
 public record Settings(Map<String, Object> changed) {
+    private static final int LONGEST_NAME = 63;
     private static final List<Setting<?>> ALL = new ArrayList<>();
 
     public static final Setting<Pushdown> PUSHDOWN = listed(Setting.choice("pushdown", Pushdown.AUTO));
@@ -58,6 +67,23 @@ public record Settings(Map<String, Object> changed) {
 
     public static final Setting<String> CONTINUOUS_MAX_WAIT = listed(length("continuous_max_wait"));
     public static final Setting<OnLate> CONTINUOUS_ON_LATE = listed(Setting.choice("continuous_on_late", OnLate.AUTO));
+    public static final Setting<String> SEARCH_PATH =
+            listed(new Setting<>("search_path", String.class, DefaultSchema.USUAL_PATH, path -> path));
+    public static final Setting<Duration> STATEMENT_TIMEOUT = listed(new Setting<>(
+            "statement_timeout",
+            Duration.class,
+            Duration.ZERO,
+            text -> Durations.parse("statement_timeout", text.matches("\\d+") ? text + " milliseconds" : text)));
+    public static final Setting<String> APPLICATION_NAME = listed(new Setting<>(
+            "application_name",
+            String.class,
+            "",
+            name -> Ascii.truncate(CharMatcher.javaIsoControl().replaceFrom(name, '?'), LONGEST_NAME, "")));
+
+    /** The database that a client of PostgreSQL's protocol has asked for, and the number by which it knows its connection. */
+    private static final Setting<String> DATABASE = new Setting<>("database", String.class, "", name -> name);
+
+    private static final Setting<Integer> PROCESS_ID = new Setting<>("process_id", Integer.class, 0, Integer::valueOf);
 
     /** Whether the client's protocol has only milliseconds. The server says so; SET cannot. */
     private static final Setting<Boolean> MILLISECOND_PROTOCOL = Setting.flag("millisecond_protocol");
@@ -104,7 +130,7 @@ public record Settings(Map<String, Object> changed) {
     }
 
     public DefaultSchema home() {
-        return new DefaultSchema(get(CATALOG), get(SCHEMA));
+        return new DefaultSchema(get(CATALOG), get(SCHEMA), get(DATABASE), get(SEARCH_PATH));
     }
 
     /** The time for {@code now()}: no finer than the client can be sent. */
@@ -117,20 +143,69 @@ public record Settings(Map<String, Object> changed) {
         return with(MILLISECOND_PROTOCOL, "true");
     }
 
+    /**
+     * These settings for a connection of PostgreSQL's protocol.
+     *
+     * @param source the one whose schemas the database has, or empty if it has those of all
+     */
+    public Settings overPostgreSqlProtocol(String database, String source, int processId) {
+        return with(DATABASE, database).with(CATALOG, source).with(PROCESS_ID, Integer.toString(processId));
+    }
+
+    int processId() {
+        return get(PROCESS_ID);
+    }
+
+    /** Without what tells connections apart and changes no plan. */
+    Settings forPlans() {
+        return new Settings(
+                Maps.filterKeys(changed, key -> !key.equals(PROCESS_ID.key()) && !key.equals(APPLICATION_NAME.key())));
+    }
+
+    /** Every setting, PostgreSQL's too, as SHOW gives it to this user. A name is found in any case. */
+    public SortedMap<String, String> shown(User user) {
+        SortedMap<String, String> shown = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        Each.concat(ALL, PostgreSqlSettings.ALL)
+                .forEach(setting -> shown.put(setting.key(), Setting.text(get(setting))));
+        shown.putAll(PostgreSqlSettings.facts(this, user));
+        return shown;
+    }
+
     /** These settings with one changed; a bad key or value is an error that says what is allowed. */
     public Settings with(String key, String value) {
-        Setting<?> setting = Each.first(ALL, each -> each.key().equalsIgnoreCase(key))
-                .orElseThrow(() -> {
-                    String close = Suggestions.didYouMean(key, KEYS);
-                    return Setting.invalid("unknown setting " + key
-                            + (close.isEmpty() ? "; the settings are " + String.join(", ", KEYS) : close));
-                });
-        return with(setting, value);
+        boolean foreignZone =
+                key.equalsIgnoreCase(PostgreSqlSettings.TIME_ZONE) && compatibility() == Compatibility.POSTGRESQL;
+        return with(named(key), foreignZone ? PostgreSqlZones.ofSession(value) : value);
+    }
+
+    /** These settings with one as the others have it. */
+    public Settings withAsIn(Settings others, String key) {
+        Setting<?> setting = named(key);
+        return holding(setting, others.get(setting));
+    }
+
+    private static Setting<?> named(String key) {
+        return key.equalsIgnoreCase(PostgreSqlSettings.TIME_ZONE)
+                ? TIME_ZONE
+                : Each.first(
+                                Each.concat(ALL, PostgreSqlSettings.ALL),
+                                each -> each.key().equalsIgnoreCase(key))
+                        .orElseThrow(() -> unknown(key));
+    }
+
+    static MullionException unknown(String key) {
+        String close = Suggestions.didYouMean(key, KEYS);
+        return Setting.invalid(
+                "unknown setting " + key + (close.isEmpty() ? "; the settings are " + String.join(", ", KEYS) : close));
     }
 
     private Settings with(Setting<?> setting, String value) {
+        return holding(setting, setting.reader().apply(value));
+    }
+
+    private Settings holding(Setting<?> setting, Object value) {
         Map<String, Object> values = new HashMap<>(changed);
-        values.put(setting.key(), setting.reader().apply(value));
+        values.put(setting.key(), value);
         values.remove(setting.key(), setting.initial());
         return new Settings(values);
     }

@@ -79,6 +79,11 @@ public interface Source extends AutoCloseable {
         return List.of();
     }
 
+    /** The keys and comments of all its tables. May block. */
+    default Declarations declarations(QueryScope scope) {
+        return Declarations.NONE;
+    }
+
     /** The column that the config names as the time at which each of a table's rows was added. */
     default Optional<String> changeTime(String schema, String table) {
         return Optional.empty();

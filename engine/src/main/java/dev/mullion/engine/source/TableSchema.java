@@ -17,6 +17,9 @@ import org.apache.calcite.schema.impl.AbstractSchema;
 
 /** One schema of a source, as one {@link Inquiry} finds it. A table is described only when it is asked for. */
 public abstract class TableSchema extends AbstractSchema {
+    /** With fewer tables than this, describing each is quicker than asking for the {@link #knownColumns}. */
+    public static final int BULK_FROM = 20;
+
     private final Supplier<Set<String>> names = Suppliers.memoize(this::list);
 
     /** A schema whose tables are already known by name. */

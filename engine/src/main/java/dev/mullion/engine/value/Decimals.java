@@ -14,6 +14,9 @@ import org.apache.calcite.rel.type.RelDataType;
 
 /** Numbers as exact values. */
 public final class Decimals {
+    /** Of a number that a client gives. It is checked before anything writes it out, since 1E+999999999 is short on the wire. */
+    public static final int MOST_GIVEN_DIGITS = 1_000;
+
     private Decimals() {}
 
     /** An exact number as it is, and a finite floating one as its shortest decimal. */
@@ -94,5 +97,13 @@ public final class Decimals {
 
     public static MullionException overflow(String value, RelDataType type) {
         return ErrorCode.OVERFLOW.error("numeric overflow: " + value + " does not fit " + Types.shortName(type));
+    }
+
+    /** A number that a client gave for what is named, with no negative scale. */
+    public static BigDecimal given(BigDecimal value, String name) {
+        if (Math.abs((long) value.scale()) > MOST_GIVEN_DIGITS || value.precision() > MOST_GIVEN_DIGITS) {
+            throw ErrorCode.OVERFLOW.error(name + " has too many digits for a DECIMAL");
+        }
+        return value.scale() < 0 ? value.setScale(0) : value;
     }
 }

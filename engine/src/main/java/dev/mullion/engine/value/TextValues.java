@@ -1,5 +1,6 @@
 package dev.mullion.engine.value;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.plan.type.Kind;
@@ -117,16 +118,14 @@ public final class TextValues {
 
     /** The shortest decimal that reads back as this finite Float or Double; before Java 19, toString may be longer. */
     public static BigDecimal shortest(Number value) {
-        BigDecimal exact = new BigDecimal(value.doubleValue());
-        for (int digits = 1; ; digits++) {
-            BigDecimal candidate = exact.round(new MathContext(digits, RoundingMode.HALF_EVEN));
-            double read = value instanceof Float
-                    ? Float.parseFloat(candidate.toString())
-                    : Double.parseDouble(candidate.toString());
-            if (read == value.doubleValue()) {
-                return candidate;
-            }
-        }
+        BigDecimal digits = new BigDecimal(
+                value instanceof Float
+                        ? NumberOutput.toString(value.floatValue(), true)
+                        : NumberOutput.toString(value.doubleValue(), true));
+        // That gives two digits where they are nearer than one.
+        BigDecimal one = digits.round(new MathContext(1, RoundingMode.HALF_EVEN));
+        double read = value instanceof Float ? Float.parseFloat(one.toString()) : Double.parseDouble(one.toString());
+        return read == value.doubleValue() ? one : digits.stripTrailingZeros();
     }
 
     /** Where a label stands in its enum, from 0. */

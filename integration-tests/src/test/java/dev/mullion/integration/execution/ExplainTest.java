@@ -171,10 +171,10 @@ class ExplainTest {
         session.execute("Kept := { σ id = 1 (a.t) };", List.of(), new QueryScope());
         ((Result.Rows) session.execute("Passing := { Kept }; query { Passing }", List.of(), new QueryScope()))
                 .stream().close();
-        assertThat(session.prepare("SELECT id FROM Kept WHERE v = ?", new QueryScope())
+        assertThat(session.prepare("SELECT id FROM Kept WHERE v = ?", Map.of(), new QueryScope())
                         .parameters())
                 .containsExactly(Types.INTEGER);
-        assertThatThrownBy(() -> session.prepare("query { Passing }", new QueryScope()))
+        assertThatThrownBy(() -> session.prepare("query { Passing }", Map.of(), new QueryScope()))
                 .hasMessageContaining("unknown table Passing");
         assertThatThrownBy(() ->
                         session.execute("SET pushdown = 'never'; SET pushdown = 'often'", List.of(), new QueryScope()))

@@ -164,7 +164,7 @@ public final class DescribedSource implements Source {
         BindContext context = new BindContext(
                 new Catalog(List.of(this)),
                 List.of(),
-                Optional.of(List.of()),
+                List.of(),
                 ZoneId.of("UTC"),
                 Instant.EPOCH,
                 false,

@@ -8,17 +8,19 @@ import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
 import dev.mullion.engine.access.User;
 import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.time.Duration;
-import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -116,7 +118,7 @@ public final class Logins {
             if (!counted) {
                 requireNoPause(attempt);
             }
-            PasswordHash hash = account == null ? decoy(now.values()) : account.password();
+            PasswordHash hash = hashOf(name, now);
             boolean right = (account != null && isProven(account, offered))
                     || (password.length() <= PasswordHash.LONGEST_PASSWORD && hash.matches(password));
             if (account != null && right) {
@@ -128,9 +130,35 @@ public final class Logins {
         } finally {
             hashing.unlock();
         }
+        throw failure(account, address);
+    }
+
+    /** Begins a login by SCRAM, unless the name's hash can check only a clear password. An unknown name looks like some known one. */
+    public Optional<ScramExchange> scram(String name) {
+        return Optional.of(hashOf(name, accounts))
+                .filter(hash -> hash.serverKey().isPresent())
+                .map(ScramExchange::new);
+    }
+
+    /** As {@link #check}, for the last message of an exchange that was begun for this name. */
+    public synchronized Proof check(String name, ScramExchange exchange, String clientFinal, String address) {
+        Account account = accounts.get(name);
+        Attempt attempt = new Attempt(address, digest(name));
+        requireNoPause(attempt);
+        if (exchange.isProvenBy(clientFinal) && account != null && exchange.isFor(account.password())) {
+            return welcome(account, attempt);
+        }
+        count(attempt);
+        throw failure(account, address);
+    }
+
+    private static MullionException failure(@Nullable Account account, String address) {
         // An unknown name may be a password typed in the wrong field.
-        LOG.warn("A login as {} from {} failed", account == null ? "an unknown user" : name, address);
-        throw ErrorCode.LOGIN_FAILED.error("the user name or the password is wrong");
+        LOG.warn(
+                "A login as {} from {} failed",
+                account == null ? "an unknown user" : account.user().name(),
+                address);
+        return ErrorCode.LOGIN_FAILED.error("the user name or the password is wrong");
     }
 
     private synchronized boolean isProven(Account account, HashCode offered) {
@@ -140,6 +168,10 @@ public final class Logins {
 
     private synchronized Proof welcome(Account account, Attempt attempt, HashCode offered) {
         proven.put(account.password(), offered);
+        return welcome(account, attempt);
+    }
+
+    private synchronized Proof welcome(Account account, Attempt attempt) {
         welcomed.put(attempt, true);
         return new Proof(account.user(), token(account));
     }
@@ -161,11 +193,13 @@ public final class Logins {
         }
     }
 
-    private static PasswordHash decoy(Collection<Account> real) {
-        return PasswordHash.decoy(real.stream()
-                .mapToInt(account -> account.password().iterations())
-                .max()
-                .orElse(PasswordHash.FEWEST_ITERATIONS));
+    /** The name's hash, or a decoy that stays the same for as long as the accounts do. */
+    private static PasswordHash hashOf(String name, Map<String, Account> known) {
+        PasswordHash decoy = known.values().stream()
+                .map(account -> account.password().decoy(name))
+                .min(Comparator.comparing(PasswordHash::digest))
+                .orElseThrow(() -> ErrorCode.LOGIN_FAILED.error("the server has no users any more; connect again"));
+        return Optional.ofNullable(known.get(name)).map(Account::password).orElse(decoy);
     }
 
     private HashCode digest(String text) {

@@ -1,6 +1,7 @@
 package dev.mullion.server.avatica;
 
 import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.value.Decimals;
 import dev.mullion.plan.type.Kind;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -54,23 +55,15 @@ final class Parameters {
             return value.toString();
         }
         if (value instanceof BigInteger whole) {
-            return decimal(new BigDecimal(whole), number);
+            return Decimals.given(new BigDecimal(whole), "parameter " + number);
         }
         if (value instanceof BigDecimal decimal) {
-            return decimal(decimal, number);
+            return Decimals.given(decimal, "parameter " + number);
         }
         if (Kind.PLAIN.stream().anyMatch(kind -> kind.javaClass().isInstance(value))) {
             return value;
         }
         throw ErrorCode.INVALID_PARAMETER.error(
                 "parameter " + number + " is of type " + rep + "; bind a boolean, number, text, bytes, date or time");
-    }
-
-    /** Checked before anything writes it out: 1E+999999999 is short on the wire. */
-    private static BigDecimal decimal(BigDecimal value, int number) {
-        if (Math.abs((long) value.scale()) > 1000 || value.precision() > 1000) {
-            throw ErrorCode.OVERFLOW.error("parameter " + number + " has too many digits for a DECIMAL");
-        }
-        return value.scale() < 0 ? value.setScale(0) : value;
     }
 }

@@ -81,7 +81,7 @@ final class DemoCommand implements Callable<Integer> {
                     show(example, runner);
                 }
             }
-            terminal.print("\nJDBC URL: " + endpoint.jdbcUrl());
+            terminal.print("\n" + endpoint.postgresHint() + "\nJDBC URL: " + endpoint.jdbcUrl());
             if (!once) {
                 terminal.tell("Serving until Ctrl-C. Open " + endpoint.httpUrl()
                         + "/admin, or from another terminal try:\n  " + System.getProperty("mullion.command", "mullion")

@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
 final class HashPasswordCommand implements Callable<Integer> {
     private final Terminal terminal;
 
-    @Option(names = "--iterations", paramLabel = "N", description = "Of PBKDF2. Default: 600000.")
+    @Option(names = "--iterations", paramLabel = "N", description = "Of PBKDF2. Default: 100000.")
     int iterations = PasswordHash.USUAL_ITERATIONS;
 
     HashPasswordCommand(Terminal terminal) {

@@ -16,7 +16,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "serve", description = "Serve the sources over JDBC until stopped.")
+@Command(name = "serve", description = "Serve the sources over JDBC and PostgreSQL's protocol until stopped.")
 final class ServeCommand implements Callable<Integer> {
     private final Terminal terminal;
 
@@ -55,6 +55,7 @@ final class ServeCommand implements Callable<Integer> {
             resources.add(WarmUp.start(engine));
             Signals.install(endpoint, reloader, terminal);
             terminal.print("Mullion is ready at " + endpoint.jdbcUrl());
+            terminal.tell(endpoint.postgresHint());
             terminal.tell("The console is at " + endpoint.httpUrl() + "/admin");
             endpoint.join();
         }

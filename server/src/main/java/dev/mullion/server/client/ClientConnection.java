@@ -11,10 +11,12 @@ import dev.mullion.plan.type.Types;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
+import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /** One client's connection, whatever its protocol: its session and its statements. Thread-safe. */
@@ -73,9 +75,16 @@ public final class ClientConnection {
     }
 
     public Signature prepare(String script) {
-        return SHOWS_WARNINGS.matcher(script).matches()
-                ? new Signature(List.of(), warnings().columns())
-                : session.prepare(script, newScope());
+        return prepare(script, Map.of(), new QueryScope());
+    }
+
+    /** See {@link Session#prepare}. */
+    public Signature prepare(String script, Map<Integer, RelDataType> declared, QueryScope scope) {
+        if (SHOWS_WARNINGS.matcher(script).matches()) {
+            return new Signature(List.of(), warnings().columns());
+        }
+        lastScope = scope;
+        return session.prepare(script, declared, scope);
     }
 
     /** A scope for work that is not a statement, whose warnings SHOW WARNINGS then gives. */

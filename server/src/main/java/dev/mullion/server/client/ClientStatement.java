@@ -24,7 +24,7 @@ public final class ClientStatement {
         this.workers = workers;
     }
 
-    /** Plans a script, ending any earlier run. Rows that it gives must go to {@link #read}. */
+    /** Plans a script, ending any earlier run. Rows that it gives must go to {@link #read} or {@link #pull}. */
     public Result execute(String script, List<@Nullable Object> parameters) {
         reader = null;
         scope.cancel();
@@ -42,6 +42,16 @@ public final class ClientStatement {
         ReadAhead<E> started = new ReadAhead<>(rows, encoder, mostRows, scope, workers);
         reader = started;
         return started;
+    }
+
+    /** The latest run's rows, for a protocol that reads them on its own thread. They are closed when the run is stopped. */
+    public BatchStream pull(BatchStream rows) {
+        return new PulledRows(rows, scope, workers);
+    }
+
+    /** Those of the latest run, so far. */
+    public List<String> warnings() {
+        return scope.warnings();
     }
 
     /** Stops the latest run. */

@@ -77,6 +77,13 @@ public final class Clients implements AutoCloseable {
         return workers;
     }
 
+    /** Closes a connection for a thread that must not wait until its queries have been told to stop. */
+    public void closeSoon(ClientConnection connection) {
+        if (open.contains(connection)) {
+            workers.execute(connection::close);
+        }
+    }
+
     /** Ends the queries and the connections of the users whose names pass the test, since their logins have changed. */
     public void endLogins(Predicate<String> users) {
         engine.queries()

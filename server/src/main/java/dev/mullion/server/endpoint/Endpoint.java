@@ -1,8 +1,10 @@
 package dev.mullion.server.endpoint;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.ObjectArrays;
 import com.google.common.net.HostAndPort;
 import dev.mullion.engine.access.User;
+import dev.mullion.engine.catalog.DefaultSchema;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.server.access.Account;
@@ -11,12 +13,15 @@ import dev.mullion.server.avatica.AvaticaProtocol;
 import dev.mullion.server.client.Clients;
 import dev.mullion.server.config.ServerConfig;
 import dev.mullion.server.http.Route;
+import dev.mullion.server.postgres.PostgresProtocol;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.eclipse.jetty.server.AbstractConnectionFactory;
+import org.eclipse.jetty.server.ConnectionFactory;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.SecureRequestCustomizer;
@@ -27,7 +32,7 @@ import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A running HTTP server in front of an engine. Closing it cancels its queries and leaves the engine open. */
+/** A server of HTTP and of PostgreSQL's protocol, on one port, in front of an engine. Closing it cancels its queries and leaves the engine open. */
 public final class Endpoint implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(Endpoint.class);
@@ -65,7 +70,8 @@ public final class Endpoint implements AutoCloseable {
             factory.setSslContext(keys.context());
             return factory;
         });
-        connector = connector(server, tls, first);
+        connector =
+                connector(server, tls, new PostgresProtocol(clients, logins, tls, () -> config.idleTimeout()), first);
         server.addConnector(connector);
         routes = new Routes(
                 () -> config, logins, clients, new AvaticaProtocol(clients, server.getScheduler(), patience));
@@ -73,13 +79,17 @@ public final class Endpoint implements AutoCloseable {
     }
 
     private static ServerConnector connector(
-            Server server, Optional<SslContextFactory.Server> tls, ServerConfig config) {
+            Server server, Optional<SslContextFactory.Server> tls, PostgresProtocol postgres, ServerConfig config) {
         HttpConfiguration http = new HttpConfiguration();
         http.setSendServerVersion(false);
         http.setInputBufferSize(INPUT_BUFFER_BYTES);
         // Whether the certificate fits the name is for the client to judge.
         tls.ifPresent(factory -> http.addCustomizer(new SecureRequestCustomizer(false)));
-        ServerConnector connector = new ServerConnector(server, tls.orElse(null), new HttpConnectionFactory(http));
+        ServerConnector connector = new ServerConnector(
+                server,
+                ObjectArrays.<ConnectionFactory>concat(
+                        new ProtocolChoice(postgres),
+                        AbstractConnectionFactory.getFactories(tls.orElse(null), new HttpConnectionFactory(http))));
         connector.setHost(config.host());
         connector.setPort(config.port());
         // A socket outlives its JDBC connection, so the driver never writes to one that we have just closed.
@@ -153,9 +163,23 @@ public final class Endpoint implements AutoCloseable {
 
     /** Where a client on this machine reaches the server. */
     public String httpUrl() {
+        return (tls.isPresent() ? "https://" : "http://") + address();
+    }
+
+    /** As PostgreSQL's drivers take it; for JDBC, with {@code jdbc:} before it. */
+    public String postgresUrl() {
+        return "postgresql://" + address() + "/" + DefaultSchema.WHOLE;
+    }
+
+    /** The lines that tell how to connect by PostgreSQL's protocol. */
+    public String postgresHint() {
+        return "PostgreSQL URL: " + postgresUrl() + "\npsql -h " + address().getHost() + " -p " + port() + " -d "
+                + DefaultSchema.WHOLE + (logins.required() ? " -U NAME" : "");
+    }
+
+    private HostAndPort address() {
         boolean everywhere = host.equals("0.0.0.0") || host.equals("::");
-        return (tls.isPresent() ? "https://" : "http://")
-                + HostAndPort.fromParts(everywhere ? "127.0.0.1" : host, port());
+        return HostAndPort.fromParts(everywhere ? "127.0.0.1" : host, port());
     }
 
     public String jdbcUrl() {

@@ -1,5 +1,6 @@
 package dev.mullion.connectors.jdbc.db2;
 
+import dev.mullion.connectors.jdbc.driver.DeclarationQueries;
 import dev.mullion.connectors.jdbc.driver.Driver;
 import dev.mullion.connectors.jdbc.driver.JdbcAddress;
 import dev.mullion.connectors.jdbc.driver.JdbcCatalog;
@@ -9,6 +10,7 @@ import java.sql.Connection;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
@@ -49,5 +51,18 @@ public record Db2Driver(JdbcAddress address) implements Driver {
 
     private static @Nullable String withColons(@Nullable String time) {
         return time == null ? null : time.replace('.', ':');
+    }
+
+    @Override
+    public Optional<DeclarationQueries> declarationQueries() {
+        return Optional.of(new DeclarationQueries("""
+SELECT RTRIM(k.tabschema), k.tabname, k.constname, k.constname, k.type, u.colname, RTRIM(r.reftabschema), r.reftabname, f.colname,
+  DECODE(r.updaterule, 'R', 'RESTRICT', 'NO ACTION'), DECODE(r.deleterule, 'R', 'RESTRICT', 'C', 'CASCADE', 'N', 'SET NULL', 'NO ACTION')
+FROM syscat.tabconst k JOIN syscat.keycoluse u ON u.tabschema = k.tabschema AND u.tabname = k.tabname AND u.constname = k.constname
+LEFT JOIN syscat.references r ON r.tabschema = k.tabschema AND r.tabname = k.tabname AND r.constname = k.constname
+LEFT JOIN syscat.keycoluse f ON f.tabschema = r.reftabschema AND f.tabname = r.reftabname AND f.constname = r.refkeyname AND f.colseq = u.colseq
+WHERE k.type IN ('P', 'U', 'F') ORDER BY u.colseq""", """
+SELECT RTRIM(tabschema), tabname, '', remarks FROM syscat.tables WHERE remarks IS NOT NULL
+UNION ALL SELECT RTRIM(tabschema), tabname, colname, remarks FROM syscat.columns WHERE remarks IS NOT NULL"""));
     }
 }

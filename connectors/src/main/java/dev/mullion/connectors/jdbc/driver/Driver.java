@@ -40,6 +40,11 @@ public interface Driver {
         return Map.of();
     }
 
+    /** Empty for a database that has no keys, or no quick way to tell all of them. */
+    default Optional<DeclarationQueries> declarationQueries() {
+        return Optional.empty();
+    }
+
     default JdbcCatalog metadata() {
         return new JdbcCatalog();
     }

@@ -1,5 +1,6 @@
 package dev.mullion.connectors.jdbc.duckdb;
 
+import dev.mullion.connectors.jdbc.driver.DeclarationQueries;
 import dev.mullion.connectors.jdbc.driver.Driver;
 import dev.mullion.connectors.jdbc.driver.JdbcAddress;
 import dev.mullion.connectors.jdbc.driver.ResultOutput;
@@ -12,6 +13,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A DuckDB file, in an instance apart from the executor's. */
 public record DuckDbDriver(JdbcAddress address) implements Driver {
@@ -55,5 +57,19 @@ public record DuckDbDriver(JdbcAddress address) implements Driver {
 
     private boolean isInMemory() {
         return address.rest().matches("(?s)(;.*|:?memory:.*)?");
+    }
+
+    @Override
+    public Optional<DeclarationQueries> declarationQueries() {
+        return Optional.of(new DeclarationQueries("""
+SELECT schema_name, table_name, constraint_index, constraint_name, constraint_type[1], constraint_column_names[place],
+  schema_name, referenced_table, referenced_column_names[place], 'NO ACTION', 'NO ACTION'
+FROM duckdb_constraints(), generate_subscripts(constraint_column_names, 1) AS places (place)
+WHERE database_name = current_database() AND constraint_type IN ('PRIMARY KEY', 'UNIQUE', 'FOREIGN KEY') ORDER BY place""", """
+SELECT schema_name, table_name, column_name, comment FROM (
+  SELECT database_name, schema_name, table_name, column_name, comment FROM duckdb_columns()
+  UNION ALL SELECT database_name, schema_name, table_name, NULL, comment FROM duckdb_tables()
+  UNION ALL SELECT database_name, schema_name, view_name, NULL, comment FROM duckdb_views())
+WHERE database_name = current_database() AND comment IS NOT NULL"""));
     }
 }

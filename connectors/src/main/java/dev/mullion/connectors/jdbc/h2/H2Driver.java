@@ -1,5 +1,6 @@
 package dev.mullion.connectors.jdbc.h2;
 
+import dev.mullion.connectors.jdbc.driver.DeclarationQueries;
 import dev.mullion.connectors.jdbc.driver.Driver;
 import dev.mullion.connectors.jdbc.driver.JdbcAddress;
 import dev.mullion.dialects.capability.Feature;
@@ -12,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /** H2: a file, a database in this process's memory, or a server. */
 public record H2Driver(JdbcAddress address) implements Driver {
@@ -63,5 +65,21 @@ public record H2Driver(JdbcAddress address) implements Driver {
 
     private boolean isFile() {
         return !address.rest().matches("(?s)(mem|tcp|ssl|zip):.*");
+    }
+
+    @Override
+    public Optional<DeclarationQueries> declarationQueries() {
+        return Optional.of(new DeclarationQueries("""
+SELECT K.TABLE_SCHEMA, K.TABLE_NAME, K.CONSTRAINT_NAME, K.CONSTRAINT_NAME, LEFT(K.CONSTRAINT_TYPE, 1), U.COLUMN_NAME,
+  F.TABLE_SCHEMA, F.TABLE_NAME, F.COLUMN_NAME, R.UPDATE_RULE, R.DELETE_RULE
+FROM INFORMATION_SCHEMA.KEY_COLUMN_USAGE U
+JOIN INFORMATION_SCHEMA.TABLE_CONSTRAINTS K
+  ON K.CONSTRAINT_SCHEMA = U.CONSTRAINT_SCHEMA AND K.TABLE_NAME = U.TABLE_NAME AND K.CONSTRAINT_NAME = U.CONSTRAINT_NAME
+LEFT JOIN INFORMATION_SCHEMA.REFERENTIAL_CONSTRAINTS R ON R.CONSTRAINT_SCHEMA = K.CONSTRAINT_SCHEMA AND R.CONSTRAINT_NAME = K.CONSTRAINT_NAME
+LEFT JOIN INFORMATION_SCHEMA.KEY_COLUMN_USAGE F ON F.CONSTRAINT_SCHEMA = R.UNIQUE_CONSTRAINT_SCHEMA
+  AND F.CONSTRAINT_NAME = R.UNIQUE_CONSTRAINT_NAME AND F.ORDINAL_POSITION = U.POSITION_IN_UNIQUE_CONSTRAINT
+ORDER BY U.ORDINAL_POSITION""", """
+SELECT TABLE_SCHEMA, TABLE_NAME, NULL, REMARKS FROM INFORMATION_SCHEMA.TABLES WHERE REMARKS <> ''
+UNION ALL SELECT TABLE_SCHEMA, TABLE_NAME, COLUMN_NAME, REMARKS FROM INFORMATION_SCHEMA.COLUMNS WHERE REMARKS <> ''"""));
     }
 }

@@ -1,6 +1,7 @@
 package dev.mullion.connectors.jdbc.mysql;
 
 import com.google.common.collect.MapMaker;
+import dev.mullion.connectors.jdbc.driver.DeclarationQueries;
 import dev.mullion.connectors.jdbc.driver.Driver;
 import dev.mullion.connectors.jdbc.driver.JdbcCatalog;
 import dev.mullion.connectors.jdbc.driver.SessionSetup;
@@ -173,5 +174,20 @@ abstract class MySqlProtocol implements Driver {
         protected String catalogOf(Connection connection, String schema) {
             return schema;
         }
+    }
+
+    @Override
+    public Optional<DeclarationQueries> declarationQueries() {
+        return Optional.of(new DeclarationQueries("""
+SELECT u.table_schema, u.table_name, CONCAT(u.constraint_name, u.referenced_table_name IS NULL), NULLIF(u.constraint_name, 'PRIMARY'),
+  CASE WHEN u.referenced_table_name IS NOT NULL THEN 'F' WHEN u.constraint_name = 'PRIMARY' THEN 'P' ELSE 'U' END,
+  u.column_name, u.referenced_table_schema, u.referenced_table_name, u.referenced_column_name, r.update_rule, r.delete_rule
+FROM information_schema.key_column_usage u LEFT JOIN information_schema.referential_constraints r
+  ON r.constraint_schema = u.constraint_schema AND r.table_name = u.table_name AND r.constraint_name = u.constraint_name
+WHERE u.table_schema NOT IN ('mysql', 'sys', 'performance_schema') ORDER BY u.ordinal_position""", """
+SELECT table_schema, table_name, NULL, table_comment FROM information_schema.tables
+WHERE table_type = 'BASE TABLE' AND table_comment <> '' AND table_schema NOT IN ('mysql', 'sys', 'performance_schema')
+UNION ALL SELECT table_schema, table_name, column_name, column_comment FROM information_schema.columns
+WHERE column_comment <> '' AND table_schema NOT IN ('mysql', 'sys', 'performance_schema')"""));
     }
 }

@@ -1,5 +1,6 @@
 package dev.mullion.connectors.jdbc.postgresql;
 
+import dev.mullion.connectors.jdbc.driver.DeclarationQueries;
 import dev.mullion.connectors.jdbc.driver.Driver;
 import dev.mullion.connectors.jdbc.driver.JdbcAddress;
 import dev.mullion.connectors.jdbc.driver.JdbcCatalog;
@@ -242,5 +243,24 @@ public final class PostgreSqlDriver implements Driver {
         } catch (DateTimeException endOfDay) {
             throw new UnfitValue("24:00:00");
         }
+    }
+
+    @Override
+    public Optional<DeclarationQueries> declarationQueries() {
+        return Optional.of(new DeclarationQueries("""
+SELECT n.nspname, c.relname, k.conname, k.conname, pg_catalog.upper(k.contype::text), a.attname, fn.nspname, fc.relname, fa.attname,
+  CASE k.confupdtype WHEN 'r' THEN 'RESTRICT' WHEN 'c' THEN 'CASCADE' WHEN 'n' THEN 'SET NULL' WHEN 'd' THEN 'SET DEFAULT' ELSE 'NO ACTION' END,
+  CASE k.confdeltype WHEN 'r' THEN 'RESTRICT' WHEN 'c' THEN 'CASCADE' WHEN 'n' THEN 'SET NULL' WHEN 'd' THEN 'SET DEFAULT' ELSE 'NO ACTION' END
+FROM pg_catalog.pg_constraint k CROSS JOIN LATERAL pg_catalog.generate_subscripts(k.conkey, 1) AS place
+JOIN pg_catalog.pg_class c ON c.oid = k.conrelid JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+JOIN pg_catalog.pg_attribute a ON a.attrelid = k.conrelid AND a.attnum = k.conkey[place]
+LEFT JOIN pg_catalog.pg_class fc ON fc.oid = k.confrelid LEFT JOIN pg_catalog.pg_namespace fn ON fn.oid = fc.relnamespace
+LEFT JOIN pg_catalog.pg_attribute fa ON fa.attrelid = k.confrelid AND fa.attnum = k.confkey[place]
+WHERE k.contype IN ('p', 'u', 'f') AND n.nspname <> 'pg_catalog' AND NOT (k.contype = 'f' AND fc.relispartition AND k.conparentid <> 0)
+ORDER BY k.oid, place""", """
+SELECT n.nspname, c.relname, a.attname, d.description
+FROM pg_catalog.pg_description d JOIN pg_catalog.pg_class c ON c.oid = d.objoid JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+LEFT JOIN pg_catalog.pg_attribute a ON a.attrelid = d.objoid AND a.attnum = d.objsubid
+WHERE d.classoid = 'pg_catalog.pg_class'::regclass"""));
     }
 }

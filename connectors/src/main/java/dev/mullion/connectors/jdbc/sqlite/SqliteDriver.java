@@ -1,5 +1,6 @@
 package dev.mullion.connectors.jdbc.sqlite;
 
+import dev.mullion.connectors.jdbc.driver.DeclarationQueries;
 import dev.mullion.connectors.jdbc.driver.Driver;
 import dev.mullion.connectors.jdbc.driver.JdbcAddress;
 import dev.mullion.connectors.jdbc.driver.JdbcCatalog;
@@ -11,6 +12,7 @@ import java.sql.Connection;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.sqlite.SQLiteConfig;
 
@@ -86,5 +88,18 @@ public record SqliteDriver(JdbcAddress address) implements Driver {
                         .toUri()
                         .toString()
                 : address.existingFile(name).toString();
+    }
+
+    @Override
+    public Optional<DeclarationQueries> declarationQueries() {
+        return Optional.of(new DeclarationQueries("""
+WITH t AS (SELECT name FROM sqlite_master WHERE type = 'table' AND sql NOT LIKE 'CREATE VIRTUAL%')
+SELECT 'main', t.name, 'p', NULL, 'P', c.name, NULL, NULL, NULL, NULL, NULL, c.pk AS place FROM t, pragma_table_info(t.name) c WHERE c.pk > 0
+UNION ALL SELECT 'main', t.name, i.name, NULL, 'U', c.name, NULL, NULL, NULL, NULL, NULL, c.seqno
+FROM t, pragma_index_list(t.name) i, pragma_index_info(i.name) c WHERE i.origin = 'u'
+UNION ALL SELECT 'main', t.name, f.id, NULL, 'F', f."from", 'main', f."table",
+  COALESCE(f."to", (SELECT c.name FROM pragma_table_info(f."table") c WHERE c.pk = f.seq + 1)), f.on_update, f.on_delete, f.seq
+FROM t, pragma_foreign_key_list(t.name) f
+ORDER BY place""", ""));
     }
 }

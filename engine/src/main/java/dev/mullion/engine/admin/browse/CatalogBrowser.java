@@ -30,8 +30,6 @@ import org.jspecify.annotations.Nullable;
  *     a tool that fills its tree with one call must still reach the other sources and tables
  */
 public record CatalogBrowser(Catalog catalog, Executor workers, QueryScope scope, boolean whole) {
-    /** With fewer tables than this, asking for each is quicker than asking for a whole schema. */
-    private static final int BULK_FROM = 20;
 
     /** In the order of their names. */
     public enum TableType {
@@ -84,7 +82,7 @@ public record CatalogBrowser(Catalog catalog, Executor workers, QueryScope scope
         return ask(search, (source, schema) -> {
             TableSchema tables = source.schema(schema.name());
             List<String> names = NamePattern.select(search.tables(), tables.names());
-            Map<String, List<Column>> known = names.size() < BULK_FROM ? Map.of() : tables.knownColumns();
+            Map<String, List<Column>> known = names.size() < TableSchema.BULK_FROM ? Map.of() : tables.knownColumns();
             return names.stream()
                     .flatMap(name -> Optional.ofNullable(known.get(name))
                             .or(() -> describe(tables, schema, name, names.size() == 1 && search.source() != null))

@@ -8,22 +8,20 @@ import dev.mullion.plan.type.Kind;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a query is bound against.
  *
  * @param definitions the connection's named relations, oldest first; each sees only those before it
- * @param parameters a value for each {@code ?}, null or of a Java class that {@link Kind} names; absent when a
- *     statement is only being prepared, and its plan will not run
+ * @param parameters a value for each {@code ?}: null, of a Java class that {@link Kind} names, or a {@link ParameterValue}
  * @param now the statement's {@code now()}
  * @param refusesNonFinite whether every window aggregate fails on NaN and the infinities, as the monitors do
  */
 public record BindContext(
         Catalog catalog,
         List<Statement.Definition> definitions,
-        Optional<List<@Nullable Object>> parameters,
+        List<@Nullable Object> parameters,
         ZoneId zone,
         Instant now,
         boolean refusesNonFinite,

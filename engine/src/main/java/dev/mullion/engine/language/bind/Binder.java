@@ -44,7 +44,8 @@ public final class Binder {
     }
 
     private static BoundQuery bind(Statement.Query query, Binding binding) {
-        Relation result = QueryBinder.bind(query.body(), Environment.of(binding));
+        Environment top = Environment.of(binding);
+        Relation result = CatalogCasts.shown(QueryBinder.bind(query.body(), top), top);
         RelNode plan = result.ordered();
         PlanSize.check(plan);
         return new BoundQuery(

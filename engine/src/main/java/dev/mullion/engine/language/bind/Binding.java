@@ -4,6 +4,7 @@ import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.language.function.Compatibility;
 import dev.mullion.engine.language.function.Functions;
 import dev.mullion.engine.language.function.Operand;
+import dev.mullion.engine.language.function.ParameterValue;
 import dev.mullion.engine.source.TableName;
 import dev.mullion.engine.value.Name;
 import dev.mullion.plan.DocumentTable;
@@ -62,7 +63,7 @@ final class Binding {
     private record Text(Function<List<Name>, SourceTable> tables, Map<List<Name>, SourceTable> found, boolean sealed) {}
 
     Binding(BindContext context, int parameters, Optional<LiteralLifting> lifting, boolean continuous) {
-        int given = context.parameters().map(List::size).orElse(parameters);
+        int given = context.parameters().size();
         if (given != parameters) {
             throw ErrorCode.INVALID_PARAMETER.error("the statement has " + BindErrors.count(parameters, "parameter")
                     + " and was given " + BindErrors.count(given, "value"));
@@ -215,16 +216,12 @@ final class Binding {
         if (index >= parameterTypes.size()) {
             throw BindErrors.at(parameter, ErrorCode.INVALID_PARAMETER, "only a query can have parameters");
         }
-        Optional<List<@Nullable Object>> values = context.parameters();
-        return new Operand.Parameter(
-                values.isPresent() ? values.get().get(index) : null,
-                values.isPresent(),
-                type -> parameterTypes.set(index, type));
+        return ParameterValue.operand(context.parameters().get(index), type -> parameterTypes.set(index, type));
     }
 
     /** Whether the statement has parameters whose values are still to come, so that its plan will not run. */
     boolean awaitsParameters() {
-        return context.parameters().isEmpty() && !parameterTypes.isEmpty();
+        return context.parameters().stream().anyMatch(ParameterValue.Awaited.class::isInstance);
     }
 
     List<RelDataType> parameterTypes() {

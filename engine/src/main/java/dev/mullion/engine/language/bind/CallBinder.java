@@ -6,6 +6,7 @@ import dev.mullion.engine.language.function.Functions;
 import dev.mullion.engine.language.function.Operand;
 import dev.mullion.engine.language.parse.Extension;
 import dev.mullion.engine.language.parse.Syntax;
+import dev.mullion.plan.Constant;
 import dev.mullion.plan.Each;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +26,12 @@ record CallBinder(ExpressionBinder binder) {
         if (lambda != null) {
             return binder.formulas().lambda(expansion.orElseThrow(), lambda, binder.bind(call.operands()));
         }
-        if (name.startsWith("_") && expansion.isEmpty()) {
+        if (name.equals("_USER_NAME") && expansion.isPresent()) {
+            return Operand.of(
+                    Constant.of(environment.binding().context().catalog().user().name()));
+        }
+        // The functions of information_schema start so.
+        if (name.startsWith("_") && !name.startsWith("_PG_") && expansion.isEmpty()) {
             throw FunctionNames.unknown(call.name(), "function", environment.compatibility());
         }
         if (call.isPlain()

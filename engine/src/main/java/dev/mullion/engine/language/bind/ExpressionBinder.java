@@ -13,7 +13,9 @@ import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Types;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
@@ -31,6 +33,9 @@ import org.apache.calcite.sql.type.SqlTypeName;
 
 /** Binds the scalar expressions of one place, in either language. {@link Functions} settles their types. */
 record ExpressionBinder(ColumnScope scope, ExpressionPlace place) {
+    private static final Set<String> SESSION_WORDS =
+            Set.of("CURRENT_USER", "SESSION_USER", "CURRENT_ROLE", "CURRENT_SCHEMA", "CURRENT_CATALOG");
+
     /** For a place that allows no aggregate and no window. */
     ExpressionBinder(ColumnScope scope, String place) {
         this(scope, ExpressionPlace.of(place));
@@ -156,6 +161,11 @@ record ExpressionBinder(ColumnScope scope, ExpressionPlace place) {
         if (identifier.isStar()) {
             throw ErrorCode.SYNTAX.error("* can stand only alone in a select list, or in COUNT(*)");
         }
+        if (namesSession(identifier)) {
+            String word = identifier.getSimple();
+            return new NamedExpression(
+                    word.toLowerCase(Locale.ROOT), functions().value(formulas().call(word.toUpperCase(Locale.ROOT))));
+        }
         boolean aliasFirst = environment().compatibility() == Compatibility.TRINO
                 && place.name().equals("ORDER BY")
                 && identifier.isSimple();
@@ -171,6 +181,21 @@ record ExpressionBinder(ColumnScope scope, ExpressionPlace place) {
                     + " is random, and would have another value here; select it in a derived table");
         }
         return column;
+    }
+
+    /** Only PostgreSQL reserves these words, so elsewhere a column of that name comes first. */
+    private boolean namesSession(SqlIdentifier identifier) {
+        if (!identifier.isSimple() || identifier.isComponentQuoted(0)) {
+            return false;
+        }
+        String word = identifier.getSimple().toUpperCase(Locale.ROOT);
+        return environment().compatibility() == Compatibility.POSTGRESQL
+                ? SESSION_WORDS.contains(word) || word.equals("USER")
+                : SESSION_WORDS.contains(word)
+                        && !scope.knows(Syntax.names(identifier))
+                        && !scope.isOuter(identifier)
+                        && ColumnScope.alias(Syntax.name(identifier), place.aliases())
+                                .isEmpty();
     }
 
     private static Operand literal(SqlLiteral literal) {

@@ -29,7 +29,8 @@ record ExtensionBinder(ExpressionBinder binder) {
     Operand bind(Extension extension) {
         Functions functions = binder.functions();
         if (extension instanceof Extension.Cast cast) {
-            return written(cast).apply(binder.bind(cast.operand()), functions);
+            return written(cast)
+                    .apply(new CatalogCasts(binder).operandFor(binder.bind(cast.operand()), cast.type()), functions);
         }
         if (extension instanceof Extension.IntervalText interval) {
             return Functions.interval(interval.text());

@@ -43,7 +43,10 @@ record Formula(Sort sort, List<Parameter> parameters, Supplier<SqlNode> body) {
     private static final Pattern PARAMETER =
             Pattern.compile("(\\w+) ([a-z]+!?)(\\.\\.\\.)?(?: = ((?:[^(,]|\\([^)]*\\))+))?");
     private static final Map<Compatibility, ListMultimap<String, Formula>> FILES =
-            Maps.toMap(EnumSet.allOf(Compatibility.class), Formula::read);
+            Maps.toMap(EnumSet.allOf(Compatibility.class), compatibility -> read(compatibility.id()));
+
+    /** The functions and operators of PostgreSQL's catalog, which hold under every compatibility and are listed with none. */
+    private static final ListMultimap<String, Formula> CATALOG = read("catalog");
 
     enum Sort {
         FUNCTION,
@@ -60,9 +63,11 @@ record Formula(Sort sort, List<Parameter> parameters, Supplier<SqlNode> body) {
     /** Those of a name in upper case, the compatibility's own first. */
     static List<Formula> named(String name, Sort sort, Functions functions) {
         Compatibility compatibility = functions.compatibility();
-        List<Formula> own = compatibility == Compatibility.MULLION
-                ? List.of()
-                : in(compatibility).get(name);
+        List<Formula> own = Each.concat(
+                CATALOG.get(name),
+                compatibility == Compatibility.MULLION
+                        ? List.of()
+                        : in(compatibility).get(name));
         return Each.filter(
                 functions.isForeign(name) && sort == Sort.FUNCTION
                         ? own
@@ -95,11 +100,11 @@ record Formula(Sort sort, List<Parameter> parameters, Supplier<SqlNode> body) {
         return Objects.requireNonNull(FILES.get(compatibility));
     }
 
-    private static ListMultimap<String, Formula> read(Compatibility compatibility) {
+    private static ListMultimap<String, Formula> read(String file) {
         ImmutableListMultimap.Builder<String, Formula> formulas = ImmutableListMultimap.builder();
         for (String definition : Splitter.onPattern("\\R(?! )")
                 .omitEmptyStrings()
-                .split(text(compatibility).replaceAll("(?m)^--.*$", ""))) {
+                .split(text(file).replaceAll("(?m)^--.*$", ""))) {
             MatchResult parts =
                     DEFINITION.matcher(definition).results().findFirst().orElseThrow();
             List<Parameter> parameters = PARAMETER
@@ -124,10 +129,9 @@ record Formula(Sort sort, List<Parameter> parameters, Supplier<SqlNode> body) {
         return Suppliers.memoize(() -> Syntax.expression(expression));
     }
 
-    private static String text(Compatibility compatibility) {
+    private static String text(String file) {
         try {
-            return Resources.toString(
-                    Resources.getResource(Formula.class, compatibility.id() + ".formulas"), StandardCharsets.UTF_8);
+            return Resources.toString(Resources.getResource(Formula.class, file + ".formulas"), StandardCharsets.UTF_8);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }

@@ -12,6 +12,7 @@ import dev.mullion.engine.language.parse.Syntax;
 import dev.mullion.plan.Constant;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Slot;
+import dev.mullion.plan.type.CatalogType;
 import dev.mullion.plan.type.Types;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -191,6 +192,7 @@ public final class LiteralLifting {
         if (node instanceof SqlCall call
                 && Syntax.extension(call).orElse(null) instanceof Extension.Cast cast
                 && cast.mode() != Extension.Cast.Mode.LENIENT
+                && !CatalogType.isReference(cast.type())
                 && (cast.size().isEmpty() || !cast.type().equals(Types.TEXT))) {
             return index(cast.operand())
                     .map(index -> new InputTest.Input(index, Optional.of(ExtensionBinder.written(cast))));

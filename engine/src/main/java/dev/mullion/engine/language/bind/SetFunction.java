@@ -1,6 +1,7 @@
 package dev.mullion.engine.language.bind;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Sets;
 import dev.mullion.engine.language.function.Operand;
 import dev.mullion.engine.language.parse.Syntax;
 import dev.mullion.plan.Each;
@@ -25,8 +26,9 @@ record SetFunction(String array, Map<String, String> columns) {
         return Optional.ofNullable(BY_NAME.get(name));
     }
 
+    /** All but those of PostgreSQL's catalog. */
     static Set<String> names() {
-        return new TreeSet<>(BY_NAME.keySet());
+        return new TreeSet<>(Sets.filter(BY_NAME.keySet(), name -> !name.contains("PG_")));
     }
 
     /** There SEQUENCE is the array itself, and RANGE of one value is the aggregate. */
@@ -98,6 +100,13 @@ record SetFunction(String array, Map<String, String> columns) {
                                 "_JSON_MEMBERS", ImmutableMap.of("key", "_JSON_KEY", "value", "_JSON_PART" + text)));
             }
         }
+        all.put(
+                "_PG_EXPANDARRAY",
+                new SetFunction("_NUMBERED", ImmutableMap.of("x", "_ELEMENT_OF", "n", "_NUMBER_OF")));
+        all.put("PG_PARTITION_ANCESTORS", new SetFunction("_ANCESTORS", Map.of("relid", "_AS_REGCLASS")));
+        all.put(
+                "PG_GET_KEYWORDS",
+                new SetFunction("_KEYWORDS", ImmutableMap.of("word", "_ELEMENT_OF", "catcode", "_RESERVED")));
         return Map.copyOf(all);
     }
 }

@@ -2,6 +2,7 @@ package dev.mullion.engine.language.bind;
 
 import dev.mullion.engine.language.function.Functions;
 import dev.mullion.engine.language.function.Operand;
+import dev.mullion.engine.language.function.ParameterValue;
 import dev.mullion.engine.language.parse.QueryShape;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,7 @@ public record StatementInputs(List<QueryShape.Literal> literals, List<@Nullable 
     /** The input as {@link ExpressionBinder} binds it. */
     Operand operand(int index) {
         if (index >= literals.size()) {
-            return new Operand.Parameter(value(index), true, _type -> {});
+            return ParameterValue.operand(value(index), _type -> {});
         }
         QueryShape.Literal literal = literals.get(index);
         return literal.number() ? Functions.number(literal.text()) : new Operand.Text(literal.text());

@@ -9,6 +9,7 @@ import dev.mullion.plan.Constant;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Carrier;
+import dev.mullion.plan.type.CatalogType;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.TextSyntax;
 import dev.mullion.plan.type.Types;
@@ -32,6 +33,9 @@ record Casts(ZoneConversions zone) {
         }
         Kind from = Kind.of(source);
         Kind to = Kind.of(target);
+        if (to.carrier() == Carrier.TEXT) {
+            requireNoReference(source);
+        }
         if (to.isRich()) {
             return toRich(node, target, orNull);
         }
@@ -72,6 +76,13 @@ record Casts(ZoneConversions zone) {
             throw impossible(source, target, "");
         }
         return Nodes.cast(node, target, orNull);
+    }
+
+    /** Its text is a name that only binding can look up, and must not come out as a number. */
+    static void requireNoReference(RelDataType type) {
+        if (CatalogType.isReference(type)) {
+            throw ErrorCode.UNSUPPORTED.error("cast the " + type + " to TEXT or to OID first");
+        }
     }
 
     private RexNode toRich(RexNode node, RelDataType target, boolean orNull) {

@@ -22,11 +22,13 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 
 /** The conversions that need no CAST, and the types that literals and parameters take from their place. */
 record Coercion(ZoneConversions zone, DecimalFitting fitting, Compatibility compatibility) {
+    private static final Pattern OFFSET = Pattern.compile("[+-]\\d\\d(?::?\\d\\d)?$");
     private static final List<Kind> MOMENTS = List.of(Kind.DATE, Kind.TIMESTAMP, Kind.INSTANT);
 
     /** The operand's own type, unless it takes one from its place. */
@@ -120,11 +122,21 @@ record Coercion(ZoneConversions zone, DecimalFitting fitting, Compatibility comp
                 .reduce((left, right) -> wider(left, right).orElseThrow(() -> mismatch(place, operands)))
                 .orElse(Types.TEXT);
         return operands.stream()
-                .map(operand -> near(operand, wanted))
+                .map(operand -> beside(operand, wanted))
                 .map(node -> Types.isJson(node.getType()) && Kind.of(wanted).isExactNumber()
                         ? fitting.number(JsonFunctions.scalarText(node))
                         : node)
                 .toList();
+    }
+
+    /** PostgreSQL reads a literal as the very type beside it, and drops the offset or the time of day that this has no place for. */
+    private RexNode beside(Operand operand, RelDataType wanted) {
+        RexNode node = near(operand, wanted);
+        return compatibility == Compatibility.POSTGRESQL && Casts.isMoment(wanted) && Kind.of(wanted) != Kind.INSTANT
+                ? Operand.literalText(operand)
+                        .map(text -> Constant.of(TextValues.parse(text, wanted, zone.id()), wanted))
+                        .orElse(node)
+                : node;
     }
 
     /** The type that holds all the nodes, which come from {@link #together}. */
@@ -261,6 +273,12 @@ record Coercion(ZoneConversions zone, DecimalFitting fitting, Compatibility comp
         }
         if (Types.isJson(wanted)) {
             return Constant.of(text);
+        }
+        if (compatibility == Compatibility.POSTGRESQL && Kind.of(wanted) == Kind.BINARY) {
+            return Nodes.routine("_POSTGRESQL_BYTES", zone, List.of(Constant.of(text)));
+        }
+        if (compatibility == Compatibility.POSTGRESQL && Kind.of(wanted) == Kind.TIME) {
+            return Constant.of(TextValues.parse(OFFSET.matcher(text).replaceFirst(""), wanted, zone.id()), wanted);
         }
         if (Kind.of(wanted).isRich()) {
             return TextValues.tryParse(text, wanted, zone.id())

@@ -91,6 +91,7 @@ record NestedFunctions(Arguments arguments) {
 
     /** A value as a part of another, which holds no duration and no flag. */
     static RexNode storable(Coercion coercion, RexNode value) {
+        Casts.requireNoReference(value.getType());
         return coercion.convert(
                 value,
                 Types.isDuration(value.getType())

@@ -4,6 +4,8 @@ import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.value.TextValues;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -11,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The names of time zones as PostgreSQL reads them: an abbreviation is a fixed offset, and a written offset counts westward. */
-final class PostgreSqlZones {
+public final class PostgreSqlZones {
     private static final Pattern POSIX = Pattern.compile("(?i)(?:UTC|GMT)?([+-]?)(\\d\\d?)(?::(\\d\\d))?");
     private static final Map<String, String> ABBREVIATIONS = Splitter.on(' ')
             .withKeyValueSeparator('=')
@@ -22,6 +24,29 @@ final class PostgreSqlZones {
                             + " NST=-03:30 NDT=-02:30 BRT=-03 BRST=-02");
 
     private PostgreSqlZones() {}
+
+    /** The zone that SET TimeZone means, as Java names it. There a bare number counts hours eastward, and a region comes first. */
+    public static String ofSession(String name) {
+        if (name.matches("[+-]?\\d\\d?(\\.\\d{1,2})?") && Math.abs(Double.parseDouble(name)) <= 18) {
+            return ZoneOffset.ofTotalSeconds((int) Math.round(Double.parseDouble(name) * 3600))
+                    .getId();
+        }
+        String bare = name.replaceFirst("^<[\\w+-]+>", "");
+        return POSIX.matcher(bare).matches() || bare.matches("(?i)(?:UTC?|GMT)?[+-].*|[EMH]ST")
+                ? named(bare).id().getId()
+                : name;
+    }
+
+    /** The name by which PostgreSQL would report the zone. */
+    public static String reported(ZoneId zone) {
+        if (!(zone.normalized() instanceof ZoneOffset offset) || !zone.getId().matches("Z|(?:UTC?|GMT)?[+-].*")) {
+            return zone.getId();
+        }
+        String east = offset.getId().replaceFirst(":00$", "");
+        return offset.equals(ZoneOffset.UTC)
+                ? "UTC"
+                : "<" + east.replace(":", "") + ">" + (east.startsWith("+") ? "-" : "+") + east.substring(1);
+    }
 
     static ZoneConversions named(String name) {
         Matcher posix = POSIX.matcher(name);

@@ -5,6 +5,7 @@ import dev.mullion.plan.Constant;
 import dev.mullion.plan.Each;
 import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Carrier;
+import dev.mullion.plan.type.CatalogType;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import java.util.ArrayList;
@@ -56,6 +57,10 @@ enum TypeWord {
     MAP,
     ROW,
     OTHER,
+    /** An array of the catalog that counts from 0. */
+    VECTOR,
+    /** The OID of an object whose name is its text. */
+    REFERENCE,
     /** An array or a map that takes one type with the first operand. */
     ALIKE,
     /** A value that takes one type with the first operand's elements. It is read as an array of itself. */
@@ -138,6 +143,8 @@ enum TypeWord {
                 kind == Kind.ARRAY
                         && Kind.of(Types.element(type)) == Kind.ROW
                         && Types.parts(Types.element(type)).size() == 2;
+            case VECTOR -> type.equals(CatalogType.VECTOR);
+            case REFERENCE -> CatalogType.isReference(type);
             case ALIKE -> kind.isNested();
         };
     }
@@ -146,7 +153,7 @@ enum TypeWord {
         Coercion coercion = arguments.coercion();
         Function<RelDataType, RexNode> near = wanted -> arguments.read(index, wanted, this::takes);
         return switch (this) {
-            case VALUE, SCALAR -> arguments.get(index);
+            case VALUE, SCALAR, VECTOR, REFERENCE -> arguments.get(index);
             case INTERVAL -> arguments.isUntyped(index) ? arguments.interval(index) : arguments.get(index);
             case TEXT, WORDS, VARYING -> Operand.of(arguments.text(index));
             case BOOLEAN -> Operand.of(arguments.condition(index));

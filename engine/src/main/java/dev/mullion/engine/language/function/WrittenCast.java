@@ -4,6 +4,7 @@ import com.google.common.math.LongMath;
 import dev.mullion.engine.value.Moments;
 import dev.mullion.plan.Constant;
 import dev.mullion.plan.Scalar;
+import dev.mullion.plan.type.CatalogType;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import java.util.List;
@@ -34,6 +35,9 @@ public record WrittenCast(RelDataType type, String spelling, OptionalInt size, b
         Operand whole = (foreign ? special(operand, functions) : Optional.<Operand>empty())
                 .orElseGet(() -> functions.explicitCast(operand, type, lenient));
         boolean oneCharacter = foreign && !literal && (spelling.equals("char") || spelling.equals("character"));
+        if (type.equals(CatalogType.CODE)) {
+            return functions.cast(functions.call("LEFT", List.of(whole, Operand.of(Constant.of(1)))), type);
+        }
         if (type.equals(Types.TEXT) && (size.isPresent() || oneCharacter)) {
             return functions.call("LEFT", List.of(whole, Operand.of(Constant.of(size.orElse(1)))));
         }

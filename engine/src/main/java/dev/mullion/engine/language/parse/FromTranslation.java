@@ -41,7 +41,7 @@ record FromTranslation(SqlTranslation translation, OperandTranslation operands, 
                 && (in.peek(2).is("(") || in.peek(1).is("PG_CATALOG"))) {
             in.next();
         }
-        if (in.peek(3).is("(")) {
+        if (in.peek(3).is("(") && !in.accept("INFORMATION_SCHEMA", ".")) {
             in.accept("PG_CATALOG", ".");
         }
         Lexeme name = in.peek();

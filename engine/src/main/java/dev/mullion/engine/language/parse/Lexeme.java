@@ -34,6 +34,11 @@ record Lexeme(Type type, String text, String key, int start, int end, Position p
         return key.equals(wordOrSymbol);
     }
 
+    /** Whether it is a parameter such as {@code $1}, which has the key of a question mark. */
+    boolean isNumberedParameter() {
+        return is("?") && text.startsWith("$");
+    }
+
     boolean isWholeNumber() {
         return type == Type.NUMBER && text.chars().allMatch(Character::isDigit);
     }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -26,6 +27,8 @@ final class Lexer {
 
     private static final Pattern NUMBER = Pattern.compile("(?:\\d++\\.?+\\d*+|\\.\\d++)(?:[eE][+-]?+(\\d++))?");
     private static final Pattern DOLLARS = Pattern.compile("\\$(?:[A-Za-z_]\\w*+)?\\$");
+    private static final Pattern NUMBERED_PARAMETER = Pattern.compile("\\$\\d++");
+    private static final Set<String> UNWRAPPED = Tokens.words("~ ~* !~ !~* LIKE ILIKE = <> != < <= > >= ||");
     private static final int EXPONENT_DIGITS = 4;
     private static final Pattern TABLE_START = Pattern.compile("\\[\\s*+\\|");
 
@@ -53,11 +56,29 @@ final class Lexer {
         while (true) {
             Lexeme next = next();
             lexemes.addAll(spelledOut(next));
+            unwrapOperator(lexemes);
             if (next.type() == Lexeme.Type.END || next.is(";")) {
                 return lexemes;
             }
             Lexeme first = lexemes.get(0);
             ParserLimits.STATEMENT.check(next.end() - first.start(), first.position());
+        }
+    }
+
+    /** Puts the operator in the place of an {@code OPERATOR(pg_catalog.op)} that has just ended, unless it is arithmetic, which binds otherwise. */
+    private static void unwrapOperator(List<Lexeme> lexemes) {
+        int last = lexemes.size() - 1;
+        for (int start = last - 5; lexemes.get(last).is(")") && start >= Math.max(0, last - 6); start--) {
+            List<Lexeme> written = lexemes.subList(start, last + 1);
+            if (written.get(0).is("OPERATOR")
+                    && written.get(1).is("(")
+                    && written.get(2).is("PG_CATALOG")
+                    && written.get(3).is(".")
+                    && UNWRAPPED.contains(lexemes.get(last - 1).key())) {
+                lexemes.remove(last);
+                lexemes.subList(start, start + 4).clear();
+                return;
+            }
         }
     }
 
@@ -93,6 +114,12 @@ final class Lexer {
                     text.start(),
                     text.end(),
                     text.position());
+        }
+        if (first == '$' && isDigit(offset + 1)) {
+            String written =
+                    from(NUMBERED_PARAMETER).results().findFirst().orElseThrow().group();
+            Lexeme mark = take(Lexeme.Type.SYMBOL, written, offset + written.length());
+            return new Lexeme(mark.type(), written, "?", mark.start(), mark.end(), mark.position());
         }
         if (first == '$' && from(DOLLARS).lookingAt()) {
             return dollarQuoted();

@@ -47,8 +47,8 @@ final class MissingSyntax {
     @@
     """);
 
-    private static final Set<String> STATEMENTS = Tokens.words(
-            "BEGIN START COMMIT ROLLBACK SAVEPOINT PREPARE EXECUTE DEALLOCATE CALL DO DECLARE LISTEN NOTIFY LOCK USE ANALYZE");
+    private static final Set<String> STATEMENTS =
+            Tokens.words("PREPARE EXECUTE CALL DO LISTEN NOTIFY LOCK USE ANALYZE");
 
     private record Gap(List<String> keys, String advice) {}
 
@@ -68,6 +68,13 @@ final class MissingSyntax {
 
     /** Fails if such a statement comes next. */
     static void checkStatement(LexemeCursor in) {
+        if (in.atOneOf(ConnectionParser.FIRST_WORDS)) {
+            throw in.peek()
+                    .error(
+                            ErrorCode.UNSUPPORTED,
+                            "the statement " + in.peek().key()
+                                    + " is not supported here, but only over PostgreSQL's protocol");
+        }
         if (in.atOneOf(STATEMENTS)) {
             throw in.peek()
                     .error(ErrorCode.UNSUPPORTED, "the statement " + in.peek().key() + " is not supported");

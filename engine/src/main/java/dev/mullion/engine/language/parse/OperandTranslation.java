@@ -231,7 +231,7 @@ final class OperandTranslation {
     }
 
     private void named(LexemeCursor in, boolean touching) {
-        if (in.peek(3).is("(")) {
+        if (in.peek(3).is("(") && !in.accept("INFORMATION_SCHEMA", ".")) {
             in.accept("PG_CATALOG", ".");
         }
         Lexeme first = in.peek();

@@ -17,6 +17,7 @@ final class QuestionMarks {
         for (int index = 1; index < lexemes.size() - 1; index++) {
             Lexeme mark = lexemes.get(index);
             if (mark.is("?")
+                    && !mark.isNumberedParameter()
                     && endsOperand(lexemes.get(index - 1))
                     && OperandTranslation.startsOperand(lexemes.get(index + 1))) {
                 lexemes.set(
@@ -32,7 +33,7 @@ final class QuestionMarks {
                 !Keywords.RESERVED.contains(lexeme.key())
                         && !BEFORE_VALUE.contains(lexeme.key())
                         && !AlgebraParser.isOperator(lexeme);
-            case SYMBOL -> lexeme.is(")") || lexeme.is("]");
+            case SYMBOL -> lexeme.is(")") || lexeme.is("]") || lexeme.isNumberedParameter();
             case TEXT, BACKTICKED, DOUBLE_QUOTED -> true;
             case NUMBER, BINARY, TABLE, END -> false;
         };

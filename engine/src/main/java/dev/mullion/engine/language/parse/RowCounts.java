@@ -1,6 +1,7 @@
 package dev.mullion.engine.language.parse;
 
 import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.plan.type.Kind;
 
 /** Translates what follows LIMIT, OFFSET and FETCH. */
 record RowCounts(LexemeCursor in, Tokens out) {
@@ -55,14 +56,25 @@ record RowCounts(LexemeCursor in, Tokens out) {
         out.add(in.previous(), "ROWS", "ONLY");
     }
 
+    /** Drivers put a count in parentheses, and cast it to an integer. */
     void count() {
+        if (in.at("(")) {
+            LexemeCursor inside = in.enter();
+            new RowCounts(inside, out).count();
+            inside.expectEnd("')'");
+            return;
+        }
         Lexeme count = in.next();
         if (count.is("?")) {
             out.add(count, "?");
-        } else if (count.isWholeNumber()) {
+        } else if (count.isWholeNumber()
+                || (count.type() == Lexeme.Type.TEXT && count.text().matches("\\d{1,18}"))) {
             out.number(count, count.text());
         } else {
             throw count.insteadOf("a whole number or ?");
+        }
+        if (in.accept("::") && !Kind.of(WrittenType.read(in).type()).isInteger()) {
+            throw in.previous().insteadOf("an integer type");
         }
     }
 }

@@ -41,6 +41,27 @@ public final class Script {
         return List.copyOf(statements);
     }
 
+    /**
+     * A part of a script.
+     *
+     * @param offset that of its first character in the script
+     */
+    public record Excerpt(String text, int offset) {}
+
+    /** The texts of the statements, empty ones left out. Only a fault in a lexeme is found. */
+    public static List<Excerpt> split(String script) {
+        List<Excerpt> statements = new ArrayList<>();
+        for (Lexer lexer = new Lexer(script); lexer.hasMore(); ) {
+            List<Lexeme> lexemes = lexer.statement();
+            if (lexemes.size() > 1) {
+                int start = lexemes.get(0).start();
+                statements.add(new Excerpt(
+                        script.substring(start, lexemes.get(lexemes.size() - 2).end()), start));
+            }
+        }
+        return statements;
+    }
+
     /** Whether a script that parses is an ordinary query with nothing before it, as its words tell. */
     public static boolean isLoneQuery(String script) {
         Lexer lexer = new Lexer(script);
@@ -70,8 +91,8 @@ public final class Script {
         if (in.peek(1).is(":=")) {
             return definition(in);
         }
-        if (in.at("SET")) {
-            return assignment(in);
+        if (in.at("SET") || in.at("RESET")) {
+            return Assignments.parse(in);
         }
         return Commands.parse(in).orElseGet(() -> in.at("EXPLAIN") ? explain(in) : query(in));
     }
@@ -85,45 +106,6 @@ public final class Script {
         }
         return new Statement.Definition(
                 text, name.position(), name.name(), algebra(in, name.name().text()));
-    }
-
-    private static Statement assignment(LexemeCursor in) {
-        String text = in.text();
-        Position position = in.next().position();
-        if (in.at("SESSION")
-                && in.peek(1).type() == Lexeme.Type.WORD
-                && !in.peek(1).is("TO")) {
-            in.next();
-        }
-        String key = in.accept("TIME", "ZONE") ? "time_zone" : settingKey(in);
-        Lexeme first = in.peek();
-        if (in.atEnd() || in.parametersLeft() > 0) {
-            throw first.insteadOf("a value for " + key);
-        }
-        if (first.type() == Lexeme.Type.TEXT || first.type() == Lexeme.Type.DOUBLE_QUOTED) {
-            in.next();
-        } else {
-            // Europe/Berlin and +02:00 are several lexemes with nothing between them.
-            do {
-                in.next();
-            } while (!in.atEnd() && in.peek().start() == in.previous().end());
-        }
-        in.expectEnd("the end of the statement");
-        boolean single = in.previous().equals(first);
-        return new Statement.Assignment(text, position, key, single ? first.text() : in.textSince(first));
-    }
-
-    private static String settingKey(LexemeCursor in) {
-        Lexeme key = in.next();
-        if (key.type() != Lexeme.Type.WORD
-                && key.type() != Lexeme.Type.DOUBLE_QUOTED
-                && key.type() != Lexeme.Type.BACKTICKED) {
-            throw key.insteadOf("the name of a setting");
-        }
-        if (!in.accept("TO")) {
-            in.expect("=", "= and a value");
-        }
-        return Lexeme.shortened(key.text());
     }
 
     private static Statement explain(LexemeCursor in) {

@@ -21,6 +21,9 @@ public sealed interface ShowCommand extends Statement.Command {
     /** {@code SHOW COLUMNS FROM table}, or {@code DESCRIBE table}. */
     record Columns(String text, Position position, List<Name> table) implements ShowCommand {}
 
+    /** {@code SHOW name}, or with an empty name {@code SHOW ALL}. */
+    record Values(String text, Position position, String name) implements ShowCommand {}
+
     /** Reads the statement, if it is one of these. */
     final class Parser {
         private Parser() {}
@@ -48,6 +51,8 @@ public sealed interface ShowCommand extends Statement.Command {
                 if (!in.accept("IN")) {
                     in.expect("FROM", "FROM and a table");
                 }
+            } else if (in.accept("SHOW")) {
+                return Optional.of(new Values(text, position, in.accept("ALL") ? "" : Assignments.name(in)));
             } else if (!in.accept("DESCRIBE")) {
                 return Optional.empty();
             }

@@ -2,6 +2,7 @@ package dev.mullion.engine.language.parse;
 
 import dev.mullion.engine.error.Position;
 import dev.mullion.engine.value.Name;
+import java.util.Optional;
 import org.apache.calcite.sql.SqlNode;
 
 /** One statement of a script. Positions in it count from the start of the script. */
@@ -28,6 +29,12 @@ public sealed interface Statement {
     /** Any other statement, which a handler runs. {@link Commands} lists the families. */
     non-sealed interface Command extends Statement {}
 
-    /** {@code SET key = value}, the value without its quotes. */
-    record Assignment(String text, Position position, String key, String value) implements Statement {}
+    /**
+     * {@code SET key = value}, the value without its quotes.
+     *
+     * @param value empty for RESET, whose key may be {@link #ALL}
+     */
+    record Assignment(String text, Position position, String key, Optional<String> value) implements Statement {
+        public static final String ALL = "ALL";
+    }
 }

@@ -1,6 +1,7 @@
 package dev.mullion.engine.language.parse;
 
 import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.plan.type.CatalogType;
 import dev.mullion.plan.type.TypeNames;
 import dev.mullion.plan.type.Types;
 import java.util.Locale;
@@ -27,8 +28,14 @@ record WrittenType(RelDataType type, String spelling, OptionalInt size) {
         in.accept("PG_CATALOG", ".");
         Lexeme first = in.peek();
         // In quotes, "char" is PostgreSQL's type of one byte.
-        boolean quoted =
-                first.type() == Lexeme.Type.DOUBLE_QUOTED && !first.text().equals("char");
+        boolean quoted = first.type() == Lexeme.Type.DOUBLE_QUOTED;
+        if (quoted && first.text().equals("char")) {
+            in.next();
+            return new WrittenType(
+                    in.accept("[", "]") ? Types.array(CatalogType.CODE) : CatalogType.CODE,
+                    "char",
+                    OptionalInt.empty());
+        }
         if (!quoted && (first.type() != Lexeme.Type.WORD || in.atOneOf(Keywords.RESERVED))) {
             throw first.insteadOf("a type");
         }

@@ -10,6 +10,7 @@ import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.language.bind.BoundQuery;
 import dev.mullion.engine.language.bind.LiteralLifting;
 import dev.mullion.engine.language.bind.StatementInputs;
+import dev.mullion.engine.language.function.ParameterValue;
 import dev.mullion.engine.language.parse.QueryShape;
 import dev.mullion.engine.plan.rewrite.Rewriter;
 import dev.mullion.engine.value.Name;
@@ -109,6 +110,9 @@ public final class PlanCache {
     }
 
     private static int length(@Nullable Object parameter) {
+        if (parameter instanceof ParameterValue.Rich rich) {
+            return rich.text().length();
+        }
         return parameter instanceof String text ? text.length() : parameter instanceof byte[] bytes ? bytes.length : 1;
     }
 

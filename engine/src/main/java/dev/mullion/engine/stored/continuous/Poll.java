@@ -39,7 +39,7 @@ record Poll(QueryPlanner planner, QueryScope scope, Instant now) {
                                 new BindContext(
                                         planner.catalog().within(timed),
                                         planner.definitions(),
-                                        Optional.of(List.of()),
+                                        List.of(),
                                         zone(),
                                         now,
                                         planner.settings().get(Settings.NON_FINITE) == Settings.NonFinite.REFUSE,

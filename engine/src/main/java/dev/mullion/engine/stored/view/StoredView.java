@@ -25,6 +25,11 @@ record StoredView(
         Audience audience,
         Compatibility compatibility) {
     record Pin(List<Name> written, String source, String schema, String table) {
+        /** Whether it is of a table that has other rows for each reader, and that all may read. */
+        boolean isAboutReader() {
+            return source.equals(Catalog.SYSTEM) || source.equals(Catalog.DICTIONARY);
+        }
+
         boolean isOfView() {
             return source.equals(Catalog.VIEWS);
         }

@@ -56,7 +56,7 @@ final class ViewRights {
     private boolean hasGrants(StoredView view) {
         Boolean known = granted.get(view.name());
         if (known == null) {
-            known = view.pins().stream().anyMatch(pin -> !pin.source().equals(Catalog.SYSTEM))
+            known = view.pins().stream().anyMatch(pin -> !pin.isAboutReader())
                     && view.pins().stream().allMatch(this::mayRead);
             granted.put(view.name(), known);
         }

@@ -67,7 +67,7 @@ public final class ViewStatements {
     }
 
     private Result create(ViewCommand.Create create, Caller caller, QueryScope scope) {
-        BoundQuery bound = engine.planner(caller).bind(create.query(), Optional.of(List.of()), scope);
+        BoundQuery bound = engine.planner(caller).bind(create.query(), List.of(), scope);
         if (!bound.reads().definitions().isEmpty()) {
             throw ErrorCode.UNSUPPORTED.error("a view outlasts the connection, so it cannot read the definition "
                     + bound.reads().definitions().get(0) + "; make that a view too");

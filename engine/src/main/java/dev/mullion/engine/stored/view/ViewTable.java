@@ -8,6 +8,7 @@ import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.language.bind.View;
 import dev.mullion.engine.language.parse.Script;
 import dev.mullion.engine.language.parse.Statement;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.session.Caller;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.QueryPlanner;
@@ -17,8 +18,6 @@ import dev.mullion.plan.Each;
 import dev.mullion.plan.SourceTable;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -65,9 +64,13 @@ final class ViewTable implements View {
         Map<List<Name>, StoredView.Pin> pins =
                 view.pins().stream().collect(Collectors.toMap(StoredView.Pin::written, pin -> pin));
         Function<List<Name>, SourceTable> tables = written -> {
-            StoredView.Pin pin = Objects.requireNonNull(pins.get(written), written::toString);
+            StoredView.Pin pin = pins.get(written);
+            if (pin == null) {
+                // A function of the catalog may read other tables of it than it did when the view was made.
+                return statement.resolve(written);
+            }
             // System tables are about their reader, who is never the view's owner in another's statement.
-            return (pin.source().equals(Catalog.SYSTEM) ? statement : granted).resolve(pin.path());
+            return (pin.isAboutReader() ? statement : granted).resolve(pin.path());
         };
         return new View.Body(query(view.text()).body(), view.labels(), tables, sealed, view.compatibility());
     }
@@ -83,7 +86,7 @@ final class ViewTable implements View {
         Caller caller = engine.caller(reader);
         try {
             return Each.map(
-                    QueryPlanner.columns(engine.planner(caller).bind(all, Optional.empty())),
+                    QueryPlanner.columns(engine.planner(caller).bind(all, List.of(), new QueryScope())),
                     column -> new Column(column.label(), column.type(), true));
         } catch (MullionException failure) {
             // Its position is in a text that the user never saw.

@@ -1,8 +1,10 @@
 package dev.mullion.engine.value.routine;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import com.google.common.collect.Streams;
 import dev.mullion.engine.value.CalendarInterval;
 import dev.mullion.engine.value.Decimals;
+import dev.mullion.engine.value.IntervalText;
 import dev.mullion.engine.value.Json;
 import dev.mullion.engine.value.JsonText;
 import dev.mullion.engine.value.Moments;
@@ -17,10 +19,10 @@ import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Comparator;
-import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -66,16 +68,32 @@ public final class PostgreSqlText {
                         call -> call.has(0) ? formatted(call) : null);
         table.add("QUOTE_LITERAL", "(text)", Types.TEXT, call -> literal(call.text(0)));
         table.add("JSONB_PRETTY", "(json)", Types.TEXT, call -> jsonb(call.json(0), "\n"));
-        table.add("_POSTGRESQL_BYTES", "(text)", Types.BINARY, call -> {
-            if (call.text(0).lastIndexOf('\\') > 0
-                    || (call.text(0).startsWith("\\") && !call.text(0).startsWith("\\x"))) {
-                throw RoutineCall.invalid(
-                        "bytes in the escape format are not supported; write \\x and hexadecimal digits");
-            }
-            return call.text(0).startsWith("\\x")
-                    ? HexFormat.of().parseHex(call.text(0).substring(2))
-                    : call.text(0).getBytes(StandardCharsets.UTF_8);
-        });
+        table.add("_POSTGRESQL_BYTES", "(text)", Types.BINARY, call -> bytes(call.text(0)));
+    }
+
+    /** The bytes that a text stands for. */
+    public static byte[] bytes(String text) {
+        if (!text.contains("\\")) {
+            return text.getBytes(StandardCharsets.UTF_8);
+        }
+        return Optional.of(text)
+                .filter(_text -> text.startsWith("\\x"))
+                .flatMap(_text -> TextValues.unhex(text.substring(2)))
+                .orElseThrow(
+                        () -> RoutineCall.invalid(
+                                "bytes are written as \\x and pairs of hexadecimal digits; the escape format is not supported"));
+    }
+
+    /** A decimal as it is shown. The usual scale is what a number with none of its own is read at, so its zeros say nothing. */
+    public static BigDecimal shown(BigDecimal number, RelDataType type) {
+        return type.equals(Types.of(Kind.DECIMAL)) ? number.setScale(Decimals.decimals(number)) : number;
+    }
+
+    /** A duration is in days and less, as the difference of two times is. */
+    public static CalendarInterval interval(Object value) {
+        return value instanceof Long micros
+                ? new CalendarInterval(0, (int) (micros / Moments.DAY), micros % Moments.DAY)
+                : IntervalText.parse((String) value);
     }
 
     /** The text of a value of its type's Java class. */
@@ -84,17 +102,13 @@ public final class PostgreSqlText {
             return of(JsonText.parse((String) value), type, zone);
         }
         if (Types.isDuration(type)) {
-            return new CalendarInterval(0, (int) ((Long) value / Moments.DAY), (Long) value % Moments.DAY).text();
+            return interval(value).text();
         }
         String plain = Values.text(value, zone);
         return switch (Carrier.of(type)) {
             case BOOLEAN -> plain.substring(0, 1);
             case INTEGER, BIGINT, TEXT, DATE -> plain;
-            // That scale is what a number with none of its own is read at.
-            case DECIMAL ->
-                type.equals(Types.of(Kind.DECIMAL))
-                        ? ((BigDecimal) value).stripTrailingZeros().toPlainString()
-                        : plain;
+            case DECIMAL -> shown((BigDecimal) value, type).toPlainString();
             case REAL, DOUBLE -> floating((Number) value);
             case BINARY -> "\\x" + plain;
             case TIME, TIMESTAMP -> plain.replaceFirst("(\\.\\d*[1-9])0+$", "$1");
@@ -167,7 +181,14 @@ public final class PostgreSqlText {
     }
 
     /** The shortest digits, with an exponent below 1e-4 and past the digits that the type promises. */
-    private static String floating(Number value) {
+    public static String floating(Number value) {
+        double size = Math.abs(value.doubleValue());
+        if (size >= 1e-3 && size < 1e6) {
+            String plain = value instanceof Float
+                    ? NumberOutput.toString(value.floatValue(), true)
+                    : NumberOutput.toString(value.doubleValue(), true);
+            return plain.endsWith(".0") ? plain.substring(0, plain.length() - 2) : plain;
+        }
         if (!Double.isFinite(value.doubleValue()) || value.doubleValue() == 0) {
             return value.toString().replace(".0", "");
         }
@@ -194,12 +215,19 @@ public final class PostgreSqlText {
             }
             int index =
                     last.updateAndGet(before -> field.group(1) == null ? before + 1 : Integer.parseInt(field.group(1)));
-            if (!field.group(4).matches("[sL]") || index < 1 || index >= call.size()) {
+            if (!field.group(4).matches("[sIL]") || index < 1 || index >= call.size()) {
                 throw RoutineCall.invalid(
-                        "FORMAT takes %s and %L, each with an argument, and cannot write " + field.group());
+                        "FORMAT takes %s, %I and %L, each with an argument, and cannot write " + field.group());
             }
             String value = call.has(index) ? of(call.value(index), call.types().get(index), call.zone()) : "";
-            String text = field.group(4).equals("s") ? value : call.has(index) ? literal(value) : "NULL";
+            if (field.group(4).equals("I") && !call.has(index)) {
+                throw RoutineCall.invalid("FORMAT cannot write NULL as a name");
+            }
+            String text = field.group(4).equals("s")
+                    ? value
+                    : field.group(4).equals("I")
+                            ? CatalogRoutines.quoted(value)
+                            : call.has(index) ? literal(value) : "NULL";
             String padding = " "
                     .repeat(
                             field.group(3) == null

@@ -116,6 +116,7 @@ public final class RoutineTable {
         MapRoutines.addTo(table);
         JsonRoutines.addTo(table);
         PostgreSqlText.addTo(table);
+        CatalogRoutines.addTo(table);
         TrinoWording.addTo(table);
         // Whether the function of a plan that is named first fails, where its result would have the type of the second.
         table.takingNulls().add("_FAILS", "(text, value, ...)", Types.BOOLEAN, RoutineTable::fails);

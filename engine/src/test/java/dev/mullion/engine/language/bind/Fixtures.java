@@ -5,6 +5,7 @@ import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.language.function.Compatibility;
+import dev.mullion.engine.language.function.ParameterValue;
 import dev.mullion.engine.language.parse.Script;
 import dev.mullion.engine.language.parse.Statement;
 import dev.mullion.engine.scope.QueryScope;
@@ -21,6 +22,7 @@ import dev.mullion.plan.type.Values;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
@@ -59,7 +61,7 @@ public final class Fixtures {
                 new BindContext(
                         new Catalog(sources),
                         definitions,
-                        Optional.empty(),
+                        awaited(sql),
                         ZoneOffset.UTC,
                         Instant.EPOCH,
                         false,
@@ -96,5 +98,10 @@ public final class Fixtures {
             }
         }
         return lines.toString();
+    }
+
+    /** What stands for the parameters of a query that is only being prepared. */
+    public static List<Object> awaited(String sql) {
+        return Collections.nCopies(parse(sql).parameters(), new ParameterValue.Awaited(Optional.empty()));
     }
 }

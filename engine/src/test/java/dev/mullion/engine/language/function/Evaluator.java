@@ -14,6 +14,7 @@ import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.language.bind.BindContext;
 import dev.mullion.engine.language.bind.Binder;
 import dev.mullion.engine.language.bind.BoundQuery;
+import dev.mullion.engine.language.bind.Fixtures;
 import dev.mullion.engine.language.parse.Script;
 import dev.mullion.engine.language.parse.Statement;
 import dev.mullion.engine.value.DecimalScales;
@@ -64,7 +65,14 @@ final class Evaluator implements AutoCloseable {
         return Binder.bind(
                 (Statement.Query) Script.parse(query).get(0),
                 new BindContext(
-                        new Catalog(List.of()), List.of(), parameters, zone, NOW, false, scales, Compatibility.MULLION),
+                        new Catalog(List.of()),
+                        List.of(),
+                        parameters.orElseGet(() -> Fixtures.awaited(query)),
+                        zone,
+                        NOW,
+                        false,
+                        scales,
+                        Compatibility.MULLION),
                 Optional.empty());
     }
 

@@ -130,10 +130,14 @@ class SqlParsingTest {
             SET pushdown = 'never' ==> pushdown=never
             set session pushdown to auto; ==> pushdown=auto
             SET time_zone = Europe/Berlin ==> time_zone=Europe/Berlin
-            SET TIME ZONE '+02:00' ==> time_zone=+02:00
+            SET TIME ZONE '+02:00' ==> TimeZone=+02:00
+            SET search_path TO "a.b", public ==> search_path="a.b", public
+            SET pushdown TO DEFAULT ==> pushdown=
+            SET schema = default ==> schema=default
+            RESET TIME ZONE ==> TimeZone=
             """)
     void readsSet(String text, String setting) {
         Statement.Assignment set = (Statement.Assignment) Script.parse(text).get(0);
-        assertThat(set.key() + "=" + set.value()).isEqualTo(setting);
+        assertThat(set.key() + "=" + set.value().orElse("")).isEqualTo(setting);
     }
 }

@@ -136,7 +136,7 @@ class BucketGridTest {
                         + ") AS t FROM (VALUES ('2020-01-01')) AS s (v))")
                 .get(0);
         Project plan = (Project) ENGINE.planner(new Caller(User.OPERATOR, settings, ENGINE.catalog(), List.of()))
-                .bind((Statement.Query) query, Optional.empty())
+                .bind((Statement.Query) query, List.of(), new QueryScope())
                 .plan();
         return BucketGrids.of(plan.getProjects().get(0), plan.getProjects().get(1));
     }
