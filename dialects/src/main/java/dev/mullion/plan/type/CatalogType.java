@@ -21,6 +21,9 @@ public final class CatalogType extends RelDataTypeImpl {
     /** {@code int2vector} and {@code oidvector}: an array that counts from 0, and whose text has spaces between its elements. */
     public static final RelDataType VECTOR = Types.array(new CatalogType("vector", SqlTypeName.INTEGER));
 
+    /** A vector as a client gets it. */
+    public static final RelDataType VECTOR_TEXT = new CatalogType("int2vector", SqlTypeName.VARCHAR);
+
     private static final List<RelDataType> REFERENCES = List.of(REGCLASS, REGTYPE, REGNAMESPACE, REGPROC);
 
     private final String name;

@@ -22,6 +22,7 @@ public enum PostgreSqlType {
     NAME(19, 1003, 64, 'S', "name", Types.TEXT),
     INT8(20, 1016, 8, 'N', "bigint", Types.BIGINT),
     INT2(21, 1005, 2, 'N', "smallint", Types.INTEGER),
+    INT2VECTOR(22, 1006, -1, 'A', "int2vector", CatalogType.VECTOR_TEXT),
     INT4(23, 1007, 4, 'N', "integer", Types.INTEGER),
     REGPROC(24, 1008, 4, 'N', "regproc", CatalogType.REGPROC),
     TEXT(25, 1009, -1, 'S', "text", Types.TEXT),
@@ -83,7 +84,8 @@ public enum PostgreSqlType {
             case DECIMAL -> NUMERIC;
             case REAL -> FLOAT4;
             case DOUBLE -> FLOAT8;
-            case TEXT, ENUM, CITEXT, OTHER -> type.equals(CatalogType.CODE) ? CHAR : TEXT;
+            case TEXT, ENUM, CITEXT, OTHER ->
+                type.equals(CatalogType.CODE) ? CHAR : type.equals(CatalogType.VECTOR_TEXT) ? INT2VECTOR : TEXT;
             case BINARY -> BYTEA;
             case DATE -> DATE;
             case TIME -> TIME;

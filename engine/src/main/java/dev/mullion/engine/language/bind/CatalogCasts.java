@@ -2,11 +2,13 @@ package dev.mullion.engine.language.bind;
 
 import dev.mullion.engine.language.function.Operand;
 import dev.mullion.plan.Each;
+import dev.mullion.plan.Expressions;
 import dev.mullion.plan.type.CatalogType;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import java.util.Locale;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexNode;
 
 /** The casts between the name of an object and its OID, which read the catalog's tables through formulas. */
 record CatalogCasts(ExpressionBinder binder) {
@@ -17,11 +19,12 @@ record CatalogCasts(ExpressionBinder binder) {
         }
         CatalogCasts casts =
                 new CatalogCasts(new ExpressionBinder(new ColumnScope(environment, rows), "the select list"));
-        return rows.project(Each.map(
-                rows.visible(),
-                field -> new NamedExpression(
-                        field.name(),
-                        environment.functions().value(casts.operandFor(Operand.of(field.reference()), Types.TEXT)))));
+        return rows.project(Each.map(rows.visible(), field -> new NamedExpression(field.name(), casts.shown(field))));
+    }
+
+    private RexNode shown(Field field) {
+        RexNode text = binder.functions().value(operandFor(Operand.of(field.reference()), Types.TEXT));
+        return field.type().equals(CatalogType.VECTOR) ? Expressions.cast(text, CatalogType.VECTOR_TEXT) : text;
     }
 
     /** What an ordinary cast takes to the right value of the type. */

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 
@@ -202,7 +203,12 @@ final class Arguments {
     }
 
     private RelDataType spelled(int index) {
-        return Operand.literalText(get(index)).flatMap(TextValues::momentType).orElse(Types.TIMESTAMP);
+        return Operand.literalText(get(index))
+                .flatMap(TextValues::momentType)
+                .orElse(
+                        IntStream.range(0, operands.size()).anyMatch(other -> is(other, Types.INSTANT::equals))
+                                ? Types.INSTANT
+                                : Types.TIMESTAMP);
     }
 
     RexNode read(int index, RelDataType wanted, Predicate<RelDataType> accepted) {

@@ -117,6 +117,9 @@ record NestedFunctions(Arguments arguments) {
         RexNode array = arguments.is(arrayAt, Types::isJson)
                 ? coercion.convert(arguments.value(arrayAt), Types.array(own))
                 : of(arrayAt, Kind.ARRAY);
+        if (arguments.get(arrayAt) instanceof Operand.Parameter parameter) {
+            parameter.placed().accept(Types.array(own));
+        }
         RelDataType element = Types.element(array.getType());
         if (Nodes.isNull(array)) {
             return Nodes.nothing(Types.BOOLEAN);

@@ -58,6 +58,16 @@ final class BinaryCells {
                 boxed(BigDecimal.class, (number, out) -> writeNumeric(PostgreSqlText.shown(number, type), out));
             case TEXT, NAME, BPCHAR, VARCHAR, JSON -> (batch, row, column, out) -> out.utf8(batch, row, column);
             case CHAR -> boxed(String.class, (code, out) -> out.put(code.isEmpty() ? 0 : code.charAt(0)));
+            case INT2VECTOR ->
+                boxed(String.class, (text, out) -> {
+                    List<String> numbers = Splitter.on(' ').omitEmptyStrings().splitToList(text);
+                    out.int32(1)
+                            .int32(0)
+                            .int32(PostgreSqlType.INT2.oid())
+                            .int32(numbers.size())
+                            .int32(0);
+                    numbers.forEach(number -> out.int32(Short.BYTES).int16(Integer.parseInt(number)));
+                });
             case JSONB -> (batch, row, column, out) -> out.put(JSONB_VERSION).utf8(batch, row, column);
             case BYTEA -> boxed(byte[].class, (bytes, out) -> out.put(bytes));
             case DATE ->
@@ -98,6 +108,7 @@ final class BinaryCells {
                 yield Message.utf8(in);
             }
             case BYTEA -> rest(in);
+            case INT2VECTOR -> throw ErrorCode.UNSUPPORTED.error("a vector can be sent only as text");
             case DATE -> TimeCounts.date(count(in.getInt(), EPOCH_DAYS, Integer.MAX_VALUE));
             case TIME -> {
                 long micros = in.getLong();

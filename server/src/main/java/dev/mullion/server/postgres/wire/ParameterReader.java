@@ -69,7 +69,11 @@ public record ParameterReader(ZoneId zone) {
         if (oid == type.oid()) {
             return marked(scalar(type, text), type);
         }
-        Json texts = JsonText.parse((String) TextValues.parse(text, Types.array(Types.TEXT), zone));
+        RelDataType shape = Types.TEXT;
+        for (int depth = 0; depth < MOST_DIMENSIONS && (depth == 0 || text.startsWith("{", depth)); depth++) {
+            shape = Types.array(shape);
+        }
+        Json texts = JsonText.parse((String) TextValues.parse(text, shape, zone));
         return array(type, mapLeaves(texts, leaf -> NestedElements.write(scalar(type, leaf.text()), type.ours())));
     }
 
