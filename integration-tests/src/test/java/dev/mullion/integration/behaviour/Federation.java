@@ -18,6 +18,7 @@ import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.Settings;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceSchema;
+import dev.mullion.integration.postgres.WireClient;
 import dev.mullion.plan.type.Values;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,6 +27,7 @@ import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -46,6 +48,7 @@ final class Federation implements AutoCloseable {
 
     private final List<Source> sources;
     private final Engine engine;
+    private final Optional<WireClient> wire;
 
     Federation(SourceConfig... configs) {
         this(Limits.defaults(), configs);
@@ -54,6 +57,7 @@ final class Federation implements AutoCloseable {
     Federation(Limits limits, SourceConfig... configs) {
         sources = Stream.of(configs).map(Sources::open).toList();
         engine = new Engine(sources, limits, Settings.DEFAULTS);
+        wire = WireClient.CHOSEN ? Optional.of(new WireClient(engine)) : Optional.empty();
     }
 
     static String resource(String name) {
@@ -118,7 +122,9 @@ final class Federation implements AutoCloseable {
 
     String rows(String pushdown, String query) {
         List<String> rows = new ArrayList<>();
-        try (BatchStream stream = open("SET pushdown = '" + pushdown + "'; " + query, new QueryScope())) {
+        String script = "SET pushdown = '" + pushdown + "'; " + query;
+        try (BatchStream stream =
+                wire.map(client -> client.rows(script)).orElseGet(() -> open(script, new QueryScope()))) {
             for (Batch batch = stream.next(); batch != null; batch = stream.next()) {
                 for (int row = 0; row < batch.size(); row++) {
                     rows.add(batch.row(row).stream().map(Federation::text).collect(Collectors.joining(" ")));
@@ -150,6 +156,7 @@ final class Federation implements AutoCloseable {
 
     @Override
     public void close() {
+        wire.ifPresent(WireClient::close);
         engine.close();
     }
 }

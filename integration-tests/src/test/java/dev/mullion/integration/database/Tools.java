@@ -20,7 +20,8 @@ public final class Tools {
         return all(program).findFirst();
     }
 
-    static Stream<Path> all(String program) {
+    /** Every program of this name, as the file that any link leads to. */
+    public static Stream<Path> all(String program) {
         ServerUse.note();
         if (ServerUse.isHidden()) {
             return Stream.empty();

@@ -19,6 +19,7 @@ import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceConvention;
 import dev.mullion.engine.value.CalendarInterval;
 import dev.mullion.integration.differential.generate.Dice;
+import dev.mullion.integration.postgres.WireClient;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.StandIn;
 import dev.mullion.plan.type.Types;
@@ -29,6 +30,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -46,6 +48,7 @@ final class Bench implements AutoCloseable {
     private final Map<String, Map<String, Object>> options = new LinkedHashMap<>();
     private final List<RelNode> sent = new CopyOnWriteArrayList<>();
     private final Engine engine;
+    private final Optional<WireClient> wire;
 
     /** Where and how to run a query. Its tables are spread over the sources, if several are named. */
     record Setting(String source, Pushdown pushdown, ParallelReads parallelReads) {
@@ -55,6 +58,10 @@ final class Bench implements AutoCloseable {
     }
 
     Bench(Target target) {
+        this(target, WireClient.CHOSEN);
+    }
+
+    Bench(Target target, boolean overWire) {
         options.put(PLAIN, Map.of());
         options.put(FILTERING, Map.of("filter_above_window", true));
         for (int number = 0; number < NARROWED; number++) {
@@ -70,6 +77,7 @@ final class Bench implements AutoCloseable {
                 .map(entry -> watched(Source.class, opener.open(entry.getKey(), entry.getValue()), Source::convention))
                 .toList();
         engine = new Engine(sources, Limits.defaults(), Settings.DEFAULTS);
+        wire = overWire ? Optional.of(new WireClient(engine)) : Optional.empty();
         engine.setCluster(
                 opener.cluster(options.keySet()).map(cluster -> watched(Cluster.class, cluster, Cluster::convention)));
     }
@@ -88,13 +96,15 @@ final class Bench implements AutoCloseable {
 
     Outcome run(String query, Setting setting) {
         sent.clear();
-        Session session = engine.openSession();
-        session.set("pushdown", setting.pushdown().name());
-        session.set("parallel_reads", setting.parallelReads().name());
-        session.set("join_reduction", "always");
-        session.set("executor", engine.cluster().isPresent() ? "cluster" : "auto");
+        String script =
+                "SET pushdown = '%s'; SET parallel_reads = '%s'; SET join_reduction = 'always'; SET executor = '%s'; %s"
+                        .formatted(
+                                setting.pushdown(),
+                                setting.parallelReads(),
+                                engine.cluster().isPresent() ? "cluster" : "auto",
+                                query);
         List<List<Object>> rows = new ArrayList<>();
-        try (BatchStream stream = ((Result.Rows) session.execute(query, List.of(), new QueryScope())).stream()) {
+        try (BatchStream stream = wire.map(client -> client.rows(script)).orElseGet(() -> open(query, script))) {
             for (Batch batch = stream.next(); batch != null; batch = stream.next()) {
                 for (int row = 0; row < batch.size(); row++) {
                     rows.add(Streams.zip(batch.row(row).stream(), batch.types().stream(), Bench::normal)
@@ -105,6 +115,13 @@ final class Bench implements AutoCloseable {
             return new Outcome.Failed(failure.code(), failure.detail());
         }
         return new Outcome.Gave(rows);
+    }
+
+    /** The settings go first and alone, since only a lone query meets the plan cache. */
+    private BatchStream open(String query, String script) {
+        Session session = engine.openSession();
+        session.execute(script.substring(0, script.length() - query.length()), List.of(), new QueryScope());
+        return ((Result.Rows) session.execute(query, List.of(), new QueryScope())).stream();
     }
 
     /** The operators that the last run really sent to its source. */
@@ -126,6 +143,7 @@ final class Bench implements AutoCloseable {
 
     @Override
     public void close() {
+        wire.ifPresent(WireClient::close);
         engine.close();
     }
 

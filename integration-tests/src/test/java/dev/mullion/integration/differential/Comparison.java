@@ -6,6 +6,7 @@ import dev.mullion.integration.differential.generate.Shrinker;
 import dev.mullion.integration.differential.model.Query;
 import dev.mullion.integration.differential.reference.Answer;
 import dev.mullion.integration.differential.reference.Reference;
+import dev.mullion.integration.postgres.WireClient;
 import dev.mullion.plan.Scan;
 import dev.mullion.plan.Windowing;
 import java.util.ArrayList;
@@ -36,8 +37,12 @@ final class Comparison implements AutoCloseable {
     private int windowsPushed;
 
     Comparison(Target target, Consumer<String> log) {
+        this(target, WireClient.CHOSEN, log);
+    }
+
+    Comparison(Target target, boolean overWire, Consumer<String> log) {
         this.name = target.name();
-        this.bench = new Bench(target);
+        this.bench = new Bench(target, overWire);
         this.log = log;
     }
 

@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 
 /** A network in front of one of the tests' servers, which can be made to fail. */
-final class Relay implements AutoCloseable {
+public final class Relay implements AutoCloseable {
     private final ServerSocket door = new ServerSocket(0, 50, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
     private volatile URI target;
     private final String url;
@@ -25,14 +25,14 @@ final class Relay implements AutoCloseable {
     private volatile int losePeriod;
 
     /** Takes an HTTP or a JDBC URL. */
-    Relay(String url) throws IOException {
+    public Relay(String url) throws IOException {
         this.url = url;
         this.target = URI.create(url.replaceFirst("^jdbc:", ""));
         Future<?> unused = Sql.start(this::accept);
     }
 
     /** The same URL, by way of this. */
-    String url() {
+    public String url() {
         return url.replace(target.getRawAuthority(), "127.0.0.1:" + door.getLocalPort());
     }
 
@@ -42,7 +42,7 @@ final class Relay implements AutoCloseable {
     }
 
     /** Closes the sockets that are open now. */
-    void cut() throws IOException {
+    public void cut() throws IOException {
         for (Socket socket : open) {
             socket.close();
         }

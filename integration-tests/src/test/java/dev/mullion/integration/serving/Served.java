@@ -128,6 +128,11 @@ public final class Served implements AutoCloseable {
         return "http://127.0.0.1:" + port;
     }
 
+    /** For PostgreSQL's JDBC driver. */
+    public String postgresUrl(String database) {
+        return "jdbc:postgresql://127.0.0.1:" + port + "/" + database;
+    }
+
     static String jdbcUrl(String httpUrl) {
         return "jdbc:avatica:remote:url=" + httpUrl + ";serialization=protobuf";
     }
@@ -136,7 +141,7 @@ public final class Served implements AutoCloseable {
         return DriverManager.getConnection(jdbcUrl(httpUrl()));
     }
 
-    Connection connect(String user) throws SQLException {
+    public Connection connect(String user) throws SQLException {
         return connect(user, user + "-secret");
     }
 

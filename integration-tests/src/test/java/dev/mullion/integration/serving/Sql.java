@@ -27,7 +27,7 @@ public final class Sql {
         }
     }
 
-    static List<String> rows(ResultSet result) throws SQLException {
+    public static List<String> rows(ResultSet result) throws SQLException {
         List<String> lines = new ArrayList<>();
         while (result.next()) {
             StringJoiner line = new StringJoiner(" ");
@@ -40,7 +40,7 @@ public final class Sql {
     }
 
     /** The rows, or else the server's message. */
-    static String outcome(Connection connection, String sql) {
+    public static String outcome(Connection connection, String sql) {
         try {
             return String.join("\n", rows(connection, sql));
         } catch (SQLException | RuntimeException failure) {
@@ -53,7 +53,7 @@ public final class Sql {
         return String.valueOf(failure.getMessage()).replaceFirst("(?s).*Remote driver error: ", "");
     }
 
-    static <T> Future<T> start(Callable<T> work) {
+    public static <T> Future<T> start(Callable<T> work) {
         FutureTask<T> task = new FutureTask<>(work);
         Thread thread = new Thread(task);
         thread.setDaemon(true);
@@ -61,7 +61,7 @@ public final class Sql {
         return task;
     }
 
-    static void await(String what, Callable<Boolean> condition) throws Exception {
+    public static void await(String what, Callable<Boolean> condition) throws Exception {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         while (!condition.call()) {
             if (System.nanoTime() - deadline > 0) {
@@ -72,7 +72,7 @@ public final class Sql {
     }
 
     /** How many of Mullion's sessions in that PostgreSQL database meet a condition on pg_stat_activity. */
-    static int sessions(TestDatabase database, String condition) throws SQLException {
+    public static int sessions(TestDatabase database, String condition) throws SQLException {
         try (Connection direct = database.connect()) {
             return Integer.parseInt(rows(
                             direct,
@@ -83,7 +83,7 @@ public final class Sql {
     }
 
     /** Reads on from a result of 1, 2, 3 and so on whose first row has been read, and gives the last. */
-    static long countOn(ResultSet numbers) throws SQLException {
+    public static long countOn(ResultSet numbers) throws SQLException {
         long last = 1;
         while (numbers.next()) {
             if (numbers.getLong(1) != ++last) {

@@ -69,6 +69,10 @@ record ConnectionParser(LexemeCursor in) {
     }
 
     private ConnectionStatement assignment() {
+        if (Stream.of("SET SESSION AUTHORIZATION DEFAULT", "RESET SESSION AUTHORIZATION", "RESET ROLE", "SET ROLE NONE")
+                .anyMatch(words -> in.accept(words.split(" ", -1)))) {
+            return new ConnectionStatement.Vacuous("SET");
+        }
         if (in.accept("SET", "TRANSACTION") || in.accept("SET", "SESSION", "CHARACTERISTICS", "AS", "TRANSACTION")) {
             return new ConnectionStatement.SetModes(modes());
         }

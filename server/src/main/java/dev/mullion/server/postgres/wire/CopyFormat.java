@@ -28,6 +28,7 @@ public final class CopyFormat {
     private static final Set<String> OPTIONS =
             Sets.union(Set.of("format", "header", "delimiter", "null", "encoding"), CSV_OPTIONS);
     private static final byte[] BINARY_SIGNATURE = "PGCOPY\n\377\r\n\0".getBytes(StandardCharsets.ISO_8859_1);
+    private static final byte[] END_OF_DATA = {'\\', '.'};
     private static final String CONTROLS = "\b\f\n\r\t\013";
     private static final String CONTROL_LETTERS = "bfnrtv";
 
@@ -124,7 +125,8 @@ public final class CopyFormat {
                 int start = out.size();
                 cells.get(column).write(batch, row, column, out);
                 if (csv) {
-                    writeCsv(out.cut(start), quoted.test(column), out);
+                    byte[] text = out.cut(start);
+                    writeCsv(text, quoted.test(column) || (cells.size() == 1 && Arrays.equals(text, END_OF_DATA)), out);
                 } else {
                     writeEscaped(out.cut(start), out);
                 }
@@ -134,9 +136,7 @@ public final class CopyFormat {
     }
 
     private void writeCsv(byte[] text, boolean always, Output out) {
-        // Alone on a line, a backslash and a dot would end the data.
-        boolean quoted =
-                always || Arrays.equals(text, nullText) || (text.length == 2 && text[0] == '\\' && text[1] == '.');
+        boolean quoted = always || Arrays.equals(text, nullText);
         for (byte each : text) {
             quoted |= each == delimiter || each == quote || each == '\n' || each == '\r';
         }

@@ -19,10 +19,14 @@ import java.math.BigDecimal;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.calcite.rel.type.RelDataType;
 
 /**
@@ -32,6 +36,12 @@ import org.apache.calcite.rel.type.RelDataType;
  */
 public record ParameterReader(ZoneId zone) {
     private static final int MOST_DIMENSIONS = 6;
+    private static final Pattern FAR_YEAR = Pattern.compile("(\\d{4,6})(-.{5,40}?)( BC)?");
+
+    /** The calendar repeats after so many years, which have so many days. */
+    private static final int CYCLE_YEARS = 400;
+
+    private static final int CYCLE_DAYS = 146_097;
 
     /** The type that a parameter declared with this OID has in a plan; empty if its place is to decide, as for a literal. */
     public static Optional<RelDataType> typeOf(int oid) {
@@ -84,11 +94,25 @@ public record ParameterReader(ZoneId zone) {
         if (type == PostgreSqlType.BYTEA) {
             return PostgreSqlText.bytes(text);
         }
+        Matcher far = FAR_YEAR.matcher(text);
+        if (type.category() == 'D' && far.matches() && (far.group(1).length() > 4 || far.group(3) != null)) {
+            return inYear(
+                    far.group(3) == null ? Integer.parseInt(far.group(1)) : 1 - Integer.parseInt(far.group(1)),
+                    far.group(2),
+                    type);
+        }
         Object value = TextValues.parse(text, type.ours(), zone);
         if (Kind.of(type.ours()).isInteger() && Decimals.decimals(TextValues.exact(text, type.ours())) > 0) {
             throw TextValues.unreadable(text, type.ours());
         }
         return value;
+    }
+
+    /** A literal has the years 1 to 9999, but a client may send back any that it has read. */
+    private Object inYear(int year, String rest, PostgreSqlType type) {
+        int near = 2000 + Math.floorMod(year, CYCLE_YEARS);
+        return ((Temporal) TextValues.parse(near + rest, type.ours(), zone))
+                .plus((long) (year - near) / CYCLE_YEARS * CYCLE_DAYS, ChronoUnit.DAYS);
     }
 
     private static Object marked(Object value, PostgreSqlType type) {
