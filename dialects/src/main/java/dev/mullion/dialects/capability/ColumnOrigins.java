@@ -61,6 +61,24 @@ public final class ColumnOrigins {
         return column < width ? stored(node.getInput(0), column) : stored(node.getInput(1), column - width);
     }
 
+    /** Whether an operator's column is one of a table of any source, passed on as it is. */
+    public static boolean isUncomputed(RelNode node, int column) {
+        if (node instanceof Project project) {
+            return project.getProjects().get(column) instanceof RexInputRef reference
+                    && isUncomputed(project.getInput(), reference.getIndex());
+        }
+        if (node instanceof Join || node instanceof Filter || node instanceof Ordering || node instanceof Windowing) {
+            int place = column;
+            for (RelNode input : node.getInputs()) {
+                if (place < Plans.width(input)) {
+                    return isUncomputed(input, place);
+                }
+                place -= Plans.width(input);
+            }
+        }
+        return node instanceof Scan;
+    }
+
     /** Every column that the plan reads. */
     public static Stream<NativeColumn> within(RelNode plan) {
         return Scans.within(plan).stream().flatMap(ColumnOrigins::read);

@@ -1,6 +1,7 @@
 package dev.mullion.engine.session;
 
 import com.google.common.base.Suppliers;
+import dev.mullion.dialects.capability.ColumnOrigins;
 import dev.mullion.engine.access.User;
 import dev.mullion.engine.admin.dictionary.Dictionary;
 import dev.mullion.engine.admin.dictionary.Viewpoint;
@@ -32,6 +33,7 @@ import dev.mullion.engine.source.Cluster;
 import dev.mullion.engine.source.Pushdown;
 import dev.mullion.plan.Each;
 import dev.mullion.plan.Plans;
+import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import java.time.Instant;
 import java.util.List;
@@ -56,7 +58,13 @@ public record QueryPlanner(
 
     public static List<ResultColumn> columns(BoundQuery bound) {
         List<RelDataType> types = Plans.columnTypes(bound.plan());
-        return Each.index(types.size(), index -> new ResultColumn(bound.labels().get(index), types.get(index)));
+        return Each.index(
+                types.size(),
+                index -> new ResultColumn(
+                        bound.labels().get(index),
+                        types.get(index),
+                        Timestamps.NATIVE,
+                        Kind.of(types.get(index)) == Kind.DECIMAL && ColumnOrigins.isUncomputed(bound.plan(), index)));
     }
 
     public BoundQuery bind(Statement.Query query, List<@Nullable Object> parameters, QueryScope scope) {

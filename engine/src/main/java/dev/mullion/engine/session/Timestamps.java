@@ -20,6 +20,6 @@ public enum Timestamps {
     }
 
     public List<ResultColumn> mark(List<ResultColumn> columns) {
-        return Each.map(columns, column -> new ResultColumn(column.label(), column.type(), this));
+        return Each.map(columns, column -> new ResultColumn(column.label(), column.type(), this, column.fixedDigits()));
     }
 }

@@ -10,6 +10,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.mullion.integration.serving.Sql;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -191,6 +192,21 @@ class PgJdbcTest {
             store.database().execute("ALTER TABLE shifting ALTER n TYPE text USING 'four'");
             Sql.rows(connection, "RELOAD");
             assertThat(Sql.rows(statement.executeQuery())).containsExactly("four");
+        }
+    }
+
+    @Test
+    void aComputedDecimalKeepsItsDigitsWhateverScaleAnEarlierRunHad() throws SQLException {
+        try (Connection connection = store.connect("ops", "pg?prepareThreshold=1");
+                PreparedStatement statement =
+                        connection.prepareStatement("SELECT amount, amount * ? FROM orders WHERE id = 1")) {
+            for (String factor : List.of("2", "2", "0.000123")) {
+                statement.setBigDecimal(1, new BigDecimal(factor));
+                ResultSet rows = statement.executeQuery();
+                rows.next();
+                assertThat(rows.getObject(2)).isEqualTo(new BigDecimal("0.25").multiply(new BigDecimal(factor)));
+                assertThat(rows.getMetaData().getScale(1)).isEqualTo(2);
+            }
         }
     }
 }

@@ -3,13 +3,13 @@ package dev.mullion.server.postgres;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.language.parse.ConnectionStatement;
 import dev.mullion.engine.language.parse.Script;
 import dev.mullion.engine.session.ResultColumn;
 import dev.mullion.engine.session.Signature;
 import dev.mullion.engine.value.PostgreSqlType;
-import dev.mullion.plan.Each;
 import dev.mullion.server.postgres.wire.Replies;
 import dev.mullion.server.postgres.wire.WireError;
 import java.util.List;
@@ -32,7 +32,7 @@ final class Prepared {
     private final String tag;
     private final boolean loneQuery;
     private Optional<Signature> signature = Optional.empty();
-    private Optional<List<Integer>> told = Optional.empty();
+    private Optional<List<ResultColumn>> told = Optional.empty();
 
     /**
      * Reads some statements, which run as one.
@@ -133,12 +133,15 @@ final class Prepared {
 
     /** Notes that the client has been sent these columns. */
     void tell(List<ResultColumn> columns) {
-        told = Optional.of(oids(columns));
+        told = Optional.of(columns);
     }
 
     /** A client reads rows as the types that it was last sent, so others would be misread. */
     void requireAsTold(List<ResultColumn> columns) {
-        if (told.isPresent() && !told.get().equals(oids(columns))) {
+        if (told.isPresent()
+                && !(told.get().size() == columns.size()
+                        && Streams.zip(told.get().stream(), columns.stream(), Prepared::readsAs)
+                                .allMatch(same -> same))) {
             throw WireError.of("0A000", Replies.CHANGED_COLUMNS);
         }
     }
@@ -147,8 +150,10 @@ final class Prepared {
         return new Script.Excerpt(part.text(), script.offset() + part.offset());
     }
 
-    private static List<Integer> oids(List<ResultColumn> columns) {
-        return Each.map(columns, column -> PostgreSqlType.oidOf(column.type()));
+    private static boolean readsAs(ResultColumn told, ResultColumn column) {
+        return PostgreSqlType.oidOf(told.type()) == PostgreSqlType.oidOf(column.type())
+                && (Replies.modifierOf(told) < 0
+                        || Replies.modifierOf(told) == PostgreSqlType.modifierOf(column.type()));
     }
 
     private static String tagOf(String text) {

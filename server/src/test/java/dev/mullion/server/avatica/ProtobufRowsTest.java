@@ -111,13 +111,15 @@ class ProtobufRowsTest {
     }
 
     private static void assertRefused(RelDataType type, long word) {
-        assertThatThrownBy(() ->
-                        sent(words(type, word), new ResultColumn("c", type, Timestamps.MILLIS), Serialization.PROTOBUF))
+        assertThatThrownBy(() -> sent(
+                        words(type, word),
+                        new ResultColumn("c", type, Timestamps.MILLIS, false),
+                        Serialization.PROTOBUF))
                 .hasMessageContaining("only the years 1 to 9999");
     }
 
     private static void assertAsBuilt(Batch batch, RelDataType type) throws InvalidProtocolBufferException {
-        ResultColumn column = new ResultColumn("c", type, Timestamps.MILLIS);
+        ResultColumn column = new ResultColumn("c", type, Timestamps.MILLIS, false);
         for (Serialization wire : List.of(Serialization.PROTOBUF, Serialization.TEXT)) {
             List<Common.TypedValue> expected = new ArrayList<>();
             for (int row = 0; row < batch.size(); row++) {

@@ -103,10 +103,15 @@ public record Replies(Output out) {
                             PostgreSqlType.isArray(type)
                                     ? -1
                                     : PostgreSqlType.of(type).length())
-                    .int32(PostgreSqlType.modifierOf(type))
+                    .int32(modifierOf(columns.get(column)))
                     .int16(binary.test(column) ? 1 : 0);
         }
         out.end();
+    }
+
+    /** Drivers round to the scale that they were told, and keep it for later runs, so only one that cannot change is told. */
+    public static int modifierOf(ResultColumn column) {
+        return column.fixedDigits() ? PostgreSqlType.modifierOf(column.type()) : -1;
     }
 
     /** The severity is WARNING or NOTICE. */
