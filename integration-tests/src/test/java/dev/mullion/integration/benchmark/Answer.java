@@ -3,6 +3,10 @@ package dev.mullion.integration.benchmark;
 import com.google.common.collect.Comparators;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.sql.Date;
+import java.sql.Timestamp;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -18,7 +22,12 @@ record Answer(List<List<Object>> rows) {
     }
 
     private static Object plain(Object value) {
-        return value instanceof Number ? new BigDecimal(value.toString()) : String.valueOf(value);
+        return value instanceof Number
+                ? new BigDecimal(value.toString())
+                : String.valueOf(
+                        value instanceof LocalDateTime time
+                                ? Timestamp.valueOf(time)
+                                : value instanceof LocalDate day ? Date.valueOf(day) : value);
     }
 
     private static int compare(Object left, Object right) {

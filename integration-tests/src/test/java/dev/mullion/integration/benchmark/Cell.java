@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalDouble;
 
 /** What one contender made of one workload. */
 sealed interface Cell {
@@ -14,6 +15,11 @@ sealed interface Cell {
 
     /** A quick query needs thousands of runs before a JVM has compiled its path. */
     Duration QUICK_WARM_UP = Duration.ofSeconds(15);
+
+    double QUICK_MILLIS = 100;
+
+    /** For a contender that only has caches to fill. */
+    Duration SHORT_WARM_UP = Duration.ofMillis(500);
 
     Duration MEASURING = Duration.ofSeconds(2);
 
@@ -33,12 +39,12 @@ sealed interface Cell {
      * The median of at least three runs, after a warm-up. TPC-H's queries are many and long: each has one run, or as
      * many as fit in the measuring time, in an engine that others have warmed.
      */
-    static Cell measure(Client client, Workload workload, Duration cap) {
+    static Cell measure(Client client, Workload workload, Duration cap, boolean warmsUp) {
         boolean brief = workload.is(Workload.Trait.TPCH);
         Map<String, Answer> answers = new HashMap<>();
         List<Double> times = new ArrayList<>();
         long begun = System.nanoTime();
-        long measuringFrom = begun + (brief ? 0 : WARM_UP.toNanos());
+        long measuringFrom = begun + (brief ? 0 : (warmsUp ? WARM_UP : SHORT_WARM_UP).toNanos());
         for (int number = 0;
                 times.size() < (brief ? 1 : 3) || System.nanoTime() - measuringFrom < MEASURING.toNanos();
                 number++) {
@@ -50,7 +56,7 @@ sealed interface Cell {
             }
             answers.computeIfAbsent(
                     text, key -> Answer.of(answered.rows(), workload.is(Workload.Trait.RANKED_BY_AVERAGE)));
-            if (!brief && times.isEmpty() && answered.millis() < 1000) {
+            if (!brief && warmsUp && times.isEmpty() && answered.millis() < QUICK_MILLIS) {
                 measuringFrom = begun + QUICK_WARM_UP.toNanos();
             }
             // A run that ends the warm-up late counts, unless it is the first.
@@ -62,6 +68,15 @@ sealed interface Cell {
             }
         }
         return new Timed(Quantiles.median().compute(times), times.size(), answers);
+    }
+
+    /** Its median; for one that was stopped, a time that it passed. */
+    default OptionalDouble least() {
+        return this instanceof Timed timed
+                ? OptionalDouble.of(timed.millis())
+                : this instanceof TimedOut late
+                        ? OptionalDouble.of((double) late.cap().toMillis())
+                        : OptionalDouble.empty();
     }
 
     /** This cell, unless one of its answers differs from the other's to the same text. */
@@ -83,7 +98,7 @@ sealed interface Cell {
             return time(timed.millis());
         }
         if (this instanceof TimedOut late) {
-            return "over " + late.cap().toSeconds() + " s";
+            return "over " + time((double) late.cap().toMillis());
         }
         return this instanceof Failed ? "failed" : "another answer";
     }

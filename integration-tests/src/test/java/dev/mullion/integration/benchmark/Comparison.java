@@ -1,23 +1,26 @@
 package dev.mullion.integration.benchmark;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.Maps;
+import dev.mullion.integration.database.LocalProcess;
+import dev.mullion.integration.database.MongoServer;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
 import dev.mullion.integration.database.TrinoCluster;
 import dev.mullion.integration.tpch.TpchData;
-import java.sql.Connection;
+import dev.mullion.plan.Each;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -26,28 +29,30 @@ import picocli.CommandLine.Option;
 @Command(
         name = "bin/benchmark",
         sortOptions = false,
-        description = "Times Mullion beside Trino, direct JDBC and stock Calcite.")
+        description =
+                "Times Mullion beside its own other settings, Trino, foreign data wrappers, direct JDBC and DuckDB.")
 public final class Comparison implements Callable<Integer> {
-    private static final String NEVER = "SET pushdown = 'never'";
-    private static final String TRINO_HEAP = "8g";
 
     /** Between them they scan, join and group tables of both databases. */
     private static final List<Integer> TPCH_WARM_UP = List.of(3, 10);
+
+    private static final List<String> OTHER_ROWS = List.of("cold", "clients", "prepared", "heap", "planning");
 
     @Option(
             names = "--rows",
             split = ",",
             paramLabel = "ROW",
-            defaultValue = "a,b,c,d,e,f,g,h,i,j,heap,planning",
-            description = "a to j, one TPC-H query such as j5, heap or planning. All by default.")
+            defaultValue = "a,b,c,d,e,f,g,h,i,j,k,l,m,n,o,p,q,r,s,t,u,v,cold,clients,prepared,heap,planning",
+            description =
+                    "a to v, one TPC-H query such as j5, cold, clients, prepared, heap or planning. All by default.")
     private List<String> rows;
 
     @Option(
             names = "--contenders",
             split = ",",
             paramLabel = "NAME",
-            defaultValue = "mullion,trino,direct,calcite",
-            description = "Of ${DEFAULT-VALUE}. All by default.")
+            defaultValue = "mullion,always,never,avatica,trino,fdw,direct,duckdb",
+            description = "Of ${DEFAULT-VALUE}, which is the default, and calcite.")
     private Set<Contender> contenders;
 
     @Option(
@@ -59,22 +64,24 @@ public final class Comparison implements Callable<Integer> {
     @Option(names = "--mysql", paramLabel = "URL", description = "The same, for MySQL.")
     private String mysqlUrl;
 
-    @Option(
-            names = "--mullion",
-            paramLabel = "URL",
-            description = "A running Mullion that has both databases as sources.")
-    private String mullionUrl;
+    @Option(names = "--mongodb", paramLabel = "URL", description = "The same, for MongoDB.")
+    private String mongoUrl;
+
+    @Option(names = "--duckdb", paramLabel = "FILE", description = "The same, for the local copy.")
+    private Path copy;
 
     @Option(
-            names = "--trino",
-            paramLabel = "URL",
-            description = "A running Trino that has them as the catalogs pg and my.")
-    private String trinoUrl;
+            names = "--link",
+            split = ",",
+            paramLabel = "MS,MBIT",
+            description =
+                    "Puts a link of that round trip and speed between Mullion and its sources. No other contender then runs.")
+    private List<Integer> link = List.of();
 
     @Option(names = "--help", usageHelp = true, description = "Shows this text.")
     boolean help;
 
-    private Databases databases;
+    private Contenders started;
     private boolean sound = true;
 
     public static void main(String[] arguments) {
@@ -87,45 +94,65 @@ public final class Comparison implements Callable<Integer> {
                 .execute(arguments));
     }
 
-    /** Gives 1 if Mullion fails a query, or if Trino or direct JDBC has another answer. A missed target is no failure. */
+    /** Gives 1 if Mullion fails a query, or if any contender but Calcite has another answer. A missed target is no failure. */
     @Override
     public Integer call() throws SQLException {
         List<Workload> chosen = chosen();
-        if (contenders.contains(Contender.TRINO) && trinoUrl == null) {
+        List<Contender> running = contenders.stream()
+                .filter(each -> link.isEmpty() || each.isMullion())
+                .sorted()
+                .toList();
+        if (running.contains(Contender.TRINO)) {
             // Finding Trino missing after minutes of loading would waste them.
             TrinoCluster.home();
         }
-        String machine = Machine.describe();
-        databases = new Databases(database("postgresql", postgresUrl), database("mysql", mysqlUrl));
+        System.out.println(Machine.describe());
+        Databases databases = new Databases(
+                database("postgresql", postgresUrl),
+                database("mysql", mysqlUrl),
+                mongoUrl == null ? MongoServer.url(MongoServer.create().getName()) : mongoUrl);
         databases.fill(
                 rows.stream().anyMatch(row -> !row.startsWith("j")),
                 rows.stream().anyMatch(row -> row.startsWith("j") || row.equals("planning")));
-        Map<Contender, Client> clients = new EnumMap<>(Contender.class);
-        for (Contender contender : contenders) {
-            clients.put(contender, connect(contender));
-        }
-        System.out.println(machine + " " + products() + ".\n");
+        UnaryOperator<String> route = link.isEmpty()
+                ? UnaryOperator.identity()
+                : new SlowLink(Duration.ofMillis(link.get(0)), link.get(1))::to;
+        started = new Contenders(
+                databases,
+                route,
+                copy == null ? new LocalProcess("copy").folder().resolve("copy.duckdb") : copy);
+        Loads loads =
+                new Loads(started, Each.filter(running, each -> each == Contender.MULLION || each == Contender.TRINO));
+        report("cold", loads::cold);
         if (!chosen.isEmpty()) {
+            Map<Contender, Client> clients = Maps.toMap(running, started::connect);
+            System.out.println("\n" + started.products() + ".\n");
             compare(chosen, clients);
+            clients.values().forEach(Client::close);
         }
-        clients.values().forEach(Client::close);
-        if (rows.contains("heap") && contenders.contains(Contender.MULLION)) {
-            checkSmallHeap();
+        report("clients", loads::clients);
+        if (rows.contains("prepared") && link.isEmpty()) {
+            System.out.println(PreparedLookUps.measure(
+                    started.mullion().postgresUrl(), databases.postgres().url()));
         }
-        if (rows.contains("planning") && contenders.contains(Contender.MULLION)) {
-            System.out.println("\n" + PlanningTimes.measure(databases));
-        }
-        System.out.println("\n" + method());
+        started.close();
+        report("heap", () -> checkSmallHeap(databases));
+        report("planning", () -> PlanningTimes.measure(databases));
         return sound ? 0 : 1;
+    }
+
+    private void report(String row, Supplier<String> measurement) {
+        if (rows.contains(row) && link.isEmpty()) {
+            System.out.println(measurement.get());
+        }
     }
 
     private List<Workload> chosen() {
         List<Workload> all = Workload.all();
         for (String row : rows) {
-            if (!List.of("heap", "planning").contains(row)
-                    && all.stream().noneMatch(workload -> workload.isNamed(row))) {
-                throw new IllegalArgumentException(
-                        "there is no row " + row + "; the rows are a to j, j1 to j22, heap and planning");
+            if (!OTHER_ROWS.contains(row) && all.stream().noneMatch(workload -> workload.isNamed(row))) {
+                throw new IllegalArgumentException("there is no row " + row + "; the rows are a to v, j1 to j22, "
+                        + String.join(", ", OTHER_ROWS));
             }
         }
         return all.stream()
@@ -137,64 +164,34 @@ public final class Comparison implements Callable<Integer> {
         return url == null ? TestDatabases.create(kind) : new Databases.Given(kind, url);
     }
 
-    private Client connect(Contender contender) throws SQLException {
-        return switch (contender) {
-            case MULLION -> {
-                mullionUrl = mullionUrl == null ? serve("").url() : mullionUrl;
-                yield new JdbcClient(mullionUrl, Map.of());
-            }
-            case TRINO -> {
-                trinoUrl = trinoUrl == null ? startTrino(databases).url() : trinoUrl;
-                try (Connection mysql = databases.mysql().connect()) {
-                    yield new JdbcClient(trinoUrl, Databases.mysqlTables("my." + mysql.getCatalog()), "USE pg.public");
-                }
-            }
-            case DIRECT ->
-                new JdbcClient(
-                        databases.postgres().url(),
-                        Map.of("names", "SELECT * FROM (VALUES " + Databases.names() + ") v (ticker, sector)"));
-            case CALCITE -> new StockCalcite(databases);
-        };
-    }
-
-    private ServedMullion serve(String javaOptions) {
-        return new ServedMullion(
-                Map.of("pg", databases.postgres().url(), "my", databases.mysql().url()), javaOptions, "{}");
-    }
-
-    /** Mullion remembers a table's description, which Trino does only when asked. */
-    static TrinoCluster startTrino(Databases databases) {
-        Map<String, Map<String, String>> catalogs = Map.of(
-                "pg", new HashMap<>(TrinoCluster.catalog(databases.postgres())),
-                "my", new HashMap<>(TrinoCluster.catalog(databases.mysql())));
-        catalogs.values().forEach(catalog -> catalog.put("metadata.cache-ttl", "1h"));
-        return TrinoCluster.start(catalogs, 0, TRINO_HEAP);
-    }
-
     private void compare(List<Workload> chosen, Map<Contender, Client> clients) {
         Report report = new Report(System.out, List.copyOf(clients.keySet()));
-        Map<Contender, Cell> cells = new EnumMap<>(Contender.class);
         for (Workload workload : chosen) {
             if (workload.name().equals("j1") && rows.contains("j")) {
-                warmForTpch(workload, clients);
+                warmForTpch(clients);
             }
-            if (workload.is(Workload.Trait.NEVER_PUSHED)) {
-                cells = neverPushed(workload, cells);
-            } else {
-                // The answers of the row above can fill half the heap, and collecting around them would be timed.
-                cells.clear();
-                cells = measure(workload, clients);
-            }
-            report.row(workload, checked(cells));
+            Map<Contender, Cell> cells = checked(measure(workload, clients));
+            report.row(
+                    workload,
+                    cells,
+                    workload.is(Workload.Trait.NEAR_LOCAL)
+                                    && clients.containsKey(Contender.NEVER)
+                                    && clients.containsKey(Contender.DUCKDB)
+                            ? Cell.measure(
+                                            clients.get(Contender.NEVER),
+                                            Workload.of("", "", workload.inputs(), 0),
+                                            Contender.MULLION.cap(0),
+                                            false)
+                                    .least()
+                            : OptionalDouble.empty());
         }
         report.finish();
     }
 
-    private static void warmForTpch(Workload first, Map<Contender, Client> clients) {
+    private static void warmForTpch(Map<Contender, Client> clients) {
         for (Contender contender : List.of(Contender.MULLION, Contender.TRINO)) {
             if (clients.containsKey(contender)) {
-                TPCH_WARM_UP.forEach(
-                        number -> clients.get(contender).run(TpchData.query(number), contender.cap(first)));
+                TPCH_WARM_UP.forEach(number -> clients.get(contender).run(TpchData.query(number), contender.cap(0)));
             }
         }
     }
@@ -202,22 +199,13 @@ public final class Comparison implements Callable<Integer> {
     private static Map<Contender, Cell> measure(Workload workload, Map<Contender, Client> clients) {
         Map<Contender, Cell> cells = new EnumMap<>(Contender.class);
         clients.forEach((contender, client) -> {
-            // No one database holds all of TPC-H.
-            if (contender != Contender.DIRECT || !workload.is(Workload.Trait.TPCH)) {
-                cells.put(contender, Cell.measure(client, workload, contender.cap(workload)));
+            if (contender.runs(workload)) {
+                double ours = cells.containsKey(Contender.MULLION)
+                        ? cells.get(Contender.MULLION).least().orElse(0)
+                        : 10_000;
+                cells.put(contender, Cell.measure(client, workload, contender.cap(ours), contender.warmsUp()));
             }
         });
-        return cells;
-    }
-
-    /** The others' cells are those of the row above, which has the same query. */
-    private Map<Contender, Cell> neverPushed(Workload workload, Map<Contender, Cell> above) {
-        Map<Contender, Cell> cells = new EnumMap<>(above);
-        if (contenders.contains(Contender.MULLION)) {
-            try (Client client = new JdbcClient(mullionUrl, Map.of(), NEVER)) {
-                cells.put(Contender.MULLION, Cell.measure(client, workload, Contender.MULLION.cap(workload)));
-            }
-        }
         return cells;
     }
 
@@ -230,7 +218,8 @@ public final class Comparison implements Callable<Integer> {
             checked.put(contender, judged);
             sound &= switch (contender) {
                 case MULLION -> judged instanceof Cell.Timed;
-                case TRINO, DIRECT -> !(judged instanceof Cell.Disagreed);
+                case ALWAYS, NEVER, AVATICA -> judged instanceof Cell.Timed || judged instanceof Cell.TimedOut;
+                case TRINO, FDW, DIRECT, DUCKDB -> !(judged instanceof Cell.Disagreed);
                 case CALCITE -> true;
             };
         });
@@ -238,11 +227,11 @@ public final class Comparison implements Callable<Integer> {
     }
 
     /** All 2 million rows pass through a server whose heap could not hold them. */
-    private void checkSmallHeap() {
+    private String checkSmallHeap(Databases databases) {
         String query = Workload.TOP_TEN;
         Duration cap = Duration.ofMinutes(2);
-        try (ServedMullion server = serve("-Xmx256m");
-                Client mullion = new JdbcClient(server.url(), Map.of(), NEVER);
+        try (ServedMullion server = started.serve("-Xmx256m");
+                Client mullion = Contenders.connect(server, "never");
                 Client direct = new JdbcClient(databases.postgres().url(), Map.of())) {
             Run ours = mullion.run(query, cap);
             String outcome = "**failed**: " + ours;
@@ -253,30 +242,7 @@ public final class Comparison implements Callable<Integer> {
                         .orElse("gave PostgreSQL's answer in " + Cell.time(answered.millis()));
             }
             sound &= !outcome.startsWith("**");
-            System.out.println("\nAs the first query of a server with a 256 MB heap, b with `pushdown = 'never'` "
-                    + outcome + ".");
+            return "- As the first query of a server with a 256 MB heap, b with `pushdown = 'never'` " + outcome;
         }
-    }
-
-    private String products() {
-        return Stream.of(
-                        databases.postgres().url(),
-                        databases.mysql().url(),
-                        contenders.contains(Contender.TRINO) ? trinoUrl : null)
-                .filter(Objects::nonNull)
-                .map(Machine::product)
-                .collect(Collectors.joining(", "));
-    }
-
-    private static String method() {
-        return """
-                A time runs from sending the text to reading the last value, on one reused JDBC statement. It is the median of at
-                least 3 runs and %d s, after at least one run and %d s of warm-up (%d s if runs take under a second); a run over %d s stands alone. Each TPC-H query has one run, or the
-                median of those that fit in %1$d s. Numbers are compared at the shorter of their scales, since Trino rounds an
-                average to its argument's scale. Direct JDBC has `names` as a VALUES list.""".formatted(
-                        Cell.MEASURING.toSeconds(),
-                        Cell.WARM_UP.toSeconds(),
-                        Cell.QUICK_WARM_UP.toSeconds(),
-                        Cell.LONG_RUN.toSeconds());
     }
 }

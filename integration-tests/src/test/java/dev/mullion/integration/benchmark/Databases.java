@@ -1,7 +1,13 @@
 package dev.mullion.integration.benchmark;
 
+import com.google.common.collect.Maps;
+import com.mongodb.ConnectionString;
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoClients;
+import com.mongodb.client.MongoDatabase;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.tpch.TpchData;
+import dev.mullion.plan.Each;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchTable;
 import java.io.IOException;
@@ -13,13 +19,22 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.bson.Document;
 import org.postgresql.PGConnection;
 
-/** The two databases that every contender reads, and how they are filled. */
-record Databases(TestDatabase postgres, TestDatabase mysql) {
+/** The three databases that every contender reads, and how they are filled. */
+record Databases(TestDatabase postgres, TestDatabase mysql, String mongoUrl) {
+    /** Of the star: four in PostgreSQL, four in MySQL and three in MongoDB. */
+    static final int DIMENSIONS = 11;
+
+    private static final int EVENTS = 1_000_000;
+    private static final int CLICKS = 500_000;
+    private static final int SALES = 500_000;
+    private static final int DIMENSION_ROWS = 2_000;
     static final int TICKS = 2_000_000;
     private static final int TICKERS = 500;
     private static final int SECTORS = 20;
@@ -46,7 +61,7 @@ record Databases(TestDatabase postgres, TestDatabase mysql) {
 
     /** What each table that is not in PostgreSQL stands for, in an engine that has MySQL's tables in this schema. */
     static Map<String, String> mysqlTables(String schema) {
-        return Stream.concat(Stream.of("names"), SMALL.keySet().stream())
+        return Stream.concat(Stream.of("names", "events", "dim5", "dim6", "dim7", "dim8"), SMALL.keySet().stream())
                 .collect(Collectors.toMap(table -> table, table -> "SELECT * FROM " + schema + "." + table));
     }
 
@@ -73,9 +88,75 @@ record Databases(TestDatabase postgres, TestDatabase mysql) {
             mysql.createTable("names", "ticker VARCHAR(8) NOT NULL PRIMARY KEY, sector VARCHAR(20) NOT NULL", names());
             analyseInMySql("names", "sector");
         }
+        if (ticks) {
+            loadOthers();
+        }
         if (tpch) {
             LARGE.keySet().stream().filter(table -> lacks(postgres, table)).forEach(this::loadLarge);
             SMALL.keySet().stream().filter(table -> lacks(mysql, table)).forEach(this::loadSmall);
+        }
+    }
+
+    private void loadOthers() {
+        if (lacks(mysql, "events")) {
+            mysql.createTable(
+                    "events",
+                    "id INTEGER NOT NULL PRIMARY KEY, kind VARCHAR(12) NOT NULL, amount INTEGER NOT NULL",
+                    "");
+            mysql.insert("events", Each.index(EVENTS, Databases::event));
+            analyseInMySql("events", "kind, amount");
+        }
+        if (lacks(postgres, "sales")) {
+            postgres.execute(
+                    "CREATE TABLE sales AS SELECT n % 1000 AS amount, "
+                            + String.join(
+                                    ", ",
+                                    Each.index(
+                                            DIMENSIONS,
+                                            index -> "abs(hashint4(n * 16 + %d)) %% %d AS k%d"
+                                                    .formatted(index, DIMENSION_ROWS, index + 1)))
+                            + " FROM generate_series(1, " + SALES + ") n",
+                    "VACUUM ANALYZE sales");
+        }
+        try (MongoClient client = MongoClients.create(mongoUrl)) {
+            MongoDatabase documents = client.getDatabase(mongoDatabase());
+            loadDocuments(
+                    documents, "clicks", List.of("id", "kind", "amount"), () -> Each.index(CLICKS, Databases::event));
+            for (int number = 1; number <= DIMENSIONS; number++) {
+                String table = "dim" + number;
+                List<List<Object>> rows = Each.index(
+                        DIMENSION_ROWS,
+                        id -> List.of(id, "label " + id % 7, Math.floorMod((table + id * 31).hashCode(), 10)));
+                TestDatabase database = number <= 4 ? postgres : mysql;
+                if (number > 8) {
+                    loadDocuments(documents, table, List.of("id", "label", "weight"), () -> rows);
+                } else if (lacks(database, table)) {
+                    database.createTable(
+                            table,
+                            "id INTEGER NOT NULL PRIMARY KEY, label VARCHAR(12) NOT NULL, weight INTEGER NOT NULL",
+                            "");
+                    database.insert(table, rows);
+                    database.execute((number <= 4 ? "ANALYZE " : "ANALYZE TABLE ") + table);
+                }
+            }
+        }
+    }
+
+    String mongoDatabase() {
+        return new ConnectionString(mongoUrl).getDatabase();
+    }
+
+    private static List<Object> event(int id) {
+        return List.of(id, "kind " + id % 200, (int) (id * 7919L % 100_003));
+    }
+
+    private static void loadDocuments(
+            MongoDatabase database, String name, List<String> fields, Supplier<List<List<Object>>> rows) {
+        if (database.getCollection(name).estimatedDocumentCount() == 0) {
+            database.getCollection(name)
+                    .insertMany(Each.map(
+                            rows.get(),
+                            row -> new Document(Maps.toMap(fields, field -> row.get(fields.indexOf(field))))));
         }
     }
 

@@ -13,8 +13,11 @@ import java.util.stream.Stream;
 
 /** Prints the comparison as Markdown, a row as soon as it is known. */
 final class Report {
-    private static final double TPCH_TARGET = 2;
+    private static final double TPCH_TARGET = 6;
     private static final double DIRECT_TARGET = 2;
+    private static final double SETTING_TARGET = 1.2;
+    private static final double PEER_TARGET = 1.5;
+    private static final double LOCAL_TARGET = 2;
 
     private final PrintStream output;
     private final List<Contender> contenders;
@@ -24,38 +27,57 @@ final class Report {
     Report(PrintStream output, List<Contender> contenders) {
         this.output = output;
         this.contenders = contenders;
-        line("query", contenders.stream().map(Contender::title), "Trino / Mullion", "target", "verdict");
+        line(
+                "query",
+                contenders.stream().map(Contender::title),
+                "Trino / Mullion",
+                "Mullion / the better setting",
+                "missed");
         output.println("|---".repeat(contenders.size() + 4) + "|");
     }
 
-    void row(Workload workload, Map<Contender, Cell> cells) {
-        OptionalDouble lead = ratio(cells, Contender.TRINO, Contender.MULLION);
-        String target = number(workload.target()) + "x";
-        String verdict = verdict(lead, workload.target());
-        String shown = times(lead);
-        if (cells.get(Contender.TRINO) instanceof Cell.TimedOut late
-                && cells.get(Contender.MULLION) instanceof Cell.Timed ours) {
-            OptionalDouble least = OptionalDouble.of((double) late.cap().toMillis() / ours.millis());
-            shown = "over " + times(least);
-            verdict = least.getAsDouble() >= workload.target() ? "met, with no answer to compare" : verdict;
-        }
-        if (workload.is(Workload.Trait.NEAR_DIRECT)) {
-            OptionalDouble lag = ratio(cells, Contender.MULLION, Contender.DIRECT);
-            target += "; within " + number(DIRECT_TARGET) + "x of direct";
-            if (lag.isPresent()) {
-                verdict += "; " + (lag.getAsDouble() <= DIRECT_TARGET ? "met" : "**missed**") + " at " + times(lag);
-            }
-        }
+    /** The time to read the inputs is present for a row that is held to a local copy. */
+    void row(Workload workload, Map<Contender, Cell> cells, OptionalDouble reading) {
+        double ours = least(cells, Contender.MULLION);
+        double lead = least(cells, Contender.TRINO) / ours;
+        double lag = ours / Math.min(least(cells, Contender.ALWAYS), least(cells, Contender.NEVER));
+        double peer = least(cells, Contender.FDW);
+        double local = least(cells, Contender.DUCKDB) + reading.orElse(Double.NaN);
+        List<String> missed = new ArrayList<>();
+        note(lead < workload.target(), number(workload.target()) + "x Trino", missed);
+        note(lag > SETTING_TARGET, number(SETTING_TARGET) + "x of the better setting", missed);
+        note(
+                ours > (workload.is(Workload.Trait.WHOLE) ? Math.max(PEER_TARGET * peer, peer + 1) : peer),
+                "the FDW peer",
+                missed);
+        note(
+                workload.is(Workload.Trait.NEAR_DIRECT) && ours > DIRECT_TARGET * least(cells, Contender.DIRECT),
+                number(DIRECT_TARGET) + "x of direct",
+                missed);
+        note(ours > LOCAL_TARGET * local, number(LOCAL_TARGET) + "x of a local copy", missed);
         line(
                 workload.name() + ". " + workload.title(),
                 contenders.stream()
                         .map(each -> cells.containsKey(each) ? cells.get(each).text() : "-"),
-                shown,
-                target,
-                verdict);
+                times(lead),
+                times(lag),
+                String.join(", ", missed));
         cells.forEach((contender, cell) -> note(workload.name() + ", " + contender.title(), cell));
+        reading.ifPresent(millis -> notes.add(workload.name() + ": reading the inputs takes " + Cell.time(millis)
+                + ", so Mullion takes " + times(ours / local) + " of that and DuckDB's time together"));
         if (workload.is(Workload.Trait.TPCH)) {
             tpch.add(cells);
+        }
+    }
+
+    /** NaN where it was not measured, so that no comparison with it holds. */
+    private static double least(Map<Contender, Cell> cells, Contender contender) {
+        return cells.containsKey(contender) ? cells.get(contender).least().orElse(Double.NaN) : Double.NaN;
+    }
+
+    private static void note(boolean misses, String target, List<String> missed) {
+        if (misses) {
+            missed.add("**" + target + "**");
         }
     }
 
@@ -72,7 +94,7 @@ final class Report {
             Map<Contender, Cell> means = new EnumMap<>(Contender.class);
             contenders.forEach(each ->
                     geometricMean(each).ifPresent(mean -> means.put(each, new Cell.Timed(mean, 1, Map.of()))));
-            row(Workload.of("j", "geometric mean of " + tpch.size(), "", TPCH_TARGET), means);
+            row(Workload.of("j", "geometric mean of " + tpch.size(), "", TPCH_TARGET), means, OptionalDouble.empty());
         }
         output.println();
         notes.stream().distinct().forEach(note -> output.println("- " + note));
@@ -90,24 +112,8 @@ final class Report {
         return OptionalDouble.of(Math.exp(logarithms / tpch.size()));
     }
 
-    private static OptionalDouble ratio(Map<Contender, Cell> cells, Contender above, Contender below) {
-        return cells.get(above) instanceof Cell.Timed first && cells.get(below) instanceof Cell.Timed second
-                ? OptionalDouble.of(first.millis() / second.millis())
-                : OptionalDouble.empty();
-    }
-
-    private static String verdict(OptionalDouble lead, double target) {
-        if (lead.isEmpty()) {
-            return "not compared";
-        }
-        String verdict = lead.getAsDouble() >= target ? "met" : "**missed**";
-        return lead.getAsDouble() < 1 ? verdict + ", **slower than Trino**" : verdict;
-    }
-
-    private static String times(OptionalDouble ratio) {
-        return ratio.isEmpty()
-                ? "-"
-                : String.format(Locale.ROOT, ratio.getAsDouble() < 20 ? "%.2fx" : "%.0fx", ratio.getAsDouble());
+    private static String times(double ratio) {
+        return Double.isNaN(ratio) ? "-" : String.format(Locale.ROOT, ratio < 20 ? "%.2fx" : "%.0fx", ratio);
     }
 
     private static String number(double value) {

@@ -68,6 +68,11 @@ final class ServedMullion implements AutoCloseable {
         return url;
     }
 
+    /** For PostgreSQL's driver. */
+    String postgresUrl() {
+        return url.replaceFirst(".*//([^;]+);.*", "jdbc:postgresql://$1/mullion");
+    }
+
     @Override
     public void close() {
         process.toHandle().destroy();

@@ -44,7 +44,7 @@ public final class MongoServer {
         return SourceConfig.read(source, url(database.getName()), Path.of("").toAbsolutePath(), OptionMap.of(options));
     }
 
-    private static String url(String database) {
+    public static String url(String database) {
         return "mongodb://" + USER + ":" + PASSWORD + "@" + host() + "/" + database + "?authSource=admin";
     }
 
