@@ -1,5 +1,6 @@
 package dev.mullion.plan;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
@@ -37,6 +38,18 @@ public interface SourceTable extends TranslatableTable {
     /** What the source knows of the values of the column at an index of {@link #columns}. */
     default Statistics statistics(int column) {
         return Statistics.UNKNOWN;
+    }
+
+    /** Those that hold every row, the primary key among them, where the source tells. */
+    default List<TableIndex> indexes() {
+        return List.of();
+    }
+
+    /** Whether an index begins with the columns at these places. */
+    default boolean isIndexedBy(List<Integer> places) {
+        List<Column> columns = columns();
+        List<String> names = Each.map(places, place -> columns.get(place).name());
+        return indexes().stream().anyMatch(index -> Collections.indexOfSubList(index.columns(), names) == 0);
     }
 
     /** Whether reading a column may show that its type is too narrow, or that the table has more columns. */

@@ -20,6 +20,13 @@ public final class Windowing extends SingleRel {
         return call;
     }
 
+    /** Whether its input is a window that has sorted the rows as this one needs them. */
+    public boolean sharesSort() {
+        return input instanceof Windowing below
+                && below.call.partition().equals(call.partition())
+                && below.call.order().equals(call.order());
+    }
+
     @Override
     protected RelDataType deriveRowType() {
         return Plans.rowTypeAfter(input, List.of(call.name()), List.of(call.type()));

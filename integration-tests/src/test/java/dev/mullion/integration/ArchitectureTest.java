@@ -37,7 +37,7 @@ class ArchitectureTest {
             engine.error engine.value engine.scope engine.batch engine.duckdb engine.access engine.source engine.catalog
             engine.language.parse engine.language.function engine.language.bind
             engine.plan.rule engine.plan.cost engine.plan.rewrite engine.plan.place engine.plan.physical
-            engine.plan.cache engine.plan.explain
+            engine.plan.weigh engine.plan.cache engine.plan.explain
             engine.store engine.run engine.admin engine.session engine.stored
             connectors
             server.access server.observe server.config server.client server.http server.avatica

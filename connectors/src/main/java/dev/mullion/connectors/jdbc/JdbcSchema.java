@@ -4,7 +4,6 @@ import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.connectors.config.TableConfig;
 import dev.mullion.connectors.jdbc.driver.JdbcCatalog;
 import dev.mullion.connectors.jdbc.write.WritableDatabase;
-import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.NativeColumn;
 import dev.mullion.dialects.capability.ReadOptions;
 import dev.mullion.dialects.capability.Refusal;
@@ -18,7 +17,6 @@ import dev.mullion.engine.source.TableSchema;
 import dev.mullion.plan.Column;
 import dev.mullion.plan.Each;
 import dev.mullion.plan.SourceTable;
-import dev.mullion.plan.Statistics;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -144,13 +142,8 @@ final class JdbcSchema extends TableSchema {
         if (columns.isEmpty()) {
             throw ErrorCode.UNKNOWN_TABLE.error("table " + label + " is gone, or has no column to read");
         }
-        JdbcCatalog.Measured measured = measured(name);
-        OptionalLong rows = measured.rows();
-        Map<String, Statistics> statistics = new HashMap<>();
-        if (rows.isPresent()) {
-            measured.columns().forEach(row -> statistics.put(row.get(0), StatisticsRow.read(row, rows.getAsLong())));
-        }
-        return new SqlTable(config.name(), schema, name, stored(label, columns, options), rows, statistics, "");
+        return new TableMeasures(database, inquiry.scope(), schema, name)
+                .table(config.name(), stored(label, columns, options));
     }
 
     private String label(String table) {
@@ -224,40 +217,8 @@ final class JdbcSchema extends TableSchema {
         });
     }
 
-    private JdbcCatalog.Measured measured(String table) {
-        Dialect dialect = database.dialect();
-        if (dialect.rowEstimateQuery().isEmpty()) {
-            return statistics(connection -> metadata().measured(connection, dialect.tableName(schema, table)))
-                    .flatMap(measured -> measured)
-                    .orElse(new JdbcCatalog.Measured(OptionalLong.empty(), List.of()));
-        }
-        OptionalLong rows = statistics(dialect.rowEstimateQuery(), table, 1).stream()
-                .map(row -> row.get(0))
-                .filter(count -> !count.isEmpty())
-                .mapToLong(count -> (long) Double.parseDouble(count))
-                .filter(count -> count >= 0)
-                .findFirst();
-        return new JdbcCatalog.Measured(
-                rows, rows.isEmpty() ? List.of() : statistics(dialect.statisticsQuery(), table, StatisticsRow.WIDTH));
-    }
-
-    private List<List<String>> statistics(Optional<String> query, String table, int width) {
-        return query.flatMap(text -> statistics(connection -> ask(connection, text, schema, table, width)))
-                .orElse(List.of());
-    }
-
-    /** They may never have been gathered, or be closed to this login; the table can still be read. */
-    private <T> Optional<T> statistics(Database.Work<T> work) {
-        return call(connection -> {
-            try {
-                return Optional.of(work.on(connection));
-            } catch (SQLException none) {
-                return Optional.empty();
-            }
-        });
-    }
-
-    private static List<List<String>> ask(Connection connection, String query, String schema, String table, int width)
+    /** Runs a query whose two parameters are a schema and a table, and gives so many columns of each row. */
+    static List<List<String>> ask(Connection connection, String query, String schema, String table, int width)
             throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(query)) {
             statement.setString(1, schema);

@@ -15,6 +15,7 @@ import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.CatalogCache;
 import dev.mullion.engine.source.Fragment;
 import dev.mullion.engine.source.Inquiry;
+import dev.mullion.engine.source.Link;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceConvention;
 import dev.mullion.engine.source.SourceDescription;
@@ -33,11 +34,17 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.bson.BsonArray;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
+import org.bson.RawBsonDocument;
 import org.jspecify.annotations.Nullable;
 
 /** A MongoDB deployment. Its databases are schemas, and its collections and views are tables. */
 public final class MongoSource implements Source {
     private final SourceConfig config;
+    private static final String PADDING = "x".repeat(1_000);
+
+    /** For a server before 5.1, which cannot make up documents: 1 ms and 100 Mbit/s. */
+    private static final Link UNTIMED = new Link(1e6, 80);
+
     private final SourceConvention convention;
     private final CatalogCache catalog = new CatalogCache();
     private final SampleLessons lessons = new SampleLessons(catalog);
@@ -75,6 +82,27 @@ public final class MongoSource implements Source {
         @Override
         protected Fragment write(RelNode plan, QueryScope scope) {
             return new Aggregate(deployment(), lessons, PipelineWriter.write(plan, profile()));
+        }
+
+        /** The server makes up an array, which needs no collection. */
+        @Override
+        protected Link timeLink(QueryScope scope) {
+            Deployment reached = deployment();
+            try {
+                return Link.timed(bytes -> reached.ask(
+                        scope,
+                        () -> reached.client()
+                                .getDatabase(reached.defaultDatabase())
+                                .aggregate(
+                                        List.of(BsonDocument.parse(
+                                                "{$documents: [{n: {$map: {input: {$range: [0, %d]}, in: '%s'}}}]}"
+                                                        .formatted(1 + bytes / PADDING.length(), PADDING))),
+                                        RawBsonDocument.class)
+                                .first()));
+            } catch (MullionException older) {
+                scope.check();
+                return UNTIMED;
+            }
         }
     }
 

@@ -173,6 +173,21 @@ public interface Dialect extends SourceKind {
         return Optional.empty();
     }
 
+    /** Whether its tables may lack statistics, so that one's first rows are counted, under a LIMIT. */
+    default boolean countsUnanalysed() {
+        return false;
+    }
+
+    /** Whether a lateral join that asks for each key's first rows walks an index for them, which has NULLs above all values. */
+    default boolean seeksEachKey() {
+        return false;
+    }
+
+    /** A query of one text of about so many bytes, by which the network is timed; empty for a database in this process. */
+    default Optional<String> paddingQuery(int bytes) {
+        return Optional.empty();
+    }
+
     /** A query of a table's approximate row count, from statistics, with parameters for the schema and the table. */
     default Optional<String> rowEstimateQuery() {
         return Optional.empty();

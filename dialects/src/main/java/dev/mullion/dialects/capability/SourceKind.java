@@ -21,4 +21,9 @@ public interface SourceKind {
     default boolean isVerified() {
         return true;
     }
+
+    /** Empty where nothing that it computes exactly is kept for its cost: it is as quick as the engine, or has not been measured. */
+    default Optional<Speeds> speeds() {
+        return Optional.empty();
+    }
 }

@@ -4,6 +4,7 @@ import dev.mullion.plan.Column;
 import dev.mullion.plan.Each;
 import dev.mullion.plan.SourceTable;
 import dev.mullion.plan.Statistics;
+import dev.mullion.plan.TableIndex;
 import dev.mullion.plan.type.Kind;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +22,21 @@ public record SqlTable(
         List<StoredColumn> stored,
         OptionalLong rowEstimate,
         Map<String, Statistics> columnStatistics,
+        List<TableIndex> indexes,
         String definition)
         implements SourceTable {
+    /** One of which no index is known. */
+    public SqlTable(
+            String source,
+            String schema,
+            String name,
+            List<StoredColumn> stored,
+            OptionalLong rowEstimate,
+            Map<String, Statistics> columnStatistics,
+            String definition) {
+        this(source, schema, name, stored, rowEstimate, columnStatistics, List.of(), definition);
+    }
+
     @Override
     public Statistics statistics(int column) {
         return columnStatistics.getOrDefault(stored.get(column).column().name(), Statistics.UNKNOWN);
@@ -46,6 +60,7 @@ public record SqlTable(
     }
 
     private List<Object> facts() {
-        return List.of(columns(), Each.map(stored, StoredColumn::origin), rowEstimate, columnStatistics, definition);
+        return List.of(
+                columns(), Each.map(stored, StoredColumn::origin), rowEstimate, columnStatistics, indexes, definition);
     }
 }

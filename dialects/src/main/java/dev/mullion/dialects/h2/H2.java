@@ -7,6 +7,7 @@ import dev.mullion.dialects.capability.NamedKind;
 import dev.mullion.dialects.capability.NativeColumn;
 import dev.mullion.dialects.capability.ReadOptions;
 import dev.mullion.dialects.capability.Refusal;
+import dev.mullion.dialects.capability.Speeds;
 import dev.mullion.dialects.capability.Sql;
 import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.dialects.capability.Version;
@@ -92,6 +93,11 @@ public final class H2 extends NamedKind implements Dialect {
     public Optional<String> rowEstimateQuery() {
         return Optional.of("SELECT ROW_COUNT_ESTIMATE FROM INFORMATION_SCHEMA.TABLES "
                 + "WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND TABLE_TYPE = 'BASE TABLE'");
+    }
+
+    @Override
+    public Optional<Speeds> speeds() {
+        return Optional.of(new Speeds(100, 80, 80, 100, 30, 400, 1_500, 1_500, 500));
     }
 
     @Override

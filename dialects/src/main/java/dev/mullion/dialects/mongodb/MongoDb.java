@@ -13,9 +13,11 @@ import static dev.mullion.plan.type.Kind.TIMESTAMP;
 import dev.mullion.dialects.capability.CapabilityTable;
 import dev.mullion.dialects.capability.Clause;
 import dev.mullion.dialects.capability.NamedKind;
+import dev.mullion.dialects.capability.Speeds;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Scalar;
 import dev.mullion.plan.type.Kind;
+import java.util.Optional;
 
 /** What MongoDB's aggregation pipeline computes exactly. Its connector builds the pipeline, as BSON. */
 public final class MongoDb extends NamedKind {
@@ -125,5 +127,10 @@ public final class MongoDb extends NamedKind {
         table.scalar(Scalar.BUCKET)
                 .except("a width or origin finer than a millisecond")
                 .emulated("by arithmetic on milliseconds");
+    }
+
+    @Override
+    public Optional<Speeds> speeds() {
+        return Optional.of(new Speeds(350, 120, 200, 1_200, 300, 1_000, 3_000, 3_000, 3_000));
     }
 }

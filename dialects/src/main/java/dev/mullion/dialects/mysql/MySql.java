@@ -8,6 +8,7 @@ import dev.mullion.dialects.capability.Fault;
 import dev.mullion.dialects.capability.NamedKind;
 import dev.mullion.dialects.capability.NativeColumn;
 import dev.mullion.dialects.capability.ReadOptions;
+import dev.mullion.dialects.capability.Speeds;
 import dev.mullion.dialects.capability.Sql;
 import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.dialects.capability.Version;
@@ -273,6 +274,16 @@ public final class MySql extends NamedKind implements Dialect {
     public Optional<String> statisticsQuery() {
         return Optional.of("SELECT COLUMN_NAME, MAX(CARDINALITY), 0, NULL FROM information_schema.STATISTICS"
                 + " WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND SEQ_IN_INDEX = 1 GROUP BY COLUMN_NAME");
+    }
+
+    @Override
+    public Optional<String> paddingQuery(int bytes) {
+        return Optional.of("SELECT repeat('x', " + bytes + ")");
+    }
+
+    @Override
+    public Optional<Speeds> speeds() {
+        return Optional.of(new Speeds(150, 60, 80, 250, 30, 600, 600, 1_200, 300));
     }
 
     @Override

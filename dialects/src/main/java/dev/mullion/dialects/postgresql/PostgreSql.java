@@ -7,6 +7,7 @@ import dev.mullion.dialects.capability.NamedKind;
 import dev.mullion.dialects.capability.NativeColumn;
 import dev.mullion.dialects.capability.ReadOptions;
 import dev.mullion.dialects.capability.Refusal;
+import dev.mullion.dialects.capability.Speeds;
 import dev.mullion.dialects.capability.Sql;
 import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.dialects.capability.Version;
@@ -130,6 +131,26 @@ public final class PostgreSql extends NamedKind implements Dialect {
                 + " AND a.attrelid = to_regclass(format('%I.%I', s.schemaname, s.tablename))"
                 + " JOIN pg_catalog.pg_type t ON t.oid = a.atttypid"
                 + " WHERE s.schemaname = ?::name AND s.tablename = ?::name ORDER BY s.inherited");
+    }
+
+    @Override
+    public boolean countsUnanalysed() {
+        return true;
+    }
+
+    @Override
+    public boolean seeksEachKey() {
+        return true;
+    }
+
+    @Override
+    public Optional<String> paddingQuery(int bytes) {
+        return Optional.of("SELECT repeat('x', " + bytes + ")");
+    }
+
+    @Override
+    public Optional<Speeds> speeds() {
+        return Optional.of(new Speeds(25, 38, 60, 30, 25, 330, 500, 300, 60));
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.mullion.dialects.capability.NamedKind;
 import dev.mullion.dialects.capability.NativeColumn;
 import dev.mullion.dialects.capability.ReadOptions;
 import dev.mullion.dialects.capability.Refusal;
+import dev.mullion.dialects.capability.Speeds;
 import dev.mullion.dialects.capability.Sql;
 import dev.mullion.dialects.capability.StoredColumn;
 import dev.mullion.dialects.capability.Version;
@@ -134,6 +135,16 @@ public final class Sqlite extends NamedKind implements Dialect {
     public Optional<String> rowEstimateQuery() {
         return Optional.of(
                 "SELECT CAST(stat AS INTEGER) FROM sqlite_stat1 WHERE ?1 = 'main' AND tbl = ?2 ORDER BY 1 DESC");
+    }
+
+    @Override
+    public boolean countsUnanalysed() {
+        return true;
+    }
+
+    @Override
+    public Optional<Speeds> speeds() {
+        return Optional.of(new Speeds(50, 120, 60, 350, 40, 400, 500, 900, 150));
     }
 
     @Override

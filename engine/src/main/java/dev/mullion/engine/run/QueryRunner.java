@@ -32,6 +32,7 @@ import org.slf4j.LoggerFactory;
 
 /** Runs placed plans within one engine's limits. Thread-safe. */
 public final class QueryRunner implements AutoCloseable {
+    private static final double STEPS_A_SECOND = 1e8;
 
     private final ExecutorService threads = Daemons.pool("query");
     private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, Daemons.named("timer"));
@@ -60,8 +61,7 @@ public final class QueryRunner implements AutoCloseable {
             // It lasts as long as its reader does, and no file could take the rest of its rows.
             return new RunningQuery(plan, scope.withoutDeadline(), Optional.empty());
         }
-        plan.work().requireAtMost(maxWork);
-        RunningQuery query = new RunningQuery(plan, scope.child(), Optional.empty());
+        RunningQuery query = bounded(plan, scope, Optional.empty());
         SpoolingStream spool = new SpoolingStream(query, scope, new BatchFile(spill, spooledBytes));
         query.makeWay = () -> spool.makeWay(threads);
         return spool;
@@ -88,9 +88,9 @@ public final class QueryRunner implements AutoCloseable {
     /** Runs the plan to its end and drops its rows. */
     public Measurements measure(PhysicalPlan plan, QueryScope scope) {
         Boundedness.requireEnd(plan.placement().plan(), "EXPLAIN ANALYZE");
-        plan.work().requireAtMost(maxWork);
+
         Measurements measurements = new Measurements();
-        new RunningQuery(plan, scope.child(), Optional.of(measurements)).drainTo(measurements.totalMeter()::count);
+        bounded(plan, scope, Optional.of(measurements)).drainTo(measurements.totalMeter()::count);
         measurements.totalMeter().add(0);
         return measurements;
     }
@@ -101,6 +101,13 @@ public final class QueryRunner implements AutoCloseable {
         timer.shutdownNow();
         threads.shutdown();
         executor.close();
+    }
+
+    private RunningQuery bounded(PhysicalPlan plan, QueryScope scope, Optional<Measurements> analysis) {
+        Optional<MullionException> excess = plan.work().requireAtMost(maxWork);
+        RunningQuery query = new RunningQuery(plan, scope.child(), analysis);
+        query.excess = excess;
+        return query;
     }
 
     private Future<?> deadline(QueryScope scope) {
@@ -127,6 +134,9 @@ public final class QueryRunner implements AutoCloseable {
         private final QueryScope scope;
         private final Optional<Measurements> analysis;
         private volatile Runnable makeWay = () -> {};
+
+        /** Present if it is guessed to take too much work, so that it runs only as long as the allowed steps would take. */
+        private volatile Optional<MullionException> excess = Optional.empty();
 
         // All guarded by this.
         private final Deque<Runnable> releases = new ArrayDeque<>();
@@ -186,6 +196,11 @@ public final class QueryRunner implements AutoCloseable {
 
             Admission.Ticket ticket = admission.admit(plan.connections(), scope, makeWay);
             releases.push(ticket::close);
+            excess.map(why -> timer.schedule(
+                            () -> threads.execute(() -> scope.cancel(why)),
+                            (long) Math.max(1, maxWork / STEPS_A_SECOND),
+                            TimeUnit.SECONDS))
+                    .ifPresent(bound -> releases.push(() -> bound.cancel(false)));
             Optional<SharedSnapshots> moment = plan.connections()
                     .snapshots()
                     .filter(_sources -> scope.moment().isEmpty())

@@ -19,6 +19,7 @@ import dev.mullion.engine.language.parse.BackupCommand;
 import dev.mullion.engine.language.parse.ControlCommand;
 import dev.mullion.engine.language.parse.Statement;
 import dev.mullion.engine.plan.cache.PlanCache;
+import dev.mullion.engine.plan.weigh.PlacementChooser;
 import dev.mullion.engine.run.QueryRunner;
 import dev.mullion.engine.source.Cluster;
 import dev.mullion.engine.source.Source;
@@ -46,6 +47,7 @@ public final class Engine implements AutoCloseable {
     private final Dictionary dictionary = new Dictionary();
     private final QueryRegistry queries = new QueryRegistry();
     private final PlanCache plans = new PlanCache();
+    private final PlacementChooser weighing = new PlacementChooser();
     private final ScaleLessons scales = new ScaleLessons();
     private final CommandHandlers handlers = new CommandHandlers();
     private final Deque<AutoCloseable> owned = new ConcurrentLinkedDeque<>();
@@ -214,6 +216,7 @@ public final class Engine implements AutoCloseable {
                 cluster,
                 firstUse,
                 dictionary,
+                weighing,
                 scales,
                 caller.settings(),
                 caller.definitions(),

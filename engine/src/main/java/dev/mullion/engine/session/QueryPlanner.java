@@ -23,10 +23,15 @@ import dev.mullion.engine.plan.place.ExecutorChoice;
 import dev.mullion.engine.plan.place.Placement;
 import dev.mullion.engine.plan.place.Placer;
 import dev.mullion.engine.plan.place.PushToCluster;
+import dev.mullion.engine.plan.place.SeekEachKey;
 import dev.mullion.engine.plan.rewrite.JoinReduction;
 import dev.mullion.engine.plan.rewrite.Rewriter;
+import dev.mullion.engine.plan.rewrite.ShareRepeatedGrouping;
 import dev.mullion.engine.plan.rule.Rule;
 import dev.mullion.engine.plan.rule.RuleTrace;
+import dev.mullion.engine.plan.rule.Rules;
+import dev.mullion.engine.plan.weigh.Choice;
+import dev.mullion.engine.plan.weigh.PlacementChooser;
 import dev.mullion.engine.run.QueryRunner;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Cluster;
@@ -39,6 +44,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +56,7 @@ public record QueryPlanner(
         Optional<Cluster> cluster,
         FirstUseProbe firstUse,
         Dictionary dictionary,
+        PlacementChooser weighing,
         ScaleLessons scales,
         Settings settings,
         List<Statement.Definition> definitions,
@@ -130,7 +137,11 @@ public record QueryPlanner(
 
     /** Runs a plan that a feature built for itself. No {@link PlanRule} sees it, and it never goes to the cluster. */
     public BatchStream run(RelNode plan, QueryScope scope) {
-        return watched(plan, scope, () -> runner.run(place(rewrite(plan), ExecutorChoice.LOCAL, scope), scope));
+        return watched(
+                plan,
+                scope,
+                () -> place(rewrite(plan), ExecutorChoice.LOCAL, Optional.empty(), scope)
+                        .run(runner, scope));
     }
 
     /** Whether a {@link PlanRule} must see the plan each time that it runs. */
@@ -159,14 +170,21 @@ public record QueryPlanner(
 
     /** The plan cache keeps what this gives, so it may depend only on the plan, its tables and the settings. */
     RelNode rewrite(RelNode plan) {
-        return new Rewriter(reduction(), new RuleTrace()).rewrite(plan);
+        return rewrite(plan, new RuleTrace());
+    }
+
+    private RelNode rewrite(RelNode plan, RuleTrace trace) {
+        RelNode rewritten = new Rewriter(reduction(), trace).rewrite(plan);
+        return settings.pushdown() == Pushdown.ALWAYS
+                ? rewritten
+                : ShareRepeatedGrouping.RULE.tryOn(rewritten, trace).orElse(rewritten);
     }
 
     private BatchStream start(RelNode rewritten, QueryScope scope) {
-        PhysicalPlan plan = place(rewritten, settings.get(Settings.EXECUTOR), scope);
+        Placed placed = place(rewritten, settings.get(Settings.EXECUTOR), Optional.empty(), scope);
         scope.progress().reads(Plans.sources(rewritten));
         GuessedPlans.note(rewritten, scope);
-        return watched(rewritten, scope, () -> runner.run(plan, scope));
+        return watched(rewritten, scope, () -> placed.run(runner, scope));
     }
 
     private BatchStream watched(RelNode plan, QueryScope scope, Supplier<BatchStream> start) {
@@ -182,8 +200,8 @@ public record QueryPlanner(
         bound.warnings().forEach(scope::warn);
         RuleTrace trace = new RuleTrace();
         RelNode ruled = applyRules(bound.plan(), trace, scope);
-        PhysicalPlan plan =
-                place(new Rewriter(reduction(), trace).rewrite(ruled), settings.get(Settings.EXECUTOR), scope);
+        PhysicalPlan plan = place(rewrite(ruled, trace), settings.get(Settings.EXECUTOR), Optional.of(trace), scope)
+                .plan();
         if (explain.analyze()) {
             GuessedPlans.note(ruled, scope);
         }
@@ -196,7 +214,14 @@ public record QueryPlanner(
         return new Result.Rows(PLAN_COLUMNS, watched(ruled, scope, () -> deferred(lines)), settings.timeZone(), true);
     }
 
-    private PhysicalPlan place(RelNode rewritten, ExecutorChoice executor, QueryScope scope) {
+    private record Placed(PhysicalPlan plan, UnaryOperator<BatchStream> timing) {
+        BatchStream run(QueryRunner runner, QueryScope scope) {
+            return timing.apply(runner.run(plan, scope));
+        }
+    }
+
+    /** There is a trace only if the plan is to be explained. */
+    private Placed place(RelNode rewritten, ExecutorChoice executor, Optional<RuleTrace> trace, QueryScope scope) {
         Boundedness.check(rewritten);
         RelNode plan = dictionary.fill(
                 rewritten,
@@ -208,9 +233,32 @@ public record QueryPlanner(
                 .map(whole::source)
                 .filter(source -> source.convention().pushdown().under(settings.pushdown()) != Pushdown.NEVER)
                 .forEach(firstUse::ensure);
-        Placement placement =
-                PushToCluster.place(Placer.place(plan, whole, settings.pushdown(), scope), cluster, executor, scope);
-        return PhysicalPlanner.plan(placement, reduction(), settings.get(Settings.PARALLEL_READS), scope);
+        Choice choice = choose(plan, whole, executor, trace, scope);
+        trace.ifPresent(explained -> choice.remark().ifPresent(explained::remark));
+        Placement placement = PushToCluster.place(choice.placement(), cluster, executor, scope);
+        return new Placed(
+                PhysicalPlanner.plan(placement, reduction(), settings.get(Settings.PARALLEL_READS), scope),
+                choice.timing());
+    }
+
+    private Choice choose(
+            RelNode filled, Catalog whole, ExecutorChoice executor, Optional<RuleTrace> trace, QueryScope scope) {
+        Pushdown pushdown = settings.pushdown();
+        boolean weighs = pushdown == Pushdown.AUTO && executor != ExecutorChoice.CLUSTER;
+        RelNode plan =
+                weighs ? Rules.upward(filled, new SeekEachKey(whole, scope), trace.orElseGet(RuleTrace::new)) : filled;
+        Placement pushed = (trace.isPresent()
+                        ? Optional.<Placement>empty()
+                        : Placer.placeWhole(plan, whole, pushdown, scope))
+                .orElseGet(() -> Placer.place(plan, whole, pushdown, scope));
+        return !weighs
+                ? Choice.only(pushed)
+                : weighing.choose(
+                        plan,
+                        pushed,
+                        () -> PhysicalPlanner.narrowed(pushed, reduction(), scope),
+                        byCost -> Placer.place(plan, whole, pushdown, byCost, scope),
+                        scope);
     }
 
     private JoinReduction reduction() {

@@ -2,6 +2,8 @@ package dev.mullion.connectors.jdbc.driver;
 
 import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.NativeColumn;
+import dev.mullion.plan.Each;
+import dev.mullion.plan.TableIndex;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
@@ -10,6 +12,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -63,6 +66,45 @@ public class JdbcCatalog {
                 columns.put(rows.getInt("KEY_SEQ"), rows.getString("COLUMN_NAME"));
             }
             return List.copyOf(columns.values());
+        }
+    }
+
+    /** A table's indexes. Some drivers leave out the primary key's. */
+    public List<TableIndex> indexes(Connection connection, String schema, String table) throws SQLException {
+        Map<String, List<String>> columns = new TreeMap<>();
+        Set<String> unique = new HashSet<>();
+        try (ResultSet rows =
+                connection.getMetaData().getIndexInfo(catalogOf(connection, schema), schema, table, false, true)) {
+            while (rows.next()) {
+                String index = rows.getString("INDEX_NAME");
+                if (index != null && rows.getString("FILTER_CONDITION") == null) {
+                    columns.computeIfAbsent(index, _index -> new ArrayList<>())
+                            .add(String.valueOf(rows.getString("COLUMN_NAME")));
+                    if (!rows.getBoolean("NON_UNIQUE")) {
+                        unique.add(index);
+                    }
+                }
+            }
+        }
+        List<TableIndex> found = Each.map(
+                columns.entrySet(), index -> new TableIndex(index.getValue(), unique.contains(index.getKey())));
+        List<String> key = listsPrimaryKey() ? List.of() : primaryKey(connection, schema, table);
+        return key.isEmpty() ? found : Each.concat(found, List.of(new TableIndex(key, true)));
+    }
+
+    /** Whether the primary key is among the indexes that the driver lists. */
+    protected boolean listsPrimaryKey() {
+        return false;
+    }
+
+    /** Whether it stores its own rows, as a view and a foreign table do not. */
+    public boolean isStored(Connection connection, String schema, String table) throws SQLException {
+        DatabaseMetaData catalog = connection.getMetaData();
+        try (ResultSet rows = catalog.getTables(
+                catalogOf(connection, schema), pattern(catalog, schema), pattern(catalog, table), new String[] {
+                    "TABLE", "PARTITIONED TABLE"
+                })) {
+            return rows.next();
         }
     }
 

@@ -156,4 +156,9 @@ final class PostgreSqlTypes extends JdbcCatalog {
             }
         }
     }
+
+    @Override
+    protected boolean listsPrimaryKey() {
+        return true;
+    }
 }

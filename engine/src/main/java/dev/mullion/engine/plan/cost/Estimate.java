@@ -1,12 +1,18 @@
 package dev.mullion.engine.plan.cost;
 
+import com.google.common.base.Ascii;
+import com.google.common.base.Enums;
+import dev.mullion.plan.Constant;
 import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
+import dev.mullion.plan.Form;
 import dev.mullion.plan.JoinKeys;
 import dev.mullion.plan.Scalar;
 import dev.mullion.plan.Statistics;
+import dev.mullion.plan.type.Kind;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import org.apache.calcite.rex.RexNode;
@@ -60,20 +66,52 @@ public record Estimate(double rows, List<Spread> columns) {
             return Spread.unknown(rows);
         }
         double combinations = read.stream().mapToDouble(Spread::most).reduce(1, (first, second) -> first * second);
-        return Spread.unknown(rows).withDistinct(Math.min(rows, Math.min(combinations, calendarValues(expression))));
+        return Spread.unknown(rows)
+                .withDistinct(Math.min(rows, Math.min(combinations, leastCalendarValues(expression))));
     }
 
-    /** How many values a field of a date can have, or infinity for any other expression. */
+    /** What is computed from one bucket has no more values than that. */
+    private double leastCalendarValues(RexNode expression) {
+        List<RexNode> varying = Each.filter(
+                Expressions.operands(expression),
+                operand -> !Expressions.inputs(operand).isEmpty());
+        return Math.min(
+                calendarValues(expression),
+                varying.size() == 1 ? leastCalendarValues(varying.get(0)) : Double.POSITIVE_INFINITY);
+    }
+
+    /** How many values a field of a date or a bucket of time can have, or infinity for any other expression. */
     private double calendarValues(RexNode expression) {
-        if (!Expressions.is(expression, Scalar.YEAR)) {
-            return Double.POSITIVE_INFINITY;
-        }
-        double year = ChronoUnit.YEARS.getDuration().toSeconds();
-        return of(Expressions.operands(expression).get(0))
-                .statistics()
-                .span()
-                .map(span -> 1 + (span.greatest() - span.least()) / year)
+        List<RexNode> operands = Expressions.operands(expression);
+        Optional<Statistics.Span> span = operands.isEmpty() ? Optional.empty() : spanOf(operands.get(0));
+        return step(expression)
+                .flatMap(seconds -> span.map(values -> 1 + (values.greatest() - values.least()) / seconds))
                 .orElse(Double.POSITIVE_INFINITY);
+    }
+
+    private Optional<Statistics.Span> spanOf(RexNode time) {
+        return Expressions.is(time, Form.CAST) || Expressions.is(time, Scalar.TO_LOCAL)
+                ? spanOf(Expressions.operands(time).get(0))
+                : of(time).statistics().span();
+    }
+
+    /** The seconds for which the expression keeps one value. */
+    private static Optional<Double> step(RexNode expression) {
+        List<RexNode> operands = Expressions.operands(expression);
+        Object size = operands.size() > 1 && Constant.is(operands.get(1)) ? Constant.value(operands.get(1)) : null;
+        if (Expressions.is(expression, Scalar.BUCKET) && size instanceof Long micros) {
+            return Optional.of(micros / 1e6);
+        }
+        String unit = Expressions.is(expression, Scalar.YEAR)
+                ? "year"
+                : Expressions.is(expression, Form.CAST) && Kind.of(expression.getType()) == Kind.DATE
+                        ? "day"
+                        : Expressions.is(expression, Scalar.DATE_TRUNC)
+                                ? String.valueOf(size).replace("quarter", "month")
+                                : "";
+        return Enums.getIfPresent(ChronoUnit.class, Ascii.toUpperCase(unit) + "S")
+                .toJavaUtil()
+                .map(length -> (double) length.getDuration().toSeconds());
     }
 
     Estimate withRows(double count) {

@@ -24,6 +24,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.calcite.rel.RelNode;
 
 /** Settles how a placed plan runs: which operators go to the executor and which to Java, and how each source is read. */
@@ -59,6 +61,12 @@ public final class PhysicalPlanner {
                 planner.stream(placement.plan(), false),
                 planner.connections,
                 planner.flow(placement.plan()).endless());
+    }
+
+    /** The parts of a placement that would be sent the keys of others. */
+    public static Set<Remote> narrowed(Placement placement, JoinReduction reduction, QueryScope scope) {
+        return new KeyFilters(placement.plan(), reduction, scope)
+                .all().stream().map(KeyFilter::to).collect(Collectors.toSet());
     }
 
     /** Finds the parts that are read. Of a shared table's uses, only the first has its own query run. */

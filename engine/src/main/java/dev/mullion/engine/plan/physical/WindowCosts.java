@@ -20,16 +20,10 @@ final class WindowCosts {
         if (java.filter(kind -> kind != JavaOperator.SORTING_WINDOW).isPresent()) {
             return new Charge(Charge.Cost.LINEAR, rows);
         }
-        double sorting = sharesSort(window) ? rows : Work.sorting(rows);
+        double sorting = window.sharesSort() ? rows : Work.sorting(rows);
         return recomputes(call, source)
                 ? new Charge(Charge.Cost.RECOMPUTING, sorting + rows * frameRows(call, input))
                 : new Charge(Charge.Cost.SORTING, sorting);
-    }
-
-    private static boolean sharesSort(Windowing window) {
-        return window.getInput() instanceof Windowing below
-                && below.call().partition().equals(window.call().partition())
-                && below.call().order().equals(window.call().order());
     }
 
     private static boolean recomputes(WindowCall call, Optional<SourceConvention> source) {

@@ -1,6 +1,7 @@
 package dev.mullion.engine.plan.physical;
 
 import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.plan.cost.Estimate;
 import dev.mullion.engine.plan.cost.JoinEstimates;
 import dev.mullion.engine.plan.cost.RowEstimates;
@@ -10,8 +11,11 @@ import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Grouping;
+import dev.mullion.plan.InlineRows;
 import dev.mullion.plan.JoinKeys;
 import dev.mullion.plan.Ordering;
+import dev.mullion.plan.Scan;
+import dev.mullion.plan.Series;
 import dev.mullion.plan.Subquery;
 import dev.mullion.plan.Windowing;
 import java.util.Collections;
@@ -22,6 +26,8 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Union;
 
 /**
  * The charges of one placed plan, its sources' parts and its subqueries included.
@@ -32,11 +38,33 @@ import org.apache.calcite.rel.core.Join;
 public final class Work {
     private final IdentityHashMap<RelNode, Charge> charges = new IdentityHashMap<>();
     private double total;
+
+    /** The part of the total that rests on no guess at what a condition keeps. */
+    private double certain;
+
     private final Map<RelNode, JavaOperator> inJava;
 
     private record Sized(RelNode node, Estimate estimate, List<Sized> inputs, Optional<SourceConvention> source) {
         double rows() {
             return estimate.rows();
+        }
+
+        /** Whether its rows follow from the sizes of tables alone. */
+        boolean isCounted() {
+            boolean keepsAll = node instanceof Project
+                    || node instanceof Windowing
+                    || node instanceof Union
+                    || node instanceof Ordering
+                    || (node instanceof Join join
+                            && Expressions.conjuncts(join.getCondition()).isEmpty());
+            return node instanceof Series
+                    || node instanceof InlineRows
+                    || (node instanceof Scan scan && scan.table().rowEstimate().isPresent())
+                    || (keepsAll && hasCountedInputs());
+        }
+
+        boolean hasCountedInputs() {
+            return inputs.stream().allMatch(Sized::isCounted);
         }
 
         double inputRows() {
@@ -60,18 +88,25 @@ public final class Work {
         return Optional.ofNullable(charges.get(operator));
     }
 
-    /** Refuses a plan whose work passes the limit. */
-    public void requireAtMost(double limit) {
+    /**
+     * Refuses a plan whose work is certain to pass the limit.
+     *
+     * @return for one that is only guessed to pass it, the failure to give if it does take that long
+     */
+    public Optional<MullionException> requireAtMost(double limit) {
         if (total <= limit) {
-            return;
+            return Optional.empty();
         }
         Map.Entry<RelNode, Charge> worst = Collections.max(
                 charges.entrySet(),
                 Comparator.comparingDouble(entry -> entry.getValue().steps()));
-        throw ErrorCode.TOO_MUCH_WORK.error(
-                "the query would take about " + Charge.number(total) + " steps, and limits.max_work allows "
-                        + Charge.number(limit) + ". "
-                        + advice(worst.getKey(), worst.getValue().cost()) + ", or raise the limit");
+        MullionException refusal = ErrorCode.TOO_MUCH_WORK.error("the query would take about " + Charge.number(total)
+                + " steps, and limits.max_work allows " + Charge.number(limit) + ". "
+                + advice(worst.getKey(), worst.getValue().cost()) + ", or raise the limit");
+        if (certain > limit) {
+            throw refusal;
+        }
+        return Optional.of(refusal);
     }
 
     static double sorting(double rows) {
@@ -116,6 +151,9 @@ public final class Work {
         Charge charge = new Charge(whole.cost(), whole.steps() == 0 ? 0 : whole.steps() * done);
         charges.put(node, charge);
         total += charge.steps();
+        boolean findsPairs = node instanceof Join join
+                && (JoinKeys.hasEquality(join) || JoinEstimates.isBand(Expressions.conjuncts(join.getCondition())));
+        certain += sized.hasCountedInputs() && !findsPairs ? charge.steps() : 0;
         if (node instanceof Ordering ordering && streams && ordering.limit().isPresent()) {
             done = Math.min(1, (ordering.offset() + sized.rows() * done) / Math.max(1, sized.inputRows()));
         }

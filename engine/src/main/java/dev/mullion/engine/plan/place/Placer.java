@@ -8,15 +8,25 @@ import dev.mullion.engine.plan.rule.Rules;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Pushdown;
 import dev.mullion.engine.source.Remote;
+import dev.mullion.engine.source.SourceConvention;
+import dev.mullion.engine.source.Translation;
+import dev.mullion.plan.Grouping;
+import dev.mullion.plan.Ordering;
 import dev.mullion.plan.Plans;
+import dev.mullion.plan.Scan;
 import dev.mullion.plan.Subquery;
+import dev.mullion.plan.Windowing;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
 
 /** Runs the placement rules over one plan, and then over the subqueries of the operators that have stayed. */
 public final class Placer {
@@ -32,15 +42,23 @@ public final class Placer {
             .build();
 
     private final Placing placing;
+    private final KeepByCost byCost;
     private final Map<RelNode, KeptReason> reasons = new HashMap<>();
 
-    private Placer(Placing placing) {
+    private Placer(Placing placing, KeepByCost byCost) {
+        this.byCost = byCost;
         this.placing = placing;
     }
 
     /** The catalog has every source that the plan reads, and the setting is the connection's. */
     public static Placement place(RelNode plan, Catalog catalog, Pushdown setting, QueryScope scope) {
-        Placer placer = new Placer(new Placing(catalog, setting, scope));
+        return place(plan, catalog, setting, KeepByCost.NOTHING, scope);
+    }
+
+    /** The same, with some of what the sources would take kept for its cost. */
+    public static Placement place(
+            RelNode plan, Catalog catalog, Pushdown setting, KeepByCost byCost, QueryScope scope) {
+        Placer placer = new Placer(new Placing(catalog, setting, scope), byCost);
         RelNode placed = placer.place(plan);
         if (placer.placing.records().stream().anyMatch(each -> each.code().equals(PushSomeConjuncts.CODE))) {
             // Columns that only the conjuncts that were sent read need not leave the source.
@@ -52,8 +70,38 @@ public final class Placer {
         return new Placement(placed, placer.reasons, Map.of(), placer.placing.records());
     }
 
+    /**
+     * What the rules would make of a chain of operators over one table, if its source takes all of it. That costs one question
+     * in the place of one for each operator, and leaves no records.
+     */
+    public static Optional<Placement> placeWhole(RelNode plan, Catalog catalog, Pushdown setting, QueryScope scope) {
+        List<RelNode> chain = new ArrayList<>();
+        RelNode node = plan;
+        for (; isChained(node) && Subquery.within(node).isEmpty(); node = node.getInput(0)) {
+            chain.add(node);
+        }
+        if (!(node instanceof Scan scan)) {
+            return Optional.empty();
+        }
+        SourceConvention source = catalog.source(scan.table().source()).convention();
+        Pushdown pushdown = source.pushdown().under(setting);
+        return pushdown != Pushdown.NEVER
+                        && KeepRule.objectionTo(chain, source, pushdown).isEmpty()
+                        && source.translate(plan, scope) instanceof Translation.Exact exact
+                ? Optional.of(Placement.unplaced(new Remote(source, plan, exact.fragment())))
+                : Optional.empty();
+    }
+
+    private static boolean isChained(RelNode node) {
+        return node instanceof Project
+                || node instanceof Filter
+                || node instanceof Ordering
+                || node instanceof Windowing
+                || node instanceof Grouping;
+    }
+
     private RelNode place(RelNode plan) {
-        return withReasons(Rules.untilSettled(plan, RULES, placing));
+        return withReasons(Rules.upward(Rules.untilSettled(plan, RULES, placing), byCost, placing));
     }
 
     private RelNode withReasons(RelNode node) {

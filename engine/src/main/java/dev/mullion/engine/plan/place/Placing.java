@@ -83,8 +83,9 @@ final class Placing extends RuleTrace {
         return new KeptReason(
                 only,
                 KeptReason.Cause.INPUT,
-                operator instanceof SharedRows
-                        ? "it could give other rows each time, so it is computed once for all its uses"
+                operator instanceof SharedRows use
+                        ? (use.name().isEmpty() ? "" : "it could give other rows each time, so ")
+                                + "it is computed once for all its uses"
                         : text);
     }
 }

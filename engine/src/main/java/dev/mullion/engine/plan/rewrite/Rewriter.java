@@ -7,6 +7,7 @@ import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Grouping;
+import dev.mullion.plan.Ordering;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.Series;
 import dev.mullion.plan.Slot;
@@ -49,6 +50,10 @@ public record Rewriter(JoinReduction reduction, RuleTrace trace) {
         plan = moveFilters(plan, trace);
         plan = Rules.upward(plan, BOUND_SERIES, trace);
         plan = Rules.downward(plan, ORDER_JOINS, trace);
+        boolean limited = Plans.has(
+                plan,
+                node -> node instanceof Ordering ordering && ordering.limit().isPresent());
+        plan = Rules.upward(plan, new JoinCorrelatedAggregate(reduction, limited), trace);
         plan = Rules.upward(plan, GROUP_BY_BUCKET, trace);
         plan = Rules.upward(plan, new GroupInSteps(reduction), trace);
         return pruned(Rules.upward(plan, CUT_BELOW_WINDOW, trace));
