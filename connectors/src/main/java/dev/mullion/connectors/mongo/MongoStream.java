@@ -4,7 +4,6 @@ import com.google.common.collect.Iterators;
 import com.mongodb.MongoException;
 import com.mongodb.client.AggregateIterable;
 import com.mongodb.client.ClientSession;
-import com.mongodb.client.MongoCursor;
 import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.Collation;
 import dev.mullion.connectors.document.BsonValues;
@@ -21,6 +20,7 @@ import dev.mullion.engine.scope.Daemons;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Kind;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -35,6 +35,7 @@ import org.bson.BsonArray;
 import org.bson.BsonDocument;
 import org.bson.BsonNull;
 import org.bson.BsonValue;
+import org.bson.RawBsonDocument;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -62,7 +63,7 @@ final class MongoStream implements BatchStream {
 
     // Each is written by one driver call at a time.
     private volatile @Nullable ClientSession session;
-    private volatile @Nullable MongoCursor<BsonDocument> cursor;
+    private volatile @Nullable FetchedAhead cursor;
     private volatile @Nullable MongoTable widened;
     private volatile CompletableFuture<?> lastCall = CompletableFuture.completedFuture(true);
 
@@ -124,21 +125,23 @@ final class MongoStream implements BatchStream {
         MongoDatabase database = deployment
                 .client()
                 .getDatabase(pipeline.table().map(MongoTable::schema).orElse(deployment.defaultDatabase()));
-        AggregateIterable<BsonDocument> aggregation = pipeline.table()
+        AggregateIterable<RawBsonDocument> aggregation = pipeline.table()
                 .map(table ->
-                        database.getCollection(table.name()).aggregate(own, pipeline.stages(), BsonDocument.class))
-                .orElseGet(() -> database.aggregate(own, pipeline.stages(), BsonDocument.class));
+                        database.getCollection(table.name()).aggregate(own, pipeline.stages(), RawBsonDocument.class))
+                .orElseGet(() -> database.aggregate(own, pipeline.stages(), RawBsonDocument.class));
         boolean collated = pipeline.table().filter(MongoTable::collated).isPresent();
-        cursor = aggregation
-                .collation(collated ? null : SIMPLE)
-                .allowDiskUse(true)
-                .batchSize(4 * Batch.MAX_ROWS)
-                .cursor();
+        cursor = new FetchedAhead(
+                aggregation
+                        .collation(collated ? null : SIMPLE)
+                        .allowDiskUse(true)
+                        .batchSize(4 * Batch.MAX_ROWS)
+                        .cursor(),
+                THREADS);
         return true;
     }
 
     private Batch read() {
-        MongoCursor<BsonDocument> documents = Objects.requireNonNull(cursor);
+        FetchedAhead documents = Objects.requireNonNull(cursor);
         List<Pipeline.Output> outputs = pipeline.outputs();
         Batch batch = new Batch(Each.map(outputs, output -> output.reading().type()));
         while (!batch.isFull() && documents.hasNext()) {
@@ -195,7 +198,7 @@ final class MongoStream implements BatchStream {
         }
     }
 
-    private void requireNoOthers(BsonDocument document, MongoCursor<BsonDocument> rest) {
+    private void requireNoOthers(BsonDocument document, Iterator<BsonDocument> rest) {
         MongoTable table = pipeline.table().orElseThrow();
         if (table.fields().types().keySet().containsAll(others(document).keySet())) {
             return;
@@ -217,17 +220,22 @@ final class MongoStream implements BatchStream {
                 .orElse(result);
     }
 
-    /** A kill can overtake the command that it is meant for, so it is repeated while the call lasts. */
     private void release() {
-        for (int attempt = 0; attempt < KILL_ATTEMPTS && !lastCall.isDone(); attempt++) {
+        awaitKilled(lastCall);
+        Optional.ofNullable(cursor).map(FetchedAhead::stop).ifPresent(this::awaitKilled);
+        quietly(() -> Optional.ofNullable(cursor).ifPresent(FetchedAhead::close));
+        quietly(() -> Optional.ofNullable(session).ifPresent(ClientSession::close));
+    }
+
+    /** A kill can overtake the command that it is meant for, so it is repeated while the call lasts. */
+    private void awaitKilled(CompletableFuture<?> call) {
+        for (int attempt = 0; attempt < KILL_ATTEMPTS && !call.isDone(); attempt++) {
             quietly(this::kill);
-            lastCall.handle((_result, _failure) -> true)
+            call.handle((_result, _failure) -> true)
                     .completeOnTimeout(false, KILL_PAUSE_MILLIS, TimeUnit.MILLISECONDS)
                     .join();
         }
-        lastCall.handle((_result, _failure) -> true).join();
-        quietly(() -> Optional.ofNullable(cursor).ifPresent(MongoCursor::close));
-        quietly(() -> Optional.ofNullable(session).ifPresent(ClientSession::close));
+        call.handle((_result, _failure) -> true).join();
     }
 
     /** Any user may kill a session of their own. The command goes where the reads go. */

@@ -97,7 +97,7 @@ public final class H2 extends NamedKind implements Dialect {
 
     @Override
     public Optional<Speeds> speeds() {
-        return Optional.of(new Speeds(100, 80, 80, 100, 30, 400, 1_500, 1_500, 500));
+        return Optional.of(new Speeds(60, 60, 80, 350, 30, 400, 1_000, 2_000, 500));
     }
 
     @Override

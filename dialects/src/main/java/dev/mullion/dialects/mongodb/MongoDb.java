@@ -131,6 +131,6 @@ public final class MongoDb extends NamedKind {
 
     @Override
     public Optional<Speeds> speeds() {
-        return Optional.of(new Speeds(350, 120, 200, 1_200, 300, 1_000, 3_000, 3_000, 3_000));
+        return Optional.of(new Speeds(300, 120, 200, 1_200, 300, 1_000, 3_000, 3_000, 3_000));
     }
 }

@@ -283,7 +283,7 @@ public final class MySql extends NamedKind implements Dialect {
 
     @Override
     public Optional<Speeds> speeds() {
-        return Optional.of(new Speeds(150, 60, 80, 250, 30, 600, 600, 1_200, 300));
+        return Optional.of(new Speeds(120, 55, 80, 270, 30, 600, 600, 1_200, 300));
     }
 
     @Override

@@ -144,7 +144,7 @@ public final class Sqlite extends NamedKind implements Dialect {
 
     @Override
     public Optional<Speeds> speeds() {
-        return Optional.of(new Speeds(50, 120, 60, 350, 40, 400, 500, 900, 150));
+        return Optional.of(new Speeds(200, 150, 60, 700, 40, 600, 900, 2_500, 300));
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Fragment;
 import dev.mullion.engine.source.SourceConvention;
 import java.util.Optional;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a source's fragment, measured. It is read in parts if the plan says so and the source can spare them. */
@@ -16,12 +17,15 @@ final class FragmentStream implements BatchStream {
     private final SpareConnections spares;
     private final Measurements.Meter meter;
     private final BatchStream rows;
+    private final LongConsumer atEnd;
+    private long count;
     private int borrowed;
 
     /** Opens the step's fragment, or the form of it that has been narrowed to some keys. */
     FragmentStream(Step.SourceRead step, Optional<Fragment.Streamed> narrowed, Run run) {
         this.source = step.operator().convention();
         this.spares = run.spares();
+        this.atEnd = narrowed.isEmpty() ? step.operator()::wasRead : _rows -> {};
         this.meter = run.measurements().start(step.operator());
         Optional<Fragment.Split> split =
                 narrowed.isEmpty() ? step.split() : step.split().flatMap(whole -> whole.over(narrowed.get()));
@@ -34,7 +38,13 @@ final class FragmentStream implements BatchStream {
 
     @Override
     public @Nullable Batch next() {
-        return meter.count(rows.next());
+        Batch batch = meter.count(rows.next());
+        if (batch == null) {
+            atEnd.accept(count);
+        } else {
+            count += batch.size();
+        }
+        return batch;
     }
 
     @Override
@@ -58,10 +68,10 @@ final class FragmentStream implements BatchStream {
         }
     }
 
-    private void keep(int count) {
-        if (borrowed > count) {
-            spares.giveBack(source, borrowed - count);
-            borrowed = count;
+    private void keep(int connections) {
+        if (borrowed > connections) {
+            spares.giveBack(source, borrowed - connections);
+            borrowed = connections;
         }
     }
 }

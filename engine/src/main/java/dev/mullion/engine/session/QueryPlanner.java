@@ -20,6 +20,7 @@ import dev.mullion.engine.plan.physical.Boundedness;
 import dev.mullion.engine.plan.physical.PhysicalPlan;
 import dev.mullion.engine.plan.physical.PhysicalPlanner;
 import dev.mullion.engine.plan.place.ExecutorChoice;
+import dev.mullion.engine.plan.place.KeepByCost;
 import dev.mullion.engine.plan.place.Placement;
 import dev.mullion.engine.plan.place.Placer;
 import dev.mullion.engine.plan.place.PushToCluster;
@@ -43,6 +44,7 @@ import dev.mullion.plan.type.Types;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
@@ -247,18 +249,16 @@ public record QueryPlanner(
         boolean weighs = pushdown == Pushdown.AUTO && executor != ExecutorChoice.CLUSTER;
         RelNode plan =
                 weighs ? Rules.upward(filled, new SeekEachKey(whole, scope), trace.orElseGet(RuleTrace::new)) : filled;
+        Function<KeepByCost, Placement> placing =
+                byCost -> Placer.place(plan, whole, pushdown, byCost, weighing::recall, scope);
         Placement pushed = (trace.isPresent()
                         ? Optional.<Placement>empty()
                         : Placer.placeWhole(plan, whole, pushdown, scope))
-                .orElseGet(() -> Placer.place(plan, whole, pushdown, scope));
+                .orElseGet(() -> placing.apply(KeepByCost.NOTHING));
         return !weighs
                 ? Choice.only(pushed)
                 : weighing.choose(
-                        plan,
-                        pushed,
-                        () -> PhysicalPlanner.narrowed(pushed, reduction(), scope),
-                        byCost -> Placer.place(plan, whole, pushdown, byCost, scope),
-                        scope);
+                        plan, pushed, () -> PhysicalPlanner.narrowed(pushed, reduction(), scope), placing, scope);
     }
 
     private JoinReduction reduction() {

@@ -3,6 +3,8 @@ package dev.mullion.engine.source;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.StandIn;
 import java.util.List;
+import java.util.OptionalDouble;
+import java.util.function.LongConsumer;
 import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
@@ -12,12 +14,21 @@ public final class Remote extends AbstractRelNode implements StandIn {
     private final SourceConvention source;
     private final RelNode plan;
     private final Fragment fragment;
+    private final OptionalDouble rowsSeen;
+    private final LongConsumer counting;
 
     public Remote(SourceConvention source, RelNode plan, Fragment fragment) {
+        this(source, plan, fragment, OptionalDouble.empty(), _rows -> {});
+    }
+
+    private Remote(
+            SourceConvention source, RelNode plan, Fragment fragment, OptionalDouble rowsSeen, LongConsumer counting) {
         super(plan.getCluster(), plan.getCluster().traitSet().plus(source));
         this.source = source;
         this.plan = plan;
         this.fragment = fragment;
+        this.rowsSeen = rowsSeen;
+        this.counting = counting;
         this.rowType = plan.getRowType();
     }
 
@@ -43,6 +54,21 @@ public final class Remote extends AbstractRelNode implements StandIn {
     @Override
     public RelNode plan() {
         return plan;
+    }
+
+    /** The same part with what an earlier run has shown, and a way to tell what this one shows. */
+    public Remote remembering(OptionalDouble seen, LongConsumer rowsRead) {
+        return new Remote(source, plan, fragment, seen, rowsRead);
+    }
+
+    @Override
+    public OptionalDouble rowsSeen() {
+        return rowsSeen;
+    }
+
+    /** Tells that all of it has been read, and not only the rows of some keys. */
+    public void wasRead(long rows) {
+        counting.accept(rows);
     }
 
     public Fragment fragment() {

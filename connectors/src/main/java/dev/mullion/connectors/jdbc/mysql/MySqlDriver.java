@@ -20,14 +20,27 @@ public final class MySqlDriver extends MySqlProtocol {
                 "com.mysql.cj.jdbc.Driver",
                 address.url(),
                 Map.of(
-                        "connectTimeout", "5000",
-                        "socketTimeout", "10000",
-                        "tinyInt1isBit", "false",
-                        "yearIsDateType", "false",
-                        "zeroDateTimeBehavior", "CONVERT_TO_NULL",
-                        "characterEncoding", "UTF-8",
-                        "netTimeoutForStreamingResults", "0",
-                        "useLocalSessionState", "true"));
+                        "connectTimeout",
+                        "5000",
+                        "socketTimeout",
+                        "10000",
+                        "tinyInt1isBit",
+                        "false",
+                        "yearIsDateType",
+                        "false",
+                        "zeroDateTimeBehavior",
+                        "CONVERT_TO_NULL",
+                        "characterEncoding",
+                        "UTF-8",
+                        "netTimeoutForStreamingResults",
+                        "0",
+                        "useLocalSessionState",
+                        "true",
+                        // By default each row's header and body are taken from the socket apart, under its locks.
+                        "useReadAheadInput",
+                        "false",
+                        "useUnbufferedInput",
+                        "false"));
         // The timeout was for a server that accepts a connection and then says nothing.
         connection.setNetworkTimeout(Runnable::run, 0);
         connection.setReadOnly(true);

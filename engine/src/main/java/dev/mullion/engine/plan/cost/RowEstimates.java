@@ -47,7 +47,8 @@ public final class RowEstimates {
     /** The estimate for an operator whose inputs have the given ones. */
     public static Estimate estimate(RelNode node, List<Estimate> inputs) {
         if (node instanceof StandIn standIn) {
-            return estimate(standIn.plan());
+            Estimate guessed = estimate(standIn.plan());
+            return guessed.withRows(standIn.rowsSeen().orElse(guessed.rows()));
         }
         if (node instanceof Scan scan) {
             return scan(scan);

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
@@ -43,22 +44,29 @@ public final class Placer {
 
     private final Placing placing;
     private final KeepByCost byCost;
+    private final UnaryOperator<Remote> history;
     private final Map<RelNode, KeptReason> reasons = new HashMap<>();
 
-    private Placer(Placing placing, KeepByCost byCost) {
+    private Placer(Placing placing, KeepByCost byCost, UnaryOperator<Remote> history) {
+        this.history = history;
         this.byCost = byCost;
         this.placing = placing;
     }
 
     /** The catalog has every source that the plan reads, and the setting is the connection's. */
     public static Placement place(RelNode plan, Catalog catalog, Pushdown setting, QueryScope scope) {
-        return place(plan, catalog, setting, KeepByCost.NOTHING, scope);
+        return place(plan, catalog, setting, KeepByCost.NOTHING, UnaryOperator.identity(), scope);
     }
 
-    /** The same, with some of what the sources would take kept for its cost. */
+    /** The same, with some of what the sources would take kept for its cost, and each part with what is known of its rows. */
     public static Placement place(
-            RelNode plan, Catalog catalog, Pushdown setting, KeepByCost byCost, QueryScope scope) {
-        Placer placer = new Placer(new Placing(catalog, setting, scope), byCost);
+            RelNode plan,
+            Catalog catalog,
+            Pushdown setting,
+            KeepByCost byCost,
+            UnaryOperator<Remote> history,
+            QueryScope scope) {
+        Placer placer = new Placer(new Placing(catalog, setting, scope), byCost, history);
         RelNode placed = placer.place(plan);
         if (placer.placing.records().stream().anyMatch(each -> each.code().equals(PushSomeConjuncts.CODE))) {
             // Columns that only the conjuncts that were sent read need not leave the source.
@@ -105,8 +113,8 @@ public final class Placer {
     }
 
     private RelNode withReasons(RelNode node) {
-        if (node instanceof Remote) {
-            return node;
+        if (node instanceof Remote part) {
+            return history.apply(part);
         }
         RelNode over = Plans.mapInputs(node, this::withReasons);
         RelNode kept = Subquery.within(over).isEmpty() ? over : Subquery.replacePlans(over, this::place);

@@ -37,7 +37,7 @@ final class Contest {
         boolean surprised = side == 1 ? best[1] > 2 * pushed : best[0] > 2 * kept && expected < 2 * CLOSE;
         int other = 1 - side;
         boolean promising = runs[other] == 0
-                ? expected < CLOSE || surprised
+                ? (expected < CLOSE || surprised) && (side == 1 ? pushed : kept) < best[side]
                 : runs[other] < RUNS && best[other] < CLOSE * best[side];
         boolean trying = runs[side] >= RUNS && best[side] >= LEAST_NANOS && promising;
         return (trying ? other : side) == 1;

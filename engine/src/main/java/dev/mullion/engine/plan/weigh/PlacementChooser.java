@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.collect.Sets;
 import com.google.common.primitives.Doubles;
+import dev.mullion.engine.plan.cost.RowEstimates;
 import dev.mullion.engine.plan.place.KeepByCost;
 import dev.mullion.engine.plan.place.Placement;
 import dev.mullion.engine.scope.QueryScope;
@@ -11,6 +12,7 @@ import dev.mullion.engine.source.Pushdown;
 import dev.mullion.engine.source.Remote;
 import dev.mullion.engine.source.SourceConvention;
 import dev.mullion.plan.Each;
+import dev.mullion.plan.Plans;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
@@ -28,6 +30,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Join;
 
 /** Weighs a placement that pushes all it can against the one that keeps what the engine should do sooner. Thread-safe. */
 public final class PlacementChooser {
@@ -36,6 +39,8 @@ public final class PlacementChooser {
 
     private static final double LEAST_NANOS = 500e6;
     private static final double MOST_SKEW = 3;
+
+    private final RowsSeen rowsSeen = new RowsSeen();
 
     /** Times are forgotten, since tables and machines change. */
     private final Cache<String, Contest> contests = Caffeine.newBuilder()
@@ -111,6 +116,11 @@ public final class PlacementChooser {
                 }));
     }
 
+    /** See {@link RowsSeen#recall}. */
+    public Remote recall(Remote part) {
+        return rowsSeen.recall(part);
+    }
+
     /** One shape moves it only a part of the way. */
     private void learn(SourceConvention source, double surprise) {
         skews.put(source, Doubles.constrainToRange(skew(source) * Math.cbrt(surprise), 1 / MOST_SKEW, MOST_SKEW));
@@ -121,7 +131,12 @@ public final class PlacementChooser {
     }
 
     private static boolean isLarge(Remote part) {
-        double rows = part.convention().pushdown() == Pushdown.AUTO ? PartCosts.rowsAtStake(part.plan()) : 0;
+        // If a join gave far fewer rows than expected, its source may well have handled few.
+        boolean doubtful = part.rowsSeen().isPresent()
+                && part.rowsSeen().getAsDouble() < RowEstimates.of(part.plan())
+                && Plans.has(part.plan(), Join.class::isInstance);
+        double rows =
+                part.convention().pushdown() == Pushdown.AUTO && !doubtful ? PartCosts.rowsAtStake(part.plan()) : 0;
         return rows > 0
                 && part.convention()
                         .speeds()
