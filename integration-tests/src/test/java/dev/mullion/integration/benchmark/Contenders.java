@@ -1,10 +1,12 @@
 package dev.mullion.integration.benchmark;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.mullion.integration.database.TrinoCluster;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -88,6 +90,18 @@ final class Contenders implements AutoCloseable {
             catalogs.values().forEach(catalog -> catalog.put("metadata.cache-ttl", "1h"));
             catalogs.put("mongo", Map.of("connector.name", "mongodb", "mongodb.connection-url", databases.mongoUrl()));
             trinoUrl = TrinoCluster.start(catalogs, 0, TRINO_HEAP).url();
+            // It says that it has started a little before its node takes work.
+            try (Client first = new JdbcClient(trinoUrl, Map.of())) {
+                for (int attempt = 0;
+                        attempt < 60
+                                && first.run(
+                                                "SELECT COUNT(*) FROM my.information_schema.schemata",
+                                                Duration.ofMinutes(1))
+                                        instanceof Run.Failed;
+                        attempt++) {
+                    Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(500));
+                }
+            }
         }
         try (Connection mysql = databases.mysql().connect()) {
             Map<String, String> tables = new HashMap<>(Databases.mysqlTables("my." + mysql.getCatalog()));

@@ -52,7 +52,7 @@ final class ServeCommand implements Callable<Integer> {
             engine.scheduler().start();
             Reloader reloader = new Reloader(() -> options.load(terminal), config, engine, endpoint);
             engine.handle(ControlCommand.Reload.class, reloader);
-            resources.add(WarmUp.start(engine));
+            resources.add(WarmUp.start(engine, config.sources()));
             Signals.install(endpoint, reloader, terminal);
             terminal.print("Mullion is ready at " + endpoint.jdbcUrl());
             terminal.tell(endpoint.postgresHint());

@@ -8,15 +8,16 @@ import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Limits;
 import dev.mullion.engine.session.Settings;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class WarmUpTest {
     /** A server would hide a failure of the warm-up. */
     @Test
-    void itsQueriesRunAndAreNotListed() throws IOException {
+    void itsQueriesRunAndAreNotListed() throws IOException, SQLException {
         try (Engine engine = new Engine(List.of(), Limits.defaults(), Settings.DEFAULTS)) {
-            assertThat(WarmUp.run(engine, new QueryScope())).isEqualTo(3);
+            assertThat(WarmUp.run(engine, new QueryScope())).isEqualTo(603);
             assertThat(engine.queries().list(User.OPERATOR)).isEmpty();
         }
     }
