@@ -2,6 +2,7 @@ package dev.mullion.integration.differential;
 
 import dev.mullion.dialects.capability.Profile;
 import dev.mullion.dialects.capability.Refusal;
+import dev.mullion.dialects.capability.Speeds;
 import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Fragment;
@@ -10,6 +11,7 @@ import dev.mullion.engine.source.SnapshotSharing;
 import dev.mullion.engine.source.SourceConvention;
 import dev.mullion.engine.source.Translation;
 import java.util.Optional;
+import java.util.Random;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 import org.apache.calcite.rel.RelNode;
@@ -18,6 +20,7 @@ import org.apache.calcite.rel.RelNode;
 final class WatchedConvention extends SourceConvention {
     private final SourceConvention real;
     private final Consumer<RelNode> sent;
+    private final Random random = new Random(1);
 
     WatchedConvention(SourceConvention real, Consumer<RelNode> sent) {
         super(real.getName(), real.pushdown(), real.connectionLimit());
@@ -28,6 +31,23 @@ final class WatchedConvention extends SourceConvention {
     @Override
     public Profile profile() {
         return real.profile();
+    }
+
+    /** Every figure is drawn anew, and is so large that the smallest table is weighed. So what is kept for its cost is random. */
+    @Override
+    public Optional<Speeds> speeds() {
+        double[] figures =
+                random.doubles(9, 9, 11).map(exponent -> Math.pow(10, exponent)).toArray();
+        return Optional.of(new Speeds(
+                figures[0],
+                figures[1] / 10,
+                figures[2],
+                figures[3],
+                figures[4],
+                figures[5],
+                figures[6],
+                figures[7],
+                figures[8]));
     }
 
     @Override

@@ -34,8 +34,10 @@ import dev.mullion.engine.source.SourceDescription;
 import dev.mullion.engine.source.SourceSchema;
 import dev.mullion.engine.source.TableSchema;
 import dev.mullion.engine.value.DecimalScales;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.SourceTable;
 import dev.mullion.plan.Statistics;
+import dev.mullion.plan.TableIndex;
 import java.nio.file.Path;
 import java.sql.Types;
 import java.time.Instant;
@@ -59,6 +61,8 @@ public final class DescribedSource implements Source {
     private static final String SCHEMA = "PUBLIC";
     private static final Pattern COLUMN =
             Pattern.compile("(\\w+) (\\w+)(?:\\((\\d+)(?:,(\\d+))?\\))?( NOT NULL)?(?: \\[(.+?)])?(?: ~(\\d+))?");
+
+    private static final Pattern INDEX = Pattern.compile("INDEX\\((.+?)\\)");
 
     private final SourceKind kind;
     private final SourceConfig config;
@@ -127,7 +131,7 @@ public final class DescribedSource implements Source {
         ReadOptions options = new ReadOptions(Version.LATEST, ReadOptions.Scale.USUAL, false, Optional.empty());
         List<StoredColumn> stored = new ArrayList<>();
         Map<String, Statistics> statistics = new HashMap<>();
-        COLUMN.matcher(columns).results().forEach(found -> {
+        COLUMN.matcher(INDEX.matcher(columns).replaceAll("")).results().forEach(found -> {
             int first = Integer.parseInt(Objects.requireNonNullElse(found.group(3), "0"));
             stored.add(dialect.column(
                     new NativeColumn(
@@ -146,7 +150,19 @@ public final class DescribedSource implements Source {
                         new Statistics(OptionalDouble.of(Double.parseDouble(found.group(7))), 0, Optional.empty()));
             }
         });
-        tables.put(name, new SqlTable(name(), SCHEMA, name, stored, rows, statistics, ""));
+        tables.put(
+                name,
+                new SqlTable(
+                        name(),
+                        SCHEMA,
+                        name,
+                        stored,
+                        rows,
+                        statistics,
+                        Each.map(
+                                INDEX.matcher(columns).results().toList(),
+                                index -> new TableIndex(List.of(index.group(1).split(" ", -1)), false)),
+                        ""));
         return this;
     }
 

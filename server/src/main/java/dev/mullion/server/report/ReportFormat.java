@@ -25,6 +25,7 @@ public enum ReportFormat {
 
     private static final String KEY =
             "native: the source's own form is exact. emulated: it is sent something else that is."
+                    + " Either may still be kept for its cost, as EXPLAIN tells."
                     + " engine: the work stays in Mullion. 8.0+ is the least server version, and [1] a reason below.";
 
     public String print(List<Capabilities> columns) {

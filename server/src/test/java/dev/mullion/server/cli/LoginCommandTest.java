@@ -61,7 +61,7 @@ class LoginCommandTest {
                     store.getKey("mykey", STORE_PASSWORD.toCharArray()).getEncoded());
         }
         String hash = run("pass wörd\n", Map.of(), "hash-password", "--iterations", "1000");
-        assertThat(hash).startsWith("0 pbkdf2-sha256:1000:");
+        assertThat(hash).startsWith("0 scram-sha256:1000:");
         users = "\nusers: {ana: {password_hash: " + hash.substring(2) + "}}";
     }
 

@@ -71,10 +71,17 @@ public final class SeekEachKey extends Rule<RelNode> {
     }
 
     private Optional<RelNode> belowFilter(Filter filter) {
-        if (!(filter.getInput() instanceof Windowing window) || window.call().function() != Aggregation.ROW_NUMBER) {
+        RelNode input = filter.getInput();
+        boolean picks = Plans.onlyPicks(input);
+        if (!((picks ? input.getInput(0) : input) instanceof Windowing window)
+                || window.call().function() != Aggregation.ROW_NUMBER) {
             return Optional.empty();
         }
         return Expressions.conjuncts(filter.getCondition()).stream()
+                .map(conjunct -> picks
+                        ? Expressions.substitute(
+                                conjunct, column -> Plans.expressions(input).get(column.getIndex()))
+                        : conjunct)
                 .flatMap(conjunct -> bound(conjunct, Expressions.lastColumn(window)).stream())
                 .min(Comparator.naturalOrder())
                 .flatMap(count -> sought(
@@ -82,7 +89,9 @@ public final class SeekEachKey extends Rule<RelNode> {
                         window.call().partition(),
                         window.call().order(),
                         count))
-                .map(rows -> Plans.withInputs(filter, List.of(new Windowing(rows, window.call()))));
+                .<RelNode>map(rows -> new Windowing(rows, window.call()))
+                .map(ranked ->
+                        Plans.withInputs(filter, List.of(picks ? Plans.withInputs(input, List.of(ranked)) : ranked)));
     }
 
     private static Optional<Long> bound(RexNode conjunct, RexNode number) {

@@ -45,8 +45,9 @@ import org.apache.calcite.rex.RexShuttle;
  */
 final class JoinCorrelatedAggregate extends Rule<RelNode> {
     private static final double LEAST_ROWS_READ = 1e6;
+    private static final Set<Aggregation> COUNTS = EnumSet.of(Aggregation.COUNT, Aggregation.COUNT_ROWS);
     private static final Set<Aggregation> PLAIN =
-            EnumSet.of(Aggregation.COUNT, Aggregation.SUM, Aggregation.AVG, Aggregation.MIN, Aggregation.MAX);
+            EnumSet.of(Aggregation.SUM, Aggregation.AVG, Aggregation.MIN, Aggregation.MAX);
 
     private final JoinReduction reduction;
     private final boolean limited;
@@ -148,15 +149,16 @@ final class JoinCorrelatedAggregate extends Rule<RelNode> {
                             call,
                             Expressions.substitute(
                                     result,
-                                    column ->
-                                            total.calls().get(column.getIndex()).function() == Aggregation.COUNT
-                                                    ? Expressions.call(
-                                                            Form.COALESCE,
-                                                            Types.BIGINT,
-                                                            List.of(
-                                                                    right.apply(keys.size() + column.getIndex()),
-                                                                    Constant.of(0L)))
-                                                    : right.apply(keys.size() + column.getIndex())));
+                                    column -> COUNTS.contains(total.calls()
+                                                    .get(column.getIndex())
+                                                    .function())
+                                            ? Expressions.call(
+                                                    Form.COALESCE,
+                                                    Types.BIGINT,
+                                                    List.of(
+                                                            right.apply(keys.size() + column.getIndex()),
+                                                            Constant.of(0L)))
+                                            : right.apply(keys.size() + column.getIndex())));
                     return Plans.join(
                             rows,
                             grouped,
@@ -178,7 +180,9 @@ final class JoinCorrelatedAggregate extends Rule<RelNode> {
     }
 
     private static boolean isPlain(Grouping grouping) {
-        return grouping.isPlain() && grouping.calls().stream().allMatch(call -> PLAIN.contains(call.function()));
+        return grouping.isPlain()
+                && grouping.calls().stream()
+                        .allMatch(call -> PLAIN.contains(call.function()) || COUNTS.contains(call.function()));
     }
 
     private static Optional<Lifted> lift(RelNode node) {

@@ -91,7 +91,7 @@ public final class PlacementChooser {
                 parts.stream().map(part -> PlanShape.of(part.plan())).collect(Collectors.toCollection(TreeSet::new));
         Contest contest = contests.get(PlanShape.of(plan) + shapes, _shape -> new Contest());
         boolean keeps = contest.keeps(there, here);
-        String both = time(here, contest.best(true)) + " in the engine, and " + time(there, contest.best(false))
+        String both = time(here, contest.best(true)) + " in the engine against " + time(there, contest.best(false))
                 + " in " + parts.stream().map(Remote::source).distinct().collect(Collectors.joining(" and "));
         Placement placement = !keeps
                 ? pushed
@@ -151,6 +151,6 @@ public final class PlacementChooser {
 
     private static String time(double expected, OptionalDouble measured) {
         long millis = Math.round(measured.orElse(expected) / 1e6);
-        return (measured.isPresent() ? "it took " : "it should take about ") + millis + " ms";
+        return millis + " ms " + (measured.isPresent() ? "measured" : "expected");
     }
 }

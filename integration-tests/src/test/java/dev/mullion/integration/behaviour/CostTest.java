@@ -1,0 +1,103 @@
+package dev.mullion.integration.behaviour;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.mullion.engine.session.Limits;
+import dev.mullion.integration.database.TestDatabase;
+import dev.mullion.integration.database.TestDatabases;
+import dev.mullion.integration.serving.Sql;
+import dev.mullion.plan.Each;
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Plans that follow from real statistics and indexes, with PostgreSQL's own answers. */
+class CostTest {
+    private static TestDatabase database;
+    private static Federation federation;
+
+    @BeforeAll
+    static void fill() {
+        database = TestDatabases.create("postgresql");
+        database.execute(
+                "CREATE TABLE ticks AS SELECT n AS id, NULLIF(n % 40, 7) AS k, CASE WHEN n % 1000 <> 3 AND n % 40 <> 9 THEN n END AS t, n * 7 % 101 AS x FROM generate_series(1, 240000) n",
+                "CREATE INDEX ON ticks (k, t)",
+                "CREATE TABLE keys AS SELECT n AS k FROM generate_series(30, 60) n",
+                "ANALYZE");
+        federation = new Federation(database.config("pg"));
+    }
+
+    @AfterAll
+    static void close() {
+        federation.close();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            WINDOW-004   | SELECT k, id FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY k ORDER BY t DESC NULLS LAST, id) AS n FROM ticks) w WHERE n < 3 ORDER BY id
+            WINDOW-004   | SELECT DISTINCT ON (k) k, id FROM ticks WHERE k > 2 OR k IS NULL ORDER BY k, t NULLS FIRST, id DESC
+            WINDOW-004   | SELECT DISTINCT ON (k) k, id FROM ticks ORDER BY k, t DESC NULLS FIRST, id
+            SUBQUERY-001 | SELECT k, (SELECT COUNT(*) + 1 FROM ticks WHERE x = keys.k * 2), (SELECT MAX(t) FROM ticks WHERE id = keys.k) FROM keys ORDER BY k
+            SHARE-001    | WITH s AS (SELECT k, x, SUM(id) AS n FROM ticks GROUP BY 1, 2) SELECT COUNT(*) FROM s a WHERE n > (SELECT AVG(n) FROM s b WHERE b.k = a.k)
+            KEEP-BY-COST | SELECT k, COUNT(DISTINCT x), COUNT(DISTINCT t), COUNT(DISTINCT id) FROM ticks GROUP BY k ORDER BY k
+            """)
+    void theRuleFiresAndTheRowsAreRight(String rule, String query) throws SQLException {
+        try (Connection direct = database.connect()) {
+            assertThat(federation
+                            .answers(
+                                    query,
+                                    String.join(", ", Sql.rows(direct, query)).replace("null", "NULL"))
+                            .rules())
+                    .contains(rule);
+        }
+    }
+
+    @Test
+    void aPartThatGaveFarFewerRowsThanExpectedIsPlannedForThemNextTime() {
+        String query = "SELECT id FROM ticks WHERE id % 100000 + 1 < 2 UNION ALL VALUES (0) ORDER BY 1";
+        assertThat(federation.rows("auto", "EXPLAIN " + query)).contains("Remote pg  ~79200 rows");
+        assertThat(federation.rows("auto", query)).isEqualTo("0, 100000, 200000");
+        assertThat(federation.rows("auto", "EXPLAIN " + query)).contains("Remote pg  ~2 rows");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"postgresql", "sqlite"})
+    void tablesThatWereNeverAnalysedAreCountedAndJoinedByTheirKeys(String name) {
+        TestDatabase fresh = TestDatabases.create(name);
+        fresh.createTable("three", "n INTEGER", "(1), (2), (3)");
+        fresh.createTable("large", "id INTEGER NOT NULL PRIMARY KEY, v INTEGER", "");
+        fresh.execute(
+                "INSERT INTO large WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 100000) SELECT n, n FROM r",
+                "CREATE TABLE facts AS SELECT id AS a FROM large WHERE id <= 2000");
+        try (Federation lone = new Federation(fresh.config("db"))) {
+            lone.answers("SELECT COUNT(*) FROM three a, three b, three c, three d", "81");
+            String five =
+                    "FROM facts " + String.join(" ", Each.index(5, n -> "JOIN large l" + n + " ON l" + n + ".id = a"));
+            lone.answers("SELECT COUNT(*) " + five, "2000");
+            assertThat(lone.rows("always", "EXPLAIN SELECT l4.v " + five)).startsWith("Remote db  ~2000 rows");
+        }
+    }
+
+    @Test
+    void workThatIsOnlyGuessedIsStoppedAsItRuns() {
+        Limits usual = Limits.defaults();
+        try (Federation tight = new Federation(
+                new Limits(usual.memoryBytes(), usual.queryTimeout(), usual.turns(), usual.spill(), 1e7),
+                database.config("pg"))) {
+            assertThat(tight.rows(
+                            "always", "SELECT COUNT(*) FROM ticks a JOIN ticks b ON a.k = b.k WHERE a.id + 0 < 0"))
+                    .isEqualTo("0");
+            assertThatThrownBy(
+                            () -> tight.rows(
+                                    "always",
+                                    "SELECT MAX(a.id + b.x * c.x) FROM ticks a JOIN ticks b ON a.k = b.k JOIN ticks c ON c.k = b.k"))
+                    .hasMessageContaining("[TOO_MUCH_WORK]");
+        }
+    }
+}
