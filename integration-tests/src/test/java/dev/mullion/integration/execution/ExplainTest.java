@@ -137,7 +137,7 @@ class ExplainTest {
                 .containsExactly(
                         "Join inner ON CAST(G AS BIGINT) = g",
                         "│  kept: it reads more than one source (a, b)",
-                        "│  runs: as a look-up, or else in DuckDB, on one thread if the smaller input proves small",
+                        "│  runs: as a look-up, or else in DuckDB",
                         "│  note: looks each row up among those from a, without the executor, if those prove few",
                         "├─ Remote a",
                         "│  │  sent: SELECT",
@@ -147,7 +147,6 @@ class ExplainTest {
                         "└─ Remote b",
                         "   │  sent: SELECT",
                         "   │  actual: 2 rows",
-                        "   │  note: narrowed to the rows whose g is among the values of G from a, if those are at most 1000",
                         "   └─ Scan b.n",
                         "Total: 2 rows");
     }

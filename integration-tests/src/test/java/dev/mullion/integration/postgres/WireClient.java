@@ -55,7 +55,7 @@ public final class WireClient implements AutoCloseable {
 
     /** Every other result comes in binary. Its types are the session's, since several of those share one of PostgreSQL's. */
     public BatchStream rows(String script) {
-        String options = "?prepareThreshold=" + (runs.incrementAndGet() % 2 == 0 ? "-1" : "0");
+        String options = "?user=anyone&prepareThreshold=" + (runs.incrementAndGet() % 2 == 0 ? "-1" : "0");
         try (Connection connection = DriverManager.getConnection("jdbc:" + endpoint.postgresUrl() + options);
                 Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
