@@ -14,7 +14,7 @@ import org.apache.calcite.rel.SingleRel;
  */
 public final class Ordering extends SingleRel {
     /** More rows than any table has, and within every database's own bound on a limit. */
-    private static final long FENCE = 1_000_000_000_000_000_000L;
+    public static final long FENCE = 1_000_000_000_000_000_000L;
 
     private final List<SortKey> keys;
     private final long offset;

@@ -236,4 +236,9 @@ public enum Scalar {
     public boolean isDeterministic() {
         return this != RANDOM;
     }
+
+    /** The routine that stands for a text function where the length of its result must be checked first. */
+    public String sizedRoutine() {
+        return "_SIZED_" + name();
+    }
 }

@@ -1,8 +1,10 @@
 package dev.mullion.plan;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableList;
 import dev.mullion.plan.type.Types;
 import java.util.List;
+import java.util.OptionalLong;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptTable;
 import org.apache.calcite.plan.ViewExpanders;
@@ -15,9 +17,23 @@ import org.apache.calcite.rel.type.RelDataType;
 public final class Scan extends TableScan {
     private final SourceTable source;
     private final List<Integer> indexes;
+    private final Veil veil;
+
+    /** Whether a policy stands between the table and the user. */
+    public enum Veil {
+        NONE,
+        POLICY,
+        /** One whose own expressions could fail, and quote a value. */
+        FALLIBLE_POLICY
+    }
 
     Scan(RelOptCluster cluster, RelOptTable table, SourceTable source, List<Integer> indexes) {
+        this(cluster, table, source, indexes, Veil.NONE);
+    }
+
+    private Scan(RelOptCluster cluster, RelOptTable table, SourceTable source, List<Integer> indexes, Veil veil) {
         super(cluster, cluster.traitSet(), List.of(), table);
+        this.veil = veil;
         this.source = source;
         this.indexes = List.copyOf(indexes);
     }
@@ -38,12 +54,31 @@ public final class Scan extends TableScan {
 
     /** A scan of these columns of the same table. */
     public Scan copy(RelOptCluster cluster, List<Integer> columns) {
-        return new Scan(cluster, table, source, columns);
+        return new Scan(cluster, table, source, columns, veil);
     }
 
     /** The same columns of another table. */
     public Scan reading(SourceTable other) {
-        return of(getCluster(), other, indexes);
+        return of(getCluster(), other, indexes).behind(veil);
+    }
+
+    /** The same scan with at least that veil. */
+    public Scan behind(Veil other) {
+        return new Scan(getCluster(), table, source, indexes, Comparators.max(veil, other));
+    }
+
+    public Veil veil() {
+        return veil;
+    }
+
+    /** The table's size, unless that would tell of hidden rows. */
+    public OptionalLong rowEstimate() {
+        return veil == Veil.NONE ? source.rowEstimate() : OptionalLong.empty();
+    }
+
+    /** Those of a column, by its place in the table, unless they would tell of hidden values. */
+    public Statistics statistics(int column) {
+        return veil == Veil.NONE ? source.statistics(column) : Statistics.UNKNOWN;
     }
 
     public SourceTable table() {
@@ -70,7 +105,9 @@ public final class Scan extends TableScan {
 
     @Override
     public RelWriter explainTerms(RelWriter writer) {
-        return writer.item("table", new Identity(source)).item("columns", columns());
+        return writer.item("table", new Identity(source))
+                .item("columns", columns())
+                .itemIf("veil", veil, veil != Veil.NONE);
     }
 
     /**

@@ -12,6 +12,11 @@ public final class Scans {
         return Plans.all(plan, Scan.class);
     }
 
+    /** Whether the plan reads a table through a policy. */
+    public static boolean areVeiled(RelNode plan) {
+        return within(plan).stream().anyMatch(scan -> scan.veil() != Scan.Veil.NONE);
+    }
+
     /** The plan with each scan replaced by something with columns of the same types. */
     public static RelNode replace(RelNode plan, Function<Scan, RelNode> replacement) {
         return plan instanceof Scan scan

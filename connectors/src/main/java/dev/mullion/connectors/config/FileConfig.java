@@ -2,6 +2,7 @@ package dev.mullion.connectors.config;
 
 import dev.mullion.plan.Each;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -14,6 +15,7 @@ import java.util.Optional;
  * @param trim whether spaces around an unquoted CSV value are dropped
  * @param quote the character around a quoted CSV value; empty text for none
  * @param footerRows how many rows at the end of a CSV file are no data
+ * @param sheet which of a workbook's
  * @param centuryStart the first of the hundred years that two digits can mean
  */
 public record FileConfig(
@@ -29,7 +31,8 @@ public record FileConfig(
         Optional<Boolean> dayFirst,
         Optional<String> quote,
         Optional<Integer> footerRows,
-        Optional<Integer> centuryStart) {
+        Optional<Integer> centuryStart,
+        Optional<String> sheet) {
     static final FileConfig DEFAULTS = new FileConfig(
             Optional.empty(),
             "",
@@ -43,6 +46,7 @@ public record FileConfig(
             Optional.empty(),
             Optional.empty(),
             Optional.empty(),
+            Optional.empty(),
             Optional.empty());
 
     /** The values of {@code format}. */
@@ -52,6 +56,7 @@ public record FileConfig(
         CSV,
         TSV,
         PARQUET,
+        XLSX,
         COMMON,
         COMBINED;
 
@@ -82,7 +87,27 @@ public record FileConfig(
                         .or(inherited::dayFirst),
                 options.text("quote").map(text -> quote(text, options)).or(inherited::quote),
                 options.number("footer_rows", 0, 1_000_000).or(inherited::footerRows),
-                options.number("century_start", 1, 9900).or(inherited::centuryStart));
+                options.number("century_start", 1, 9900).or(inherited::centuryStart),
+                options.text("sheet").or(inherited::sheet));
+    }
+
+    /** For a sheet, which is read as the CSV that we make of it, so that no option about a file's spelling holds. */
+    FileConfig forSheet(Optional<String> name) {
+        return new FileConfig(
+                Optional.of(Format.XLSX),
+                "",
+                skipErrors,
+                Optional.of(StandardCharsets.UTF_8),
+                Optional.of(','),
+                header,
+                skipRows,
+                trim,
+                Optional.of('.'),
+                dayFirst,
+                Optional.empty(),
+                footerRows,
+                centuryStart,
+                name.or(this::sheet));
     }
 
     private static Charset charset(String name, OptionMap options) {

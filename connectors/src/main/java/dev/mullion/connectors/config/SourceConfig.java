@@ -42,6 +42,7 @@ public record SourceConfig(
         int poolSize,
         int sampleSize,
         boolean writable,
+        boolean clientWrites,
         List<String> include,
         List<String> exclude,
         List<String> disable,
@@ -84,6 +85,7 @@ public record SourceConfig(
                         ? options.number("sample_size", 1, Integer.MAX_VALUE).orElse(DEFAULT_SAMPLE_SIZE)
                         : DEFAULT_SAMPLE_SIZE,
                 options.flag("writable").orElse(false),
+                clientWrites(options),
                 options.texts("include"),
                 options.texts("exclude"),
                 features(options),
@@ -117,6 +119,21 @@ public record SourceConfig(
         if (!writable) {
             throw ErrorCode.READ_ONLY.error("source " + name + " is read-only; give it writable: true in the config");
         }
+    }
+
+    public void requireClientWrites() {
+        if (!clientWrites) {
+            throw ErrorCode.READ_ONLY.error("source " + name
+                    + " takes no tables from clients; give it writable: true and client_writes: true in the config");
+        }
+    }
+
+    private static boolean clientWrites(OptionMap options) {
+        boolean asked = options.flag("client_writes").orElse(false);
+        if (asked && !options.flag("writable").orElse(false)) {
+            throw options.error("client_writes", "needs writable: true as well");
+        }
+        return asked;
     }
 
     /** What the source can take, given what it turned out to be. */

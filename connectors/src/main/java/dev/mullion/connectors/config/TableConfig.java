@@ -52,6 +52,12 @@ public record TableConfig(
                 medium == LocationKind.HTTP ? HttpConfig.read(options, inherited.http) : inherited.http);
     }
 
+    /** These options for a workbook, and the sheet of it if that is not the configured one. */
+    public TableConfig forSheet(Optional<String> name) {
+        return new TableConfig(
+                misfitAsNull, numericScale, changeTime, columns, sql, location, file.forSheet(name), http);
+    }
+
     /** Reads an entry of {@code tables}. */
     static TableConfig readTable(OptionMap options, TableConfig inherited, LocationKind medium) {
         TableConfig shared = read(options, inherited, medium);

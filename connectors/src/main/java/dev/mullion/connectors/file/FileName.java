@@ -52,6 +52,7 @@ public record FileName(String stem, Optional<Format> format) {
             case "csv" -> Format.CSV;
             case "tsv", "tab" -> Format.TSV;
             case "parquet", "pq" -> Format.PARQUET;
+            case "xlsx", "xlsm" -> Format.XLSX;
             default -> null;
         };
     }

@@ -29,6 +29,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A file, a folder or a glob. It is listed afresh for every query, so that new and changed files are seen. */
@@ -36,6 +37,7 @@ public final class FileSource extends ScanSource implements Sink.Folders {
     public static final ScanConvention.Kind KIND = new ScanConvention.Kind("files", "Files", "a file can only be read");
 
     private final Surveys surveys = new Surveys();
+    private final SheetTables sheets = new SheetTables();
     private final Map<String, ParquetTable> footers = new ConcurrentHashMap<>();
 
     public FileSource(SourceConfig config) {
@@ -67,10 +69,13 @@ public final class FileSource extends ScanSource implements Sink.Folders {
                             ? known
                             : ParquetTable.load(name(), name, origin, files, options));
         }
+        TableConfig reading = files.get(0).format() == Format.XLSX
+                ? options.forSheet(locations.get(0).sheet())
+                : options;
         List<TablePart> parts = files.parallelStream()
-                .map(file -> surveys.of(file, options.file(), scope))
+                .map(file -> surveys.of(file, reading.file(), scope))
                 .toList();
-        return RecordTable.of(name(), name, origin, parts, options);
+        return RecordTable.of(name(), name, origin, parts, reading);
     }
 
     @Override
@@ -84,6 +89,11 @@ public final class FileSource extends ScanSource implements Sink.Folders {
             throw ErrorCode.INVALID_ARGUMENT.error("a table of files is named with letters, digits, _ and -");
         }
         return location.root().resolve(table);
+    }
+
+    @Override
+    public void requireClientWrites() {
+        config.requireClientWrites();
     }
 
     @Override
@@ -105,6 +115,12 @@ public final class FileSource extends ScanSource implements Sink.Folders {
         Map<String, List<Location>> tables = new TreeMap<>();
         if (location.isFolder()) {
             listFolder(location, tables);
+        } else if (location.glob().isEmpty()
+                && isWorkbook(location.root())
+                && config.defaults().file().sheet().isEmpty()
+                && !sheets.alone(location.root()).isEmpty()) {
+            sheets.alone(location.root())
+                    .forEach((table, sheet) -> tables.put(table, List.of(location.at(Optional.of(sheet)))));
         } else {
             tables.put(soleTable(location), List.of(location));
         }
@@ -128,7 +144,9 @@ public final class FileSource extends ScanSource implements Sink.Folders {
 
     private void listFolder(Location folder, Map<String, List<Location>> tables) {
         Map<String, List<Path>> byStem = new TreeMap<>();
-        for (Path entry : folder.entries()) {
+        Map<Boolean, List<Path>> byBook =
+                folder.entries().stream().collect(Collectors.partitioningBy(FileSource::isWorkbook));
+        for (Path entry : byBook.getOrDefault(false, List.of())) {
             boolean isFolder = Files.isDirectory(entry);
             FileName name = FileName.of(entry);
             String stem = isFolder && name.format().isEmpty() ? String.valueOf(entry.getFileName()) : name.stem();
@@ -147,6 +165,17 @@ public final class FileSource extends ScanSource implements Sink.Folders {
             entries.forEach(entry -> tables.putIfAbsent(
                     String.valueOf(entry.getFileName()).replace('.', '_'), List.of(folder.child(entry))));
         });
+        // Last, since a CSV file is often saved from a workbook of its name, and is the one that queries name.
+        for (Path book : byBook.getOrDefault(true, List.of())) {
+            String stem = FileName.of(book).stem();
+            sheets.inFolder(book, byStem.containsKey(stem) ? stem + "_xlsx" : stem)
+                    .forEach((table, sheet) ->
+                            tables.putIfAbsent(table, List.of(folder.child(book).at(sheet))));
+        }
+    }
+
+    private static boolean isWorkbook(Path file) {
+        return FileName.of(file).format().equals(Optional.of(Format.XLSX)) && Files.isRegularFile(file);
     }
 
     /** In a folder, a file that may hold rows and cannot be read is an error. */
@@ -186,14 +215,15 @@ public final class FileSource extends ScanSource implements Sink.Folders {
     }
 
     private static StoredFile stored(Path file, String label, List<KeyFolders.Value> folders, TableConfig options) {
-        Format format = options.file()
-                .format()
+        Format format = (isWorkbook(file)
+                        ? Optional.of(Format.XLSX)
+                        : options.file().format())
                 .or(() -> FileName.of(file).format())
                 .or(() -> label.matches("(?is).*\\.txt(\\.gz)?") ? Optional.of(Format.CSV) : Optional.empty())
                 .orElseThrow(
                         () -> ErrorCode.CONFIG.error(
                                 "the name of " + label
-                                        + " does not tell its format; set format to json, jsonl, csv, tsv, parquet, common or combined"));
+                                        + " does not tell its format; set format to json, jsonl, csv, tsv, xlsx, parquet, common or combined"));
         return StoredFile.at(file, label, format, folders);
     }
 
@@ -213,7 +243,7 @@ public final class FileSource extends ScanSource implements Sink.Folders {
             case JSON, JSONL -> Format.JSON;
             case CSV, TSV -> Format.CSV;
             case COMMON, COMBINED -> Format.COMMON;
-            case PARQUET -> Format.PARQUET;
+            case PARQUET, XLSX -> format;
         };
     }
 }

@@ -13,6 +13,7 @@ import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.PatternSyntaxException;
@@ -25,8 +26,13 @@ import java.util.stream.Stream;
  * @param root the file or folder; for a glob, the folder before its first wildcard
  * @param label the root as the config spells it
  * @param glob the pattern below the root; empty when there is none
+ * @param sheet present where it is one sheet of a workbook
  */
-record Location(Path root, String label, String glob) {
+record Location(Path root, String label, String glob, Optional<String> sheet) {
+    Location(Path root, String label, String glob) {
+        this(root, label, glob, Optional.empty());
+    }
+
     /** A path that exists is taken as it is, even if its name has wildcards. */
     static Location of(Path base, String written) {
         try {
@@ -48,6 +54,10 @@ record Location(Path root, String label, String glob) {
 
     boolean isFolder() {
         return glob.isEmpty() && Files.isDirectory(root);
+    }
+
+    Location at(Optional<String> other) {
+        return new Location(root, label, glob, other);
     }
 
     Location child(Path path) {

@@ -36,6 +36,9 @@ record ParquetTable(
         Properties settings = new Properties();
         settings.setProperty("autoinstall_known_extensions", "false");
         settings.setProperty("autoload_known_extensions", "false");
+        settings.setProperty("memory_limit", "128MB");
+        settings.setProperty("temp_directory", "");
+        settings.setProperty("threads", "1");
         try (Connection connection = new DuckDBDriver().connect("jdbc:duckdb:", settings);
                 Statement statement = connection.createStatement()) {
             List<ParquetGroup> groups = ParquetGroup.of(statement, files, source + "." + name);

@@ -38,6 +38,8 @@ public final class HttpSource extends ScanSource {
 
     private final Map<String, Fetched> fetched = new ConcurrentHashMap<>();
 
+    private final FetchTurns turns;
+
     private record Fetched(RecordTable table, long atNanos) {
         boolean serves(Duration cache) {
             Duration age = Duration.ofNanos(System.nanoTime() - atNanos);
@@ -47,6 +49,7 @@ public final class HttpSource extends ScanSource {
 
     public HttpSource(SourceConfig config) {
         super(config, KIND);
+        turns = new FetchTurns(config.poolSize());
     }
 
     @Override
@@ -65,6 +68,10 @@ public final class HttpSource extends ScanSource {
             return known.table();
         }
         fetched.remove(name);
+        return turns.inTurn(scope, () -> fetch(name, options, scope));
+    }
+
+    private SourceTable fetch(String name, TableConfig options, QueryScope scope) {
         HttpAddress address = address(name, options);
         RecordTable table;
         try (PageFetcher fetcher = fetcher(options, scope)) {

@@ -157,7 +157,8 @@ final class PageFetcher implements AutoCloseable {
             InputStream content = response.getEntity() == null
                     ? InputStream.nullInputStream()
                     : response.getEntity().getContent();
-            body = PageBody.read(ByteStreams.limit(content, limit + 1));
+            body = PageBody.read(
+                    ByteStreams.limit(content, limit + 1), scope.progress().holding());
             if (body.size() > limit) {
                 exchange.execRuntime.discardEndpoint();
                 throw tooLarge(address);

@@ -1,5 +1,6 @@
 package dev.mullion.connectors.jdbc;
 
+import com.google.common.base.Throwables;
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.connectors.jdbc.driver.JdbcAddress;
 import dev.mullion.dialects.capability.Dialect;
@@ -58,6 +59,10 @@ final class JdbcFailures {
         if (failure instanceof MullionException ours) {
             return ours;
         }
+        // A driver reports our own full heap as an error of its own.
+        if (Throwables.getRootCause(failure) instanceof OutOfMemoryError full) {
+            return MullionException.of(full);
+        }
         if (failure instanceof SQLException error) {
             Optional<Fault.Found> fault = dialect.fault(
                     state(error), error.getErrorCode(), Objects.requireNonNullElse(error.getMessage(), ""));
@@ -108,7 +113,7 @@ final class JdbcFailures {
     private MullionException error(ErrorCode code, String detail, Exception failure) {
         Exception cause = new SQLException(hide(failure.toString()), state(failure));
         cause.setStackTrace(failure.getStackTrace());
-        return code.causedBy(cause, detail);
+        return code.causedBy(cause, detail).blaming(source);
     }
 
     private String hide(String text) {

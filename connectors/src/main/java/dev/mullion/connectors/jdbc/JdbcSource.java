@@ -19,6 +19,7 @@ import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceConvention;
 import dev.mullion.engine.source.SourceDescription;
 import dev.mullion.engine.source.SourceSchema;
+import dev.mullion.engine.source.TableKeeper;
 import dev.mullion.plan.SourceTable;
 import dev.mullion.plan.type.Kind;
 import java.sql.ResultSet;
@@ -32,7 +33,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A SQL database. It is first reached when a query names it, and tried again by each query until it answers. */
 public final class JdbcSource
-        implements Source.Narrowable, Sink.Provider, ChangeLog.Provider, Fingerprints, OpenTransactions {
+        implements Source.Narrowable,
+                Sink.Provider,
+                TableKeeper.Provider,
+                ChangeLog.Provider,
+                Fingerprints,
+                OpenTransactions {
     private final SourceConfig config;
     private final Optional<Dialect> given;
     private final SourceConvention convention;
@@ -119,8 +125,17 @@ public final class JdbcSource
 
     @Override
     public Sink sink() {
+        return withTables().sink();
+    }
+
+    @Override
+    public TableKeeper keeper() {
+        config.requireClientWrites();
+        return withTables().keeper();
+    }
+
+    private WritableDatabase withTables() {
         return writable()
-                .map(WritableDatabase::sink)
                 .orElseThrow(
                         () -> unsupported("tables are written in PostgreSQL, MySQL, MariaDB, SQLite, DuckDB and H2"));
     }

@@ -153,7 +153,7 @@ final class JdbcSplit implements Fragment.Split {
     }
 
     private static int gainful(PlanDivision division) {
-        double tableRows = (double) division.table().rowEstimate().orElse(0);
+        double tableRows = (double) division.scan().rowEstimate().orElse(0);
         double rows = Math.min(division.rows(), tableRows);
         if (division.key().isPresent()) {
             return (int) Math.min(MOST_PARTS, Math.min(division.keyValues(), rows / WINDOWED_ROWS_A_PART));

@@ -123,7 +123,7 @@ record PlanDivision(
                 .filter(index -> Kind.of(table.columns().get(index).type()).equalsAsCarried())
                 .filter(index -> table.stored().get(index).compared().apply("c").equals("c"))
                 .max(Comparator.comparingDouble(
-                        index -> table.statistics(index).distinct().orElse(0)))
+                        index -> scan.statistics(index).distinct().orElse(0)))
                 .map(table.stored()::get);
     }
 

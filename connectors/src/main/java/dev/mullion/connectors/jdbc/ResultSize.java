@@ -67,8 +67,7 @@ enum ResultSize {
         boolean known = Plans.operators(plan).stream()
                 .allMatch(node -> node instanceof Filter
                         || node instanceof Project
-                        || (node instanceof Scan scan
-                                && scan.table().rowEstimate().isPresent()));
+                        || (node instanceof Scan scan && scan.rowEstimate().isPresent()));
         return known ? RowEstimates.of(plan) : Double.POSITIVE_INFINITY;
     }
 }

@@ -8,7 +8,9 @@ import dev.mullion.connectors.jdbc.driver.OtherDriver;
 import dev.mullion.connectors.jdbc.driver.RowHashing;
 import dev.mullion.connectors.jdbc.duckdb.DuckDbDriver;
 import dev.mullion.connectors.jdbc.duckdb.DuckDbRowHashing;
+import dev.mullion.connectors.jdbc.duckdb.DuckDbWriting;
 import dev.mullion.connectors.jdbc.h2.H2Driver;
+import dev.mullion.connectors.jdbc.h2.H2Writing;
 import dev.mullion.connectors.jdbc.mysql.MariaDbDriver;
 import dev.mullion.connectors.jdbc.mysql.MySqlDriver;
 import dev.mullion.connectors.jdbc.mysql.MySqlRowHashing;
@@ -29,15 +31,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Every database there is a folder for, by the name that its dialect and the scheme of its URLs share. */
 public final class Vendors {
-    private static final Writing PLAIN = new Writing() {};
 
     private static final Map<String, Vendor> BY_NAME = Map.of(
             "postgresql", new Vendor(PostgreSqlDriver::new, new PostgreSqlWriting(), new PostgreSqlRowHashing()),
             "mysql", new Vendor(MySqlDriver::new, new MySqlWriting(), new MySqlRowHashing()),
             "mariadb", new Vendor(MariaDbDriver::new, new MySqlWriting(), new MySqlRowHashing()),
-            "duckdb", new Vendor(DuckDbDriver::new, PLAIN, new DuckDbRowHashing()),
+            "duckdb", new Vendor(DuckDbDriver::new, new DuckDbWriting(), new DuckDbRowHashing()),
             "sqlite", new Vendor(SqliteDriver::new, new SqliteWriting(), null),
-            "h2", new Vendor(H2Driver::new, PLAIN, null),
+            "h2", new Vendor(H2Driver::new, new H2Writing(), null),
             "sqlserver", new Vendor(SqlServerDriver::new, null, null),
             "db2", new Vendor(Db2Driver::new, null, null),
             "trino", new Vendor(TrinoDriver::new, null, null));

@@ -128,7 +128,7 @@ final class Deployment implements AutoCloseable {
         for (String secret : secrets) {
             text = secret.isEmpty() ? text : text.replace(secret, "***");
         }
-        return code.error("source " + source + " " + text);
+        return code.error("source " + source + " " + text).blaming(source);
     }
 
     /** The {@code user} and {@code password} options take the place of the URL's own. */

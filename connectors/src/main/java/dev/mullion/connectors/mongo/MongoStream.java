@@ -16,7 +16,6 @@ import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.scope.Daemons;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Kind;
@@ -27,33 +26,23 @@ import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
-import org.bson.BsonArray;
 import org.bson.BsonDocument;
 import org.bson.BsonNull;
 import org.bson.BsonValue;
 import org.bson.RawBsonDocument;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The rows of one aggregation. The driver is called on another thread, since only the server can end its wait; a
  * cancel wakes the reader at once, and kills the aggregation's session.
  */
 final class MongoStream implements BatchStream {
-    private static final Logger LOG = LoggerFactory.getLogger(MongoStream.class);
     private static final Collation SIMPLE = Collation.builder().locale("simple").build();
-    private static final int KILL_ATTEMPTS = 20;
 
     /** After a field that the sample missed, how many more documents are searched for others. */
     private static final int SEARCHED = 50_000;
-
-    private static final long KILL_PAUSE_MILLIS = 250;
-    private static final ExecutorService THREADS = Daemons.pool("mongodb");
 
     private final Deployment deployment;
     private final SampleLessons lessons;
@@ -94,7 +83,7 @@ final class MongoStream implements BatchStream {
     @Override
     public void close() {
         if (!closed.getAndSet(true)) {
-            THREADS.execute(this::release);
+            Sessions.THREADS.execute(this::release);
         }
     }
 
@@ -104,7 +93,7 @@ final class MongoStream implements BatchStream {
             throw ErrorCode.CANCELLED.error("the query was closed");
         }
         CompletableFuture<T> running =
-                CompletableFuture.supplyAsync(() -> deployment.ask(scope, () -> learning(call)), THREADS);
+                CompletableFuture.supplyAsync(() -> deployment.ask(scope, () -> learning(call)), Sessions.THREADS);
         lastCall = running;
         CompletableFuture<T> waiting = running.copy();
         QueryScope.Registration registration = scope.onCancel(() -> {
@@ -136,7 +125,7 @@ final class MongoStream implements BatchStream {
                         .allowDiskUse(true)
                         .batchSize(4 * Batch.MAX_ROWS)
                         .cursor(),
-                THREADS);
+                Sessions.THREADS);
         return true;
     }
 
@@ -223,38 +212,12 @@ final class MongoStream implements BatchStream {
     private void release() {
         awaitKilled(lastCall);
         Optional.ofNullable(cursor).map(FetchedAhead::stop).ifPresent(this::awaitKilled);
-        quietly(() -> Optional.ofNullable(cursor).ifPresent(FetchedAhead::close));
-        quietly(() -> Optional.ofNullable(session).ifPresent(ClientSession::close));
+        Sessions.quietly(() -> Optional.ofNullable(cursor).ifPresent(FetchedAhead::close));
+        Sessions.quietly(() -> Optional.ofNullable(session).ifPresent(ClientSession::close));
     }
 
-    /** A kill can overtake the command that it is meant for, so it is repeated while the call lasts. */
+    /** The session may not have been started yet. */
     private void awaitKilled(CompletableFuture<?> call) {
-        for (int attempt = 0; attempt < KILL_ATTEMPTS && !call.isDone(); attempt++) {
-            quietly(this::kill);
-            call.handle((_result, _failure) -> true)
-                    .completeOnTimeout(false, KILL_PAUSE_MILLIS, TimeUnit.MILLISECONDS)
-                    .join();
-        }
-        call.handle((_result, _failure) -> true).join();
-    }
-
-    /** Any user may kill a session of their own. The command goes where the reads go. */
-    private void kill() {
-        ClientSession own = session;
-        if (own != null) {
-            MongoDatabase admin = deployment.client().getDatabase("admin");
-            BsonArray sessions = new BsonArray(List.of(own.getServerSession().getIdentifier()));
-            own.getServerSession().markDirty();
-            admin.runCommand(new BsonDocument("killSessions", sessions), admin.getReadPreference());
-        }
-    }
-
-    private static void quietly(Runnable step) {
-        try {
-            step.run();
-        } catch (MongoException | IllegalStateException failure) {
-            LOG.debug(
-                    "Could not release a MongoDB cursor: {}", failure.getClass().getName());
-        }
+        Sessions.awaitKilled(call, deployment, () -> session);
     }
 }

@@ -139,10 +139,10 @@ record Sampler(SourceConfig config, Deployment deployment, SampleLessons lessons
         TypeCensus wider = new TypeCensus();
         wider.merge(table.census());
         AtomicBoolean found = new AtomicBoolean();
-        deployment.ask(scope, () -> {
+        Sessions.askStoppably(deployment, scope, session -> {
             try {
                 collection(table.schema(), table.name())
-                        .aggregate(stages)
+                        .aggregate(session, stages)
                         .maxTime(SEARCH_SECONDS, TimeUnit.SECONDS)
                         .forEach(document -> found.compareAndSet(false, learn(document, wider, path, exactCase)));
             } catch (MongoExecutionTimeoutException _slow) {

@@ -9,7 +9,9 @@ public enum Fault {
     /** A second row from a subquery that stands for one value. */
     TOO_MANY_ROWS,
     /** A stored value that does not fit its column's type. */
-    MISFIT;
+    MISFIT,
+    /** A value that would be too long, or too deep. */
+    LIMIT_EXCEEDED;
 
     /** A fault found in a source's error, with the words to show for it. */
     public record Found(Fault fault, String detail) {}

@@ -21,6 +21,15 @@ public record Grant(List<Name> path) {
 
     /** Reads {@code source[.schema][.table]}, where a name that holds a dot or a quote is in double quotes. */
     public static Grant parse(String text) {
+        List<Name> path = path(text);
+        if (path.isEmpty() || path.size() > 3) {
+            throw ErrorCode.CONFIG.error("a grant is source, source.schema, source.table or source.schema.table");
+        }
+        return new Grant(path);
+    }
+
+    /** The names between the dots; none if the text is malformed. */
+    static List<Name> path(String text) {
         List<Name> path = new ArrayList<>();
         Matcher part = PART.matcher(text);
         int end = 0;
@@ -29,10 +38,7 @@ public record Grant(List<Name> path) {
             path.add(quoted == null ? new Name(part.group(2), false) : new Name(quoted.replace("\"\"", "\""), true));
             end = part.end();
         }
-        if (path.isEmpty() || path.size() > 3 || end < text.length()) {
-            throw ErrorCode.CONFIG.error("a grant is source, source.schema, source.table or source.schema.table");
-        }
-        return new Grant(path);
+        return end < text.length() ? List.of() : path;
     }
 
     /** Whether this is about the source of that name. No two sources' names differ only in case. */

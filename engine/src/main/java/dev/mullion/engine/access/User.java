@@ -14,17 +14,36 @@ import java.util.Optional;
  * @param queryTimeout their own deadline, in place of the server's
  */
 public record User(
-        String name, boolean admin, List<Grant> grants, Map<String, String> defaults, Optional<Duration> queryTimeout) {
+        String name,
+        boolean admin,
+        List<Role> roles,
+        Map<String, String> defaults,
+        Optional<Duration> queryTimeout,
+        Allowance allowance) {
     /** Whoever can read the config: the user where there is no login, and of the server's own work. */
     public static final User OPERATOR = new User("operator", true, List.of());
 
     public User {
-        grants = List.copyOf(grants);
+        roles = List.copyOf(roles);
         defaults = Map.copyOf(defaults);
     }
 
     public User(String name, boolean admin, List<Grant> grants) {
-        this(name, admin, grants, Map.of(), Optional.empty());
+        this(name, admin, new Role("", grants, List.of(), List.of()));
+    }
+
+    public User(String name, boolean admin, Role role) {
+        this(name, admin, List.of(role), Map.of(), Optional.empty(), Allowance.USUAL);
+    }
+
+    /** Those of all their roles. */
+    public List<Grant> grants() {
+        return roles.stream().flatMap(role -> role.grants().stream()).toList();
+    }
+
+    /** Those of all their roles, some of which another role may lift. */
+    public List<Policy> policies() {
+        return roles.stream().flatMap(role -> role.policies().stream()).toList();
     }
 
     /** Whether they may see, change and stop what the user of that name has made. */

@@ -98,6 +98,15 @@ public final class Catalog extends AbstractSchema {
         return inquiry.user();
     }
 
+    public String userName() {
+        return user().name();
+    }
+
+    /** Every table, under names that no session's defaults change, and with no warnings. */
+    public Catalog forPolicies() {
+        return as(User.OPERATOR).at(DefaultSchema.NONE).muted();
+    }
+
     /** Differs between two catalogs unless they have the very same sources. It does not follow their tables. */
     public long version() {
         return version;
@@ -123,15 +132,44 @@ public final class Catalog extends AbstractSchema {
 
     /** What the user may see of that source. */
     public SourceSchema schema(String name) {
-        return granted(source(name).schema(inquiry));
+        // A warning about a table may quote any of its rows.
+        return granted(source(name).schema(hasPolicies(name) ? muted().inquiry : inquiry));
     }
 
     /** What the user may see of a source's schemas, which may be remembered ones. */
     public SourceSchema granted(SourceSchema whole) {
         Source source = source(whole.name());
-        return source instanceof Source.BuiltIn || isWhollyGranted(source)
+        SourceSchema granted = source instanceof Source.BuiltIn || isWhollyGranted(source)
                 ? whole
                 : new GrantedSchemas(whole, grants(source)).schema();
+        return policies(whole).map(guarded -> guarded.over(granted)).orElse(granted);
+    }
+
+    /** Present if the user has a policy in the source of these schemas, which may be remembered ones. */
+    public Optional<GuardedSchemas> policies(SourceSchema whole) {
+        return hasPolicies(whole.name()) ? Optional.of(new GuardedSchemas(user(), whole)) : Optional.empty();
+    }
+
+    /** A table that was found with someone else's grants, behind this user's policies. */
+    public SourceTable guarded(SourceTable table) {
+        return policies(table.source()).map(guarded -> guarded.guard(table)).orElse(table);
+    }
+
+    /** Whether the user may read all its rows and columns, and so whatever was computed from them. */
+    public boolean mayReadWhole(TableName table) {
+        return mayRead(table) && !mayRestrict(table);
+    }
+
+    /** Whether a policy holds for the table, or may have, where the table is gone or its source is down. */
+    public boolean mayRestrict(TableName table) {
+        try {
+            return policies(table.source())
+                    .filter(guarded -> !guarded.exists(table.schema(), table.table())
+                            || guarded.restricts(table.schema(), table.table()))
+                    .isPresent();
+        } catch (MullionException down) {
+            return true;
+        }
     }
 
     Optional<SourceSchema> dictionary() {
@@ -193,6 +231,14 @@ public final class Catalog extends AbstractSchema {
 
     private Catalog asking(Inquiry other) {
         return new Catalog(everything, version, other, home);
+    }
+
+    private Optional<GuardedSchemas> policies(String source) {
+        return hasPolicies(source) ? policies(source(source).schema(muted().inquiry)) : Optional.empty();
+    }
+
+    private boolean hasPolicies(String source) {
+        return user().policies().stream().anyMatch(policy -> policy.isIn(source));
     }
 
     private Map<String, Source> listed() {

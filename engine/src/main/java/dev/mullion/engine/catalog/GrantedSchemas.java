@@ -25,6 +25,24 @@ record GrantedSchemas(SourceSchema whole, List<Grant> grants) {
         return new SourceSchema(whole.name(), whole::defaultSchemaName, this::schemaNames, this::tables);
     }
 
+    /** Whether a table that exists is granted. */
+    boolean covers(String schema, String table) {
+        return isWhole() || tableNames(schema, whole.schema(schema)).contains(table);
+    }
+
+    /** Whether a table is granted by its own name. */
+    boolean namesTable(String schema, String table) {
+        return parts().stream()
+                .anyMatch(part -> part.schema().equals(schema)
+                        && part.table()
+                                .flatMap(name -> name.among(List.of(table)))
+                                .isPresent());
+    }
+
+    private boolean isWhole() {
+        return grants.stream().anyMatch(grant -> grant.path().size() == 1);
+    }
+
     private Set<String> schemaNames() {
         Set<String> granted = parts().stream().map(Part::schema).collect(Collectors.toSet());
         return Sets.intersection(whole.schemaNames(), granted);
@@ -33,7 +51,7 @@ record GrantedSchemas(SourceSchema whole, List<Grant> grants) {
     private List<Part> parts() {
         Set<String> schemas = whole.schemaNames();
         List<Part> parts = new ArrayList<>();
-        for (Grant grant : grants) {
+        for (Grant grant : Each.filter(grants, each -> each.path().size() > 1)) {
             List<Name> path = grant.path();
             Optional<Name> table = path.size() == 3 ? Optional.of(path.get(2)) : Optional.empty();
             List<String> named = path.get(1).matches(schemas, schema -> schema);

@@ -2,6 +2,7 @@ package dev.mullion.engine.duckdb;
 
 import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.value.TimeCounts;
+import dev.mullion.engine.value.ValueSize;
 import dev.mullion.plan.type.Carrier;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
@@ -83,6 +84,7 @@ public final class ChunkReader {
             }
             case TEXT -> {
                 int length = values.getInt(at);
+                ValueSize.requireOfResult(Integer.toUnsignedLong(length));
                 if (length > INLINE_BYTES) {
                     batch.setUtf8(column, DuckDbInternals.text(values, row), 0, length);
                 } else {

@@ -6,6 +6,7 @@ import dev.mullion.dialects.capability.Fault;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.value.Faults;
 import dev.mullion.engine.value.TextValues;
+import dev.mullion.engine.value.ValueSize;
 import dev.mullion.engine.value.routine.Routine;
 import dev.mullion.plan.type.Carrier;
 import dev.mullion.plan.type.TypeNames;
@@ -64,6 +65,7 @@ public final class JavaRoutines {
     }
 
     static void add(Connection connection) throws SQLException {
+        UnpackedLibrary.remove();
         try (DuckDBScalarFunctionBuilder function = DuckDBFunctions.scalarFunction();
                 DuckDBLogicalType text = DuckDBLogicalType.of(DuckDBColumnType.VARCHAR)) {
             function.withName("mullion")
@@ -97,6 +99,7 @@ public final class JavaRoutines {
         ByteBuffer[] data = Stream.of(vectors).map(DuckDbInternals::data).toArray(ByteBuffer[]::new);
         List<@Nullable Object> operands = Arrays.asList(new Object[vectors.length]);
         String[] texts = new String[(int) chunk.rowCount()];
+        long built = 0;
         for (int row = 0; row < texts.length; row++) {
             boolean changed = row == 0;
             for (int operand = 0; operand < vectors.length; operand++) {
@@ -115,6 +118,8 @@ public final class JavaRoutines {
             Object result = changed ? routine.apply(operands) : texts[row - 1];
             if (result != null) {
                 texts[row] = result instanceof String text ? text : Values.text(result);
+                built += routine.built(operands, texts[row]);
+                ValueSize.requireOfBatch(built);
             }
         }
         return texts;

@@ -11,6 +11,7 @@ public final class MullionException extends RuntimeException {
     private final String detail;
     private final @Nullable Position position;
     private final boolean passing;
+    private volatile @Nullable String source;
 
     MullionException(
             ErrorCode code, String detail, @Nullable Position position, @Nullable Throwable cause, boolean passing) {
@@ -41,6 +42,16 @@ public final class MullionException extends RuntimeException {
         return ErrorCode.CANCELLED.error("the query was interrupted");
     }
 
+    /** Notes the source at which it arose. */
+    public MullionException blaming(@Nullable String name) {
+        source = name;
+        return this;
+    }
+
+    public Optional<String> source() {
+        return Optional.ofNullable(source);
+    }
+
     public boolean isPassing() {
         return passing;
     }
@@ -60,6 +71,6 @@ public final class MullionException extends RuntimeException {
 
     /** This failure, placed at the given position unless it has one already. */
     public MullionException at(@Nullable Position where) {
-        return position == null ? new MullionException(code, detail, where, getCause(), passing) : this;
+        return position == null ? new MullionException(code, detail, where, getCause(), passing).blaming(source) : this;
     }
 }

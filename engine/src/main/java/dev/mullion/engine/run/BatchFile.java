@@ -71,7 +71,8 @@ final class BatchFile implements AutoCloseable {
                 throw ErrorCode.LIMIT_EXCEEDED.error("the running queries need more disk than limits.spill");
             }
         } catch (IOException failure) {
-            throw ErrorCode.SOURCE_FAILED.causedBy(failure, "the engine could not write a file of rows: " + failure);
+            throw ErrorCode.SPILL_FAILED.causedBy(
+                    failure, "the engine could not write to limits.spill_dir: " + failure);
         }
     }
 
@@ -90,8 +91,7 @@ final class BatchFile implements AutoCloseable {
             }
             return Batch.decode(entry.types(), bytes.flip());
         } catch (IOException failure) {
-            throw ErrorCode.SOURCE_FAILED.causedBy(
-                    failure, "the engine could not read back a file of rows: " + failure);
+            throw ErrorCode.SPILL_FAILED.causedBy(failure, "the engine could not read back a file of rows: " + failure);
         }
     }
 

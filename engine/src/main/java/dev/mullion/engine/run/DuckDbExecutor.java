@@ -1,7 +1,5 @@
 package dev.mullion.engine.run;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.duckdb.EmbeddedDuckDb;
 import dev.mullion.engine.error.ErrorCode;
@@ -27,9 +25,13 @@ import org.slf4j.LoggerFactory;
  * The executor: DuckDB in this process, started when a query first needs it. It sees only SQL that we wrote, loads no
  * extension, and spills past its memory limit into a folder of its own.
  *
- * <p>A second instance has no workers, for the queries whose {@link Threading} asks for that.
+ * <p>A second instance has no workers, for the queries whose {@link Threading} asks for that. They hold next to
+ * nothing, so it has a small part of the memory.
  */
 final class DuckDbExecutor implements AutoCloseable {
+    private static final int SINGLE_TASK_PART = 8;
+    private static final long LEAST_BYTES = 8 << 20;
+
     private final long memoryBytes;
     private final SpillSpace spill;
     private final ExecutorService threads;
@@ -37,12 +39,13 @@ final class DuckDbExecutor implements AutoCloseable {
 
     // Both guarded by this.
     private final Map<Boolean, DuckDBConnection> instances = new HashMap<>();
-    private @Nullable Path spillDirectory;
+    private @Nullable SpillFolder folder;
 
     DuckDbExecutor(long memoryBytes, SpillSpace spill, ExecutorService threads) {
         this.memoryBytes = memoryBytes;
         this.spill = spill;
         this.threads = threads;
+        SpillFolder.clearDead(spill.parent());
     }
 
     BatchStream start(ExecutorQuery plan, Run run) {
@@ -84,15 +87,22 @@ final class DuckDbExecutor implements AutoCloseable {
         }
     }
 
+    synchronized Path folder() throws IOException {
+        if (folder == null) {
+            folder = new SpillFolder(spill.parent());
+        }
+        // A cleaner of temporary files may have taken it.
+        return Files.createDirectories(folder.path());
+    }
+
     private synchronized DuckDBConnection instance(boolean singleTask) throws SQLException, IOException {
         DuckDBConnection started = instances.get(singleTask);
         if (started != null) {
             return started;
         }
-        if (spillDirectory == null) {
-            spillDirectory = Files.createTempDirectory(Files.createDirectories(spill.parent()), "mullion-spill-");
-        }
-        String memory = memoryBytes + "B";
+        Path spillDirectory = folder();
+        long singleTaskBytes = Math.max(LEAST_BYTES, memoryBytes / SINGLE_TASK_PART);
+        String memory = (singleTask ? singleTaskBytes : Math.max(LEAST_BYTES, memoryBytes - singleTaskBytes)) + "B";
         // Two instances would give their files the same names.
         String apart = spillDirectory.resolve("single-task").toString();
         DuckDBConnection opened = EmbeddedDuckDb.open(
@@ -115,8 +125,8 @@ final class DuckDbExecutor implements AutoCloseable {
             for (DuckDBConnection instance : instances.values()) {
                 instance.close();
             }
-            if (spillDirectory != null && Files.exists(spillDirectory)) {
-                MoreFiles.deleteRecursively(spillDirectory, RecursiveDeleteOption.ALLOW_INSECURE);
+            if (folder != null) {
+                folder.close();
             }
         } catch (SQLException | IOException failure) {
             LoggerFactory.getLogger(DuckDbExecutor.class).warn("Could not clean up after the executor", failure);

@@ -19,6 +19,9 @@ final class ExecutorErrors {
         if (message.contains("Max expression depth") || message.contains("memory exhausted")) {
             return ErrorCode.LIMIT_EXCEEDED.causedBy(cause, "the statement is nested too deeply");
         }
+        if (message.contains("IO Error") && message.contains(SpillFolder.PREFIX)) {
+            return ErrorCode.SPILL_FAILED.causedBy(cause, "the engine could not use limits.spill_dir: " + firstLine);
+        }
         if (message.contains("IO Error")) {
             return ErrorCode.SOURCE_FAILED.causedBy(cause, "the engine could not use a file: " + firstLine);
         }

@@ -12,6 +12,8 @@ import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.scope.SharedSnapshots;
 import dev.mullion.engine.source.Remote;
 import dev.mullion.engine.source.SourceConvention;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -72,6 +74,15 @@ public final class QueryRunner implements AutoCloseable {
         return running.stream()
                 .flatMap(query -> Remote.within(query.plan.placement().plan()).stream())
                 .anyMatch(remote -> remote.convention().equals(source));
+    }
+
+    public SpillSpace spill() {
+        return spill;
+    }
+
+    /** A folder that only this user can read, and that is cleared when this process has ended. */
+    public Path spillFolder() throws IOException {
+        return executor.folder();
     }
 
     /** Does work that comes before a run, such as finding a file's columns, under the time limit of a run. */

@@ -2,18 +2,20 @@ package dev.mullion.engine.scope;
 
 import dev.mullion.engine.error.Position;
 import dev.mullion.engine.value.DecimalScales;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** How far one statement has come, written by its stages for whoever watches. Thread-safe. */
 public final class Progress {
-    private volatile List<String> sources = List.of();
+    private volatile List<Read> reads = List.of();
+    private volatile Holding holding = Tenant.SERVER.hold(0);
+    private final AtomicLong written = new AtomicLong();
     private volatile boolean queued;
     private volatile boolean guessing;
     private final AtomicReference<@Nullable Scaling> scaling = new AtomicReference<>();
@@ -27,13 +29,29 @@ public final class Progress {
      */
     public record Scaling(String query, DecimalScales scales, boolean inherited, Map<String, Position> sites) {}
 
-    /** The sources that its plan reads. */
-    public List<String> sources() {
-        return sources;
+    /** Some columns of a table that a plan reads. */
+    public record Read(String source, String schema, String table, List<String> columns) {}
+
+    public List<Read> reads() {
+        return reads;
     }
 
-    public void reads(Collection<String> names) {
-        sources = List.copyOf(names);
+    /** The memory that it holds, on its user's account. The server's own work is on nobody's. */
+    public Holding holding() {
+        return holding;
+    }
+
+    public void charge(Holding account) {
+        holding = account;
+    }
+
+    /** The rows that it has saved so far. */
+    public AtomicLong written() {
+        return written;
+    }
+
+    public void reads(List<Read> tables) {
+        reads = List.copyOf(tables);
     }
 
     /** Whether it is waiting for its turn. */

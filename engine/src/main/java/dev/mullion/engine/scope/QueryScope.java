@@ -5,9 +5,12 @@ import dev.mullion.engine.error.MullionException;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -196,6 +199,18 @@ public final class QueryScope {
     public synchronized void check() {
         if (reason != null) {
             throw reason;
+        }
+    }
+
+    /** Waits for work that cannot itself be told to stop, but only until this is cancelled. */
+    public <T> T await(CompletableFuture<T> work) {
+        CompletableFuture<T> own = work.copy();
+        Registration waking = onCancel(() -> own.cancel(false));
+        try (waking) {
+            return own.join();
+        } catch (CancellationException | CompletionException failure) {
+            check();
+            throw MullionException.of(Objects.requireNonNullElse(failure.getCause(), failure));
         }
     }
 

@@ -21,9 +21,12 @@ import dev.mullion.engine.language.parse.Statement;
 import dev.mullion.engine.plan.cache.PlanCache;
 import dev.mullion.engine.plan.weigh.PlacementChooser;
 import dev.mullion.engine.run.QueryRunner;
+import dev.mullion.engine.scope.Tenant;
 import dev.mullion.engine.source.Cluster;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.store.Store;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Deque;
@@ -54,6 +57,7 @@ public final class Engine implements AutoCloseable {
     private final List<PlanRule> rules = new CopyOnWriteArrayList<>();
     private final SinkOwners sinkOwners = new SinkOwners();
     private final Scheduler scheduler = new Scheduler();
+    private final Tenants tenants = new Tenants();
 
     private volatile Catalog catalog;
     private volatile Settings defaults;
@@ -77,7 +81,11 @@ public final class Engine implements AutoCloseable {
         this.firstUse = new FirstUseProbe(prober);
         this.catalog = new Catalog(sources).with(system).with(dictionary);
         this.defaults = defaults;
-        SourceTables.of(user -> catalog().as(user).configured(), firstUse).forEach(system::add);
+        SourceTables.of(
+                        user -> catalog().as(user).configured(),
+                        user -> caller(user).settings().pushdown(),
+                        firstUse)
+                .forEach(system::add);
         system.add(QueriesTable.of(queries));
         handlers.add(BackupCommand.class, new BackupStatement(store));
         handlers.add(ControlCommand.Kill.class, (kill, caller, scope) -> {
@@ -189,6 +197,20 @@ public final class Engine implements AutoCloseable {
     /** The user of that name as configured now, such as the owner of something stored; empty if they are gone. */
     public Optional<User> user(String name) {
         return name.equals(User.OPERATOR.name()) ? Optional.of(User.OPERATOR) : Optional.ofNullable(users.get(name));
+    }
+
+    public Tenant tenant(User user) {
+        return tenants.of(user, Math.max(0, users.size() - 1));
+    }
+
+    /** Why no query that needs the disk could run now, if that is so. */
+    public Optional<String> spillProblem() {
+        return runner.spill().problem();
+    }
+
+    /** See {@link QueryRunner#spillFolder}. */
+    public Path spillFolder() throws IOException {
+        return runner.spillFolder();
     }
 
     public Session openSession() {

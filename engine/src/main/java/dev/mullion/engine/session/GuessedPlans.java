@@ -5,6 +5,7 @@ import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.scope.Holding;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.plan.Digits;
 import dev.mullion.plan.Scan;
@@ -13,7 +14,6 @@ import dev.mullion.plan.SourceTable;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
@@ -61,10 +61,14 @@ final class GuessedPlans {
                 .toList();
     }
 
-    /** The same result, its first rows read. Only a passing failure is thrown here; another keeps its place among the rows. */
+    /** The same result, its first rows read. Only a passing failure or a limit is thrown here; another keeps its place among the rows. */
     static Result proven(Result result, QueryScope scope) {
         return result instanceof Result.Rows rows && scope.progress().isGuessing()
-                ? new Result.Rows(rows.columns(), new Begun(rows.stream()), rows.zone(), rows.plan())
+                ? new Result.Rows(
+                        rows.columns(),
+                        new Begun(rows.stream(), scope.progress().holding()),
+                        rows.zone(),
+                        rows.plan())
                 : result;
     }
 
@@ -99,19 +103,25 @@ final class GuessedPlans {
     private static final class Begun implements BatchStream {
         private final Deque<Batch> first = new ArrayDeque<>();
         private final BatchStream rest;
+        private final Holding holding;
         private @Nullable MullionException failure;
         private boolean ended;
 
-        Begun(BatchStream rows) {
+        Begun(BatchStream rows, Holding holding) {
+            this.holding = holding;
             rest = rows;
             try {
                 while (!ended && first.size() < PROVING_BATCHES) {
                     Batch batch = rows.next();
                     ended = batch == null;
-                    Optional.ofNullable(batch).ifPresent(first::add);
+                    if (batch != null) {
+                        holding.add(batch.bytes());
+                        first.add(batch);
+                    }
                 }
             } catch (MullionException met) {
-                if (met.isPassing()) {
+                if (met.isPassing() || met.code() == ErrorCode.LIMIT_EXCEEDED) {
+                    first.forEach(batch -> holding.release(batch.bytes()));
                     rows.close();
                     throw met;
                 }
@@ -124,7 +134,11 @@ final class GuessedPlans {
             if (first.isEmpty() && failure != null) {
                 throw failure;
             }
-            return first.isEmpty() && !ended ? rest.next() : first.poll();
+            if (first.isEmpty()) {
+                return ended ? null : rest.next();
+            }
+            holding.release(first.getFirst().bytes());
+            return first.removeFirst();
         }
 
         @Override

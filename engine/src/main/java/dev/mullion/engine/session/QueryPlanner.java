@@ -25,6 +25,7 @@ import dev.mullion.engine.plan.place.Placement;
 import dev.mullion.engine.plan.place.Placer;
 import dev.mullion.engine.plan.place.PushToCluster;
 import dev.mullion.engine.plan.place.SeekEachKey;
+import dev.mullion.engine.plan.rewrite.CheckLongValues;
 import dev.mullion.engine.plan.rewrite.JoinReduction;
 import dev.mullion.engine.plan.rewrite.Rewriter;
 import dev.mullion.engine.plan.rewrite.ShareRepeatedGrouping;
@@ -34,11 +35,14 @@ import dev.mullion.engine.plan.rule.Rules;
 import dev.mullion.engine.plan.weigh.Choice;
 import dev.mullion.engine.plan.weigh.PlacementChooser;
 import dev.mullion.engine.run.QueryRunner;
+import dev.mullion.engine.scope.Progress;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Cluster;
 import dev.mullion.engine.source.Pushdown;
+import dev.mullion.plan.Column;
 import dev.mullion.plan.Each;
 import dev.mullion.plan.Plans;
+import dev.mullion.plan.Scans;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import java.time.Instant;
@@ -127,7 +131,7 @@ public record QueryPlanner(
         return run(bind(query, parameters, scope), scope);
     }
 
-    Result.Rows run(BoundQuery bound, QueryScope scope) {
+    public Result.Rows run(BoundQuery bound, QueryScope scope) {
         bound.warnings().forEach(scope::warn);
         BatchStream rows = bound.reads()
                 .seal()
@@ -139,11 +143,14 @@ public record QueryPlanner(
 
     /** Runs a plan that a feature built for itself. No {@link PlanRule} sees it, and it never goes to the cluster. */
     public BatchStream run(RelNode plan, QueryScope scope) {
-        return watched(
+        return VeiledRuns.start(
                 plan,
                 scope,
-                () -> place(rewrite(plan), ExecutorChoice.LOCAL, Optional.empty(), scope)
-                        .run(runner, scope));
+                own -> watched(
+                        plan,
+                        own,
+                        () -> place(rewrite(plan), ExecutorChoice.LOCAL, Optional.empty(), own)
+                                .run(runner, own)));
     }
 
     /** Whether a {@link PlanRule} must see the plan each time that it runs. */
@@ -177,16 +184,31 @@ public record QueryPlanner(
 
     private RelNode rewrite(RelNode plan, RuleTrace trace) {
         RelNode rewritten = new Rewriter(reduction(), trace).rewrite(plan);
+        RelNode checked = CheckLongValues.RULE.tryOn(rewritten, trace).orElse(rewritten);
         return settings.pushdown() == Pushdown.ALWAYS
-                ? rewritten
-                : ShareRepeatedGrouping.RULE.tryOn(rewritten, trace).orElse(rewritten);
+                ? checked
+                : ShareRepeatedGrouping.RULE.tryOn(checked, trace).orElse(checked);
     }
 
     private BatchStream start(RelNode rewritten, QueryScope scope) {
-        Placed placed = place(rewritten, settings.get(Settings.EXECUTOR), Optional.empty(), scope);
-        scope.progress().reads(Plans.sources(rewritten));
-        GuessedPlans.note(rewritten, scope);
-        return watched(rewritten, scope, () -> placed.run(runner, scope));
+        noteReads(rewritten, scope);
+        return VeiledRuns.start(rewritten, scope, own -> {
+            Placed placed = place(rewritten, settings.get(Settings.EXECUTOR), Optional.empty(), own);
+            GuessedPlans.note(rewritten, own);
+            return watched(rewritten, own, () -> placed.run(runner, own));
+        });
+    }
+
+    /** Enters the tables and columns of a plan in its statement's record. */
+    public static void noteReads(RelNode plan, QueryScope scope) {
+        scope.progress()
+                .reads(Each.map(
+                        Scans.within(plan),
+                        scan -> new Progress.Read(
+                                scan.table().source(),
+                                scan.table().schema(),
+                                scan.table().name(),
+                                Each.map(scan.columns(), Column::name))));
     }
 
     private BatchStream watched(RelNode plan, QueryScope scope, Supplier<BatchStream> start) {
@@ -200,11 +222,17 @@ public record QueryPlanner(
             throw seal.planRefusal();
         });
         bound.warnings().forEach(scope::warn);
+        if (explain.analyze() && Scans.areVeiled(bound.plan())) {
+            throw ErrorCode.PERMISSION_DENIED.error(
+                    "EXPLAIN ANALYZE would count rows that a policy hides from you; EXPLAIN alone gives the plan");
+        }
         RuleTrace trace = new RuleTrace();
         RelNode ruled = applyRules(bound.plan(), trace, scope);
-        PhysicalPlan plan = place(rewrite(ruled, trace), settings.get(Settings.EXECUTOR), Optional.of(trace), scope)
+        RelNode rewritten = rewrite(ruled, trace);
+        PhysicalPlan plan = place(rewritten, settings.get(Settings.EXECUTOR), Optional.of(trace), scope)
                 .plan();
         if (explain.analyze()) {
+            noteReads(rewritten, scope);
             GuessedPlans.note(ruled, scope);
         }
         Supplier<BatchStream> lines = () -> {
@@ -234,7 +262,7 @@ public record QueryPlanner(
         Plans.sources(plan).stream()
                 .map(whole::source)
                 .filter(source -> source.convention().pushdown().under(settings.pushdown()) != Pushdown.NEVER)
-                .forEach(firstUse::ensure);
+                .forEach(source -> firstUse.ensure(source, scope));
         Choice choice = choose(plan, whole, executor, trace, scope);
         trace.ifPresent(explained -> choice.remark().ifPresent(explained::remark));
         Placement placement = PushToCluster.place(choice.placement(), cluster, executor, scope);
@@ -246,7 +274,8 @@ public record QueryPlanner(
     private Choice choose(
             RelNode filled, Catalog whole, ExecutorChoice executor, Optional<RuleTrace> trace, QueryScope scope) {
         Pushdown pushdown = settings.pushdown();
-        boolean weighs = pushdown == Pushdown.AUTO && executor != ExecutorChoice.CLUSTER;
+        // Costs and past times depend on the rows that a policy hides.
+        boolean weighs = pushdown == Pushdown.AUTO && executor != ExecutorChoice.CLUSTER && !Scans.areVeiled(filled);
         RelNode plan =
                 weighs ? Rules.upward(filled, new SeekEachKey(whole, scope), trace.orElseGet(RuleTrace::new)) : filled;
         Function<KeepByCost, Placement> placing =

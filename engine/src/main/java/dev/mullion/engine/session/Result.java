@@ -9,7 +9,11 @@ import org.jspecify.annotations.Nullable;
 /** What a statement gives back. */
 public sealed interface Result {
     /** A statement with no rows, such as SET or a definition, has taken effect. */
-    record Done() implements Result {}
+    record Done(long rowsWritten) implements Result {
+        public Done() {
+            this(0);
+        }
+    }
 
     /**
      * Rows, which the caller must close. The work starts with the first {@link BatchStream#next}, which may block.

@@ -11,7 +11,9 @@ import dev.mullion.engine.language.function.ParameterValue;
 import dev.mullion.engine.language.parse.ParameterNumbers;
 import dev.mullion.engine.language.parse.Script;
 import dev.mullion.engine.language.parse.Statement;
+import dev.mullion.engine.scope.Holding;
 import dev.mullion.engine.scope.QueryScope;
+import dev.mullion.engine.scope.Tenant;
 import dev.mullion.plan.Each;
 import java.time.Duration;
 import java.util.List;
@@ -28,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 public final class Session {
     private static final int MAX_DEFINITIONS = 10_000;
 
+    /** What the shortest statement takes while it runs. */
+    private static final int RUN_BYTES = 32 << 10;
+
     private final Engine engine;
     private final User opener;
     private final boolean configured;
@@ -36,6 +41,7 @@ public final class Session {
     private Settings settings;
     private Settings initial;
     private List<Statement.Definition> definitions = List.of();
+    private final Holding defined;
 
     Session(Engine engine, User user) {
         this.engine = engine;
@@ -43,6 +49,7 @@ public final class Session {
         this.configured = engine.user(user.name()).isPresent();
         this.settings = engine.caller(user).settings();
         this.initial = settings;
+        this.defined = engine.tenant(user).hold(0);
     }
 
     /** The user with the grants that they have now, which a reload may have changed. */
@@ -81,6 +88,17 @@ public final class Session {
     public synchronized void reset() {
         settings = initial;
         definitions = List.of();
+        defined.release(Long.MAX_VALUE);
+    }
+
+    /** Takes its definitions off the user's account. */
+    public synchronized void close() {
+        definitions = List.of();
+        defined.close();
+    }
+
+    public Tenant tenant() {
+        return engine.tenant(user());
     }
 
     /** Notes that the client's protocol carries times in whole milliseconds. */
@@ -121,27 +139,41 @@ public final class Session {
      * @param declared the types that the client will give its parameters, by their places from 0
      */
     public Signature prepare(String script, Map<Integer, RelDataType> declared, QueryScope scope) {
-        return guarded(() -> {
-            QueryScope own = limited(user(), scope);
-            Prelude prelude = prelude(current(), Script.parse(script), own);
-            if (prelude.last().isEmpty()) {
-                return new Signature(List.of(), List.of());
-            }
-            Statement last = prelude.last().get();
-            if (last instanceof Statement.Command command) {
-                return new Signature(List.of(), engine.handlers().columns(command, caller(prelude)));
-            }
-            ParameterNumbers numbers = ParameterNumbers.of(script);
-            List<@Nullable Object> awaited = numbers.spread(Each.<@Nullable Object>index(
-                    numbers.uses().isEmpty() ? queryOf(last).parameters() : numbers.count(),
-                    place -> new ParameterValue.Awaited(Optional.ofNullable(declared.get(place)))));
-            BoundQuery bound = plan(prelude, own, (planner, timed) -> planner.bind(queryOf(last), awaited, timed));
-            return new Signature(
-                    numbers.gather(bound.parameterTypes()),
-                    last instanceof Statement.Explain
-                            ? QueryPlanner.PLAN_COLUMNS
-                            : prelude.settings().get(Settings.TIMESTAMPS).mark(QueryPlanner.columns(bound)));
-        });
+        User user = user();
+        try (Holding holding = engine.tenant(user).hold(RUN_BYTES + Tenants.plannedBytes(script))) {
+            scope.progress().charge(holding);
+            return guarded(() -> signature(script, declared, limited(user, scope)));
+        } catch (MullionException refusal) {
+            // The client will not run it, so this is its only trace.
+            record(script, refusal);
+            throw refusal;
+        }
+    }
+
+    /** Enters in the list of queries, and so in the log, a script that was refused before it could run. */
+    public void record(String script, MullionException refusal) {
+        engine.queries().begin(opener, script, new QueryScope()).fail(refusal);
+    }
+
+    private Signature signature(String script, Map<Integer, RelDataType> declared, QueryScope scope) {
+        Prelude prelude = prelude(current(), Script.parse(script), scope);
+        if (prelude.last().isEmpty()) {
+            return new Signature(List.of(), List.of());
+        }
+        Statement last = prelude.last().get();
+        if (last instanceof Statement.Command command) {
+            return new Signature(List.of(), engine.handlers().columns(command, caller(prelude)));
+        }
+        ParameterNumbers numbers = ParameterNumbers.of(script);
+        List<@Nullable Object> awaited = numbers.spread(Each.<@Nullable Object>index(
+                numbers.uses().isEmpty() ? queryOf(last).parameters() : numbers.count(),
+                place -> new ParameterValue.Awaited(Optional.ofNullable(declared.get(place)))));
+        BoundQuery bound = plan(prelude, scope, (planner, timed) -> planner.bind(queryOf(last), awaited, timed));
+        return new Signature(
+                numbers.gather(bound.parameterTypes()),
+                last instanceof Statement.Explain
+                        ? QueryPlanner.PLAN_COLUMNS
+                        : prelude.settings().get(Settings.TIMESTAMPS).mark(QueryPlanner.columns(bound)));
     }
 
     /** A connection's own time limit counts only where it is the shorter. */
@@ -156,8 +188,11 @@ public final class Session {
     private Result tracked(String text, QueryScope scope, Function<QueryScope, Result> work) {
         User user = user();
         QueryScope own = limited(user, scope);
+        Holding holding = engine.tenant(user).hold(0);
+        own.progress().charge(holding);
         TrackedQuery query = engine.queries().begin(user, text, own);
         try {
+            holding.add(RUN_BYTES + Tenants.plannedBytes(text));
             Result result = guarded(() -> Attempts.of(() -> GuessedPlans.proven(work.apply(own), own)));
             if (result instanceof Result.Rows rows) {
                 List<ResultColumn> columns = settings().get(Settings.TIMESTAMPS).mark(rows.columns());
@@ -222,6 +257,10 @@ public final class Session {
             if (definitions.size() != before.definitions().size()) {
                 return false;
             }
+            defined.add(after.definitions().stream()
+                    .skip(definitions.size())
+                    .mapToLong(definition -> Tenants.plannedBytes(definition.text()))
+                    .sum());
             definitions = after.definitions();
         }
         for (Statement statement : statements) {

@@ -36,6 +36,8 @@ import java.util.TreeMap;
  * @param changed the values that are not their setting's initial one, by key
  */
 public record Settings(Map<String, Object> changed) {
+    private static final int LONGEST_VALUE = 4_096;
+
     private static final int LONGEST_NAME = 63;
     private static final List<Setting<?>> ALL = new ArrayList<>();
 
@@ -173,6 +175,9 @@ public record Settings(Map<String, Object> changed) {
 
     /** These settings with one changed; a bad key or value is an error that says what is allowed. */
     public Settings with(String key, String value) {
+        if (value.length() > LONGEST_VALUE) {
+            throw Setting.invalid("a setting's value has at most " + LONGEST_VALUE + " characters");
+        }
         boolean foreignZone =
                 key.equalsIgnoreCase(PostgreSqlSettings.TIME_ZONE) && compatibility() == Compatibility.POSTGRESQL;
         return with(named(key), foreignZone ? PostgreSqlZones.ofSession(value) : value);

@@ -40,6 +40,7 @@ public final class ShowStatements implements AutoCloseable {
         show.answer(ShowCommand.Schemas.class, "source schema", ShowStatements::schemas);
         show.answer(ShowCommand.Tables.class, "source schema table type", ShowStatements::tables);
         show.answer(ShowCommand.Columns.class, "column type nullable note", ShowStatements::columns);
+        engine.handle(ShowCommand.Grants.class, new ShowGrants(engine));
         engine.handle(ShowCommand.Values.class, new ShowSettings());
     }
 

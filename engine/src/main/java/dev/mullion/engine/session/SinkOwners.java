@@ -23,12 +23,17 @@ public final class SinkOwners {
 
     /** Fails if a writer of any other kind has the table. */
     public void requireFree(String kind, TableName table) {
-        byKind.forEach((other, owner) -> {
-            Optional<String> name = other.equals(kind) ? Optional.empty() : owner.apply(table);
-            if (name.isPresent()) {
-                throw ErrorCode.DUPLICATE_NAME.error(table + " is already written by " + other + " " + name.get()
-                        + ", and one would remove the other's rows; name another table");
-            }
+        writerOf(table, kind).ifPresent(writer -> {
+            throw ErrorCode.DUPLICATE_NAME.error(table + " is already written by " + writer
+                    + ", and one would remove the other's rows; name another table");
         });
+    }
+
+    /** The kind and the name of a writer of the table, of any kind but one. */
+    public Optional<String> writerOf(TableName table, String except) {
+        return byKind.entrySet().stream()
+                .filter(kind -> !kind.getKey().equals(except))
+                .flatMap(kind -> kind.getValue().apply(table).map(name -> kind.getKey() + " " + name).stream())
+                .findFirst();
     }
 }

@@ -24,6 +24,9 @@ public interface Sink {
     interface Folders extends Source {
         /** Where the table's files belong; need not exist. Fails with READ_ONLY if the source may not be written. */
         Path folder(String table);
+
+        /** Fails with READ_ONLY if clients may not save tables here. */
+        void requireClientWrites();
     }
 
     /** A table, spelled exactly, with the columns that are written. */

@@ -12,8 +12,21 @@ final class Backup {
     /** Makes a folder that can serve as a {@code data_dir}. Its store appears only once it is whole. */
     static void make(Transaction transaction, Path folder) throws IOException {
         Path draft = Files.createDirectories(folder).resolve("draft.duckdb");
+        discard(draft);
+        try {
+            copy(transaction, draft);
+            Files.move(draft, folder.resolve(Store.FILE_NAME), StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            discard(draft);
+        }
+    }
+
+    private static void discard(Path draft) throws IOException {
         Files.deleteIfExists(draft);
-        Files.deleteIfExists(folder.resolve("draft.duckdb.wal"));
+        Files.deleteIfExists(draft.resolveSibling(draft.getFileName() + ".wal"));
+    }
+
+    private static void copy(Transaction transaction, Path draft) {
         String own = transaction
                 .query("SELECT current_database()", row -> row.getString(1))
                 .get(0);
@@ -28,6 +41,5 @@ final class Backup {
             transaction.update("DETACH backup");
             transaction.commit();
         }
-        Files.move(draft, folder.resolve(Store.FILE_NAME), StandardCopyOption.ATOMIC_MOVE);
     }
 }

@@ -17,6 +17,7 @@ public final class Faults {
             case DIVISION_BY_ZERO -> ErrorCode.DIVISION_BY_ZERO.error("division by zero");
             case OVERFLOW -> ErrorCode.OVERFLOW.error("numeric overflow: " + found.detail());
             case INVALID_VALUE -> ErrorCode.INVALID_VALUE.error(found.detail());
+            case LIMIT_EXCEEDED -> ErrorCode.LIMIT_EXCEEDED.error(found.detail());
             case TOO_MANY_ROWS -> ErrorCode.TOO_MANY_ROWS.error("a subquery used as a value gave more than one row");
             case MISFIT -> ErrorCode.MISFIT.error(found.detail() + "; on_misfit: as_null reads such values as NULL");
         };

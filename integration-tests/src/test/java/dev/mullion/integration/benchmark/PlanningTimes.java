@@ -8,6 +8,7 @@ import dev.mullion.engine.session.Limits;
 import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.Session;
 import dev.mullion.engine.session.Settings;
+import dev.mullion.plan.Each;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -27,7 +28,7 @@ final class PlanningTimes {
     private PlanningTimes() {}
 
     static String measure(Databases databases) {
-        List<Workload> workloads = Workload.all();
+        List<Workload> workloads = Each.filter(Workload.all(), workload -> !workload.is(Workload.Trait.MONGODB));
         List<Planned> all = workloads.stream()
                 .map(workload -> new Planned(workload.name(), new ArrayList<>(), new ArrayList<>()))
                 .toList();

@@ -13,6 +13,7 @@ import dev.mullion.engine.admin.report.Capabilities;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Limits;
 import dev.mullion.engine.session.Settings;
+import dev.mullion.engine.source.Pushdown;
 import dev.mullion.engine.source.Source;
 import dev.mullion.integration.database.TestDatabases;
 import dev.mullion.plan.type.Kind;
@@ -56,7 +57,8 @@ class BrokenDialectTest {
                 (arguments, result) -> result instanceof CapabilityTable ? table.build() : result);
         Source source = new JdbcSource(TestDatabases.create("postgresql").config("pg"), Optional.of(careless));
         try (Engine engine = new Engine(List.of(source), Limits.defaults(), Settings.DEFAULTS)) {
-            assertThat(Capabilities.of(source, engine.probe(source)).failures())
+            assertThat(Capabilities.of(source, Pushdown.AUTO, engine.probe(source))
+                            .failures())
                     .containsExactly(new Feature.OfOrder(Kind.TEXT));
         }
     }

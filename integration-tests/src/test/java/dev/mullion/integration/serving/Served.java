@@ -91,7 +91,7 @@ public final class Served implements AutoCloseable {
         ProcessBuilder builder = new ProcessBuilder(words);
         builder.environment().put("MULLION_BUILD", "never");
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
-        // A killed server leaves its native libraries behind.
+        // A killed server leaves its spill folder behind.
         builder.environment()
                 .merge("JAVA_OPTS", "-Djava.io.tmpdir=" + file.getParent(), (given, more) -> given + " " + more);
         Process started = builder.redirectError(logFile().toFile()).start();
@@ -147,6 +147,11 @@ public final class Served implements AutoCloseable {
 
     Connection connect(String user, String password) throws SQLException {
         return DriverManager.getConnection(jdbcUrl(httpUrl()), user, password);
+    }
+
+    /** A connection by PostgreSQL's protocol, or else by Avatica's. */
+    public Connection connect(String user, boolean postgres) throws SQLException {
+        return postgres ? DriverManager.getConnection(postgresUrl("mullion"), user, user + "-secret") : connect(user);
     }
 
     /** Stops it with no drain. */

@@ -4,6 +4,7 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
+import dev.mullion.plan.Each;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
 
 /** Loads a real server process, then checks that it gives back what it took. Arguments: the launcher, and minutes. */
 public final class Soak {
@@ -80,6 +82,14 @@ public final class Soak {
         Workload workload = load(length);
         Duration spent = processorTime().minus(before);
         usage().print("at the end");
+        System.out.println("peak       resident "
+                + (Long.parseLong(output(
+                                        "grep",
+                                        "VmHWM",
+                                        "/proc/" + server.process().pid() + "/status")
+                                .replaceAll("\\D", ""))
+                        >> 10)
+                + " MB");
         rest(() -> usage().isBackAt(baseline));
         Usage rested = usage();
         rested.print("rested");
@@ -108,7 +118,12 @@ public final class Soak {
     private Workload load(Duration length) throws Exception {
         long end = System.nanoTime() + length.toNanos();
         Workload workload = new Workload(server);
+        List<Future<Integer>> careless = Each.index(
+                3, number -> Sql.start(() -> workload.beCareless(number, () -> end - System.nanoTime() > 0)));
         workload.run(steps -> end - System.nanoTime() > 0);
+        for (Future<Integer> user : careless) {
+            System.out.println("A careless user was refused " + user.get() + " times");
+        }
         return workload;
     }
 

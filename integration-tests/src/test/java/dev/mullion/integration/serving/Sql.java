@@ -12,6 +12,7 @@ import java.util.StringJoiner;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import org.apache.calcite.avatica.AvaticaSqlException;
 
 /** What these tests do as clients. */
 public final class Sql {
@@ -50,7 +51,12 @@ public final class Sql {
 
     /** The server's message without the driver's, which quotes the statement. */
     static String said(Throwable failure) {
-        return String.valueOf(failure.getMessage()).replaceFirst("(?s).*Remote driver error: ", "");
+        // Of a failure to prepare, Avatica's driver keeps the server's words only here.
+        String message = failure instanceof AvaticaSqlException remote
+                        && remote.getMessage().contains("while preparing SQL")
+                ? remote.getStackTraces().get(0)
+                : String.valueOf(failure.getMessage());
+        return message.replaceFirst("(?s)^(?:.*Remote driver error: |ERROR: )", "");
     }
 
     public static <T> Future<T> start(Callable<T> work) {

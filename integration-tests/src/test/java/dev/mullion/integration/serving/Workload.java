@@ -21,6 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -78,6 +79,7 @@ final class Workload {
                         .mapToObj(key -> key + ",key " + key + "\n")
                         .collect(Collectors.joining("", "k,name\n", "")));
         return """
+                limits: {memory: 256MB}
                 sources:
                   pg: {url: '%1$s'}
                   slow: {url: '%1$s', pool_size: 2}
@@ -85,6 +87,9 @@ final class Workload {
                 users:
                   ana: {password_hash: HASH(ana-secret), sources: [pg.ticks, slow, files]}
                   hasty: {password_hash: HASH(hasty-secret), sources: [slow], query_timeout: 1s}
+                  careless0: {password_hash: HASH(careless0-secret), sources: [pg.ticks]}
+                  careless1: {password_hash: HASH(careless1-secret), sources: [pg.ticks]}
+                  careless2: {password_hash: HASH(careless2-secret), sources: [pg.ticks]}
                   ops: {password_hash: HASH(ops-secret), admin: true}
                 """.formatted(database.url(), names);
     }
@@ -97,6 +102,22 @@ final class Workload {
         for (Future<Object> client : clients) {
             client.get();
         }
+    }
+
+    /** Has one of the three careless users do one thing after another, by each protocol in turn, and gives how many. */
+    int beCareless(int number, BooleanSupplier goOn) throws SQLException {
+        Carelessness[] ways = Carelessness.values();
+        int round = 0;
+        for (; goOn.getAsBoolean(); round++) {
+            try (Connection connection = server.connect("careless" + number, (number + round / ways.length) % 2 == 0)) {
+                Carelessness way = ways[(3 * number + round) % ways.length];
+                String refusal = way.refusal(connection);
+                if (!refusal.matches("(?s)\\[(LIMIT_EXCEEDED|BUSY)].*")) {
+                    faults.add(way + " ended with: " + refusal);
+                }
+            }
+        }
+        return round;
     }
 
     List<String> faults() {
@@ -128,8 +149,10 @@ final class Workload {
         String url = Served.jdbcUrl(server.httpUrl());
         int steps = 0;
         while (goOn.test(steps)) {
-            try (Connection connection = DriverManager.getConnection(
-                    number % 8 == 1 ? url.replace("protobuf", "json") : url, user, user + "-secret")) {
+            String address = number % 8 == 1
+                    ? url.replace("protobuf", "json")
+                    : number % 3 == 2 ? server.postgresUrl("mullion") : url;
+            try (Connection connection = DriverManager.getConnection(address, user, user + "-secret")) {
                 do {
                     attempt(only.orElse(QUICK.get((number + steps) % QUICK.size())), connection, random);
                     steps += only.isPresent() ? QUICK.size() : 1;
@@ -199,7 +222,11 @@ final class Workload {
                 failure(connection, mode + "SELECT 1 / (id - id) FROM pg.ticks WHERE id = " + id, "[DIVISION_BY_ZERO]");
             case BROWSE ->
                 new Answer(
-                        Sql.rows(connection.getMetaData().getColumns("pg", "public", "ticks", null)).stream()
+                        Sql.rows(
+                                        Carelessness.isPostgres(connection)
+                                                ? connection.getMetaData().getColumns(null, "pg", "ticks", null)
+                                                : connection.getMetaData().getColumns("pg", "public", "ticks", null))
+                                .stream()
                                 .map(row -> row.split(" ", -1)[3])
                                 .toList(),
                         List.of("id", "k", "v", "label"));

@@ -16,7 +16,6 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.AfterEach;
@@ -105,7 +104,7 @@ class ReleasedStoreTest {
     }
 
     private static User reader(String name) {
-        return new User(name, false, List.of(), Map.of(), Optional.empty());
+        return new User(name, false, List.of());
     }
 
     private String rows(String rollup) {

@@ -2,6 +2,7 @@ package dev.mullion.server.avatica;
 
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.server.client.ClientConnection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -35,7 +36,10 @@ final class DriverConnection {
     /** Opens a statement and gives its id. */
     int add(DriverStatement.@Nullable Prepared prepared) {
         int id = nextId();
-        statements.put(id, new DriverStatement(client.newStatement(), prepared));
+        statements.put(
+                id,
+                new DriverStatement(
+                        client.newStatement(prepared == null ? "" : prepared.script(), List.of()), prepared));
         return id;
     }
 

@@ -73,9 +73,10 @@ final class DriverStatement {
         }
         run = null;
 
-        Result.Rows rows = statement.execute(execution.script(), execution.parameters()) instanceof Result.Rows given
-                ? given
-                : Result.Rows.of(List.of(UPDATE_COUNT), List.of(List.of(0L)), ZoneOffset.UTC);
+        Result result = statement.execute(execution.script(), execution.parameters());
+        Result.Rows rows = result instanceof Result.Done done
+                ? Result.Rows.of(List.of(UPDATE_COUNT), List.of(List.of(done.rowsWritten())), ZoneOffset.UTC)
+                : (Result.Rows) result;
         return start(execution, rows, wire);
     }
 

@@ -49,7 +49,8 @@ final class CapabilitiesCommand implements Callable<Integer> {
             for (SourceConfig configured : config.sources()) {
                 Source source = engine.catalog().source(configured.name());
                 try {
-                    columns.add(Capabilities.of(source, probe ? engine.probe(source) : Map.of()));
+                    columns.add(Capabilities.of(
+                            source, config.defaults().pushdown(), probe ? engine.probe(source) : Map.of()));
                 } catch (MullionException failure) {
                     problems.add(String.valueOf(failure.getMessage()));
                 }

@@ -19,8 +19,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(name = "check", description = "Validate the config, connect to each source and read its tables' columns.")
 final class CheckCommand implements Callable<Integer> {
@@ -28,6 +30,13 @@ final class CheckCommand implements Callable<Integer> {
 
     @Mixin
     ConfigOptions options = new ConfigOptions();
+
+    @Option(
+            names = "--user",
+            paramLabel = "NAME",
+            description = "Also list the tables, columns and rows that this user sees.")
+    @Nullable
+    String user;
 
     CheckCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -45,6 +54,12 @@ final class CheckCommand implements Callable<Integer> {
         try (Engine engine = config.openEngine()) {
             for (SourceConfig source : config.sources()) {
                 status = Math.max(status, check(source, engine.catalog().source(source.name()), config.users()));
+            }
+            PolicyCheck policies = new PolicyCheck(engine, terminal);
+            status = Math.max(status, policies.validate(config.users()) ? Main.OK : Main.FAILED);
+            if (user != null) {
+                policies.show(engine.user(user)
+                        .orElseThrow(() -> ErrorCode.CONFIG.error("--user: the config has no user " + user)));
             }
             if (engine.cluster().isPresent()) {
                 status = Math.max(

@@ -95,7 +95,7 @@ final class DemoCommand implements Callable<Integer> {
 
     private void show(Example example, Runner runner) throws IOException {
         terminal.print("\n-- " + example.title() + "\n" + example.query() + "\n\n");
-        Results results = new Results(Format.TABLE, terminal);
+        Results results = new Results(Format.TABLE, false, terminal);
         for (Statement statement : Script.parse(example.query() + ";\nEXPLAIN " + example.query())) {
             runner.run(statement, results, new QueryScope());
         }

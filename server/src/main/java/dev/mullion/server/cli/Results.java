@@ -11,20 +11,22 @@ import java.util.List;
 final class Results implements Destination {
     private final Format format;
     private final Terminal terminal;
+    private final boolean verbatim;
     private boolean any;
 
-    Results(Format format, Terminal terminal) {
+    Results(Format format, boolean verbatim, Terminal terminal) {
+        this.verbatim = verbatim;
         this.format = format;
         this.terminal = terminal;
     }
 
     @Override
     public Printer next(List<Heading> headings, boolean plan) throws IOException {
-        if (any && (format == Format.TABLE || format == Format.CSV)) {
+        if (any && format.separatesResults()) {
             terminal.out().write('\n');
         }
         any = true;
-        return format.printer(headings, plan, terminal.out());
+        return format.printer(headings, plan, verbatim, terminal.out());
     }
 
     @Override

@@ -1,11 +1,15 @@
 package dev.mullion.server.cli;
 
+import com.google.common.base.Enums;
+import com.google.common.io.MoreFiles;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.language.parse.Script;
 import dev.mullion.engine.language.parse.Statement;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.server.config.Config;
+import dev.mullion.server.output.Destination;
 import dev.mullion.server.output.Format;
+import dev.mullion.server.output.ResultFile;
 import dev.mullion.server.shell.ScriptFile;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,6 +17,8 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -36,8 +42,26 @@ final class RunCommand implements Callable<Integer> {
     @Nullable
     String text;
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), csv, json or jsonl.")
-    Format format = Format.TABLE;
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "table (the default), csv, json or jsonl; with --output also parquet or xlsx.")
+    @Nullable
+    Format format;
+
+    @Option(
+            names = "--output",
+            paramLabel = "FILE",
+            description =
+                    "Write to this file, which is replaced only on success. Its name's ending gives the default format.")
+    @Nullable
+    Path output;
+
+    @Option(
+            names = "--verbatim",
+            description =
+                    "In CSV, leave text that starts with = + - or @ as it is, for a program and not a spreadsheet.")
+    boolean verbatim;
 
     @Option(names = "--explain", description = "Print each query's plan in place of its rows.")
     boolean explain;
@@ -53,7 +77,39 @@ final class RunCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Config config = options.load(terminal);
         String script = script();
-        Results results = new Results(format, terminal);
+        if (output == null) {
+            if (format != null && format.isBinary()) {
+                throw ErrorCode.CONFIG.error("--format " + format + " needs --output FILE");
+            }
+            run(config, script, new Results(Objects.requireNonNullElse(format, Format.TABLE), verbatim, terminal));
+        } else {
+            save(config, script, output);
+        }
+        return Main.OK;
+    }
+
+    private void save(Config config, String script, Path file) {
+        Format chosen = format != null
+                ? format
+                : Enums.getIfPresent(
+                                Format.class, MoreFiles.getFileExtension(file).toUpperCase(Locale.ROOT))
+                        .or(Format.TABLE);
+        if (Files.exists(file) && !Files.isRegularFile(file)) {
+            throw ErrorCode.CONFIG.error("--output: " + file + " is not a regular file");
+        }
+        try (ResultFile results = new ResultFile(
+                Files.exists(file) ? file.toRealPath() : file,
+                chosen,
+                verbatim,
+                warning -> terminal.tell("warning: " + warning))) {
+            run(config, script, results);
+            results.commit();
+        } catch (IOException failure) {
+            throw ErrorCode.CONFIG.causedBy(failure, "--output: cannot write " + file + ": " + failure);
+        }
+    }
+
+    private void run(Config config, String script, Destination results) throws IOException {
         try (OpenResources resources = new OpenResources()) {
             Runner runner = resources.add(options.open(config, terminal));
             for (Statement statement : Script.parse(script)) {
@@ -62,7 +118,6 @@ final class RunCommand implements Callable<Integer> {
         } finally {
             terminal.out().flush();
         }
-        return Main.OK;
     }
 
     private Statement explained(Statement statement) {

@@ -6,6 +6,7 @@ import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.ResultColumn;
 import dev.mullion.engine.session.Session;
 import dev.mullion.engine.session.Signature;
+import dev.mullion.engine.session.Tenants;
 import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Types;
 import java.time.Duration;
@@ -25,6 +26,8 @@ public final class ClientConnection {
     public static final String SHOW_WARNINGS = "SHOW WARNINGS";
 
     private static final Pattern SHOWS_WARNINGS = Pattern.compile("(?i)\\s*+SHOW\\s++WARNINGS\\s*+;?\\s*+");
+
+    private static final int STATEMENT_BYTES = 2 << 10;
 
     private final Clients clients;
     private final Session session;
@@ -61,7 +64,8 @@ public final class ClientConnection {
         requests.decrementAndGet();
     }
 
-    public synchronized ClientStatement newStatement() {
+    /** Opens a statement, for which the protocol keeps this text and these values. */
+    public synchronized ClientStatement newStatement(String text, List<@Nullable Object> parameters) {
         if (closed) {
             throw ErrorCode.PROTOCOL.error("the connection is closed");
         }
@@ -69,7 +73,8 @@ public final class ClientConnection {
             throw ErrorCode.LIMIT_EXCEEDED.error("the connection has " + statements.size()
                     + " open statements (limits.open_statements); close some");
         }
-        ClientStatement statement = new ClientStatement(this, clients.workers());
+        ClientStatement statement = new ClientStatement(
+                this, clients.workers(), session.tenant().hold(STATEMENT_BYTES + Tenants.keptBytes(text, parameters)));
         statements.add(statement);
         return statement;
     }
@@ -106,6 +111,7 @@ public final class ClientConnection {
         onClose.run();
         statements.forEach(ClientStatement::close);
         lastScope.cancel();
+        session.close();
     }
 
     Result execute(String script, List<@Nullable Object> parameters, QueryScope scope) {

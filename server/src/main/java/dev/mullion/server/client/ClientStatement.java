@@ -3,8 +3,10 @@ package dev.mullion.server.client;
 import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.scope.Holding;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.session.Result;
+import dev.mullion.engine.session.Tenants;
 import java.util.List;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -13,13 +15,19 @@ import org.jspecify.annotations.Nullable;
 public final class ClientStatement {
     private final ClientConnection connection;
     private final Executor workers;
+    private final Holding kept;
 
     // One thread at a time runs it. Closing takes no lock, so as not to wait for planning.
     private volatile QueryScope scope = new QueryScope();
     private volatile @Nullable ReadAhead<?> reader;
     private volatile boolean closed;
 
-    ClientStatement(ClientConnection connection, Executor workers) {
+    /** The text of the latest run, and its rows that the client has not taken. */
+    private volatile Holding run;
+
+    ClientStatement(ClientConnection connection, Executor workers, Holding kept) {
+        this.kept = kept;
+        this.run = kept.tenant().hold(0);
         this.connection = connection;
         this.workers = workers;
     }
@@ -30,23 +38,33 @@ public final class ClientStatement {
         scope.cancel();
         QueryScope current = new QueryScope();
         scope = current;
+        run.close();
+        run = connection.session().tenant().hold(0);
         if (closed) {
+            run.close();
             throw ErrorCode.PROTOCOL.error("the statement is closed");
         }
-        return connection.execute(script, parameters, current);
+        // The session refuses a user who has no room, and leaves a record of that.
+        run.note(Tenants.keptBytes(script, parameters));
+        try {
+            return connection.execute(script, parameters, current);
+        } catch (RuntimeException failure) {
+            run.close();
+            throw failure;
+        }
     }
 
     /** Starts to read the latest run's rows, at most so many. */
     public <E extends EncodedRows<E>> ReadAhead<E> read(
             BatchStream rows, EncodedRows.Encoder<E> encoder, long mostRows) {
-        ReadAhead<E> started = new ReadAhead<>(rows, encoder, mostRows, scope, workers);
+        ReadAhead<E> started = new ReadAhead<>(rows, encoder, mostRows, scope, workers, run);
         reader = started;
         return started;
     }
 
     /** The latest run's rows, for a protocol that reads them on its own thread. They are closed when the run is stopped. */
     public BatchStream pull(BatchStream rows) {
-        return new PulledRows(rows, scope, workers);
+        return new PulledRows(rows, scope, workers, run);
     }
 
     /** Those of the latest run, so far. */
@@ -63,6 +81,8 @@ public final class ClientStatement {
     public void close() {
         closed = true;
         scope.cancel();
+        run.close();
+        kept.close();
         connection.forget(this);
     }
 

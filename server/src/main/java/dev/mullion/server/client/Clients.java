@@ -3,6 +3,7 @@ package dev.mullion.server.client;
 import dev.mullion.engine.access.User;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.scope.Daemons;
+import dev.mullion.engine.scope.Tenant;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Session;
 import dev.mullion.server.config.ServerConfig;
@@ -62,14 +63,27 @@ public final class Clients implements AutoCloseable {
     public synchronized ClientConnection open(User user, Consumer<Session> setUp, Runnable onClose) {
         requireServing();
         int most = config.get().connections();
-        if (open.size() >= most) {
-            throw ErrorCode.BUSY.error("busy: the server has " + most + " connections (limits.connections)");
+        if (open.size() >= most / 2) {
+            requireRoom(engine.tenant(user), most);
         }
         Session session = engine.openSession(user);
         setUp.accept(session);
         ClientConnection connection = new ClientConnection(this, session, onClose);
         open.add(connection);
         return connection;
+    }
+
+    /** Where there are several users, none but an admin has more than half, and an admin's first always fits. */
+    private void requireRoom(Tenant tenant, int most) {
+        long own =
+                open.stream().filter(each -> each.owner().equals(tenant.name())).count();
+        if (open.size() >= most && !(tenant.admin() && own == 0)) {
+            throw ErrorCode.BUSY.error("busy: the server has " + most + " connections (limits.connections)");
+        }
+        if (!tenant.admin() && tenant.others() > 0 && own >= (most + 1) / 2) {
+            throw ErrorCode.BUSY.error(
+                    "busy: " + tenant.name() + " has " + own + " connections, which is half of limits.connections");
+        }
     }
 
     /** Threads for work on a client's behalf. */

@@ -4,6 +4,7 @@ import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.batch.BoundedQueue;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.scope.Holding;
 import dev.mullion.engine.scope.QueryScope;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -37,15 +38,24 @@ public final class ReadAhead<E extends EncodedRows<E>> {
     }
 
     private final BoundedQueue<E> queue;
+    private final Holding holding;
     private final AtomicInteger readyRows = new AtomicInteger();
 
     /** What is left of the part that the last reply ended in. */
     private @Nullable E begun;
 
+    private long begunBytes;
     private volatile boolean over;
 
     /** Takes over the stream, and closes it at its end, after so many rows, or on cancel. */
-    ReadAhead(BatchStream rows, EncodedRows.Encoder<E> encoder, long mostRows, QueryScope scope, Executor workers) {
+    ReadAhead(
+            BatchStream rows,
+            EncodedRows.Encoder<E> encoder,
+            long mostRows,
+            QueryScope scope,
+            Executor workers,
+            Holding holding) {
+        this.holding = holding;
         queue = new BoundedQueue<>(scope, Integer.MAX_VALUE, REPLY_BYTES, E::bytes);
         try {
             queue.produce(workers, parts -> read(rows, encoder, mostRows, scope, parts));
@@ -67,7 +77,9 @@ public final class ReadAhead<E extends EncodedRows<E>> {
             if (part == null) {
                 break;
             }
+            begunBytes = begun == null ? part.bytes() : begunBytes;
             begun = part.count() > wanted ? part.part(wanted, part.count()) : null;
+            holding.release(begun == null ? begunBytes : 0);
             parts.add(begun == null ? part : part.part(0, wanted));
             readyRows.addAndGet(-Math.min(wanted, part.count()));
             wanted -= part.count();
@@ -113,7 +125,9 @@ public final class ReadAhead<E extends EncodedRows<E>> {
     /** The query must fail before its stream is closed, or it would be recorded as one whose reader had seen enough. */
     private E encode(EncodedRows.Encoder<E> encoder, Batch batch, int count, QueryScope scope) {
         try {
-            return encoder.encode(batch, count);
+            E part = encoder.encode(batch, count);
+            holding.add(part.bytes());
+            return part;
         } catch (RuntimeException | Error thrown) {
             scope.cancel(MullionException.of(thrown));
             throw thrown;

@@ -17,6 +17,7 @@ import java.util.Optional;
  * What matters only to a server: where it listens, who may log in, and what a client may hold.
  *
  * @param unauthenticatedRemote whether the operator has accepted serving beyond loopback with no users
+ * @param passwordsWithoutTls whether they have accepted logins from beyond loopback with no TLS here
  * @param allowedHosts the names, in lower case, by which a browser may reach it
  * @param idleTimeout after which a connection that sends nothing is closed
  * @param drainTimeout how long a stopping server waits for its queries
@@ -26,6 +27,7 @@ public record ServerConfig(
         String host,
         int port,
         boolean unauthenticatedRemote,
+        boolean passwordsWithoutTls,
         List<String> allowedHosts,
         Optional<Tls> tls,
         Duration idleTimeout,
@@ -45,6 +47,7 @@ public record ServerConfig(
                 server.text("host").orElse(Config.DEFAULT_HOST),
                 server.number("port", 0, 65_535).orElse(Config.DEFAULT_PORT),
                 server.flag("allow_unauthenticated_remote").orElse(false),
+                server.flag("allow_passwords_without_tls").orElse(false),
                 Each.map(server.texts("allowed_hosts"), name -> name.toLowerCase(Locale.ROOT)),
                 Tls.read(server, folder),
                 server.duration("idle_timeout").orElse(Duration.ofHours(1)),
@@ -65,6 +68,12 @@ public record ServerConfig(
                     config.host + " is not a loopback address, and anyone who reached it could read every source"
                             + " without a login; add users, use 127.0.0.1, or accept that with"
                             + " allow_unauthenticated_remote: true");
+        }
+        if (!isLoopback(config.host) && !accounts.isEmpty() && config.tls.isEmpty() && !config.passwordsWithoutTls) {
+            throw server.error(
+                    "host",
+                    config.host + " is not a loopback address, and passwords would cross the network in the clear; add"
+                            + " server.tls, or if a proxy in front has TLS, say allow_passwords_without_tls: true");
         }
         return config;
     }
@@ -93,6 +102,7 @@ public record ServerConfig(
                 host,
                 other,
                 unauthenticatedRemote,
+                passwordsWithoutTls,
                 allowedHosts,
                 tls,
                 idleTimeout,

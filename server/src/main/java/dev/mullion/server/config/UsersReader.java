@@ -2,16 +2,17 @@ package dev.mullion.server.config;
 
 import dev.mullion.connectors.config.OptionMap;
 import dev.mullion.connectors.config.SourceConfig;
-import dev.mullion.engine.access.Grant;
+import dev.mullion.engine.access.Allowance;
+import dev.mullion.engine.access.Policy;
 import dev.mullion.engine.access.User;
-import dev.mullion.engine.catalog.Catalog;
-import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Suggestions;
 import dev.mullion.plan.Each;
 import dev.mullion.server.access.Account;
 import dev.mullion.server.access.PasswordHash;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -27,11 +28,18 @@ final class UsersReader {
         if (root.keys().contains("users") && listed.keys().isEmpty()) {
             throw root.error("users", "lists nobody; add a user, or remove the key to serve with no login");
         }
-        List<String> names = Each.map(sources, SourceConfig::name);
-        return Each.map(listed.keys(), name -> account(name, listed, names));
+        RolesReader reader = new RolesReader(sources);
+        Map<String, RolesReader.Defined> roles = reader.read(root.section("roles"));
+        Allowance usual = RolesReader.allowance(root.section("limits"));
+        return Each.map(listed.keys(), name -> account(name, listed, reader, roles, usual));
     }
 
-    private static Account account(String name, OptionMap listed, List<String> sources) {
+    private static Account account(
+            String name,
+            OptionMap listed,
+            RolesReader reader,
+            Map<String, RolesReader.Defined> roles,
+            Allowance usual) {
         if (!NAME.matcher(name).matches()) {
             throw listed.error(name, "a user's name holds at most 100 letters, digits, _ . @ and -");
         }
@@ -45,14 +53,26 @@ final class UsersReader {
         Optional<String> hash = options.text("password_hash");
         OptionMap settings = options.section("defaults");
         ConfigReader.defaults(settings);
+        List<RolesReader.Defined> given = Each.map(
+                options.texts("roles"),
+                role -> Optional.ofNullable(roles.get(role))
+                        .orElseThrow(() -> options.error(
+                                "roles",
+                                "the config has no role " + role + Suggestions.didYouMean(role, roles.keySet()))));
         User user = new User(
                 name,
                 options.flag("admin").orElse(false),
-                Each.map(options.texts("sources"), text -> grant(text, options, sources)),
+                Each.concat(List.of(reader.granting("", options)), Each.map(given, RolesReader.Defined::role)),
                 settings.keys().stream()
                         .collect(Collectors.toMap(
                                 key -> key, key -> settings.text(key).orElseThrow())),
-                options.duration("query_timeout"));
+                options.duration("query_timeout"),
+                RolesReader.allowance(options)
+                        .or(given.stream()
+                                .map(RolesReader.Defined::allowance)
+                                .reduce(Allowance.USUAL, Allowance::atLeast))
+                        .or(usual));
+        requireFitPolicies(user, options);
         options.rejectUnknownKeys();
         PasswordHash password = PasswordHash.parse(hash.orElseThrow(
                         () -> listed.error(name, "needs a password_hash; mullion hash-password makes one")))
@@ -60,18 +80,17 @@ final class UsersReader {
         return new Account(user, password);
     }
 
-    private static Grant grant(String text, OptionMap options, List<String> sources) {
-        Grant grant;
-        try {
-            grant = Grant.parse(text);
-        } catch (MullionException malformed) {
-            throw options.error("sources", malformed.detail());
-        }
-        if (sources.stream().noneMatch(grant::names) && !grant.names(Catalog.VIEWS)) {
-            String source = grant.path().get(0).text();
+    private static void requireFitPolicies(User user, OptionMap options) {
+        if (user.admin() && !user.policies().isEmpty()) {
             throw options.error(
-                    "sources", "the config has no source " + source + Suggestions.didYouMean(source, sources));
+                    "roles", "an admin reads everything, so no policy could hold; remove admin or the role");
         }
-        return grant;
+        Map<String, String> masks = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        for (Policy mask : Each.filter(user.policies(), Policy::isMask)) {
+            if (!masks.computeIfAbsent(mask.target(), _column -> mask.expression())
+                    .equals(mask.expression())) {
+                throw options.error("roles", "these give " + mask.target() + " two different masks");
+            }
+        }
     }
 }

@@ -23,12 +23,24 @@ final class Assets {
             "js", "text/javascript;charset=utf-8",
             "svg", "image/svg+xml");
 
+    /** The files of the editor and the chart library, in their own jars. */
+    private static final Map<String, String> LIBRARIES = Map.of(
+            "lib/editor.js", "codemirror/5.65.16/lib/codemirror.js",
+            "lib/editor.css", "codemirror/5.65.16/lib/codemirror.css",
+            "lib/sql.js", "codemirror/5.65.16/mode/sql/sql.js",
+            "lib/hints.js", "codemirror/5.65.16/addon/hint/show-hint.js",
+            "lib/hints.css", "codemirror/5.65.16/addon/hint/show-hint.css",
+            "lib/placeholder.js", "codemirror/5.65.16/addon/display/placeholder.js",
+            "lib/plot.js", "uplot/1.6.30/dist/uPlot.esm.js",
+            "lib/plot.css", "uplot/1.6.30/dist/uPlot.min.css");
+
     private Assets() {}
 
     static Reply get(String name) throws IOException {
         Matcher parts = NAME.matcher(name);
         String type = parts.matches() ? TYPES.get(parts.group(1)) : null;
-        try (InputStream file = type == null ? null : Assets.class.getResourceAsStream(name)) {
+        String resource = LIBRARIES.containsKey(name) ? "/META-INF/resources/webjars/" + LIBRARIES.get(name) : name;
+        try (InputStream file = type == null ? null : Assets.class.getResourceAsStream(resource)) {
             if (type == null || file == null) {
                 return Reply.text(HttpStatus.NOT_FOUND_404, "The console has no such file.");
             }

@@ -9,6 +9,7 @@ import dev.mullion.engine.admin.report.Capabilities;
 import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.session.Engine;
+import dev.mullion.engine.source.Pushdown;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceDescription;
 import dev.mullion.server.observe.Health;
@@ -46,7 +47,7 @@ final class CapabilityMatrix {
         }
         for (Health.Report report : reports) {
             columns.add(report.description()
-                    .map(found -> column(Overviews.source(catalog, report.source()), found))
+                    .map(found -> column(Overviews.source(catalog, report.source()), found, user))
                     .orElseGet(() -> JsonAnswers.object()
                             .put("name", report.source())
                             .put("silent", report.status() == Health.Status.SILENT)
@@ -55,7 +56,7 @@ final class CapabilityMatrix {
         return json;
     }
 
-    ObjectNode probe(String name) {
+    ObjectNode probe(String name, User user) {
         Source source = Overviews.source(engine.catalog(), name);
         if (!probing.add(name)) {
             throw ErrorCode.BUSY.error("source " + name + " is being probed already");
@@ -65,18 +66,20 @@ final class CapabilityMatrix {
         } finally {
             probing.remove(name);
         }
-        return column(source, source.describe());
+        return column(source, source.describe(), user);
     }
 
-    private ObjectNode column(Source source, SourceDescription found) {
+    private ObjectNode column(Source source, SourceDescription found, User user) {
         // A reload may have given the name to another server.
         Optional<Probe> probe = Optional.ofNullable(probes.get(source.name()))
                 .filter(last -> last.source().equals(source));
-        ObjectNode json = column(new Capabilities(
-                Optional.of(source.name()),
-                found.product(),
-                found.profile(),
-                probe.map(Probe::verdicts).orElseGet(() -> engine.firstVerdicts(source))));
+        Pushdown setting = engine.caller(user).settings().pushdown();
+        ObjectNode json = column(Capabilities.of(
+                        source,
+                        found,
+                        setting,
+                        probe.map(Probe::verdicts).orElseGet(() -> engine.firstVerdicts(source))))
+                .put("probing", probing.contains(source.name()));
         probe.ifPresent(last -> json.put("probed", last.when().toEpochMilli()));
         return json;
     }
@@ -86,6 +89,7 @@ final class CapabilityMatrix {
                 .put("name", report.name())
                 .put("product", report.product())
                 .put("source", report.source().isPresent())
+                .put("filter_above_window", report.profile().filterAboveWindow())
                 .put("verified", report.profile().dialect().isVerified());
         ArrayNode cells = json.putArray("cells");
         for (Feature feature : Feature.all()) {

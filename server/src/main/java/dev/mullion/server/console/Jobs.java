@@ -1,12 +1,14 @@
 package dev.mullion.server.console;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Maps;
 import dev.mullion.engine.access.User;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.Daemons;
 import dev.mullion.engine.scope.QueryScope;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
@@ -17,7 +19,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 
 /**
  * Work that outlasts a request. A page starts it and keeps asking for its answer, so no proxy times it out, and it is
@@ -32,50 +35,69 @@ final class Jobs implements AutoCloseable {
     private final Map<String, Job> jobs = new ConcurrentHashMap<>();
     private final Duration patience;
 
-    private record Job(String owner, QueryScope scope, CompletableFuture<ObjectNode> answer, AtomicLong askedNanos) {}
+    /** The work of a job. It may hand on what it has so far, which is then not changed any more. */
+    interface Task {
+        ObjectNode run(QueryScope scope, Consumer<ObjectNode> sofar);
+    }
+
+    private record Job(
+            String owner,
+            QueryScope scope,
+            CompletableFuture<ObjectNode> answer,
+            AtomicReference<ObjectNode> sofar,
+            AtomicLong askedNanos) {}
 
     /** {@code patience} is how long a job lasts with nobody asking for it. */
     Jobs(Duration patience) {
         this.patience = patience;
     }
 
-    synchronized ObjectNode start(User user, Function<QueryScope, ObjectNode> work) {
-        if (jobs.values().stream()
-                        .filter(job -> job.owner().equals(user.name()))
-                        .count()
-                >= PER_USER) {
+    synchronized ObjectNode start(User user, Task work) {
+        List<String> own = List.copyOf(
+                Maps.filterValues(jobs, job -> job.owner().equals(user.name())).keySet());
+        if (own.size() >= PER_USER && own.stream().noneMatch(this::dropIfEnded)) {
             throw ErrorCode.BUSY.error("you already have " + PER_USER + " things running in the console");
         }
         String id = UUID.randomUUID().toString();
         QueryScope scope = new QueryScope();
+        AtomicReference<ObjectNode> sofar = new AtomicReference<>(JsonAnswers.object());
         jobs.put(
                 id,
                 new Job(
                         user.name(),
                         scope,
-                        CompletableFuture.supplyAsync(() -> work.apply(scope), workers),
+                        CompletableFuture.supplyAsync(() -> work.run(scope, sofar::set), workers),
+                        sofar,
                         new AtomicLong(System.nanoTime())));
         expireLater(id, patience);
         return JsonAnswers.object().put("job", id);
     }
 
-    /** The answer, once; or after a moment, word that there is none yet. */
+    /** The answer, which stays until it is forgotten, as a reply may be lost; or after a moment, what there is so far. */
     ObjectNode await(User user, String id) {
         Job job = find(user, id);
         job.askedNanos().set(System.nanoTime());
         try {
-            ObjectNode answer = job.answer().get(WAIT_MILLIS, TimeUnit.MILLISECONDS);
-            jobs.remove(id);
-            return answer;
+            return job.answer().get(WAIT_MILLIS, TimeUnit.MILLISECONDS);
         } catch (TimeoutException running) {
-            return JsonAnswers.object().put("pending", true);
+            return JsonAnswers.object()
+                    .put("pending", true)
+                    .set("sofar", job.sofar().get());
         } catch (ExecutionException failed) {
-            jobs.remove(id);
             throw MullionException.of(Objects.requireNonNullElse(failed.getCause(), failed));
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
             throw ErrorCode.CANCELLED.error("the server is stopping");
         }
+    }
+
+    void forget(User user, String id) {
+        stop(user, id);
+        jobs.remove(id);
+    }
+
+    private boolean dropIfEnded(String id) {
+        return jobs.computeIfPresent(id, (_id, job) -> job.answer().isDone() ? null : job) == null;
     }
 
     void stop(User user, String id) {

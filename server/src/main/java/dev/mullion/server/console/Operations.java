@@ -30,8 +30,8 @@ public final class Operations implements AutoCloseable {
     public static void mount(Engine engine, Endpoint endpoint) {
         Operations operations = engine.own(new Operations(engine, endpoint));
         endpoint.mount(Console.PATH, operations.console);
-        endpoint.mount("/metrics", (request, user) -> operations.metrics(user));
-        endpoint.mount("/health", operations::sources);
+        endpoint.mount("/metrics", (request, visitor) -> operations.metrics(visitor.user()));
+        endpoint.mount("/health", (request, visitor) -> operations.sources(request, visitor.user()));
     }
 
     @Override

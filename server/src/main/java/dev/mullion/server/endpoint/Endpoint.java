@@ -74,7 +74,10 @@ public final class Endpoint implements AutoCloseable {
                 connector(server, tls, new PostgresProtocol(clients, logins, tls, () -> config.idleTimeout()), first);
         server.addConnector(connector);
         routes = new Routes(
-                () -> config, logins, clients, new AvaticaProtocol(clients, server.getScheduler(), patience));
+                () -> config,
+                logins,
+                new Readiness(engine, clients),
+                new AvaticaProtocol(clients, server.getScheduler(), patience));
         server.setHandler(routes);
     }
 

@@ -3,7 +3,6 @@ package dev.mullion.server.endpoint;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.server.access.Logins;
 import dev.mullion.server.avatica.AvaticaProtocol;
-import dev.mullion.server.client.Clients;
 import dev.mullion.server.config.ServerConfig;
 import dev.mullion.server.http.OriginCheck;
 import dev.mullion.server.http.Reply;
@@ -27,13 +26,13 @@ public final class Routes extends Handler.Abstract {
     private final Map<String, Route> mounted = new ConcurrentHashMap<>();
     private final Supplier<ServerConfig> config;
     private final Logins logins;
-    private final Clients clients;
+    private final Readiness readiness;
     private final AvaticaProtocol avatica;
 
-    Routes(Supplier<ServerConfig> config, Logins logins, Clients clients, AvaticaProtocol avatica) {
+    Routes(Supplier<ServerConfig> config, Logins logins, Readiness readiness, AvaticaProtocol avatica) {
         this.config = config;
         this.logins = logins;
-        this.clients = clients;
+        this.readiness = readiness;
         this.avatica = avatica;
     }
 
@@ -69,9 +68,7 @@ public final class Routes extends Handler.Abstract {
     private Reply page(Request request, String path) throws IOException {
         boolean read = request.getMethod().equals("GET") || request.getMethod().equals("HEAD");
         if (path.equals("/health") && read) {
-            return clients.isDraining()
-                    ? Reply.text(HttpStatus.SERVICE_UNAVAILABLE_503, "stopping")
-                    : Reply.text(HttpStatus.OK_200, "ok");
+            return readiness.reply();
         }
         if (AvaticaProtocol.serves(path)) {
             return Reply.text(
@@ -84,7 +81,7 @@ public final class Routes extends Handler.Abstract {
             return Reply.text(HttpStatus.NOT_FOUND_404, "Nothing is served at this path.");
         }
         try {
-            return route.answer(request, new Visitor(request, logins).user());
+            return route.answer(request, new Visitor(request, logins));
         } catch (Visitor.Unnamed unnamed) {
             return Reply.challenge("Log in with HTTP Basic.");
         } catch (RuntimeException failure) {

@@ -1,6 +1,5 @@
 package dev.mullion.server.http;
 
-import dev.mullion.engine.access.User;
 import java.io.IOException;
 import org.eclipse.jetty.server.Request;
 
@@ -8,10 +7,10 @@ import org.eclipse.jetty.server.Request;
 @FunctionalInterface
 public interface Route {
     /**
-     * Answers a request that has passed the origin checks and the login, and may block. A {@code MullionException}
+     * Answers a request that has passed the origin checks, and may block. A {@code MullionException}
      * that it throws is sent as text. Another site can link to a page, so GET must change nothing.
      *
-     * @param user as HTTP Basic proved, or the operator where there are no users
+     * @param visitor not yet checked: whatever is not for everyone must ask for its {@link Visitor#user}
      */
-    Reply answer(Request request, User user) throws IOException;
+    Reply answer(Request request, Visitor visitor) throws IOException;
 }

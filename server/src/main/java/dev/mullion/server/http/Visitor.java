@@ -75,6 +75,20 @@ public final class Visitor {
         return proof.user();
     }
 
+    public boolean needsLogin() {
+        return logins.required();
+    }
+
+    /** Checks a login that came in a request's body. */
+    public Logins.Proof prove(String name, String password) {
+        return logins.check(name, password, address);
+    }
+
+    /** Whether a login still holds, as it does until its password changes or its user is removed. */
+    public boolean holds(Logins.Proof proof) {
+        return logins.token(proof.user().name()).equals(Optional.of(proof.token()));
+    }
+
     /** Whether this is the user of that name. */
     public boolean is(String name) {
         if (!logins.required()) {

@@ -146,7 +146,7 @@ public final class Metrics implements AutoCloseable {
                         "mullion.source.failed.queries",
                         tallies,
                         all -> all.of(source).failed())
-                .description("Statements that read the source and failed, for whatever cause")
+                .description("Statements that failed because the source or its data did")
                 .tag("source", source)
                 .register(registry);
         FunctionCounter.builder(

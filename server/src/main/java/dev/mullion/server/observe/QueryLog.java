@@ -10,7 +10,11 @@ import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -126,6 +130,13 @@ public final class QueryLog implements Consumer<QueryRecord>, AutoCloseable {
                 .put("millis", BigDecimal.valueOf(query.elapsed().toNanos() / 1000, 3))
                 .put("rows", query.rows());
         query.sources().forEach(line.putArray("sources")::add);
+        Map<String, Set<String>> columns = new TreeMap<>();
+        query.reads()
+                .forEach(read -> columns.computeIfAbsent(
+                                String.join(".", read.source(), read.schema(), read.table()), _table -> new TreeSet<>())
+                        .addAll(read.columns()));
+        ObjectNode tables = line.putObject("tables");
+        columns.forEach((table, names) -> names.forEach(tables.putArray(table)::add));
         query.error().ifPresent(error -> line.put("code", error.code().name()));
         return switch (options.text()) {
             // What does not parse may be anything, such as a password typed in the wrong window.

@@ -16,10 +16,12 @@ final class CsvPrinter implements Printer {
     private static final Pattern PLAIN_NUMBER = Pattern.compile("[+-]?\\d*+(\\.\\d++)?");
 
     private final List<Heading> headings;
+    private final boolean verbatim;
     private final Writer out;
     private boolean started;
 
-    CsvPrinter(List<Heading> headings, Writer out) {
+    CsvPrinter(List<Heading> headings, boolean verbatim, Writer out) {
+        this.verbatim = verbatim;
         this.headings = headings;
         this.out = out;
     }
@@ -51,8 +53,12 @@ final class CsvPrinter implements Printer {
     }
 
     /** Quotes do not stop a spreadsheet from running a formula; a leading apostrophe does. */
-    private static String defused(String text) {
-        return FORMULA.matcher(text).lookingAt() && !PLAIN_NUMBER.matcher(text).matches() ? "'" + text : text;
+    private String defused(String text) {
+        return !verbatim
+                        && FORMULA.matcher(text).lookingAt()
+                        && !PLAIN_NUMBER.matcher(text).matches()
+                ? "'" + text
+                : text;
     }
 
     private static String field(String text) {

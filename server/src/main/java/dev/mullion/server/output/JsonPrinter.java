@@ -4,10 +4,7 @@ import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.mullion.plan.Each;
 import java.io.IOException;
 import java.io.Writer;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +18,7 @@ final class JsonPrinter implements Printer {
 
     JsonPrinter(List<Heading> headings, boolean array, Writer out) {
         this.headings = headings;
-        this.keys = distinctKeys(Each.map(headings, Heading::label));
+        this.keys = Each.map(Heading.distinctLabels(headings), JsonPrinter::quoted);
         this.array = array;
         this.out = out;
     }
@@ -42,21 +39,6 @@ final class JsonPrinter implements Printer {
             out.write(started ? "\n]\n" : "[]\n");
         }
         out.flush();
-    }
-
-    /** Readers keep one value a key, so a repeated label gets the first suffix that no other column has. */
-    private static List<String> distinctKeys(List<String> labels) {
-        Set<String> used = new HashSet<>();
-        List<String> keys = new ArrayList<>();
-        for (String label : labels) {
-            String key = label;
-            for (int suffix = 2; used.contains(key) || (suffix > 2 && labels.contains(key)); suffix++) {
-                key = label + "_" + suffix;
-            }
-            used.add(key);
-            keys.add(quoted(key));
-        }
-        return keys;
     }
 
     /** JSON has no NaN or infinity, so those are strings. */

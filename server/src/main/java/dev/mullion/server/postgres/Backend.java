@@ -154,7 +154,8 @@ final class Backend {
         for (Script.Excerpt part : parts) {
             turn.check();
             Prepared statement = admitted(new Prepared(sent, List.of(part), List.of()));
-            Portal portal = new Portal(statement, List.of(), List.of(), client.newStatement());
+            Portal portal =
+                    new Portal(statement, List.of(), List.of(), client.newStatement(statement.sent(), List.of()));
             portals.add("", portal, false);
             runner.describe(portal, true);
             runner.execute(portal, Long.MAX_VALUE);
@@ -201,7 +202,10 @@ final class Backend {
                             place + 1, binary ? oidOf(statement, place) : statement.declared(place), binary, bytes))
                     .orElse(null);
         });
-        portals.add(name, new Portal(statement, parameters, resultFormats, client.newStatement()), false);
+        portals.add(
+                name,
+                new Portal(statement, parameters, resultFormats, client.newStatement(statement.sent(), parameters)),
+                false);
         replies.send(Replies.Bare.BOUND);
     }
 

@@ -67,9 +67,11 @@ final class Portal {
             QueryScope.Registration stopping =
                     turn.onCancelRepeatedly(() -> turn.reason().ifPresent(run::cancel));
             try (stopping) {
-                if (socket.waitFor(() -> statement.withQuery(text -> run.execute(text, parameters)))
-                        instanceof Result.Rows rows) {
+                Result result = socket.waitFor(() -> statement.withQuery(text -> run.execute(text, parameters)));
+                if (result instanceof Result.Rows rows) {
                     cursor = new Cursor(run, rows);
+                } else {
+                    count(((Result.Done) result).rowsWritten());
                 }
             }
         }

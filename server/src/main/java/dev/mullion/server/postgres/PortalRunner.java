@@ -101,7 +101,13 @@ record PortalRunner(
         }
         if (cursor.isEmpty()) {
             notices.warn(portal.newWarnings());
-            replies().complete(statement.tag());
+            replies()
+                    .complete(
+                            switch (statement.tag()) {
+                                case "INSERT" -> "INSERT 0 " + portal.rowsSent();
+                                case "CREATE TABLE" -> "SELECT " + portal.rowsSent();
+                                default -> statement.tag();
+                            });
             return;
         }
         statement.requireAsTold(cursor.get().columns());
@@ -189,7 +195,7 @@ record PortalRunner(
         if (inner.changes()) {
             throw WireError.of("42P11", outer.statement().tag() + " takes only a query");
         }
-        return new Portal(inner, outer.parameters(), formats, client.newStatement());
+        return new Portal(inner, outer.parameters(), formats, client.newStatement(inner.sent(), outer.parameters()));
     }
 
     private String discardAll() {

@@ -110,7 +110,7 @@ final class Prepared {
 
     /** Whether it changes something that is stored. */
     boolean changes() {
-        return OBJECT_VERBS.stream().anyMatch(tag::startsWith);
+        return tag.equals("INSERT") || OBJECT_VERBS.stream().anyMatch(tag::startsWith);
     }
 
     /** The OID that the client gave a parameter, by its place from 0; 0 for none. */

@@ -23,7 +23,7 @@ final class PreparedStatements {
         if (open.containsKey(name)) {
             throw WireError.of("42P05", "prepared statement \"" + name + "\" already exists");
         }
-        open.put(name, new Entry(statement, client.newStatement()));
+        open.put(name, new Entry(statement, client.newStatement(statement.sent(), List.of())));
     }
 
     Prepared get(String name) {

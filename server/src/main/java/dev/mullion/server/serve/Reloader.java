@@ -96,8 +96,11 @@ public final class Reloader implements CommandHandler<ControlCommand.Reload> {
         return changes;
     }
 
+    /** Any change to a role that has a policy counts, as no one can tell whether a new filter lets fewer rows through. */
     private static boolean hasLost(User before, User now) {
-        return !now.admin() && (before.admin() || !now.grants().containsAll(before.grants()));
+        boolean samePolicies = (before.policies().isEmpty() && now.policies().isEmpty())
+                || before.roles().equals(now.roles());
+        return !now.admin() && (before.admin() || !samePolicies || !now.grants().containsAll(before.grants()));
     }
 
     /** A source whose entry is the same is kept with its connections. Making one does no I/O. */

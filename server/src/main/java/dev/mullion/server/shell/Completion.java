@@ -67,6 +67,7 @@ final class Completion implements Completer {
         if (previous.equals("FORMAT") && before.stripLeading().startsWith("\\")) {
             return offer(
                     Arrays.stream(Format.values())
+                            .filter(format -> !format.isBinary())
                             .map(each -> each.name().toLowerCase(Locale.ROOT))
                             .toList(),
                     "formats",

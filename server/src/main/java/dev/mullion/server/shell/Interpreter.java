@@ -123,6 +123,7 @@ final class Interpreter {
         if (!argument.isEmpty()) {
             format = Enums.getIfPresent(Format.class, argument.toUpperCase(Locale.ROOT))
                     .toJavaUtil()
+                    .filter(chosen -> !chosen.isBinary())
                     .orElseThrow(() -> ErrorCode.INVALID_ARGUMENT.error("\\format takes table, csv, json or jsonl"));
         }
         return say("The format is " + format.name().toLowerCase(Locale.ROOT) + ".");

@@ -37,7 +37,7 @@ final class Screen extends Writer implements Destination {
 
     @Override
     public Printer next(List<Heading> headings, boolean plan) {
-        Printer printer = format.printer(headings, plan, this);
+        Printer printer = format.printer(headings, plan, false, this);
         return new Printer() {
             @Override
             public void row(List<@Nullable String> values) throws IOException {

@@ -28,6 +28,25 @@ export function show(element, ...children) {
   return element;
 }
 
+/** As show, but changes only what differs, so that the rest keeps its scrolling, selection and focus. */
+export function update(element, ...children) {
+  const wanted = [...show(document.createElement('div'), children).childNodes];
+  wanted.forEach((node, index) => {
+    const old = element.childNodes[index];
+    if (!old) element.append(node);
+    else if (old.isEqualNode(node)) return;
+    // A button's listener belongs to its text.
+    else if (old.nodeName !== node.nodeName || !old.attributes || old.nodeName === 'BUTTON') old.replaceWith(node);
+    else {
+      old.getAttributeNames().filter(name => !node.hasAttribute(name)).forEach(name => old.removeAttribute(name));
+      node.getAttributeNames().forEach(name => old.setAttribute(name, node.getAttribute(name)));
+      update(old, [...node.childNodes]);
+    }
+  });
+  [...element.childNodes].slice(wanted.length).forEach(node => node.remove());
+  return element;
+}
+
 /** Puts these elements in this order, leaving alone those already in place, which keep their focus and selection. */
 export function arrange(parent, elements) {
   const wanted = new Set(elements);

@@ -17,11 +17,21 @@ export function duration(millis) {
   return hours < 48 ? `${hours} h ${minutes % 60} min` : `${Math.floor(hours / 24)} days`;
 }
 
+let zone = 'UTC';
+
+/** Takes the user's own zone, in which the server also writes the times in rows. */
+export function showTimesIn(id) {
+  zone = id.replace(/^(UTC|UT|GMT)(?=[+-])/, '').replace(/^(Z|UT)$/, 'UTC');
+}
+
+export function zoneName() {
+  return zone;
+}
+
 /** The time of day, with the date unless that is today. */
 export function moment(epochMillis) {
-  const time = new Date(epochMillis);
-  const clock = time.toLocaleTimeString('en-GB');
-  return time.toDateString() === new Date().toDateString() ? clock : `${time.toLocaleDateString('sv')} ${clock}`;
+  const [day, clock] = new Date(epochMillis).toLocaleString('sv', {timeZone: zone}).split(' ');
+  return day === new Date().toLocaleDateString('sv', {timeZone: zone}) ? clock : `${day} ${clock}`;
 }
 
 export function title(name) {

@@ -2,6 +2,7 @@ package dev.mullion.server.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mullion.server.access.PasswordHash;
 import dev.mullion.server.endpoint.TestServer;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CommandTest {
     private static final String REVENUE = """
@@ -256,5 +258,72 @@ class CommandTest {
         InputStream in = new ByteArrayInputStream(input.getBytes(StandardCharsets.UTF_8));
         int status = Main.run(Terminal.of(in, out, err, Map.of()), arguments);
         return new Outcome(status, out.toString(StandardCharsets.UTF_8), err.toString(StandardCharsets.UTF_8));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"parquet", "xlsx", "csv", "json"})
+    void writesAFileThatReadsBackAndReplacesItOnlyOnSuccess(String format, @TempDir Path folder) throws IOException {
+        String query =
+                "SELECT 1.25 AS n, 'é \"x\", _x0041_' AS words, TIMESTAMP '2026-01-02 03:04:05.5' AS moment, DATE '2026-01-02' AS dated, true AS flag";
+        String file = folder.resolve("result." + format).toString();
+        for (List<String> where :
+                List.of(List.<String>of(), List.of("--url", server.endpoint().jdbcUrl()))) {
+            assertThat(run(where, "--output", file, "-e", query)).isEqualTo(new Outcome(0, "", ""));
+            assertThat(run(where, "--output", file, "-e", "SELECT 1 / (n - 5000) FROM generate_series(1, 9000) g(n)")
+                            .status())
+                    .isEqualTo(1);
+
+            assertThat(mullion("run", "--source", "f=" + file, "-e", "SELECT * FROM f"))
+                    .isEqualTo(mullion("run", "-e", query));
+        }
+        try (Stream<Path> left = Files.list(folder)) {
+            assertThat(left).hasSize(1);
+        }
+    }
+
+    @Test
+    void parquetKeepsEveryDigitAndByte(@TempDir Path folder) {
+        String query =
+                "SELECT 12345678901234567890.123456789 AS n, CAST(0.1 AS REAL) AS r, UNHEX('00FF') AS b, TIME '01:02:03.000004' AS t,"
+                        + " TIMESTAMPTZ '2026-01-02 03:04:05.000006+01' AS z, ARRAY[1, NULL] AS a, INTERVAL '90' MINUTE AS i";
+        String file = folder.resolve("result.parquet").toString();
+
+        assertThat(mullion("run", "--format", "parquet", "--output", file, "-e", query)
+                        .err())
+                .isEmpty();
+        assertThat(mullion("run", "--source", "f=" + file, "-e", "SELECT * FROM f"))
+                .isEqualTo(mullion("run", "-e", query));
+        assertThat(mullion("run", "--format", "parquet", "-e", query).err()).contains("needs --output FILE");
+    }
+
+    @Test
+    void csvForAProgramKeepsTextAsItIs() {
+        String query = "SELECT '+49 30 1234' AS phone";
+
+        assertThat(hereAndThere("--format", "csv", "-e", query).out()).isEqualTo("phone\n'+49 30 1234\n");
+        assertThat(hereAndThere("--format", "csv", "--verbatim", "-e", query).out())
+                .isEqualTo("phone\n+49 30 1234\n");
+    }
+
+    @Test
+    void checkTriesThePoliciesAndShowsWhatAUserSees(@TempDir Path folder) throws IOException {
+        Files.writeString(folder.resolve("people.csv"), "id,ssn,salary\n1,123-45,9\n");
+        String config = """
+                sources: {f: {path: people.csv}}
+                roles: {staff: {sources: [f], rows: {f.people: "id > 0"}, masks: {f.people.ssn: "right(ssn, 2)"}, hide: [f.people.salary]}}
+                users: {ana: {password_hash: '%s', roles: [staff]}}
+                """.formatted(
+                        PasswordHash.of("x", PasswordHash.FEWEST_ITERATIONS).text());
+        Path file = Files.writeString(folder.resolve("m.yaml"), config);
+
+        assertThat(mullion("check", "--config", file.toString(), "--user", "ana")
+                        .out())
+                .contains(
+                        "role staff: ok", "people (id, ssn)", "rows: (id > 0)", "ssn: right(ssn, 2)", "salary: hidden");
+
+        Files.writeString(file, config.replace("id > 0", "number > 0"));
+        Outcome broken = mullion("check", "--config", file.toString());
+        assertThat(broken.status()).isEqualTo(1);
+        assertThat(broken.err()).contains("f.people: denied", "unknown column number");
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.scope.QueryScope;
+import dev.mullion.engine.scope.Tenant;
 import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Types;
 import java.time.Duration;
@@ -79,6 +80,7 @@ class ReadAheadTest {
                 (batch, count) -> new Numbers(Each.index(count, row -> batch.get(row, 0))),
                 most,
                 new QueryScope(),
-                task -> new Thread(task).start());
+                task -> new Thread(task).start(),
+                Tenant.SERVER.hold(0));
     }
 }

@@ -205,7 +205,7 @@ class OperationsTest {
     void workThatNobodyAsksForIsCancelled() throws InterruptedException {
         CountDownLatch cancelled = new CountDownLatch(1);
         try (Jobs jobs = new Jobs(Duration.ZERO)) {
-            jobs.start(User.OPERATOR, scope -> {
+            jobs.start(User.OPERATOR, (scope, _sofar) -> {
                 scope.onCancel(cancelled::countDown);
                 return JsonAnswers.object();
             });

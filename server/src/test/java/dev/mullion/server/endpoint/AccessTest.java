@@ -58,7 +58,9 @@ class AccessTest {
         Config config = Config.load(Files.writeString(folder.resolve("m.yaml"), yaml), Map.of());
         engine = config.openEngine();
         endpoint = Endpoint.start(engine, config.server().withPort(0), patience);
-        endpoint.mount("/who", (request, user) -> Reply.text(200, "hello " + user.name()));
+        endpoint.mount(
+                "/who",
+                (request, visitor) -> Reply.text(200, "hello " + visitor.user().name()));
     }
 
     private void serve(String yaml) throws Exception {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.mullion.engine.admin.control.QueryRecord;
 import dev.mullion.engine.admin.control.QueryRecord.State;
 import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.scope.Progress;
 import dev.mullion.server.config.Config;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,10 +32,10 @@ class QueryLogTest {
             Instant.parse("2026-01-05T09:30:00Z"),
             Duration.ofNanos(1_500_000),
             0,
-            List.of("pg"),
+            List.of(new Progress.Read("pg", "public", "t", List.of("b", "a"))),
             Optional.of(ErrorCode.INVALID_VALUE.error("'hush' is no number")));
     private static final String START = "{\"started\":\"2026-01-05T09:30:00Z\",\"id\":\"id1\",\"user\":\"ana\","
-            + "\"state\":\"failed\",\"millis\":1.500,\"rows\":0,\"sources\":[\"pg\"],\"code\":\"INVALID_VALUE\"";
+            + "\"state\":\"failed\",\"millis\":1.500,\"rows\":0,\"sources\":[\"pg\"],\"tables\":{\"pg.public.t\":[\"a\",\"b\"]},\"code\":\"INVALID_VALUE\"";
 
     @TempDir
     Path folder;

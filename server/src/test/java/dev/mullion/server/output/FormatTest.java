@@ -36,7 +36,7 @@ class FormatTest {
     @Test
     void aLongTableIsPrintedBeforeItEnds() throws IOException {
         StringWriter out = new StringWriter();
-        Printer printer = Format.TABLE.printer(MIXED, false, out);
+        Printer printer = Format.TABLE.printer(MIXED, false, false, out);
         for (int row = 0; row < 25_000; row++) {
             printer.row(row("a", "1"));
         }
@@ -88,7 +88,7 @@ class FormatTest {
     @SafeVarargs
     private static String print(Format format, List<Heading> headings, List<String>... rows) throws IOException {
         StringWriter out = new StringWriter();
-        Printer printer = format.printer(headings, false, out);
+        Printer printer = format.printer(headings, false, false, out);
         for (List<String> row : rows) {
             printer.row(row);
         }

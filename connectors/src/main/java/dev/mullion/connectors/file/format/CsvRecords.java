@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -18,10 +19,17 @@ final class CsvRecords implements RecordParser {
     private static final Pattern TOTAL = Pattern.compile("(?i)(?:grand |sub)?totals?:?|sum:?");
     private static final Pattern PERIOD = Pattern.compile("(?:19|20)\\d\\d(?:-\\d\\d){0,2}");
 
+    private static final Pattern VALUE_LIKE =
+            Pattern.compile("(?is)\\s*[-+(\\u2212]?[.,]?\\d.*|true|false|nan|[-+]?inf(?:inity)?");
+
     private final Lines lines;
     private final CsvSplitter fields;
     private final ReadFindings findings;
     private final boolean doubtsTotals;
+
+    /** Whether it is a sheet's text, in which the quoted cells are those that the sheet has as text. */
+    private final boolean typed;
+
     private final List<String> names = new ArrayList<>();
 
     /** How many columns there are up to the last that the header names. */
@@ -38,6 +46,7 @@ final class CsvRecords implements RecordParser {
     CsvRecords(Lines lines, CsvLayout layout, FileConfig config, long rows, ReadFindings findings) throws IOException {
         this.remaining = rows - config.footerRows().orElse(0);
         this.doubtsTotals = config.footerRows().isEmpty();
+        this.typed = config.format().equals(Optional.of(FileConfig.Format.XLSX));
         this.lines = lines;
         this.fields = new CsvSplitter(lines, layout.delimiter(), config.trim(), config, findings);
         this.findings = findings;
@@ -73,6 +82,11 @@ final class CsvRecords implements RecordParser {
             Cell cell = row.add();
             if (!fields.isEmpty(field)) {
                 fields.copy(field, names.get(field), cell);
+                if (typed
+                        && fields.isQuoted(field)
+                        && VALUE_LIKE.matcher(cell.text()).matches()) {
+                    cell.set(names.get(field), Token.STRING, cell.text());
+                }
             } else if (fields.isQuoted(field) && !quotesEverything) {
                 cell.set(names.get(field), Token.UNTYPED, "");
                 cell.markUnportable();

@@ -4,6 +4,7 @@ import dev.mullion.connectors.config.FileConfig.Format;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
@@ -21,6 +22,11 @@ public interface RecordInput {
 
     default List<KeyFolders.Value> folders() {
         return List.of();
+    }
+
+    /** Present for a file, which can also be read out of order. */
+    default Optional<Path> wholeFile() {
+        return Optional.empty();
     }
 
     InputStream open() throws IOException;

@@ -92,7 +92,7 @@ public final class RecordReader implements AutoCloseable {
     }
 
     private RecordParser open() throws IOException {
-        stream = input.open();
+        stream = bytes();
         stream = Utf8Text.of(stream, config.encoding().or(input::charset), findings);
         byte[] head = head(stream);
         // UTF-16 passes for UTF-8, with a NUL beside each letter.
@@ -108,18 +108,30 @@ public final class RecordReader implements AutoCloseable {
                 config.records().isEmpty() && JsonLines.recognizes(head, format == Format.JSONL)
                         ? new JsonLines(new Lines(text, findings))
                         : new JsonDocument(text, config.records(), findings);
-            case CSV, TSV ->
+            case CSV, TSV, XLSX ->
                 csv(new Lines(text, findings), CsvLayout.find(head, head.length >= HEAD_BYTES, format, config));
             case COMMON, COMBINED -> new AccessLog(new Lines(text, findings), format == Format.COMBINED, findings);
             case PARQUET -> throw MalformedInput.input(1, "Parquet is read only from files");
         };
     }
 
+    private InputStream bytes() throws IOException {
+        if (input.format() != Format.XLSX) {
+            return input.open();
+        }
+        findings.obstruct("is a workbook");
+        // That fails if it is no longer the file that was surveyed.
+        input.open().close();
+        return SheetText.open(
+                input.wholeFile().orElseThrow(() -> MalformedInput.input(1, "a workbook is read only from a file")),
+                config.sheet());
+    }
+
     private RecordParser csv(Lines lines, CsvLayout layout) throws IOException {
         if (config.footerRows().orElse(0) == 0) {
             return new CsvRecords(lines, layout, config, Long.MAX_VALUE, findings);
         }
-        try (InputStream bytes = input.open();
+        try (InputStream bytes = bytes();
                 InputStream again = Utf8Text.of(bytes, config.encoding().or(input::charset), findings)) {
             return new CsvRecords(
                     lines, layout, config, CsvRecords.count(new Lines(again, findings), layout, config), findings);

@@ -2,6 +2,7 @@ package dev.mullion.connectors.file.table;
 
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.dialects.capability.Version;
+import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Inquiry;
 import dev.mullion.engine.source.ScanConvention;
@@ -14,6 +15,7 @@ import dev.mullion.plan.Each;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** A source of files or pages. It has one schema, and takes a scan of a {@link ScanTable} and nothing above it. */
 public abstract class ScanSource implements Source {
@@ -32,7 +34,19 @@ public abstract class ScanSource implements Source {
 
     @Override
     public SourceSchema schema(Inquiry inquiry) {
-        return SourceSchema.of(name(), ScanTable.SCHEMA, () -> tables(inquiry.scope()));
+        return SourceSchema.of(name(), ScanTable.SCHEMA, () -> {
+            TableSchema tables = blamed(() -> tables(inquiry.scope()));
+            return TableSchema.of(
+                    tables.names(), table -> blamed(() -> tables.table(table).orElseThrow()));
+        });
+    }
+
+    private <T> T blamed(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (MullionException failure) {
+            throw failure.blaming(name());
+        }
     }
 
     @Override

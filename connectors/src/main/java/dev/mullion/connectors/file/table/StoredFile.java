@@ -18,6 +18,7 @@ import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.zip.CRC32;
 
 /**
@@ -46,6 +47,11 @@ public record StoredFile(
     @Override
     public InputStream open() throws IOException {
         return open(0, size);
+    }
+
+    @Override
+    public Optional<Path> wholeFile() {
+        return Optional.of(path);
     }
 
     /** The bytes from one offset up to another. */

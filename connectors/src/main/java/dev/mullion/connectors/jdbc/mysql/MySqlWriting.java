@@ -4,6 +4,7 @@ import dev.mullion.connectors.jdbc.write.Triggers;
 import dev.mullion.connectors.jdbc.write.Writing;
 import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.plan.type.Carrier;
+import dev.mullion.plan.type.Kind;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
@@ -33,6 +34,39 @@ public final class MySqlWriting implements Writing {
 
     @Override
     public boolean holdsBooleansAsIntegers() {
+        return true;
+    }
+
+    /** Only its TIMESTAMP is read as an instant. It refuses one outside 1970 to 2038. */
+    @Override
+    public Optional<String> exactType(RelDataType type, Dialect dialect) {
+        Kind kind = Kind.of(type);
+        return kind == Kind.INSTANT ? Optional.of("TIMESTAMP(6) NULL") : Writing.super.exactType(type, dialect);
+    }
+
+    @Override
+    public List<String> creation(String table, String columns, String note, String literal) {
+        return List.of("CREATE TABLE " + table + " (" + columns + ") COMMENT '" + note + "'");
+    }
+
+    @Override
+    public String commentQuery() {
+        return "SELECT TABLE_COMMENT FROM INFORMATION_SCHEMA.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
+    }
+
+    /** One RENAME swaps the two, and the old table is left under a draft's name until it is dropped. */
+    @Override
+    public List<String> renaming(Dialect dialect, String schema, String from, String to, boolean replacing) {
+        String target = dialect.tableName(schema, to);
+        String old = dialect.tableName(schema, from.replaceFirst("_(?=\\d+$)", "0_"));
+        String move = dialect.tableName(schema, from) + " TO " + target;
+        return replacing
+                ? List.of("RENAME TABLE " + target + " TO " + old + ", " + move, "DROP TABLE " + old)
+                : List.of("RENAME TABLE " + move);
+    }
+
+    @Override
+    public boolean commitsDefinitions() {
         return true;
     }
 

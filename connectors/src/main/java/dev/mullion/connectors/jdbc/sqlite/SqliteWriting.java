@@ -5,6 +5,7 @@ import dev.mullion.connectors.jdbc.write.Writing;
 import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
+import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 
@@ -23,6 +24,22 @@ public final class SqliteWriting implements Writing {
     @Override
     public boolean holdsValuesAsText() {
         return true;
+    }
+
+    @Override
+    public Optional<String> exactType(RelDataType type, Dialect dialect) {
+        return Types.isJson(type) ? Optional.of(columnType(type, dialect)) : Writing.super.exactType(type, dialect);
+    }
+
+    /** It has no comments on tables, but keeps the text that made each. */
+    @Override
+    public List<String> creation(String table, String columns, String note, String literal) {
+        return List.of("CREATE TABLE " + table + " (/* " + note + " */ " + columns + ")");
+    }
+
+    @Override
+    public String commentQuery() {
+        return "SELECT sql FROM sqlite_master WHERE ? IS NOT NULL AND type = 'table' AND name = ?";
     }
 
     @Override

@@ -14,16 +14,12 @@ import dev.mullion.plan.SourceTable;
 import dev.mullion.plan.type.Types;
 import java.util.List;
 import java.util.Optional;
-import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /** Writes with plain INSERT and DELETE. The marks are rows of a table in the target's schema. */
 final class JdbcSink implements Sink {
-    /** Well under the least that any of the databases takes in one statement. */
-    private static final int STATEMENT_CHARACTERS = 200_000;
-
     private final WritableDatabase database;
     private final Dialect dialect;
     private final SinkCells cells;
@@ -165,25 +161,8 @@ final class JdbcSink implements Sink {
         @Override
         public void insert(Batch rows) {
             List<Column> stored = Each.map(target.columns(), column -> find(table, column.name()));
-            String start = stored.stream()
-                    .map(Column::name)
-                    .map(dialect::quote)
-                    .collect(Collectors.joining(", ", "INSERT INTO " + table(target) + " (", ") VALUES "));
-            StringJoiner values = new StringJoiner(", ");
-            for (int row = 0; row < rows.size(); row++) {
-                StringJoiner tuple = new StringJoiner(", ", "(", ")");
-                for (int column = 0; column < rows.width(); column++) {
-                    Object value = rows.get(row, column);
-                    secondDigits.check(stored.get(column).name(), value);
-                    SinkCells.checkDigits(stored.get(column), value);
-                    tuple.add(cells.literal(value, target.columns().get(column).type()));
-                }
-                values.add(tuple.toString());
-                if (values.length() > STATEMENT_CHARACTERS || row == rows.size() - 1) {
-                    loan.update(start + values);
-                    values = new StringJoiner(", ");
-                }
-            }
+            secondDigits.check(stored, rows);
+            cells.insert(loan, table(target), stored, Each.map(target.columns(), Column::type), rows);
         }
 
         @Override

@@ -1,14 +1,17 @@
 package dev.mullion.connectors.jdbc.write;
 
+import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.source.Sink;
+import dev.mullion.plan.Column;
+import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Values;
 import java.math.BigDecimal;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The decimals of a second that a sink's columns keep. Every database would round off the rest without a word. */
@@ -35,8 +38,18 @@ final class SecondDigits {
         this.loan = loan;
     }
 
-    /** Fails if the value is a time that the column, spelled exactly, would change. */
-    void check(String column, @Nullable Object value) {
+    /** Fails if the rows hold a time that its column, spelled exactly, would change. */
+    void check(List<Column> columns, Batch rows) {
+        for (int column = 0; column < columns.size(); column++) {
+            boolean timed = TemporalAccessor.class.isAssignableFrom(
+                    Kind.of(rows.type(column)).javaClass());
+            for (int row = 0; timed && row < rows.size(); row++) {
+                check(columns.get(column).name(), rows.get(row, column));
+            }
+        }
+    }
+
+    private void check(String column, @Nullable Object value) {
         if (!(value instanceof TemporalAccessor time)
                 || !time.isSupported(ChronoField.NANO_OF_SECOND)
                 || Values.isInfinite(value)
@@ -54,13 +67,23 @@ final class SecondDigits {
         }
     }
 
-    private int kept(String column) {
-        if (kept == null) {
-            kept = new HashMap<>();
-            for (List<String> row : loan.ask(QUERY, target.schema(), target.table())) {
-                kept.put(row.get(0), row.get(1).isEmpty() ? ALL : Integer.parseInt(row.get(1)));
-            }
+    /** Asks now, for a load during which the connection can do nothing else. */
+    void learn() {
+        if (!cells.database().writing().holdsValuesAsText()) {
+            kept = ask();
         }
+    }
+
+    private int kept(String column) {
+        kept = kept == null ? ask() : kept;
         return kept.getOrDefault(column, ALL);
+    }
+
+    private Map<String, Integer> ask() {
+        return loan.ask(QUERY, target.schema(), target.table()).stream()
+                .collect(Collectors.toMap(
+                        row -> row.get(0),
+                        row -> row.get(1).isEmpty() ? ALL : Integer.parseInt(row.get(1)),
+                        Math::min));
     }
 }

@@ -1,21 +1,51 @@
 package dev.mullion.connectors.jdbc.write;
 
 import dev.mullion.dialects.capability.Refusal;
+import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.value.Decimals;
 import dev.mullion.plan.Column;
 import dev.mullion.plan.Digits;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Carrier;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import dev.mullion.plan.type.Values;
 import java.math.BigDecimal;
+import java.util.List;
+import java.util.StringJoiner;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /** How a sink's columns are declared, and its values written, in one database. */
 record SinkCells(WritableDatabase database) {
     private static final int LEAST_DIGITS = 6;
+
+    /** Well under the least that any of the databases takes in one statement. */
+    private static final int STATEMENT_CHARACTERS = 200_000;
+
+    /** Adds rows whose values have some types to those columns of a table, many in one statement. */
+    void insert(WriteConnection loan, String table, List<Column> columns, List<RelDataType> types, Batch rows) {
+        String start = "INSERT INTO " + table + " (" + names(columns) + ") VALUES ";
+        StringJoiner values = new StringJoiner(", ");
+        for (int row = 0; row < rows.size(); row++) {
+            StringJoiner tuple = new StringJoiner(", ", "(", ")");
+            for (int column = 0; column < rows.width(); column++) {
+                Object value = rows.get(row, column);
+                checkDigits(columns.get(column), value);
+                tuple.add(literal(value, types.get(column)));
+            }
+            values.add(tuple.toString());
+            if (values.length() > STATEMENT_CHARACTERS || row == rows.size() - 1) {
+                loan.update(start + values);
+                values = new StringJoiner(", ");
+            }
+        }
+    }
+
+    String names(List<Column> columns) {
+        return Each.text(columns, column -> database.dialect().quote(column.name()));
+    }
 
     String typeName(RelDataType type) {
         return database.writing().columnType(type, database.dialect());
@@ -73,7 +103,7 @@ record SinkCells(WritableDatabase database) {
     }
 
     /** Fails for a number of which the column would keep too little. */
-    static void checkDigits(Column column, @Nullable Object value) {
+    private static void checkDigits(Column column, @Nullable Object value) {
         int scale = Types.scale(column.type());
         if (value instanceof BigDecimal number
                 && Kind.of(column.type()).isExactNumber()

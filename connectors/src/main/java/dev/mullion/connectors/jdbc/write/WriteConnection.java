@@ -1,6 +1,7 @@
 package dev.mullion.connectors.jdbc.write;
 
 import dev.mullion.connectors.jdbc.driver.SessionSetup;
+import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
 import java.sql.Connection;
@@ -72,6 +73,29 @@ public final class WriteConnection implements AutoCloseable {
             }
         } catch (SQLException failure) {
             throw failed(failure);
+        }
+    }
+
+    /** See {@link Writing#load}. */
+    boolean load(Writing writing, String table, String columns, BatchStream rows) {
+        // Only closing the socket stops a load that waits for its server.
+        QueryScope.Registration stop = scope.onCancel(this::abort);
+        try (stop) {
+            sound = false;
+            boolean loaded = writing.load(connection, table, columns, rows);
+            sound = true;
+            return loaded;
+        } catch (SQLException failure) {
+            throw failed(failure);
+        }
+    }
+
+    private void abort() {
+        try {
+            connection.abort(Runnable::run);
+        } catch (SQLException failure) {
+            LoggerFactory.getLogger(WriteConnection.class)
+                    .debug("Could not end a load: SQLSTATE {}", failure.getSQLState());
         }
     }
 

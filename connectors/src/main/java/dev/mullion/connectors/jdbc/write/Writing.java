@@ -1,7 +1,11 @@
 package dev.mullion.connectors.jdbc.write;
 
 import dev.mullion.dialects.capability.Dialect;
+import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.plan.type.Kind;
+import dev.mullion.plan.type.Types;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
@@ -31,6 +35,42 @@ public interface Writing {
 
     /** Whether a BOOLEAN column may be read back as an integer. */
     default boolean holdsBooleansAsIntegers() {
+        return false;
+    }
+
+    /** How a saved table declares a column so that it reads back as that very type; empty if it cannot. */
+    default Optional<String> exactType(RelDataType type, Dialect dialect) {
+        return Kind.of(type).isRich() || Types.isDuration(type)
+                ? Optional.empty()
+                : Optional.of(columnType(type, dialect));
+    }
+
+    /**
+     * The statements that make a table and give it a comment.
+     *
+     * @param note plain text
+     * @param literal the same as SQL's constant
+     */
+    default List<String> creation(String table, String columns, String note, String literal) {
+        return List.of("CREATE TABLE " + table + " (" + columns + ")", "COMMENT ON TABLE " + table + " IS " + literal);
+    }
+
+    /** A query, of a schema and a table's name, whose one value holds the table's comment. */
+    String commentQuery();
+
+    /** The statements that give a table another name in its schema, in the place of one that may have it. */
+    default List<String> renaming(Dialect dialect, String schema, String from, String to, boolean replacing) {
+        String rename = "ALTER TABLE " + dialect.tableName(schema, from) + " RENAME TO " + dialect.quote(to);
+        return replacing ? List.of("DROP TABLE " + dialect.tableName(schema, to), rename) : List.of(rename);
+    }
+
+    /** Whether CREATE TABLE takes effect at once, and no rollback undoes it. */
+    default boolean commitsDefinitions() {
+        return false;
+    }
+
+    /** Adds all the rows by a way that is quicker than INSERT; false, with none read, if there is no such way. */
+    default boolean load(Connection connection, String table, String columns, BatchStream rows) throws SQLException {
         return false;
     }
 

@@ -1,6 +1,7 @@
 package dev.mullion.engine.admin.control;
 
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.scope.Progress;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -11,8 +12,8 @@ import java.util.Optional;
  * A statement as it stood at one moment.
  *
  * @param text as the client sent it, cut short if it is very long; never with its parameters' values
- * @param rows how many it has given
- * @param sources those that its plan reads, which a published view's reader may have no grant for
+ * @param rows how many it has given, or saved
+ * @param reads the tables and columns that its plan reads, which a published view's reader may have no grant for
  * @param error why it failed or was cancelled
  */
 public record QueryRecord(
@@ -23,8 +24,12 @@ public record QueryRecord(
         Instant started,
         Duration elapsed,
         long rows,
-        List<String> sources,
+        List<Progress.Read> reads,
         Optional<MullionException> error) {
+    public List<String> sources() {
+        return reads.stream().map(Progress.Read::source).distinct().sorted().toList();
+    }
+
     public enum State {
         PLANNING,
         QUEUED,

@@ -17,6 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One running statement's entry in the registry. It ends once, in whichever way comes first. Thread-safe. */
 public final class TrackedQuery {
+    private static final BatchStream ENDED = BatchStream.of(
+            () -> {
+                throw ErrorCode.CANCELLED.error("the query was cancelled");
+            },
+            () -> {});
+
     private final String id;
     private final String user;
     private final String text;
@@ -40,11 +46,14 @@ public final class TrackedQuery {
     public BatchStream watch(BatchStream stream) {
         planned = true;
         return new BatchStream() {
+            /** Dropped at the close, since a client may keep its statement, and the stream has the whole plan. */
+            private volatile BatchStream open = stream;
+
             @Override
             public @Nullable Batch next() {
                 try {
                     scope.check();
-                    Batch batch = stream.next();
+                    Batch batch = open.next();
                     if (batch == null) {
                         finish();
                     } else {
@@ -61,7 +70,8 @@ public final class TrackedQuery {
             public void close() {
                 // A reader that has seen enough has not failed.
                 scope.reason().ifPresentOrElse(TrackedQuery.this::fail, TrackedQuery.this::finish);
-                stream.close();
+                open.close();
+                open = ENDED;
             }
         };
     }
@@ -79,12 +89,17 @@ public final class TrackedQuery {
     }
 
     QueryRecord now() {
-        State working = planned || scope.progress().isGuessing() ? State.RUNNING : State.PLANNING;
+        State working = planned
+                        || scope.progress().isGuessing()
+                        || scope.progress().written().get() > 0
+                ? State.RUNNING
+                : State.PLANNING;
         return record(scope.progress().isQueued() ? State.QUEUED : working, Optional.empty());
     }
 
     private void end(State state, Optional<MullionException> error) {
         if (ended.compareAndSet(false, true)) {
+            scope.progress().holding().close();
             onEnd.accept(record(state, error));
         }
     }
@@ -98,8 +113,8 @@ public final class TrackedQuery {
                 state,
                 started,
                 elapsed,
-                rows.get(),
-                scope.progress().sources(),
+                rows.get() + scope.progress().written().get(),
+                scope.progress().reads(),
                 error);
     }
 }

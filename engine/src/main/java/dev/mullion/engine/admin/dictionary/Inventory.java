@@ -6,6 +6,7 @@ import com.google.common.collect.Maps;
 import dev.mullion.engine.access.User;
 import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.catalog.DefaultSchema;
+import dev.mullion.engine.catalog.GuardedSchemas;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.source.Declarations;
 import dev.mullion.engine.source.Source;
@@ -39,6 +40,9 @@ final class Inventory {
     private final Supplier<List<Constraint>> constraints = Suppliers.memoize(this::findConstraints);
     private final Supplier<Visibility> visibility = Suppliers.memoize(() -> Visibility.of(this));
     private final Map<List<String>, Namespace> namespaces = new HashMap<>();
+
+    /** By source. A listing's columns are shared by all users, so those seen through a policy are kept apart. */
+    private final Map<String, Map<List<String>, List<Column>>> guardedColumns = new HashMap<>();
 
     /** A comment on a table, or on one of its columns. */
     record Remark(Relation table, String column, String text) {}
@@ -106,6 +110,9 @@ final class Inventory {
     List<Remark> remarks() {
         return declarations().entrySet().stream()
                 .flatMap(source -> source.getValue().comments().stream()
+                        .filter(comment -> shows(
+                                source.getKey(),
+                                new Declarations.Columns(comment.schema(), comment.table(), List.of(comment.column()))))
                         .flatMap(comment -> table(source.getKey(), comment.schema(), comment.table())
                                 .map(table -> new Remark(table, comment.column(), comment.text()))
                                 .stream()))
@@ -151,7 +158,23 @@ final class Inventory {
     }
 
     private Map<List<String>, List<Column>> described(Namespace namespace) {
-        return Objects.requireNonNull(listed.get(namespace.source())).columns();
+        return policies(namespace.source()).isPresent()
+                ? guardedColumns.computeIfAbsent(namespace.source(), _source -> new HashMap<>())
+                : Objects.requireNonNull(listed.get(namespace.source())).columns();
+    }
+
+    private Optional<GuardedSchemas> policies(String source) {
+        return catalog().policies(Objects.requireNonNull(listed.get(source)).asSchema(source));
+    }
+
+    /** Whether none of the columns is hidden or masked. */
+    private boolean shows(String source, Declarations.Columns columns) {
+        return policies(source)
+                .filter(guarded ->
+                        table(source, columns.schema(), columns.table()).isPresent()
+                                && columns.names().stream()
+                                        .anyMatch(name -> guarded.conceals(columns.schema(), columns.table(), name)))
+                .isEmpty();
     }
 
     private Map<Namespace, Map<String, Relation>> list() {
@@ -260,7 +283,7 @@ final class Inventory {
                 .map(inSchema -> inSchema.get(name));
     }
 
-    /** A foreign key is left out where it would name a table that the user may not see. */
+    /** A key is left out where it would name a table or a column that the user may not see. */
     private List<Constraint> findConstraints() {
         List<Constraint> found = new ArrayList<>();
         Map<Namespace, Set<String>> taken = new HashMap<>();
@@ -273,6 +296,8 @@ final class Inventory {
                                 other.columns().table()));
                 table(source, key.columns().schema(), key.columns().table())
                         .filter(_table -> target.isPresent() == key.target().isPresent())
+                        .filter(_table -> shows(source, key.columns())
+                                && key.target().stream().allMatch(other -> shows(source, other.columns())))
                         .ifPresent(table -> found.add(constraint(
                                 key,
                                 table,

@@ -8,6 +8,7 @@ import dev.mullion.dialects.capability.Profile;
 import dev.mullion.dialects.capability.Support;
 import dev.mullion.dialects.capability.Version;
 import dev.mullion.engine.admin.probe.Verdict;
+import dev.mullion.engine.source.Pushdown;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceDescription;
 import dev.mullion.plan.Each;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,10 +49,24 @@ public record Capabilities(Optional<String> source, String product, Profile prof
                 dialect -> new Capabilities(Optional.empty(), dialect.title(), Profile.of(dialect), Map.of()));
     }
 
-    /** Connects to the source if it has not yet. */
-    public static Capabilities of(Source source, Map<Feature, Verdict> verdicts) {
-        SourceDescription description = source.describe();
-        return new Capabilities(Optional.of(source.name()), description.product(), description.profile(), verdicts);
+    /**
+     * Connects to the source if it has not yet.
+     *
+     * @param setting the value of {@code pushdown} with which the reader's sessions start
+     */
+    public static Capabilities of(Source source, Pushdown setting, Map<Feature, Verdict> verdicts) {
+        return of(source, source.describe(), setting, verdicts);
+    }
+
+    public static Capabilities of(
+            Source source, SourceDescription description, Pushdown setting, Map<Feature, Verdict> verdicts) {
+        Pushdown own = source.convention().pushdown();
+        Profile profile = description.profile();
+        if (own.under(setting) == Pushdown.NEVER) {
+            String why = own == Pushdown.NEVER ? "the source has pushdown: never" : "the setting pushdown is 'never'";
+            profile = profile.disabling(Feature.all().stream().collect(Collectors.toMap(Feature::id, _feature -> why)));
+        }
+        return new Capabilities(Optional.of(source.name()), description.product(), profile, verdicts);
     }
 
     public String name() {

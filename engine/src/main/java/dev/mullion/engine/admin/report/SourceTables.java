@@ -3,6 +3,7 @@ package dev.mullion.engine.admin.report;
 import dev.mullion.engine.access.User;
 import dev.mullion.engine.admin.probe.FirstUseProbe;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.source.Pushdown;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceDescription;
 import dev.mullion.plan.Column;
@@ -19,7 +20,8 @@ public final class SourceTables {
     private SourceTables() {}
 
     /** The two tables, given the configured sources that each user sees. */
-    public static List<SystemTable> of(Function<User, List<Source>> sources, FirstUseProbe probes) {
+    public static List<SystemTable> of(
+            Function<User, List<Source>> sources, Function<User, Pushdown> setting, FirstUseProbe probes) {
         return List.of(
                 new SystemTable(
                         "sources",
@@ -28,7 +30,7 @@ public final class SourceTables {
                 new SystemTable(
                         "capabilities",
                         texts(Capabilities.FIELDS),
-                        user -> capabilityRows(sources.apply(user), probes)));
+                        user -> capabilityRows(sources.apply(user), setting.apply(user), probes)));
     }
 
     private static List<Column> texts(List<String> names) {
@@ -51,14 +53,16 @@ public final class SourceTables {
         return rows;
     }
 
-    private static List<List<@Nullable Object>> capabilityRows(List<Source> sources, FirstUseProbe probes) {
+    private static List<List<@Nullable Object>> capabilityRows(
+            List<Source> sources, Pushdown setting, FirstUseProbe probes) {
         List<List<@Nullable Object>> rows = new ArrayList<>();
         if (sources.isEmpty()) {
             Capabilities.ofEveryDialect().forEach(dialect -> rows.addAll(dialect.entries()));
         }
         for (Source source : sources) {
             try {
-                rows.addAll(Capabilities.of(source, probes.verdicts(source)).entries());
+                rows.addAll(Capabilities.of(source, setting, probes.verdicts(source))
+                        .entries());
             } catch (MullionException failure) {
                 rows.add(Arrays.<@Nullable Object>asList(
                         source.name(), null, null, null, "unknown", failure.detail(), null, null, null));

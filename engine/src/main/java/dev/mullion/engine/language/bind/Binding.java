@@ -1,5 +1,7 @@
 package dev.mullion.engine.language.bind;
 
+import dev.mullion.engine.catalog.Catalog;
+import dev.mullion.engine.catalog.GuardedTable;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.language.function.Compatibility;
 import dev.mullion.engine.language.function.Functions;
@@ -13,6 +15,9 @@ import dev.mullion.plan.Plans;
 import dev.mullion.plan.Scans;
 import dev.mullion.plan.SourceTable;
 import dev.mullion.plan.type.Types;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -58,9 +63,16 @@ final class Binding {
      * The statement or the view whose names are being bound.
      *
      * @param found the table of each name so far
-     * @param sealed whether it is a sealed view, or inside one
+     * @param sealed whether it is a sealed view or a policy, or inside one
+     * @param reader the catalog of the user whose policies hold for its tables
+     * @param user whom {@code current_user} means
      */
-    private record Text(Function<List<Name>, SourceTable> tables, Map<List<Name>, SourceTable> found, boolean sealed) {}
+    private record Text(
+            Function<List<Name>, SourceTable> tables,
+            Map<List<Name>, SourceTable> found,
+            boolean sealed,
+            Catalog reader,
+            String user) {}
 
     Binding(BindContext context, int parameters, Optional<LiteralLifting> lifting, boolean continuous) {
         int given = context.parameters().size();
@@ -71,7 +83,12 @@ final class Binding {
         this.context = context;
         this.lifting = lifting;
         this.continuous = continuous;
-        this.text = new Text(context.catalog()::resolve, named, false);
+        this.text = new Text(
+                context.catalog()::resolve,
+                named,
+                false,
+                context.catalog(),
+                context.catalog().userName());
         this.functions = new Functions(context.zone(), context.now(), context.scales()).under(context.compatibility());
         this.parameterTypes = new ArrayList<>(Collections.nCopies(parameters, Types.TEXT));
     }
@@ -116,20 +133,54 @@ final class Binding {
         return text.found().computeIfAbsent(path, text.tables().andThen(this::version));
     }
 
-    /** A view is as its reader finds it, and inside a sealed view that is someone else. */
+    /** A view or a guarded table is as its reader finds it, and inside a sealed view that is someone else. */
     private SourceTable version(SourceTable table) {
-        return table instanceof View ? table : versions.computeIfAbsent(TableName.of(table), _name -> table);
+        return table instanceof View || table instanceof GuardedTable
+                ? table
+                : versions.computeIfAbsent(TableName.of(table), _name -> table);
     }
 
     /** Binds a view's query, whose names are its own. */
     Relation inside(View.Body view, Supplier<Relation> query) {
         Text outer = text;
-        text = new Text(view.tables(), new HashMap<>(), outer.sealed() || view.sealed());
+        text = new Text(view.tables(), new HashMap<>(), outer.sealed() || view.sealed(), outer.reader(), outer.user());
         try {
             return under(view.compatibility(), query);
         } finally {
             text = outer;
         }
+    }
+
+    /**
+     * Binds a policy's text, whose meaning no session may change: it has its own clock, zone, dialect and names.
+     *
+     * @param own the name by which the text reads the table that it guards
+     */
+    Relation insidePolicy(GuardedTable table, Name own, Supplier<Relation> query) {
+        Text outer = text;
+        Functions outerFunctions = functions;
+        Catalog all = context.catalog().forPolicies();
+        text = new Text(
+                path -> path.equals(List.of(own)) ? table.whole() : all.resolve(path),
+                new HashMap<>(),
+                true,
+                all,
+                table.user());
+        functions = new Functions(ZoneOffset.UTC, Instant.now().truncatedTo(ChronoUnit.MICROS));
+        try {
+            return query.get();
+        } finally {
+            text = outer;
+            functions = outerFunctions;
+        }
+    }
+
+    Catalog reader() {
+        return text.reader();
+    }
+
+    String user() {
+        return text.user();
     }
 
     /** Binds a text that has its own compatibility. */

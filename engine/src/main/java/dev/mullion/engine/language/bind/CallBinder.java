@@ -27,8 +27,7 @@ record CallBinder(ExpressionBinder binder) {
             return binder.formulas().lambda(expansion.orElseThrow(), lambda, binder.bind(call.operands()));
         }
         if (name.equals("_USER_NAME") && expansion.isPresent()) {
-            return Operand.of(
-                    Constant.of(environment.binding().context().catalog().user().name()));
+            return Operand.of(Constant.of(environment.binding().user()));
         }
         // The functions of information_schema start so.
         if (name.startsWith("_") && !name.startsWith("_PG_") && expansion.isEmpty()) {

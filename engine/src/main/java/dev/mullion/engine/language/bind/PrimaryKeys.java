@@ -2,6 +2,7 @@ package dev.mullion.engine.language.bind;
 
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Lateral;
+import dev.mullion.plan.Ordering;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.Scan;
 import dev.mullion.plan.Unnesting;
@@ -55,7 +56,11 @@ final class PrimaryKeys {
         if (node instanceof Project project) {
             return origin(project.getInput(), project.getProjects().get(column));
         }
-        if (node instanceof Join || node instanceof Filter || node instanceof Lateral || node instanceof Unnesting) {
+        if (node instanceof Join
+                || node instanceof Filter
+                || node instanceof Ordering
+                || node instanceof Lateral
+                || node instanceof Unnesting) {
             for (RelNode input : node.getInputs()) {
                 if (column < Plans.width(input)) {
                     return origin(input, Expressions.column(input, column));

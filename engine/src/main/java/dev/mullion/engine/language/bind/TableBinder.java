@@ -1,5 +1,6 @@
 package dev.mullion.engine.language.bind;
 
+import dev.mullion.engine.catalog.GuardedTable;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Suggestions;
@@ -70,6 +71,9 @@ final class TableBinder {
         SourceTable table = lookUp(path, environment);
         if (table instanceof View view) {
             return ViewExpansion.expand(view, environment.binding());
+        }
+        if (table instanceof GuardedTable guarded) {
+            return PolicyExpansion.expand(guarded, environment.binding());
         }
         Scan scan = Scan.of(environment.binding().cluster(), table);
         Relation rows = Relation.of(scan, Each.map(table.columns(), Column::name));

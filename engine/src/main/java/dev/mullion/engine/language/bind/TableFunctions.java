@@ -1,5 +1,6 @@
 package dev.mullion.engine.language.bind;
 
+import dev.mullion.engine.catalog.GuardedTable;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.Suggestions;
 import dev.mullion.engine.language.function.Operand;
@@ -179,6 +180,12 @@ record TableFunctions(Environment environment) {
             throw ErrorCode.INVALID_ARGUMENT.error("APPENDS takes (TABLE name [, start])");
         }
         Relation rows = new FromBinder(environment).bind(name);
+        if (storedTable(name) instanceof GuardedTable) {
+            throw BindErrors.at(
+                    name,
+                    ErrorCode.PERMISSION_DENIED,
+                    "APPENDS cannot read a table under a policy, as its progress would tell of the hidden rows");
+        }
         if (!(rows.plan() instanceof Scan scan) || !scan.table().equals(storedTable(name))) {
             throw BindErrors.at(
                     name, ErrorCode.INVALID_ARGUMENT, "APPENDS reads a table of a source, not a view or a WITH table");

@@ -19,7 +19,7 @@ final class ViewExpansion {
 
     static Relation expand(View view, Binding binding) {
         String name = view.source() + "." + view.name();
-        View.Body body = view.open(binding.context().catalog());
+        View.Body body = view.open(binding.reader());
         Supplier<Relation> bound = () -> binding.inside(body, () -> bind(name, body, binding));
         Relation rows = body.sealed() ? fenced(binding.seal(name).around(bound)) : bound.get();
         return rows.as(List.of(view.source(), view.schema(), view.name()));

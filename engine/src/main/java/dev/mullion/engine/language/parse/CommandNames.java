@@ -55,4 +55,11 @@ final class CommandNames {
         inside.expectEnd("a comma");
         return names;
     }
+
+    /** The users after PUBLISH's TO or UNPUBLISH's FROM; none for ALL. */
+    static List<String> audience(LexemeCursor in, boolean withdraw) {
+        String word = withdraw ? "FROM" : "TO";
+        in.expect(word, word + " and ALL or some users");
+        return in.accept("ALL") ? List.of() : list(in, "a user's name");
+    }
 }

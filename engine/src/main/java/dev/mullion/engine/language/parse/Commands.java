@@ -20,6 +20,7 @@ final class Commands {
             ContinuousParser::parse,
             BackupCommand::parse,
             ShowCommand.Parser::parse,
+            TableCommand.Parser::parse,
             ViewCommand.Create::parse,
             ViewCommand.Drop::parse,
             ViewCommand.Publish::parse);

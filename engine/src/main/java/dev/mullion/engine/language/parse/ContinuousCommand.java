@@ -29,9 +29,6 @@ public sealed interface ContinuousCommand extends Statement.Command {
 
     record Drop(String text, Position position, Name name, boolean ifExists) implements ContinuousCommand {}
 
-    /** {@code DROP TABLE [IF EXISTS] local.name}. */
-    record DropTable(String text, Position position, Name name, boolean ifExists) implements ContinuousCommand {}
-
     record Show(String text, Position position) implements ContinuousCommand {}
 
     /** A query over APPENDS, whose rows go to the client. */

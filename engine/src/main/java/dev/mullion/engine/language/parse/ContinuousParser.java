@@ -69,11 +69,7 @@ record ContinuousParser(LexemeCursor in, String text, Position position) {
             boolean ifExists = in.accept("IF", "EXISTS");
             return Optional.of(new ContinuousCommand.Drop(text, position, name(), ifExists));
         }
-        boolean ifExists = in.accept("DROP", "TABLE", "IF", "EXISTS", "LOCAL", ".");
-        return ifExists || in.accept("DROP", "TABLE", "LOCAL", ".")
-                ? Optional.of(
-                        new ContinuousCommand.DropTable(text, position, CommandNames.one(in, "a table"), ifExists))
-                : Optional.empty();
+        return Optional.empty();
     }
 
     private boolean accept(String verb) {

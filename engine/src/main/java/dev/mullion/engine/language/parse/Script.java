@@ -71,7 +71,8 @@ public final class Script {
     }
 
     static MullionException readOnly(Lexeme word) {
-        return word.error(ErrorCode.READ_ONLY, "Mullion only reads, so it does not run " + word.key());
+        return word.error(
+                ErrorCode.READ_ONLY, "Mullion only reads and saves results, so it does not run this " + word.key());
     }
 
     private static MullionException cannotCreate(LexemeCursor in) {
@@ -84,7 +85,7 @@ public final class Script {
         return first.error(
                 ErrorCode.READ_ONLY,
                 Lexeme.shortened("CREATE " + name)
-                        + " is not supported, as Mullion only reads its sources; it has CREATE VIEW, CREATE ROLLUP and CREATE CONTINUOUS QUERY");
+                        + " is not supported; Mullion has CREATE TABLE AS, CREATE VIEW, CREATE ROLLUP and CREATE CONTINUOUS QUERY");
     }
 
     private static Statement statement(LexemeCursor in) {

@@ -24,6 +24,9 @@ public sealed interface ShowCommand extends Statement.Command {
     /** {@code SHOW name}, or with an empty name {@code SHOW ALL}. */
     record Values(String text, Position position, String name) implements ShowCommand {}
 
+    /** {@code SHOW GRANTS [FOR user]}. */
+    record Grants(String text, Position position, Optional<Name> user) implements ShowCommand {}
+
     /** Reads the statement, if it is one of these. */
     final class Parser {
         private Parser() {}
@@ -46,6 +49,12 @@ public sealed interface ShowCommand extends Statement.Command {
             }
             if (in.accept("SHOW", "VIEWS")) {
                 return Optional.of(new Tables(text, position, List.of(new Name(Catalog.VIEWS, true)), like(in)));
+            }
+            if (in.accept("SHOW", "GRANTS")) {
+                return Optional.of(new Grants(
+                        text,
+                        position,
+                        in.accept("FOR") ? Optional.of(CommandNames.one(in, "a user")) : Optional.empty()));
             }
             if (in.accept("SHOW", "COLUMNS")) {
                 if (!in.accept("IN")) {

@@ -57,11 +57,9 @@ public sealed interface ViewCommand extends Statement.Command {
             if (!withdraw && !in.accept("PUBLISH")) {
                 return Optional.empty();
             }
-            in.expect("VIEW", "VIEW and its name");
+            in.expect("VIEW", "VIEW or TABLE, and its name");
             Name name = viewName(in);
-            String word = withdraw ? "FROM" : "TO";
-            in.expect(word, word + " and ALL or some users");
-            List<String> users = in.accept("ALL") ? List.of() : CommandNames.list(in, "a user's name");
+            List<String> users = CommandNames.audience(in, withdraw);
             in.expectEnd("the end of the statement");
             return Optional.of(new Publish(text, position, name, withdraw, users));
         }

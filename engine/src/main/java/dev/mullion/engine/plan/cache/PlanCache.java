@@ -109,7 +109,8 @@ public final class PlanCache {
         return constants.isEmpty() ? plan : new PlanTemplate(plan).fill(constants);
     }
 
-    private static int length(@Nullable Object parameter) {
+    /** The characters or bytes of a parameter's value. */
+    public static int length(@Nullable Object parameter) {
         if (parameter instanceof ParameterValue.Rich rich) {
             return rich.text().length();
         }

@@ -109,10 +109,9 @@ public final class RowEstimates {
     }
 
     private static Estimate scan(Scan scan) {
-        OptionalLong known = scan.table().rowEstimate();
+        OptionalLong known = scan.rowEstimate();
         double rows = known.isPresent() ? (double) known.getAsLong() : UNKNOWN_TABLE_ROWS;
-        return new Estimate(
-                rows, Each.map(scan.indexes(), index -> new Spread(scan.table().statistics(index), rows)));
+        return new Estimate(rows, Each.map(scan.indexes(), index -> new Spread(scan.statistics(index), rows)));
     }
 
     private static double groups(Estimate input, List<Integer> keys) {

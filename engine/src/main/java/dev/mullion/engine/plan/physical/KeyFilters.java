@@ -126,7 +126,6 @@ final class KeyFilters {
     private static boolean hasUnknownSize(Remote remote) {
         return Plans.has(
                 remote.plan(),
-                operator -> operator instanceof Scan scan
-                        && scan.table().rowEstimate().isEmpty());
+                operator -> operator instanceof Scan scan && scan.rowEstimate().isEmpty());
     }
 }

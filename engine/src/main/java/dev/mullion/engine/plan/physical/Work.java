@@ -59,7 +59,7 @@ public final class Work {
                             && Expressions.conjuncts(join.getCondition()).isEmpty());
             return node instanceof Series
                     || node instanceof InlineRows
-                    || (node instanceof Scan scan && scan.table().rowEstimate().isPresent())
+                    || (node instanceof Scan scan && scan.rowEstimate().isPresent())
                     || (keepsAll && hasCountedInputs());
         }
 

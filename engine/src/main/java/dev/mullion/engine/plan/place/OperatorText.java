@@ -15,6 +15,7 @@ import dev.mullion.plan.Plans;
 import dev.mullion.plan.Recursion;
 import dev.mullion.plan.Repetition;
 import dev.mullion.plan.Scan;
+import dev.mullion.plan.Scans;
 import dev.mullion.plan.Series;
 import dev.mullion.plan.SharedRows;
 import dev.mullion.plan.SortKey;
@@ -26,7 +27,9 @@ import dev.mullion.plan.WorkingRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Intersect;
@@ -89,7 +92,9 @@ public record OperatorText(String name, String line) {
             String type = join.getJoinType().name().toLowerCase(Locale.ROOT);
             boolean product = join.getJoinType() == JoinRelType.INNER
                     && Expressions.conjuncts(join.getCondition()).isEmpty();
-            return named("Join", product ? "cross" : type + " ON " + ExpressionText.of(join.getCondition(), names));
+            return named(
+                    "Join",
+                    product ? "cross" : type + " ON " + ExpressionText.of(join.getCondition(), qualified(join)));
         }
         if (node instanceof Lateral lateral) {
             return named("Lateral", (lateral.isOuter() ? "left " : "") + ExpressionText.of(lateral.call(), names));
@@ -202,5 +207,28 @@ public record OperatorText(String name, String line) {
 
     private static String columns(List<Integer> columns, List<String> names) {
         return Each.text(columns, names::get);
+    }
+
+    /** A name that both sides have is told by its side's table, or where that does not tell, as left or right. */
+    private static List<String> qualified(Join join) {
+        List<String> left = join.getLeft().getRowType().getFieldNames();
+        List<String> right = join.getRight().getRowType().getFieldNames();
+        Optional<String> first = soleTable(join.getLeft());
+        Optional<String> second = soleTable(join.getRight());
+        String leftName = first.filter(_name -> !first.equals(second)).orElse("left");
+        String rightName = second.filter(_name -> !first.equals(second)).orElse("right");
+        return Each.concat(
+                Each.map(left, name -> right.contains(name) ? leftName + "." + name : name),
+                Each.map(right, name -> left.contains(name) ? rightName + "." + name : name));
+    }
+
+    private static Optional<String> soleTable(RelNode side) {
+        List<String> tables = Stream.concat(
+                        Stream.of(side), Remote.within(side).stream().map(Remote::plan))
+                .flatMap(plan -> Scans.within(plan).stream())
+                .map(scan -> scan.table().name())
+                .distinct()
+                .toList();
+        return tables.size() == 1 ? Optional.of(tables.get(0)) : Optional.empty();
     }
 }

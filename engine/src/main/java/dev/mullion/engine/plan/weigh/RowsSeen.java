@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.mullion.engine.plan.cost.RowEstimates;
 import dev.mullion.engine.source.Remote;
+import dev.mullion.plan.Scans;
 import java.time.Duration;
 import java.util.OptionalDouble;
 
@@ -19,6 +20,10 @@ public final class RowsSeen {
             .build();
 
     public Remote recall(Remote part) {
+        if (Scans.areVeiled(part.plan())) {
+            // Users with different policies would learn each other's counts.
+            return part;
+        }
         String shape = PlanShape.of(part.plan());
         Double seen = byShape.getIfPresent(shape);
         return part.remembering(seen == null ? OptionalDouble.empty() : OptionalDouble.of(seen), rows -> {

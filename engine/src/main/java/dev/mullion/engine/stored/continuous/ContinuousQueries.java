@@ -17,7 +17,7 @@ import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.ResultColumn;
 import dev.mullion.engine.session.Settings;
 import dev.mullion.engine.stored.local.LocalTables;
-import dev.mullion.plan.Plans;
+import dev.mullion.engine.stored.saved.TableStatements;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Supplier;
@@ -34,9 +34,9 @@ public final class ContinuousQueries implements CommandHandler<ContinuousCommand
 
     /** Opens nothing yet. */
     public static void addTo(Engine engine) {
-        LocalTables local = new LocalTables(engine.store());
+        LocalTables local = LocalTables.addTo(engine);
+        TableStatements.addTo(engine, local);
         ContinuousRegistry roster = new ContinuousRegistry(new ContinuousSinks(engine, local));
-        engine.addSource(local.source(engine::catalog));
         engine.addSystemTable(new SystemTable("continuous_queries", ContinuousStatus.COLUMNS, roster::rows));
         engine.handle(ContinuousCommand.class, new ContinuousQueries(engine, roster));
         engine.sinkOwners().add(ContinuousCreation.KIND, roster::writerOf);
@@ -64,17 +64,15 @@ public final class ContinuousQueries implements CommandHandler<ContinuousCommand
         if (command instanceof ContinuousCommand.Show) {
             return Result.Rows.of(columns(command, caller), roster.rows(caller.user()), zone);
         }
-        caller.user().requireAdmin("change a continuous query or its table");
+        caller.user().requireAdmin("change a continuous query");
         if (command instanceof ContinuousCommand.Create create) {
             roster.create(create, caller, scope);
         } else if (command instanceof ContinuousCommand.Alter alter) {
             roster.alter(alter.name(), standing -> standing.withPaused(alter.pause()));
         } else if (command instanceof ContinuousCommand.Change change) {
             roster.change(change, scope);
-        } else if (command instanceof ContinuousCommand.Drop drop) {
-            roster.drop(drop, scope);
         } else {
-            roster.dropTable((ContinuousCommand.DropTable) command);
+            roster.drop((ContinuousCommand.Drop) command, scope);
         }
         return new Result.Done();
     }
@@ -94,7 +92,7 @@ public final class ContinuousQueries implements CommandHandler<ContinuousCommand
                     .get()
                     .rows(scope, muted -> new WindowStream(engine, query, bound, current, muted));
         }
-        scope.progress().reads(Plans.sources(bound.plan()));
+        QueryPlanner.noteReads(bound.plan(), scope);
         return new WindowStream(engine, query, bound, current, scope);
     }
 

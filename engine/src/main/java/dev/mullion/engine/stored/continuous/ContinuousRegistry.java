@@ -1,7 +1,6 @@
 package dev.mullion.engine.stored.continuous;
 
 import dev.mullion.engine.access.User;
-import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Suggestions;
@@ -121,23 +120,6 @@ final class ContinuousRegistry {
             engine.store().write(LAYOUT, transaction -> remove(transaction, follower.standing()));
             followers.remove(follower.standing().name());
             follower.drop(scope);
-        }
-    }
-
-    void dropTable(ContinuousCommand.DropTable drop) {
-        synchronized (changes) {
-            Optional<String> name = sinks.local().spelling(drop.name());
-            if (drop.ifExists() && name.isEmpty()) {
-                return;
-            }
-            for (SinkFollower follower : all()) {
-                TableName sink = follower.standing().sink();
-                if (sink.source().equals(Catalog.LOCAL) && name.equals(Optional.of(sink.table()))) {
-                    throw ErrorCode.INVALID_ARGUMENT.error("continuous query "
-                            + follower.standing().name() + " writes to " + sink + "; drop that first");
-                }
-            }
-            sinks.local().drop(drop.name());
         }
     }
 

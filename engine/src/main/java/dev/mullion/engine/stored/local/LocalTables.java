@@ -1,11 +1,14 @@
 package dev.mullion.engine.stored.local;
 
+import dev.mullion.engine.access.Audience;
+import dev.mullion.engine.access.User;
 import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
+import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.source.Sink;
-import dev.mullion.engine.source.Source;
+import dev.mullion.engine.source.TableKeeper;
 import dev.mullion.engine.source.TableName;
 import dev.mullion.engine.store.Store;
 import dev.mullion.engine.store.StoreConvention;
@@ -21,9 +24,8 @@ import dev.mullion.plan.type.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
@@ -38,13 +40,49 @@ public final class LocalTables {
     private final Store store;
     private @Nullable List<LocalTable> loaded; // guarded by this
 
-    public LocalTables(Store store) {
+    private LocalTables(Store store) {
         this.store = store;
     }
 
-    /** The source through which queries read them. */
-    public Source.BuiltIn source(Supplier<Catalog> catalog) {
-        return new LocalSource(new StoreConvention(Catalog.LOCAL, store, LAYOUT), this, catalog);
+    /** Gives the engine the source through which queries read them. */
+    public static LocalTables addTo(Engine engine) {
+        LocalTables tables = new LocalTables(engine.store());
+        engine.addSource(
+                new LocalSource(new StoreConvention(Catalog.LOCAL, engine.store(), LAYOUT), tables, engine::catalog));
+        return tables;
+    }
+
+    /** Where a user saves rows that are computed from these tables. */
+    public TableKeeper keeper(User user, List<TableName> origins) {
+        List<TableName> roots = origins.stream()
+                .flatMap(origin -> origin.source().equals(Catalog.LOCAL)
+                        ? find(new Name(origin.table(), true))
+                                .orElseThrow(() -> unknown(origin.table()))
+                                .origins()
+                                .stream()
+                        : Stream.of(origin))
+                .distinct()
+                .toList();
+        return new LocalKeeper(this, store, user, roots);
+    }
+
+    public synchronized void publish(Name name, UnaryOperator<Audience> change) {
+        LocalTable table = find(name).orElseThrow(() -> unknown(name.text()));
+        LocalTable.Saved saved = table.saved();
+        if (saved == null) {
+            throw ErrorCode.INVALID_ARGUMENT.error("local." + table.name()
+                    + " is a continuous query's, and is read by whoever may read its tables; publish a view of it");
+        }
+        LocalTable published = table.with(
+                List.of(), new LocalTable.Saved(saved.maker(), change.apply(saved.audience()), saved.policies()));
+        change(transaction -> describe(transaction, published));
+    }
+
+    /** Commits a transaction that has filled a table, with that table in the place of any of its name. */
+    synchronized void commit(Transaction transaction, LocalTable table) {
+        loaded = null;
+        describe(transaction, table);
+        transaction.commit();
     }
 
     /** A sink for rows that are computed from these tables, which then decide who may read them. */
@@ -69,12 +107,7 @@ public final class LocalTables {
         };
     }
 
-    /** The table's name as it is stored, if there is such a table. */
-    public Optional<String> spelling(Name name) {
-        return find(name).map(LocalTable::name);
-    }
-
-    public synchronized void drop(Name name) {
+    synchronized void drop(Name name) {
         LocalTable table = find(name).orElseThrow(() -> unknown(name.text()));
         change(transaction -> {
             transaction.update("DROP TABLE " + table.stored());
@@ -99,25 +132,23 @@ public final class LocalTables {
         return ErrorCode.UNKNOWN_TABLE.error("unknown table local." + name);
     }
 
-    private Optional<LocalTable> find(Name name) {
+    Optional<LocalTable> find(Name name) {
         return name.matches(all(), LocalTable::name).stream().findFirst();
     }
 
     private synchronized boolean make(Sink.Target target, List<TableName> origins) {
         Optional<LocalTable> found = find(new Name(target.table(), true));
+        if (found.filter(table -> table.saved() != null).isPresent()) {
+            throw ErrorCode.DUPLICATE_NAME.error(
+                    "local." + target.table() + " is a table that a user saved; name another");
+        }
         if (found.isPresent()) {
             fit(found.get(), target.columns(), origins);
             return false;
         }
-        List<RelDataType> types = Each.map(target.columns(), Column::type);
-        LocalTable table = new LocalTable(
-                target.table(),
-                "local_" + UUID.randomUUID().toString().replace("-", ""),
-                Each.map(target.columns(), Column::name),
-                Each.map(types, Types::name),
-                origins);
+        LocalTable table = LocalTable.of(target, origins, null);
         change(transaction -> {
-            transaction.update("CREATE TABLE " + table.stored() + " (" + StoreRows.definitions(types) + ")");
+            transaction.update(table.creation());
             describe(transaction, table);
         });
         return true;
@@ -130,14 +161,8 @@ public final class LocalTables {
             int index = table.indexOf(column.name());
             types.set(index, Types.name(holding(table, table.type(index), column)));
         }
-        LocalTable fitted = new LocalTable(
-                table.name(),
-                table.stored(),
-                table.labels(),
-                types,
-                Stream.concat(table.origins().stream(), origins.stream())
-                        .distinct()
-                        .toList());
+        LocalTable fitted = new LocalTable(table.name(), table.stored(), table.labels(), types, table.origins(), null)
+                .with(origins, null);
         if (fitted.equals(table)) {
             return;
         }

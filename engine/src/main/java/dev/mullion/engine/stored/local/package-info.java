@@ -1,4 +1,4 @@
-/** The source {@code local}: the tables in the store that continuous queries write. */
+/** The source {@code local}: the tables in the store that users save and continuous queries write. */
 @NullMarked
 package dev.mullion.engine.stored.local;
 

@@ -22,6 +22,7 @@ import dev.mullion.engine.stored.rollup.state.RollupContents;
 import dev.mullion.engine.stored.rollup.state.RollupDefinition;
 import dev.mullion.plan.Grouping;
 import dev.mullion.plan.Plans;
+import dev.mullion.plan.Scans;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -56,6 +57,7 @@ record AnswerFromRollup(RollupQueries queries) implements PlanRule {
 
     private static boolean groupsRawRows(RelNode plan) {
         return Plans.has(plan, Grouping.class::isInstance)
+                && !Scans.areVeiled(plan)
                 && !Set.of(RollupDefinition.SOURCE, Catalog.SYSTEM).containsAll(Plans.sources(plan));
     }
 

@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** The source {@code rollups}. A user sees a rollup if they may read every table under it. */
+/** The source {@code rollups}. A user sees a rollup if they may read the whole of every table under it. */
 record RollupSource(RollupQueries queries, StoreConvention convention) implements Source.BuiltIn {
     RollupSource(RollupQueries queries) {
         this(
@@ -54,7 +54,7 @@ record RollupSource(RollupQueries queries, StoreConvention convention) implement
         for (Rollup rollup : queries.registry().all()) {
             if (rollup.definition().tables().stream()
                     .allMatch(table -> readable.contains(table)
-                            || (!table.source().equals(RollupDefinition.SOURCE) && catalog.mayRead(table)))) {
+                            || (!table.source().equals(RollupDefinition.SOURCE) && catalog.mayReadWhole(table)))) {
                 readable.add(rollup.definition().asTable());
                 visible.add(rollup);
             }

@@ -1,13 +1,12 @@
 package dev.mullion.engine.stored.view;
 
+import dev.mullion.engine.access.Audience;
 import dev.mullion.engine.catalog.Catalog;
 import dev.mullion.engine.language.bind.View;
 import dev.mullion.engine.language.function.Compatibility;
 import dev.mullion.engine.value.Name;
 import dev.mullion.plan.Each;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
@@ -36,20 +35,6 @@ record StoredView(
 
         List<Name> path() {
             return Each.map(List.of(source, schema, table), part -> new Name(part, true));
-        }
-    }
-
-    /** Those to whom an admin has published it. */
-    record Audience(boolean everyone, Set<String> users) {
-        static final Audience NOBODY = new Audience(false, Set.of());
-
-        boolean includes(String user) {
-            return everyone || users.contains(user);
-        }
-
-        @Override
-        public String toString() {
-            return everyone ? "ALL" : String.join(", ", new TreeSet<>(users));
         }
     }
 

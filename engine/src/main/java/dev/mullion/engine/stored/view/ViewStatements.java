@@ -1,5 +1,6 @@
 package dev.mullion.engine.stored.view;
 
+import dev.mullion.engine.access.Audience;
 import dev.mullion.engine.access.User;
 import dev.mullion.engine.admin.report.SystemTable;
 import dev.mullion.engine.catalog.Catalog;
@@ -12,7 +13,6 @@ import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.session.Caller;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Result;
-import dev.mullion.engine.stored.view.StoredView.Audience;
 import dev.mullion.engine.value.Name;
 import dev.mullion.plan.Column;
 import dev.mullion.plan.Each;
@@ -24,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -159,41 +158,13 @@ public final class ViewStatements {
         user.requireAdmin("publish or unpublish a view");
         shelf.change(views -> {
             StoredView view = find(publish.name(), views, user);
-            Audience audience = publish.withdraw() ? narrowed(view, publish.users()) : widened(view, publish.users());
+            Audience audience = publish.withdraw()
+                    ? view.audience().without(publish.users(), view.fullName())
+                    : view.audience()
+                            .with(publish.users(), name -> engine.user(name).isPresent());
             views.put(view.name(), view.publishedTo(audience));
         });
         return new Result.Done();
-    }
-
-    private Audience widened(StoredView view, List<String> users) {
-        for (String name : users) {
-            if (engine.user(name).isEmpty()) {
-                throw ErrorCode.INVALID_ARGUMENT.error("there is no user " + name);
-            }
-        }
-        if (users.isEmpty() || view.audience().everyone()) {
-            return new Audience(true, Set.of());
-        }
-        return new Audience(
-                false,
-                Stream.concat(view.audience().users().stream(), users.stream())
-                        .collect(Collectors.toUnmodifiableSet()));
-    }
-
-    /** A name that is not in the audience is refused, so that a slip does not pass for a withdrawal. */
-    private static Audience narrowed(StoredView view, List<String> users) {
-        if (users.isEmpty()) {
-            return Audience.NOBODY;
-        }
-        Audience before = view.audience();
-        if (!before.users().containsAll(users)) {
-            throw ErrorCode.INVALID_ARGUMENT.error(
-                    view.fullName() + " is published to " + (before.equals(Audience.NOBODY) ? "nobody" : before)
-                            + ", so it cannot be withdrawn from " + String.join(", ", users));
-        }
-        return new Audience(
-                false,
-                before.users().stream().filter(name -> !users.contains(name)).collect(Collectors.toUnmodifiableSet()));
     }
 
     private StoredView find(Name name, Map<String, StoredView> views, User user) {

@@ -1,5 +1,6 @@
 package dev.mullion.engine.stored.view;
 
+import dev.mullion.engine.access.Audience;
 import dev.mullion.engine.language.bind.View;
 import dev.mullion.engine.language.function.Compatibility;
 import dev.mullion.engine.store.Store;
@@ -110,7 +111,7 @@ final class ViewStore {
                 row.getString("text"),
                 Each.map(details.columns(), column -> new View.Label(column.label(), column.name())),
                 List.copyOf(details.tables()),
-                new StoredView.Audience(details.everyone(), Set.copyOf(details.users())),
+                new Audience(details.everyone(), Set.copyOf(details.users())),
                 Compatibility.stored(details.compatibility()));
     }
 }

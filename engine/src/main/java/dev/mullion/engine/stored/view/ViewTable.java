@@ -70,7 +70,10 @@ final class ViewTable implements View {
                 return statement.resolve(written);
             }
             // System tables are about their reader, who is never the view's owner in another's statement.
-            return (pin.isAboutReader() ? statement : granted).resolve(pin.path());
+            if (pin.isAboutReader() || granted.user().equals(statement.user())) {
+                return (pin.isAboutReader() ? statement : granted).resolve(pin.path());
+            }
+            return statement.guarded(granted.resolve(pin.path()));
         };
         return new View.Body(query(view.text()).body(), view.labels(), tables, sealed, view.compatibility());
     }

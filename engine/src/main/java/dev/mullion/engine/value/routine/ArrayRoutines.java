@@ -6,6 +6,7 @@ import dev.mullion.engine.value.Json;
 import dev.mullion.engine.value.NestedCasts;
 import dev.mullion.engine.value.NestedElements;
 import dev.mullion.engine.value.SortKeys;
+import dev.mullion.engine.value.ValueSize;
 import dev.mullion.plan.Each;
 import dev.mullion.plan.type.Types;
 import dev.mullion.plan.type.Values;
@@ -102,6 +103,7 @@ final class ArrayRoutines {
             if (call.whole(1) > 100_000) {
                 throw ErrorCode.LIMIT_EXCEEDED.error("an element is repeated at most 100000 times");
             }
+            ValueSize.require("REPEAT", call.whole(1) * call.text(0).length());
             return new Json.Items(
                     Collections.nCopies((int) call.whole(1), call.items(0).get(0)));
         });

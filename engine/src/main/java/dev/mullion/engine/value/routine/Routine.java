@@ -48,6 +48,8 @@ public final class Routine {
             .map(Scalar::name)
             .collect(Collectors.toUnmodifiableSet());
 
+    private static final int SHORT_RESULT = 1_000;
+
     private final String name;
     private final RelDataType type;
     private final List<RelDataType> types;
@@ -66,6 +68,24 @@ public final class Routine {
     /** Operands and result are null or of their types' Java classes. */
     public @Nullable Object apply(List<@Nullable Object> operands) {
         return !TAKING_NULLS.contains(name) && operands.stream().anyMatch(Objects::isNull) ? null : compute(operands);
+    }
+
+    /** How many characters of a result count as newly built, and not as its operands in another form. */
+    public long built(List<@Nullable Object> operands, String result) {
+        if (result.length() < SHORT_RESULT) {
+            return 0;
+        }
+        return name.equals("ROUTINE") && GrowingRoutines.builds(text(operands, 0))
+                ? result.length()
+                : Math.max(
+                        0,
+                        result.length()
+                                - 4
+                                        * operands.stream()
+                                                .mapToLong(each -> each instanceof String text
+                                                        ? text.length()
+                                                        : each instanceof byte[] bytes ? bytes.length : 0)
+                                                .sum());
     }
 
     private @Nullable Object compute(List<@Nullable Object> operands) {

@@ -108,6 +108,7 @@ public final class RoutineTable {
         RoutineTable table = new RoutineTable(new HashMap<>(), false, false);
         NumberRoutines.addTo(table);
         TextRoutines.addTo(table);
+        GrowingRoutines.addTo(table);
         RegexRoutines.addTo(table);
         UrlRoutines.addTo(table);
         TimeRoutines.addTo(table);

@@ -5,13 +5,15 @@ import static dev.mullion.engine.value.scalar.ScalarEvaluator.whole;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.base.Splitter;
+import dev.mullion.engine.value.ValueSize;
+import dev.mullion.plan.Each;
 import dev.mullion.plan.LikeRegex;
 import dev.mullion.plan.Scalar;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Text functions that count code points and follow Unicode. */
@@ -24,7 +26,7 @@ final class TextScalars {
     static @Nullable Object call(Scalar function, String text, List<Object> operands) {
         IntFunction<String> other = index -> (String) operands.get(index);
         return switch (function) {
-            case CONCAT -> operands.stream().map(String.class::cast).collect(Collectors.joining());
+            case CONCAT -> joined(Each.map(operands, String.class::cast));
             case LENGTH -> length(text);
             case UPPER -> mapped(text, Character::toUpperCase);
             case LOWER -> mapped(text, Character::toLowerCase);
@@ -36,12 +38,25 @@ final class TextScalars {
             case TRIM -> trimEnd(trimStart(text, other.apply(1)), other.apply(1));
             case LTRIM -> trimStart(text, other.apply(1));
             case RTRIM -> trimEnd(text, other.apply(1));
-            case REPLACE -> other.apply(1).isEmpty() ? text : text.replace(other.apply(1), other.apply(2));
+            case REPLACE -> other.apply(1).isEmpty() ? text : replaced(text, other.apply(1), other.apply(2));
             case POSITION -> position(text, other.apply(1));
             case CODE_POINT -> text.isEmpty() ? 0 : text.codePointAt(0);
             case LIKE -> like(text, other.apply(1), operands.size() > 2 ? other.apply(2) : "");
             default -> null;
         };
+    }
+
+    private static String joined(List<String> parts) {
+        ValueSize.require("||", parts.stream().mapToLong(String::length).sum());
+        return String.join("", parts);
+    }
+
+    private static String replaced(String text, String old, String other) {
+        if ((long) text.length() * other.length() > ValueSize.MOST_BUILT && other.length() > old.length()) {
+            long found = Splitter.on(old).splitToStream(text).count() - 1;
+            ValueSize.require("REPLACE", text.length() + found * (other.length() - old.length()));
+        }
+        return text.replace(old, other);
     }
 
     private static String substring(String text, long start, long count) {

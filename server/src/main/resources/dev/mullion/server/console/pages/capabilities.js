@@ -1,6 +1,7 @@
-import {call, job} from '../api.js';
+import {call, follow} from '../api.js';
 import {badge, colourOf, empty, heading, html, problem, show} from '../dom.js';
 import {count, moment} from '../format.js';
+import {rollingSummary} from '../views/rolling.js';
 
 const GROUPS = {
   clause: 'Clauses', window: 'Windows', range: 'Windows', aggregate: 'Aggregates', equality: 'Comparing', order: 'Comparing',
@@ -16,6 +17,7 @@ const groupOf = feature => GROUPS[feature.id.split('.')[0]] ?? 'Other';
 
 export function capabilitiesPage({server, signal}) {
   const cards = html('div', {class: 'cards compact'});
+  const first = html('div', {class: 'card scroll rolling', hidden: true});
   const groups = html('div', {class: 'tabs', role: 'group', 'aria-label': 'Kind of feature'});
   const matrix = html('div', {class: 'card matrix'}, empty('Asking each source…'));
   const search = html('input', {type: 'search', placeholder: 'Feature or reason', 'aria-label': 'Search', input: draw});
@@ -25,43 +27,44 @@ export function capabilitiesPage({server, signal}) {
 
   function draw() {
     const columns = report.columns.filter(column => column.cells);
-    const word = search.value.toLowerCase();
+    const word = search.value.trim().toLowerCase();
     const all = rowsOf(report.features, columns);
     const failed = row => row.cells.some(cell => cell.probe === 'failed');
     const names = [...new Set(all.map(row => row.group)), ...all.some(failed) ? ['Failed probes'] : []];
     const rows = all
-      .filter(row => word ? row.words.includes(word) : group === 'Failed probes' ? failed(row) : row.group === group)
+      .filter(row => word ? word.split(/\s+/).every(part => row.words.includes(part)) : group === 'Failed probes' ? failed(row) : row.group === group)
       .filter(row => !gapsOnly.checked || row.cells.some(cell => cell.support === 'engine'));
     show(groups, names.map(name => html('button', {'aria-pressed': String(name === group && !word), click: () => {
       [group, search.value] = [name, ''];
       draw();
     }}, name)));
+    show(first, rollingSummary(report.features, columns)).hidden = !columns.length || word !== '';
     matrix.classList.toggle('many', columns.length > 6);
     show(matrix, rows.length && columns.length ? matrixTable(rows, columns) : empty('Nothing matches.'));
   }
 
-  /** Asks again while a source is slow to answer, and redraws only when one has. */
+  /** Asks again while a source is slow to answer or is being probed, and redraws only when something has changed. */
   async function load() {
     const answer = await call('capabilities');
-    const silent = ({columns}) => columns.filter(column => column.silent).length;
-    if (!cards.hasChildNodes() || silent(answer) !== silent(report)) {
+    if (JSON.stringify(answer) !== JSON.stringify(report)) {
       report = answer;
-      show(cards, report.columns.map((column, index) => summaryCard(column, server.admin, probed => {
-        report.columns[index] = probed;
-        draw();
-      })));
+      show(cards, report.columns.map(column => summaryCard(column, server.admin, reload)));
       draw();
     }
-    if (silent(answer) === 0 || signal.aborted) return;
-    await new Promise(resume => setTimeout(resume, 2000));
+    if (signal.aborted || !answer.columns.some(column => column.silent || column.probing)) return;
+    await new Promise(resume => setTimeout(resume, 1000));
     await load();
   }
 
-  load().catch(failure => show(matrix, problem(failure)));
+  const reload = () => load().catch(failure => show(matrix, problem(failure)));
+  reload();
+  const legend = html('p', {class: 'key quiet'},
+    Object.entries(MEANINGS).map(([level, meaning]) => html('span', {}, badge(level), ` ${meaning}`)),
+    html('span', {}, probeMark({probe: 'verified'}), ' A probe ran it there, and got Mullion’s answer.'));
   return [
     heading('Capabilities', 'What each source is sent. Open a row for its reasons.',
       html('label', {}, gapsOnly, 'Only what stays in Mullion'), search),
-    cards, groups, matrix,
+    first, legend, cards, groups, matrix,
   ];
 }
 
@@ -78,7 +81,7 @@ function rowsOf(features, columns) {
       rows.set(key, {family, group: groupOf(feature), features: [], cells, words});
     }
     rows.get(key).features.push(feature);
-    rows.get(key).words += `\n${feature.id}\n${feature.title.toLowerCase()}`;
+    rows.get(key).words += `\n${feature.id}\n${feature.title.toLowerCase()}${feature.id.includes('window') ? '\nrolling moving' : ''}`;
   });
   return [...rows.values()];
 }
@@ -120,27 +123,25 @@ function reasonsRow(family, cells, columns) {
     html('dl', {}, lines, html('dt', {}, 'id'), html('dd', {}, html('code', {}, family)))));
 }
 
-function summaryCard(first, admin, onProbed) {
-  const body = html('div');
+/** The server keeps a probe and its outcome, so neither is lost when the visitor leaves. */
+function summaryCard(column, admin, reload) {
   const note = html('div');
-  const button = admin && first.source && first.cells.some(cell => cell.support !== 'engine')
-    && html('button', {click: probe}, 'Probe');
+  const button = admin && column.source && column.cells.some(cell => cell.support !== 'engine')
+    && html('button', {click: probe, disabled: column.probing}, column.probing ? 'Probing…' : 'Probe');
   async function probe() {
     show(button, 'Probing…').disabled = true;
-    show(note);
     try {
-      const probed = await job('probe', {source: first.name});
-      show(body, summary(probed));
-      onProbed(probed);
+      await follow(await call('probe', {source: column.name}));
+      reload();
     } catch (failure) {
       show(note, problem(failure));
+      show(button, 'Probe').disabled = false;
     }
-    show(button, 'Probe').disabled = false;
   }
-  return html('section', {class: `card source ${colourOf(first.name)}`},
-    html('div', {class: 'card-top'}, html('h2', {}, first.name), button),
-    show(body, first.cells ? summary(first) : html('p', {class: 'alarm', title: first.error},
-      first.silent ? 'No answer yet' : 'Not reachable')), note);
+  return html('section', {class: `card source ${colourOf(column.name)}`},
+    html('div', {class: 'card-top'}, html('h2', {}, column.name), button),
+    column.cells ? summary(column) : html('p', {class: 'alarm', title: column.error}, column.silent ? 'No answer yet' : 'Not reachable'),
+    note);
 }
 
 function summary({cells, product, probed, verified}) {

@@ -1,5 +1,5 @@
 import {call, poll} from '../api.js';
-import {arrange, badge, empty, heading, html, problem, show, sourceTag} from '../dom.js';
+import {arrange, badge, empty, heading, html, problem, show, sourceTag, update} from '../dom.js';
 import {count, counted, duration, moment} from '../format.js';
 import {edit} from './query.js';
 
@@ -7,32 +7,27 @@ export function queriesPage({server, signal}) {
   const running = html('div', {class: 'card list', id: 'running'});
   const recent = html('div', {class: 'card list', id: 'recent'});
   const [runningCount, recentCount] = [html('span', {class: 'quiet'}), html('span', {class: 'quiet'})];
-  const search = html('input', {type: 'search', placeholder: 'Text, user, source or id', 'aria-label': 'Filter', input: draw});
-  const failedOnly = html('input', {type: 'checkbox', change: draw});
-  let latest = {running: [], recent: []};
+  const search = html('input', {
+    type: 'search', placeholder: 'Text, user, source, state or error', 'aria-label': 'Filter', input: () => refresh(),
+  });
+  const failedOnly = html('input', {type: 'checkbox', change: () => refresh()});
   let entries = new Map();
 
-  function draw() {
-    const word = search.value.toLowerCase();
-    const matches = query => [query.text, query.user, query.id, ...query.sources].join('\n').toLowerCase().includes(word);
+  const refresh = poll('queries', () => ({filter: search.value, failed: failedOnly.checked}), 1000, signal, answer => {
     const kept = new Map();
-    const fill = (list, label, queries, none) => {
+    const fill = (list, queries, none) => {
       const elements = queries.map(query => {
         kept.set(query.id, entries.get(query.id) ?? entry(query));
         return kept.get(query.id)(query);
       });
-      show(label, queries.length > 0 && count(queries.length));
-      arrange(list, elements.length ? elements : [empty(none)]);
+      arrange(list, elements.length ? elements : [empty(search.value || failedOnly.checked ? 'None matches.' : none)]);
     };
-    fill(running, runningCount, latest.running.filter(matches), word ? 'None matches.' : 'Nothing is running.');
-    fill(recent, recentCount, latest.recent.filter(query => matches(query) && (query.error || !failedOnly.checked)),
-      latest.recent.length ? 'None matches.' : 'Nothing has run yet.');
+    fill(running, answer.running, 'Nothing is running.');
+    fill(recent, answer.recent, 'Nothing has run yet.');
+    update(runningCount, answer.running.length > 0 && count(answer.running.length));
+    update(recentCount, answer.ended > answer.recent.length && `the last ${answer.recent.length} to end, of `,
+      answer.ended > 0 && count(answer.ended));
     entries = kept;
-  }
-
-  poll('queries', {}, 1000, signal, answer => {
-    latest = answer;
-    draw();
   });
   return [
     heading('Activity', server.admin ? 'The statements of every user' : 'Your statements',
@@ -73,10 +68,10 @@ function entry({id, text, user, started}) {
   return query => {
     if (ended) return element;
     ended = ['finished', 'failed', 'cancelled'].includes(query.state);
-    show(state, badge(query.state));
-    show(sources, query.sources.map(sourceTag));
-    show(rows, query.state === 'failed' ? html('code', {class: 'alarm'}, query.error.code) : counted(query.rows, 'row'));
-    show(time, duration(query.millis));
+    update(state, badge(query.state));
+    update(sources, query.sources.map(sourceTag));
+    update(rows, query.state === 'failed' ? html('code', {class: 'alarm'}, query.error.code) : counted(query.rows, 'row'));
+    update(time, duration(query.millis));
     if (ended) {
       kill.remove();
       show(error, query.error && problem(query.error));

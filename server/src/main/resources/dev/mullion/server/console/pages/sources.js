@@ -1,9 +1,9 @@
-import {call, poll} from '../api.js';
-import {arrange, badge, colourOf, empty, heading, html, problem, show} from '../dom.js';
+import {poll} from '../api.js';
+import {arrange, badge, colourOf, empty, heading, html, problem, update} from '../dom.js';
 import {count, counted, duration, quoted} from '../format.js';
+import {lazy, tableList, tablesOf} from '../views/browser.js';
 import {edit} from './query.js';
 
-const LISTED_TABLES = 200;
 const STATUS = {up: 'up', down: 'down', silent: 'not answering', unchecked: 'not checked'};
 
 export function sourcesPage({signal}) {
@@ -11,15 +11,15 @@ export function sourcesPage({signal}) {
   const list = html('div', {class: 'cards'});
   const vitals = html('dl', {class: 'card vitals', hidden: true});
   const cards = new Map();
-  poll('sources', {}, 3000, signal, ({sources, server}) => {
+  poll('sources', () => ({}), 3000, signal, ({sources, server}) => {
     const megabytes = bytes => count(Math.round(bytes / 2 ** 20));
-    show(vitals,
+    update(vitals,
       figure('Running', count(server.running)),
       figure('Waiting their turn', count(server.queued), server.queued > 0),
       figure('Java heap', [megabytes(server.heap_used), html('small', {}, ` of ${megabytes(server.heap_max)} MB`)]),
       figure('Up for', duration(server.uptime_millis))).hidden = false;
     const troubled = sources.filter(source => source.status === 'down' || source.status === 'silent');
-    show(summary, counted(sources.length, 'source'), troubled.length > 0 && [
+    update(summary, counted(sources.length, 'source'), troubled.length > 0 && [
       ', ', html('b', {class: 'alarm'}, `${troubled.map(source => source.name).join(', ')} not reachable`)]);
     const elements = sources.map(source => {
       if (!cards.has(source.name)) cards.set(source.name, card(source.name));
@@ -42,11 +42,11 @@ function card(name) {
     html('div', {class: 'card-top'}, html('h2', {}, name), status), product, trouble, figures, browser);
   product.className = 'quiet';
   return source => {
-    show(status, badge(STATUS[source.status], source.status));
-    show(product, source.product, source.verified === false && ', a dialect not verified on a live server');
+    update(status, badge(STATUS[source.status], source.status));
+    update(product, source.product, source.verified === false && ', a dialect not verified on a live server');
     const error = source.status === 'silent' ? `No answer for ${duration(source.millis)}.` : source.error ?? '';
-    if (trouble.textContent !== error) show(trouble, error !== '' && problem({message: error}));
-    show(figures,
+    update(trouble, error !== '' && problem({message: error}));
+    update(figures,
       figure('Ping', source.status === 'up' ? duration(source.millis) : '–'),
       figure('Running', count(source.active)),
       figure('Queries', count(source.queries)),
@@ -58,38 +58,9 @@ function card(name) {
 }
 
 function tableBrowser(source) {
-  const content = html('div');
-  const details = html('details', {toggle: load}, html('summary', {}, 'Tables'), content);
-  async function load() {
-    if (!details.open) return;
-    show(content, empty('Reading…'));
-    try {
-      const answer = await call('tables', {source});
-      show(content, tableList(source, answer.tables.map(path => path[0] === answer.default_schema ? path.slice(1) : path)));
-    } catch (failure) {
-      show(content, problem(failure));
-    }
-  }
-  return details;
-}
-
-function tableList(source, paths) {
-  const list = html('ul', {class: 'tables'});
-  const link = path => html('li', {}, html('button', {
+  const link = ({path}) => html('p', {}, html('button', {
     class: 'link',
     click: () => edit(`SELECT * FROM ${[source, ...path].map(quoted).join('.')} LIMIT 100`),
   }, path.join('.')));
-  const filter = word => {
-    const found = paths.filter(path => path.join('.').toLowerCase().includes(word.toLowerCase()));
-    show(list, found.slice(0, LISTED_TABLES).map(link),
-      found.length > LISTED_TABLES && html('li', {class: 'quiet'}, `and ${count(found.length - LISTED_TABLES)} more`),
-      found.length === 0 && html('li', {class: 'quiet'}, 'None'));
-  };
-  filter('');
-  const label = `Find among ${counted(paths.length, 'table')}`;
-  return [
-    paths.length > 10
-      && html('input', {type: 'search', placeholder: label, 'aria-label': label, input: event => filter(event.target.value)}),
-    list,
-  ];
+  return lazy('Tables', async () => tableList(await tablesOf(source), link));
 }

@@ -1,6 +1,8 @@
 import {colourOf, html, sourceTag} from '../dom.js';
 import {counted, duration} from '../format.js';
 
+const MOST_ABREAST = 4;
+
 /** The answer of EXPLAIN (FORMAT JSON) as a tree. Rows flow upward, and what a source runs lies in that source's frame. */
 export function plan({plan: root, remote, rules, rows, millis}) {
   const sources = [...new Set(remote.map(part => part.source))];
@@ -12,8 +14,12 @@ export function plan({plan: root, remote, rules, rows, millis}) {
       fact('In Mullion', local ? counted(local, 'operator') : 'nothing'),
       rules.length > 0 && fact('Rewrites', rules.join(', ')),
       millis !== undefined && fact('Measured', measured({rows, millis}))),
-    html('div', {class: 'plan', tabindex: 0}, branch(root, false)),
+    html('div', {class: leaves(root) > MOST_ABREAST ? 'plan stacked' : 'plan', tabindex: 0}, branch(root, false)),
   ];
+}
+
+function leaves(node) {
+  return node.children.reduce((sum, child) => sum + leaves(child), 0) || 1;
 }
 
 function localOperators(node) {
@@ -43,7 +49,7 @@ function operator(node, pushed) {
   return html('div', {class: pushed ? 'operator' : 'operator local'},
     html('div', {class: 'operator-top'},
       html('span', {}, html('b', {}, node.operator), !pushed && html('span', {class: 'quiet'}, ' in Mullion')),
-      html('span', {class: 'quiet'}, `~${counted(node.estimated_rows, 'row')}`)),
+      html('span', {class: 'quiet'}, node.endless ? 'endless' : node.estimated_rows != null && `~${counted(node.estimated_rows, 'row')}`)),
     detail !== '' && html('code', {}, detail),
     node.reason && html('p', {class: 'kept'}, html('b', {}, 'Why here: '), node.reason),
     node.notes?.map(note => html('p', {class: 'quiet'}, note)));
