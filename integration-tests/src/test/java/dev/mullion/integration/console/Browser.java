@@ -20,7 +20,7 @@ import org.openqa.selenium.logging.LogType;
 
 /** Headless Chromium. With {@code -Dconsole.screenshots=FOLDER} it keeps pictures of the pages. */
 final class Browser implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(90);
+    private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("console.patience", 90));
 
     private final ChromeDriver driver;
 
@@ -49,7 +49,7 @@ final class Browser implements AutoCloseable {
                         .build(),
                 options);
         driver.manage().timeouts().implicitlyWait(PATIENCE).scriptTimeout(PATIENCE);
-        emulate(1360, 860, "light");
+        emulate(1280, 860, "light");
     }
 
     void open(String url) {
@@ -66,6 +66,24 @@ final class Browser implements AutoCloseable {
     void click(String text) {
         driver.findElement(By.xpath("//*[self::a or self::button or self::summary][not(@disabled)][.='" + text + "']"))
                 .click();
+    }
+
+    /** Types where the focus is. */
+    void keys(CharSequence keys) {
+        driver.switchTo().activeElement().sendKeys(keys);
+    }
+
+    void setOnline(boolean online) {
+        driver.executeCdpCommand("Network.enable", Map.of());
+        driver.executeCdpCommand(
+                "Network.emulateNetworkConditions",
+                Map.of("offline", !online, "latency", 0, "downloadThroughput", -1, "uploadThroughput", -1));
+    }
+
+    Path downloadInto(Path folder) {
+        driver.executeCdpCommand(
+                "Browser.setDownloadBehavior", Map.of("behavior", "allow", "downloadPath", folder.toString()));
+        return folder;
     }
 
     /** The texts of all that match now. */
@@ -93,7 +111,7 @@ final class Browser implements AutoCloseable {
         picture(name + "-narrow");
         long overflow =
                 (Long) run("return document.documentElement.scrollWidth - document.documentElement.clientWidth");
-        emulate(1360, 860, "light");
+        emulate(1280, 860, "light");
         return overflow;
     }
 

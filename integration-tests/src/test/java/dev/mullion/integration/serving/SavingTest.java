@@ -28,8 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** CREATE TABLE AS, INSERT INTO and DROP TABLE, in every place that takes them. */
 class SavingTest {
-    private static final String PLAIN =
-            "id, flag, big, exact, r, d, words, bytes, dated, clock, moment, zoned, name, n";
+    private static final String PLAIN = "id, flag, big, d, words, bytes, dated, clock, moment, zoned, name, n";
     private static final String JOINED =
             " FROM pg.kinds e JOIN lite.names l USING (id) JOIN folder.counts c USING (id)";
 
@@ -94,13 +93,13 @@ class SavingTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            pg     | , uid, doc, tags, nums, address, span
-            local  | , uid, doc, tags, nums, address, span, ROW(id, words) AS pair, MAP(ARRAY['a'], ARRAY[id]) AS keyed, moment - TIMESTAMP '2020-01-01 00:00:00' AS since
-            folder | , uid, doc, tags, nums, span, ROW(id, words) AS pair, MAP(ARRAY['a'], ARRAY[id]) AS keyed
-            duck   | , uid, doc
-            lite   | , doc
-            h2     | ''
-            my     | ''
+            pg     | , exact, r, uid, doc, tags, nums, address, span
+            local  | , exact, r, uid, doc, tags, nums, address, span, ROW(id, words) AS pair, MAP(ARRAY['a'], ARRAY[id]) AS keyed, moment - TIMESTAMP '2020-01-01 00:00:00' AS since
+            folder | , exact, r, uid, doc, tags, nums, ROW(id, words) AS pair, MAP(ARRAY['a'], ARRAY[id]) AS keyed
+            duck   | , exact, r, uid, doc
+            lite   | , doc, CAST(d AS DECIMAL(9, 2)) AS short
+            h2     | , exact, r
+            my     | , exact
             """)
     void aJoinOfThreeSourcesReadsBackEqual(String target, String more) throws SQLException {
         String query = "SELECT " + PLAIN + more + JOINED;
@@ -155,7 +154,7 @@ class SavingTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            cy  | CREATE TABLE local.t AS SELECT 1 AS n                          | [PERMISSION_DENIED] you may not write to local
+            cy  | CREATE TABLE local.t AS SELECT 1 AS n                          | you may not write to local
             ana | CREATE TABLE closed.t AS SELECT 1 AS n                         | client_writes: true
             ops | CREATE TABLE t AS SELECT 1 AS n                                | needs its source
             ops | CREATE TABLE pg.theirs AS SELECT 1 AS n                        | [DUPLICATE_NAME]
@@ -167,6 +166,8 @@ class SavingTest {
             ops | CREATE TABLE local.t AS SELECT 1 AS n, 2 AS N                  | two columns are named
             ops | CREATE TABLE pg.t AS SELECT ROW(1, 2) AS pair                  | would not come back from pg
             ops | CREATE TABLE folder.t AS SELECT address FROM pg.kinds          | would not come back from folder
+            ops | CREATE TABLE lite.t AS SELECT exact FROM pg.kinds              | keeps 15 digits of a decimal
+            ops | CREATE TABLE my.t AS SELECT r FROM pg.kinds                    | would not come back from my
             ana | INSERT INTO pg.theirs (price) VALUES (1.239)                   | cannot hold 1.239 exactly
             ana | INSERT INTO pg.theirs (seen) VALUES ('2026-01-01 00:00:00.5')  | keeps 0 decimals of a second
             ana | INSERT INTO pg.theirs (id) VALUES (true)                       | [TYPE_MISMATCH]

@@ -49,7 +49,8 @@ abstract sealed class Codec permits JsonCodec, ProtobufCodec {
         }
         // Never the code for a missing connection: the driver would open another and carry on without its settings.
         Service.ErrorResponse error = new Service.ErrorResponse(
-                List.of(),
+                // In the place of a stack trace. Of a failure to prepare, the driver keeps nothing else.
+                List.of(String.valueOf(failure.getMessage())),
                 failure.getMessage(),
                 Service.ErrorResponse.UNKNOWN_ERROR_CODE,
                 failure.code().sqlState(),

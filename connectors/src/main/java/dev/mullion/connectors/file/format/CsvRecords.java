@@ -19,8 +19,9 @@ final class CsvRecords implements RecordParser {
     private static final Pattern TOTAL = Pattern.compile("(?i)(?:grand |sub)?totals?:?|sum:?");
     private static final Pattern PERIOD = Pattern.compile("(?:19|20)\\d\\d(?:-\\d\\d){0,2}");
 
-    private static final Pattern VALUE_LIKE =
-            Pattern.compile("(?is)\\s*[-+(\\u2212]?[.,]?\\d.*|true|false|nan|[-+]?inf(?:inity)?");
+    /** Text that CSV would take for a number or a truth value. One that starts as a date does is left to be read as one. */
+    private static final Pattern VALUE_LIKE = Pattern.compile(
+            "(?is)(?!\\d+[-/. ]\\w+[-/. ]\\d)\\s*[-+(\\u2212]?[.,]?\\d.*|true|false|nan|[-+]?inf(?:inity)?");
 
     private final Lines lines;
     private final CsvSplitter fields;

@@ -65,9 +65,14 @@ final class FieldTally {
         } else if (CsvWords.isPlaceholder(cell)) {
             placeholders++;
         } else {
-            texts++;
-            firstText = firstText == null ? place.of(cell) : firstText;
+            addText(cell, place);
         }
+    }
+
+    /** Counts a value of a table that has no reading but text. */
+    void addText(Cell cell, ValueExample.Place place) {
+        texts++;
+        firstText = firstText == null ? place.of(cell) : firstText;
     }
 
     /** Counts a JSON string. One that is no time makes them all text. */

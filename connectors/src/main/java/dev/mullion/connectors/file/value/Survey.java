@@ -143,7 +143,13 @@ public final class Survey {
                 case BOOLEAN -> field.booleans++;
                 case BYTES -> nested.field(field.name).add(ObservedType.BINARY);
                 case UUID -> nested.field(field.name).add(ObservedType.UUID);
-                case STRING -> field.addString(cell, scanners, place);
+                case STRING -> {
+                    if (findings.layout() instanceof ReadFindings.Layout.Delimited) {
+                        field.addText(cell, place);
+                    } else {
+                        field.addString(cell, scanners, place);
+                    }
+                }
                 case UNTYPED -> field.addUntyped(cell, scanners, place);
                 case NUMBER -> {
                     if (scanners.point().scan(cell)) {

@@ -37,11 +37,15 @@ public final class MySqlWriting implements Writing {
         return true;
     }
 
-    /** Only its TIMESTAMP is read as an instant. It refuses one outside 1970 to 2038. */
+    /** Its BOOLEAN is an integer, and its FLOAT is read as a DOUBLE. Its TIMESTAMP refuses an instant outside 1970 to 2038. */
     @Override
     public Optional<String> exactType(RelDataType type, Dialect dialect) {
-        Kind kind = Kind.of(type);
-        return kind == Kind.INSTANT ? Optional.of("TIMESTAMP(6) NULL") : Writing.super.exactType(type, dialect);
+        return switch (Kind.of(type)) {
+            case BOOLEAN -> Optional.of("BIT(1)");
+            case REAL -> Optional.empty();
+            case INSTANT -> Optional.of("TIMESTAMP(6) NULL");
+            default -> Writing.super.exactType(type, dialect);
+        };
     }
 
     @Override

@@ -69,11 +69,7 @@ public final class PostgreSqlWriting implements Writing {
             for (int row = 0; row < batch.size(); row++) {
                 for (int column = 0; column < batch.width(); column++) {
                     Object value = batch.get(row, column);
-                    lines.append(
-                                    value == null
-                                            ? "\\N"
-                                            : ESCAPES.escape(
-                                                    PostgreSqlText.of(value, batch.type(column), ZoneOffset.UTC)))
+                    lines.append(value == null ? "\\N" : ESCAPES.escape(text(value, batch.type(column))))
                             .append(column == batch.width() - 1 ? '\n' : '\t');
                 }
             }
@@ -87,5 +83,10 @@ public final class PostgreSqlWriting implements Writing {
     @Override
     public Optional<Triggers> triggers() {
         return Optional.of(new PostgreSqlTriggers());
+    }
+
+    /** JSON keeps its own spelling. */
+    private static String text(Object value, RelDataType type) {
+        return Types.isJson(type) ? (String) value : PostgreSqlText.of(value, type, ZoneOffset.UTC);
     }
 }

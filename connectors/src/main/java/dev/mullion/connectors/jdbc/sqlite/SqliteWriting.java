@@ -28,7 +28,15 @@ public final class SqliteWriting implements Writing {
 
     @Override
     public Optional<String> exactType(RelDataType type, Dialect dialect) {
-        return Types.isJson(type) ? Optional.of(columnType(type, dialect)) : Writing.super.exactType(type, dialect);
+        return Types.isJson(type)
+                ? Optional.of(columnType(type, dialect))
+                : Writing.super.exactType(type, dialect).filter(_name -> Kind.of(type) != Kind.REAL);
+    }
+
+    /** A column of decimals turns their text into doubles. */
+    @Override
+    public int decimalDigits() {
+        return 15;
     }
 
     /** It has no comments on tables, but keeps the text that made each. */

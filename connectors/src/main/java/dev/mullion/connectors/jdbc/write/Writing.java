@@ -28,7 +28,7 @@ public interface Writing {
         return "VARCHAR(128)";
     }
 
-    /** Whether decimals and times are held as their text, and so with every digit. */
+    /** Whether decimals and times are written as their text. */
     default boolean holdsValuesAsText() {
         return false;
     }
@@ -62,6 +62,11 @@ public interface Writing {
     default List<String> renaming(Dialect dialect, String schema, String from, String to, boolean replacing) {
         String rename = "ALTER TABLE " + dialect.tableName(schema, from) + " RENAME TO " + dialect.quote(to);
         return replacing ? List.of("DROP TABLE " + dialect.tableName(schema, to), rename) : List.of(rename);
+    }
+
+    /** The significant digits that a decimal keeps, whatever its column declares. */
+    default int decimalDigits() {
+        return Types.MAX_PRECISION;
     }
 
     /** Whether CREATE TABLE takes effect at once, and no rollback undoes it. */
