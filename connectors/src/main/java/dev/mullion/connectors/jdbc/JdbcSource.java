@@ -240,7 +240,7 @@ public final class JdbcSource
             reached = database;
             return database;
         } catch (MullionException failure) {
-            lastFailure = failure;
+            lastFailure = failure.blaming(name());
             throw failure;
         }
     }

@@ -1,6 +1,5 @@
 package dev.mullion.engine.access;
 
-import com.google.common.collect.Iterables;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.value.Name;
 import java.util.List;
@@ -34,7 +33,7 @@ public record Policy(List<Name> table, Optional<Name> column, String expression)
         if (path.size() < 3 || path.size() > 4) {
             throw ErrorCode.CONFIG.error("a column is source.table.column or source.schema.table.column");
         }
-        return new Policy(path.subList(0, path.size() - 1), Optional.of(Iterables.getLast(path)), expression);
+        return new Policy(path.subList(0, path.size() - 1), Optional.of(path.get(path.size() - 1)), expression);
     }
 
     public static Policy hidden(String column) {
@@ -56,7 +55,7 @@ public record Policy(List<Name> table, Optional<Name> column, String expression)
 
     /** Whether it is for that table of its source. */
     public boolean isFor(String schema, String name, String defaultSchema) {
-        return matches(Iterables.getLast(table), name)
+        return matches(table.get(table.size() - 1), name)
                 && (table.size() == 2 ? schema.equals(defaultSchema) : matches(table.get(1), schema));
     }
 

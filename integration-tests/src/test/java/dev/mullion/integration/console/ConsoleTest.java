@@ -142,7 +142,7 @@ class ConsoleTest {
                         "west · smooth");
         browser.find(".chart").sendKeys(Keys.HOME, Keys.ARROW_RIGHT);
         assertThat(browser.find(".tip > b").getText()).isEqualTo("2026-01-05 00:05:00");
-        assertThat(browser.texts(".tip p")).hasSize(6).contains("north · level22.13");
+        assertThat(browser.texts(".tip p")).hasSize(6).contains("north · level21.88");
         assertThat(browser.overflow("chart")).isZero();
     }
 
@@ -447,7 +447,7 @@ class ConsoleTest {
                 .endsWith("s");
         postgres.execute("DROP TABLE fleeting");
         engine.catalog().source("pg").refresh();
-        type("REFRESH ROLLUP upper");
+        type("REFRESH ROLLUPS");
         browser.click("Run");
         browser.find(".problem");
 

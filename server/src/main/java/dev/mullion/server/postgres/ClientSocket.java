@@ -50,7 +50,7 @@ final class ClientSocket extends AbstractConnection implements Connection.Upgrad
 
     private final MessageReader reader = new MessageReader();
     private final Replies replies = new Replies(new Output());
-    private volatile @Nullable Backend backend;
+    private volatile @Nullable Conversation backend;
     private volatile @Nullable WireError farewell;
     private volatile boolean waiting;
     private volatile boolean writing;
@@ -88,7 +88,7 @@ final class ClientSocket extends AbstractConnection implements Connection.Upgrad
     public void onClose(@Nullable Throwable cause) {
         super.onClose(cause);
         protocol.sockets().remove(this);
-        Backend current = backend;
+        Conversation current = backend;
         if (current != null) {
             // Cancelling may block on a source, and this may be the selector's thread.
             protocol.clients().closeSoon(current.client());
@@ -106,7 +106,7 @@ final class ClientSocket extends AbstractConnection implements Connection.Upgrad
         io.lock();
         try {
             while (getEndPoint().isOpen() && !replaced) {
-                Backend current = backend;
+                Conversation current = backend;
                 Optional<Message> message = current == null
                         ? reader.next(handshake.hasBegun(), LONGEST_BEFORE_LOGIN)
                         : reader.next(true, LONGEST);
@@ -187,7 +187,7 @@ final class ClientSocket extends AbstractConnection implements Connection.Upgrad
         getEndPoint().upgrade(secure);
     }
 
-    void serve(Backend loggedIn) {
+    void serve(Conversation loggedIn) {
         backend = loggedIn;
         getEndPoint().setIdleTimeout(protocol.idleTimeout().toMillis());
         if (!getEndPoint().isOpen()) {
@@ -235,7 +235,7 @@ final class ClientSocket extends AbstractConnection implements Connection.Upgrad
         attended.set(false);
     }
 
-    private void answer(Message message, @Nullable Backend current) {
+    private void answer(Message message, @Nullable Conversation current) {
         WireError why = farewell;
         if (why != null) {
             throw why;

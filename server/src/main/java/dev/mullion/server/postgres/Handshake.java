@@ -62,7 +62,7 @@ final class Handshake {
         int code = message.number();
         boolean secure = socket.getEndPoint().isSecure();
         if (code == CANCEL_REQUEST) {
-            Backend target = protocol.backends().get(message.number());
+            Conversation target = protocol.backends().get(message.number());
             if (target != null) {
                 target.cancel(message.number());
             }
@@ -160,7 +160,7 @@ final class Handshake {
                                     "57P01",
                                     "the connection was ended: it was idle for too long, its user's login changed, or the server is stopping"));
                 });
-        Backend backend = new Backend(socket, client);
+        Conversation backend = new Conversation(socket, client);
         protocol.backends().put(processId, backend);
         socket.serve(backend);
         // A reload since the check would have found no connection to end.

@@ -34,7 +34,7 @@ public final class PostgresProtocol extends AbstractConnectionFactory implements
     private final Optional<SslContextFactory.Server> tls;
     private final Supplier<Duration> idleTimeout;
     private final Set<ClientSocket> sockets = ConcurrentHashMap.newKeySet();
-    private final Map<Integer, Backend> backends = new ConcurrentHashMap<>();
+    private final Map<Integer, Conversation> backends = new ConcurrentHashMap<>();
     private final AtomicInteger lastProcessId = new AtomicInteger();
     private final ScheduledExecutorService timer =
             Executors.newSingleThreadScheduledExecutor(Daemons.named("postgres"));
@@ -96,7 +96,7 @@ public final class PostgresProtocol extends AbstractConnectionFactory implements
     }
 
     /** Those that have logged in, by process id. */
-    Map<Integer, Backend> backends() {
+    Map<Integer, Conversation> backends() {
         return backends;
     }
 

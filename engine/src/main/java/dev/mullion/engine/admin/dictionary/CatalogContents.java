@@ -22,12 +22,12 @@ record CatalogContents(Inventory inventory) {
     private record TypeEntry(PostgreSqlType type, boolean array) {
         /** In the order of {@link #STEMS}. */
         int routine(int job) {
-            return FIRST_ROUTINE + (array ? 0 : type.ordinal() + 1) * JOBS.size() + job;
+            return FIRST_ROUTINE + (array ? 0 : List.of(PostgreSqlType.values()).indexOf(type) + 1) * JOBS.size() + job;
         }
     }
 
     /** A table or an index, with the key whose columns it has if it is an index. */
-    private record Holder(int oid, Relation table, Optional<Constraint> key) {}
+    private record Holder(int oid, ListedRelation table, Optional<Constraint> key) {}
 
     /** Drivers tell an array from any other type by the names of the functions that read and write it. */
     private static final List<String> STEMS =
@@ -83,8 +83,10 @@ record CatalogContents(Inventory inventory) {
                                         inventory.viewpoint().settings().get().entrySet()))
                                 .with("name", Map.Entry::getKey)
                                 .with("setting", Map.Entry::getValue))
-                .put("pg_tables", () -> withKeyFlags(listOf(Relation.Sort.TABLE, "table"), "hasindexes", "hastriggers"))
-                .put("pg_views", () -> listOf(Relation.Sort.VIEW, "view"))
+                .put(
+                        "pg_tables",
+                        () -> withKeyFlags(listOf(ListedRelation.Sort.TABLE, "table"), "hasindexes", "hastriggers"))
+                .put("pg_views", () -> listOf(ListedRelation.Sort.VIEW, "view"))
                 .put(
                         "mullion_session",
                         () -> Contents.of(List.of(inventory))
@@ -102,25 +104,25 @@ record CatalogContents(Inventory inventory) {
 
     private Contents<?, ?> classes() {
         return withKeyFlags(Contents.of(inventory.relations()), "relhasindex", "relhastriggers")
-                .with("oid", Relation::oid)
-                .with("relname", Relation::name)
+                .with("oid", ListedRelation::oid)
+                .with("relname", ListedRelation::name)
                 .with("relnamespace", relation -> relation.namespace().oid())
                 .with("relkind", relation -> relation.sort().letter)
-                .with("relam", relation -> relation.sort() == Relation.Sort.INDEX ? BTREE : 0);
+                .with("relam", relation -> relation.sort() == ListedRelation.Sort.INDEX ? BTREE : 0);
     }
 
-    private Contents<Relation, Relation> listOf(Relation.Sort sort, String word) {
+    private Contents<ListedRelation, ListedRelation> listOf(ListedRelation.Sort sort, String word) {
         return Contents.of(Each.filter(inventory.tables(), table -> table.sort() == sort))
                 .with("schemaname", table -> table.namespace().name())
-                .with(word + "name", Relation::name)
+                .with(word + "name", ListedRelation::name)
                 .with(word + "owner", _table -> inventory.user().name());
     }
 
     /** PostgreSQL keeps foreign keys with triggers, so tools look for them only where a table has some. */
-    private Contents<Relation, Relation> withKeyFlags(
-            Contents<Relation, Relation> contents, String indexes, String triggers) {
-        Set<Relation> indexed = new HashSet<>();
-        Set<Relation> linked = new HashSet<>();
+    private Contents<ListedRelation, ListedRelation> withKeyFlags(
+            Contents<ListedRelation, ListedRelation> contents, String indexes, String triggers) {
+        Set<ListedRelation> indexed = new HashSet<>();
+        Set<ListedRelation> linked = new HashSet<>();
         for (Constraint key : inventory.constraints()) {
             (key.index().isPresent() ? indexed : linked).add(key.table());
             key.target().ifPresent(linked::add);
@@ -129,12 +131,12 @@ record CatalogContents(Inventory inventory) {
     }
 
     private Contents<?, ?> relationNames() {
-        Map<Relation, String> comments = new HashMap<>();
+        Map<ListedRelation, String> comments = new HashMap<>();
         Each.filter(inventory.remarks(), remark -> remark.column().isEmpty())
                 .forEach(remark -> comments.put(remark.table(), remark.text()));
         return Contents.of(inventory.relations())
-                .with("oid", Relation::oid)
-                .with("relname", Relation::name)
+                .with("oid", ListedRelation::oid)
+                .with("relname", ListedRelation::name)
                 .with("nspname", relation -> relation.namespace().name())
                 .with("visible", relation -> inventory.visibility().isVisible(relation))
                 .with("spelled", relation -> inventory.visibility().spelled(relation))

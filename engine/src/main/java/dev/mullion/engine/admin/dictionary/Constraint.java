@@ -14,10 +14,10 @@ import java.util.Optional;
 record Constraint(
         int oid,
         String name,
-        Relation table,
+        ListedRelation table,
         Declarations.Key key,
-        Optional<Relation> index,
-        Optional<Relation> target) {
+        Optional<ListedRelation> index,
+        Optional<ListedRelation> target) {
     Namespace namespace() {
         return table.namespace();
     }

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 record Contents<T, D>(
         List<T> objects,
         Map<String, Cell<T>> outline,
-        Function<T, List<Relation>> needs,
+        Function<T, List<ListedRelation>> needs,
         Function<T, List<D>> details,
         Map<String, Cell<D>> detailed) {
     /** Gives a value of the column's Java class, or a list for an array. */
@@ -43,7 +43,7 @@ record Contents<T, D>(
     }
 
     /** A row for each detail of each object. */
-    <E> Contents<T, E> forEach(Function<T, List<Relation>> described, Function<T, List<E>> found) {
+    <E> Contents<T, E> forEach(Function<T, List<ListedRelation>> described, Function<T, List<E>> found) {
         return new Contents<>(objects, outline, described, found, Map.of());
     }
 
@@ -65,7 +65,7 @@ record Contents<T, D>(
     }
 
     /** The tables that the objects at these places need described. */
-    List<Relation> needed(List<Integer> places) {
+    List<ListedRelation> needed(List<Integer> places) {
         return places.stream()
                 .flatMap(place -> needs.apply(objects.get(place)).stream())
                 .distinct()

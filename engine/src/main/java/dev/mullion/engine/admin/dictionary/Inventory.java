@@ -36,7 +36,7 @@ final class Inventory {
     private final Oids oids;
     private final Set<String> askedFor;
     private final Map<String, Listing> listed = new LinkedHashMap<>();
-    private final Supplier<Map<Namespace, Map<String, Relation>>> tables = Suppliers.memoize(this::list);
+    private final Supplier<Map<Namespace, Map<String, ListedRelation>>> tables = Suppliers.memoize(this::list);
     private final Supplier<List<Constraint>> constraints = Suppliers.memoize(this::findConstraints);
     private final Supplier<Visibility> visibility = Suppliers.memoize(() -> Visibility.of(this));
     private final Map<List<String>, Namespace> namespaces = new HashMap<>();
@@ -45,7 +45,7 @@ final class Inventory {
     private final Map<String, Map<List<String>, List<Column>>> guardedColumns = new HashMap<>();
 
     /** A comment on a table, or on one of its columns. */
-    record Remark(Relation table, String column, String text) {}
+    record Remark(ListedRelation table, String column, String text) {}
 
     /** A source whose name is among the words is waited for, and its failure is the statement's. */
     Inventory(Viewpoint viewpoint, Listings listings, Oids oids, Set<String> askedFor) {
@@ -90,14 +90,14 @@ final class Inventory {
     }
 
     /** The tables and the views. */
-    List<Relation> tables() {
+    List<ListedRelation> tables() {
         return tables.get().values().stream()
                 .flatMap(inSchema -> inSchema.values().stream())
                 .toList();
     }
 
     /** Those, and the indexes. */
-    List<Relation> relations() {
+    List<ListedRelation> relations() {
         return Each.concat(
                 tables(),
                 constraints().stream().flatMap(key -> key.index().stream()).toList());
@@ -123,26 +123,26 @@ final class Inventory {
         return visibility.get();
     }
 
-    boolean isDescribed(Relation table) {
+    boolean isDescribed(ListedRelation table) {
         return table.namespace().source().equals(Catalog.DICTIONARY)
                 || described(table.namespace())
                         .containsKey(List.of(table.namespace().schema(), table.name()));
     }
 
     /** Makes their {@link #columns} known. */
-    void describe(List<Relation> wanted) {
-        List<Relation> missing = Each.filter(wanted, table -> !isDescribed(table));
+    void describe(List<ListedRelation> wanted) {
+        List<ListedRelation> missing = Each.filter(wanted, table -> !isDescribed(table));
         Describer describer = new Describer(catalog(), viewpoint.scope(), wanted.size() == 1);
         missing.stream()
-                .collect(Collectors.groupingBy(Relation::namespace))
+                .collect(Collectors.groupingBy(ListedRelation::namespace))
                 .forEach((namespace, inSchema) -> describer
-                        .describe(namespace, Each.map(inSchema, Relation::name))
+                        .describe(namespace, Each.map(inSchema, ListedRelation::name))
                         .forEach((table, columns) ->
                                 described(namespace).put(List.of(namespace.schema(), table), columns)));
     }
 
     /** None if the table has not been described, or could not be. */
-    List<Column> columns(Relation table) {
+    List<Column> columns(ListedRelation table) {
         DictionaryTable own = table.namespace().source().equals(Catalog.DICTIONARY)
                 ? DictionaryTable.in(table.namespace().schema()).get(table.name())
                 : null;
@@ -153,7 +153,7 @@ final class Inventory {
     }
 
     /** The number of a column, from 1; 0 if the table has none of that name. */
-    int place(Relation table, String column) {
+    int place(ListedRelation table, String column) {
         return Iterables.indexOf(columns(table), each -> each.name().equals(column)) + 1;
     }
 
@@ -177,8 +177,8 @@ final class Inventory {
                 .isEmpty();
     }
 
-    private Map<Namespace, Map<String, Relation>> list() {
-        Map<Namespace, Map<String, Relation>> found = new LinkedHashMap<>();
+    private Map<Namespace, Map<String, ListedRelation>> list() {
+        Map<Namespace, Map<String, ListedRelation>> found = new LinkedHashMap<>();
         DictionaryTable.SCHEMAS.forEach(schema -> listOwn(schema, found));
         List<Source> sources = onlySource().map(List::of).orElseGet(catalog()::sources);
         Map<Source, Listings.Attempt> attempts = Maps.toMap(
@@ -207,7 +207,7 @@ final class Inventory {
         return found;
     }
 
-    private void listOwn(String schema, Map<Namespace, Map<String, Relation>> found) {
+    private void listOwn(String schema, Map<Namespace, Map<String, ListedRelation>> found) {
         Namespace namespace = new Namespace(
                 schema.equals(DictionaryTable.PG_CATALOG) ? PG_CATALOG_OID : INFORMATION_SCHEMA_OID,
                 Catalog.DICTIONARY,
@@ -219,15 +219,15 @@ final class Inventory {
                 namespace,
                 Maps.transformValues(
                         Maps.filterValues(DictionaryTable.in(schema), DictionaryTable::isListed),
-                        table -> new Relation(
+                        table -> new ListedRelation(
                                 table.oid()
                                         .orElseGet(() -> oids.of("relation", Catalog.DICTIONARY, schema, table.name())),
                                 namespace,
                                 table.name(),
-                                table.oid().isPresent() ? Relation.Sort.TABLE : Relation.Sort.VIEW)));
+                                table.oid().isPresent() ? ListedRelation.Sort.TABLE : ListedRelation.Sort.VIEW)));
     }
 
-    private void listGranted(String source, Listing listing, Map<Namespace, Map<String, Relation>> found) {
+    private void listGranted(String source, Listing listing, Map<Namespace, Map<String, ListedRelation>> found) {
         SourceSchema granted = catalog().granted(listing.asSchema(source));
         for (String schema : granted.schemaNames()) {
             Namespace namespace = namespace(source, schema, schema.equals(listing.defaultSchema()));
@@ -237,11 +237,11 @@ final class Inventory {
                     namespace,
                     Maps.toMap(
                             granted.schema(schema).names(),
-                            table -> new Relation(
+                            table -> new ListedRelation(
                                     oids.of("relation", source, schema, table),
                                     namespace,
                                     table,
-                                    views.contains(table) ? Relation.Sort.VIEW : Relation.Sort.TABLE)));
+                                    views.contains(table) ? ListedRelation.Sort.VIEW : ListedRelation.Sort.TABLE)));
         }
     }
 
@@ -270,14 +270,15 @@ final class Inventory {
     }
 
     private Map<String, Declarations> declarations() {
-        tables.get();
+        // Finding the tables makes the listings.
+        Object unused = tables.get();
         listed.forEach((source, listing) -> listing.gap()
                 .ifPresent(
                         why -> viewpoint.scope().warn("the keys and comments of " + source + " are left out: " + why)));
         return Maps.transformValues(listed, Listing::declarations);
     }
 
-    private Optional<Relation> table(String source, String schema, String name) {
+    private Optional<ListedRelation> table(String source, String schema, String name) {
         return Optional.ofNullable(namespaces.get(List.of(source, schema)))
                 .map(tables.get()::get)
                 .map(inSchema -> inSchema.get(name));
@@ -289,7 +290,7 @@ final class Inventory {
         Map<Namespace, Set<String>> taken = new HashMap<>();
         declarations().forEach((source, declared) -> {
             for (Declarations.Key key : declared.keys()) {
-                Optional<Relation> target = key.target()
+                Optional<ListedRelation> target = key.target()
                         .flatMap(other -> table(
                                 source,
                                 other.columns().schema(),
@@ -312,7 +313,8 @@ final class Inventory {
         return found;
     }
 
-    private Constraint constraint(Declarations.Key key, Relation table, Optional<Relation> target, Set<String> taken) {
+    private Constraint constraint(
+            Declarations.Key key, ListedRelation table, Optional<ListedRelation> target, Set<String> taken) {
         String columns = String.join("_", key.columns().names());
         String usual = table.name()
                 + switch (key.sort()) {
@@ -332,11 +334,11 @@ final class Inventory {
                 key,
                 target.isPresent()
                         ? Optional.empty()
-                        : Optional.of(new Relation(
+                        : Optional.of(new ListedRelation(
                                 oids.of("relation", home.source(), home.schema(), name),
                                 home,
                                 name,
-                                Relation.Sort.INDEX)),
+                                ListedRelation.Sort.INDEX)),
                 target);
     }
 }

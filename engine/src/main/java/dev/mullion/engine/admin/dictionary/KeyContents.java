@@ -38,7 +38,9 @@ record KeyContents(Inventory inventory) {
                 () -> Contents.of(inventory.constraints())
                         .with("oid", Constraint::oid)
                         .with("definition", this::definition)
-                        .with("index_oid", key -> key.index().map(Relation::oid).orElse(null))
+                        .with(
+                                "index_oid",
+                                key -> key.index().map(ListedRelation::oid).orElse(null))
                         .with("index_definition", KeyContents::indexDefinition)
                         .with("spelled", key -> Each.map(key.columns(), CatalogRoutines::quoted)),
                 "table_constraints",
@@ -69,9 +71,9 @@ record KeyContents(Inventory inventory) {
                         "conindid",
                         key -> unique.apply(key)
                                 .flatMap(Constraint::index)
-                                .map(Relation::oid)
+                                .map(ListedRelation::oid)
                                 .orElse(0))
-                .with("confrelid", key -> key.target().map(Relation::oid).orElse(0))
+                .with("confrelid", key -> key.target().map(ListedRelation::oid).orElse(0))
                 .with(
                         "confupdtype",
                         key -> key.key()
@@ -146,7 +148,8 @@ record KeyContents(Inventory inventory) {
                 .with("delete_rule", key -> key.key().target().orElseThrow().onDelete());
     }
 
-    private static Contents<Constraint, Constraint> named(List<Constraint> keys, Function<Constraint, Relation> table) {
+    private static Contents<Constraint, Constraint> named(
+            List<Constraint> keys, Function<Constraint, ListedRelation> table) {
         return Contents.of(keys)
                 .withPlace("constraint", Constraint::namespace, Constraint::name)
                 .withPlace(
@@ -161,7 +164,7 @@ record KeyContents(Inventory inventory) {
 
     /** From a foreign key to the key that it refers to, and from any other to itself. */
     private Function<Constraint, Optional<Constraint>> uniqueKeys() {
-        ListMultimap<Relation, Constraint> byTable = Multimaps.index(indexed(), Constraint::table);
+        ListMultimap<ListedRelation, Constraint> byTable = Multimaps.index(indexed(), Constraint::table);
         return key -> key.target().isEmpty()
                 ? Optional.of(key)
                 : Each.first(
@@ -169,7 +172,7 @@ record KeyContents(Inventory inventory) {
                         other -> Set.copyOf(other.columns()).equals(Set.copyOf(key.targetColumns())));
     }
 
-    private List<Integer> places(Relation table, List<String> columns) {
+    private List<Integer> places(ListedRelation table, List<String> columns) {
         return Each.map(columns, column -> inventory.place(table, column));
     }
 

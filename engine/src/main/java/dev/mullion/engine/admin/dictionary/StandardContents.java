@@ -31,15 +31,16 @@ record StandardContents(Inventory inventory) {
                         () -> named(inventory.tables())
                                 .with(
                                         "table_type",
-                                        table -> table.sort() == Relation.Sort.VIEW ? "VIEW" : "BASE TABLE"),
-                "views", () -> named(Each.filter(inventory.tables(), table -> table.sort() == Relation.Sort.VIEW)),
+                                        table -> table.sort() == ListedRelation.Sort.VIEW ? "VIEW" : "BASE TABLE"),
+                "views",
+                        () -> named(Each.filter(inventory.tables(), table -> table.sort() == ListedRelation.Sort.VIEW)),
                 "columns", this::columns,
                 "table_privileges", this::privileges,
                 "role_table_grants", this::privileges);
     }
 
-    private static Contents<Relation, Relation> named(List<Relation> tables) {
-        return Contents.of(tables).withPlace("table", Relation::namespace, Relation::name);
+    private static Contents<ListedRelation, ListedRelation> named(List<ListedRelation> tables) {
+        return Contents.of(tables).withPlace("table", ListedRelation::namespace, ListedRelation::name);
     }
 
     private Contents<?, ?> privileges() {

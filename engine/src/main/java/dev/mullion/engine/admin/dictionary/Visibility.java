@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * @param searched the schemas in which it is looked for, {@code pg_catalog} first
  * @param reached by name, the tables that it may mean; with more than one, it is ambiguous
  */
-record Visibility(List<Namespace> searched, Map<String, List<Relation>> reached) {
+record Visibility(List<Namespace> searched, Map<String, List<ListedRelation>> reached) {
     static Visibility of(Inventory inventory) {
         DefaultSchema home = inventory.catalog().home();
         List<List<Namespace>> steps =
@@ -29,22 +29,22 @@ record Visibility(List<Namespace> searched, Map<String, List<Relation>> reached)
             steps.addAll(
                     named.isEmpty() && schema.text().equals(DefaultSchema.PUBLIC) ? usual(inventory) : List.of(named));
         }
-        Map<Namespace, List<Relation>> relations =
-                inventory.relations().stream().collect(Collectors.groupingBy(Relation::namespace));
-        Map<String, List<Relation>> reached = new HashMap<>();
+        Map<Namespace, List<ListedRelation>> relations =
+                inventory.relations().stream().collect(Collectors.groupingBy(ListedRelation::namespace));
+        Map<String, List<ListedRelation>> reached = new HashMap<>();
         steps.forEach(step -> step.stream()
                 .flatMap(namespace -> relations.getOrDefault(namespace, List.of()).stream())
-                .collect(Collectors.groupingBy(Relation::name))
+                .collect(Collectors.groupingBy(ListedRelation::name))
                 .forEach(reached::putIfAbsent));
         return new Visibility(steps.stream().flatMap(List::stream).distinct().toList(), reached);
     }
 
-    boolean isVisible(Relation relation) {
+    boolean isVisible(ListedRelation relation) {
         return reached.getOrDefault(relation.name(), List.of()).contains(relation);
     }
 
     /** Its shortest name that means nothing else. */
-    String spelled(Relation relation) {
+    String spelled(ListedRelation relation) {
         return List.of(relation).equals(reached.get(relation.name()))
                 ? CatalogRoutines.quoted(relation.name())
                 : relation.qualifiedName();

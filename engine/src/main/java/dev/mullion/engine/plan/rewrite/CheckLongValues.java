@@ -1,6 +1,5 @@
 package dev.mullion.engine.plan.rewrite;
 
-import com.google.common.collect.Iterables;
 import dev.mullion.engine.plan.rule.Rule;
 import dev.mullion.engine.plan.rule.RuleTrace;
 import dev.mullion.plan.Constant;
@@ -64,8 +63,9 @@ public final class CheckLongValues extends Rule<RelNode> {
     private static Sized check(RelNode plan, boolean repeated, Set<Scalar> found) {
         List<Sized> below = new ArrayList<>();
         RelNode node = Plans.mapBelow(plan, input -> {
-            below.add(check(input, repeated || plan instanceof Recursion, found));
-            return Iterables.getLast(below).plan();
+            Sized sized = check(input, repeated || plan instanceof Recursion, found);
+            below.add(sized);
+            return sized.plan();
         });
         double columns = below.stream().mapToDouble(Sized::longest).reduce(STORED, Math::max);
         RelNode checked = node.accept(new RexShuttle() {

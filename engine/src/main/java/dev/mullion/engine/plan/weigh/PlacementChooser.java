@@ -2,6 +2,7 @@ package dev.mullion.engine.plan.weigh;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.common.primitives.Doubles;
 import dev.mullion.engine.plan.cost.RowEstimates;
@@ -76,12 +77,13 @@ public final class PlacementChooser {
         if (costs.isEmpty()) {
             return Choice.only(pushed);
         }
-        List<Remote> gaining = Each.filter(
-                costs.keySet(), part -> costs.get(part).kept() < costs.get(part).pushed());
+        List<Remote> gaining = List.copyOf(
+                Maps.filterValues(costs, cost -> cost.kept() < cost.pushed()).keySet());
         List<Remote> parts = gaining.isEmpty()
                 ? List.of(Collections.max(
-                        costs.keySet(),
-                        Comparator.comparingDouble(part -> costs.get(part).pushed())))
+                                costs.entrySet(),
+                                Map.Entry.comparingByValue(Comparator.comparingDouble(PartCosts::pushed)))
+                        .getKey())
                 : gaining;
         double there =
                 parts.stream().map(costs::get).mapToDouble(PartCosts::pushed).sum();

@@ -1,6 +1,5 @@
 package dev.mullion.engine.stored.saved;
 
-import com.google.common.collect.Iterables;
 import dev.mullion.engine.access.Grant;
 import dev.mullion.engine.access.User;
 import dev.mullion.engine.catalog.Catalog;
@@ -119,7 +118,7 @@ record SavePlace(
             return true;
         }
         Optional<String> schema = path.get(1).among(schemas.schemaNames());
-        boolean named = Iterables.getLast(path).among(List.of(table.table())).isPresent();
+        boolean named = path.get(path.size() - 1).among(List.of(table.table())).isPresent();
         return schema.isPresent()
                 ? schema.get().equals(table.schema()) && (path.size() == 2 || named)
                 : path.size() == 2 && named && table.schema().equals(schemas.defaultSchemaName());

@@ -1,7 +1,6 @@
 package dev.mullion.engine.stored.saved;
 
 import com.google.common.base.Utf8;
-import com.google.common.collect.Iterables;
 import dev.mullion.engine.access.User;
 import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.batch.BatchStream;
@@ -139,7 +138,7 @@ public final class TableStatements implements CommandHandler<TableCommand> {
         if (publish.table().get(0).among(List.of(Catalog.LOCAL)).isEmpty()) {
             throw ErrorCode.INVALID_ARGUMENT.error("only a table of local is published; the config grants the others");
         }
-        Name name = Iterables.getLast(publish.table());
+        Name name = publish.table().get(publish.table().size() - 1);
         local.publish(
                 name,
                 audience -> publish.withdraw()

@@ -3,7 +3,7 @@ package dev.mullion.engine.admin.dictionary;
 import dev.mullion.engine.value.routine.CatalogRoutines;
 
 /** A table, a view, or the index that stands for a key. */
-record Relation(int oid, Namespace namespace, String name, Sort sort) {
+record ListedRelation(int oid, Namespace namespace, String name, Sort sort) {
     /** Each has a letter in {@code pg_class.relkind}. */
     enum Sort {
         TABLE("r"),

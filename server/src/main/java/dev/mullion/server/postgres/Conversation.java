@@ -27,7 +27,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /** A connection that has logged in: answers each of its messages. One thread at a time does that; any may cancel. */
-final class Backend {
+final class Conversation {
     private static final SecureRandom RANDOM = new SecureRandom();
 
     /** The settings whose every change a client is told of. */
@@ -68,7 +68,7 @@ final class Backend {
     /** The text in which a failure's position counts. */
     private String subject = "";
 
-    Backend(ClientSocket socket, ClientConnection client) {
+    Conversation(ClientSocket socket, ClientConnection client) {
         this.socket = socket;
         this.client = client;
         this.replies = socket.replies();
