@@ -134,7 +134,7 @@ final class MongoStream implements BatchStream {
         List<Pipeline.Output> outputs = pipeline.outputs();
         Batch batch = new Batch(Each.map(outputs, output -> output.reading().type()));
         while (!batch.isFull() && documents.hasNext()) {
-            BsonDocument document = documents.next();
+            BsonDocument document = Objects.requireNonNull(documents.next());
             if (pipeline.others().isPresent()) {
                 requireNoOthers(document, documents);
             }

@@ -88,12 +88,12 @@ class FolderTest extends InFolder {
     void aDataFileThatCannotBeReadIsAnErrorUntilItIsExcluded() {
         write("t/january.csv", "x\n1\n");
         write("t/old.csv", "x\n2\n");
-        write("t/march.xlsx", "PK");
+        write("t/march.xls", "PK");
         write("t/_SUCCESS", "");
         assertThatThrownBy(() -> Queries.once(folder, ".", Map.of(), "SELECT * FROM s.t"))
-                .hasMessageContainingAll("t/march.xlsx", "exclude");
+                .hasMessageContainingAll("t/march.xls", "exclude");
         // A pattern that may be meant for tables drops no rows.
-        assertThat(Queries.once(folder, ".", Map.of("exclude", List.of("*.xlsx", "old*")), "SELECT SUM(x) FROM s.t")
+        assertThat(Queries.once(folder, ".", Map.of("exclude", List.of("*.xls", "old*")), "SELECT SUM(x) FROM s.t")
                         .rows())
                 .containsExactly("3");
         assertThat(Queries.once(

@@ -5,6 +5,7 @@ import com.google.common.collect.Iterables;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.error.Position;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -22,7 +23,7 @@ final class Places {
         Position inner = failure.position().get();
         // The query that COPY makes for a table begins before the text does.
         List<String> lines = Splitter.on(LINE_END).splitToList(whole.substring(0, Math.max(0, offset)));
-        String last = Iterables.getLast(lines);
+        String last = Objects.requireNonNull(Iterables.getLast(lines));
         int shift = inner.line() > 1 ? 0 : last.codePointCount(0, last.length()) + Math.min(0, offset);
         return failure.code()
                 .error(

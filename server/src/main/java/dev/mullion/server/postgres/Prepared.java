@@ -2,7 +2,6 @@ package dev.mullion.server.postgres;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.language.parse.ConnectionStatement;
@@ -43,8 +42,8 @@ final class Prepared {
     Prepared(String sent, List<Script.Excerpt> statements, List<Integer> declared) {
         this.sent = sent;
         this.declared = declared;
-        Script.Excerpt last = Iterables.getLast(statements, new Script.Excerpt("", 0));
-        int start = Iterables.getFirst(statements, last).offset();
+        Script.Excerpt last = statements.isEmpty() ? new Script.Excerpt("", 0) : statements.get(statements.size() - 1);
+        int start = statements.isEmpty() ? 0 : statements.get(0).offset();
         this.script = statements.size() > 1 ? new Script.Excerpt(sent.substring(start), start) : last;
         try {
             this.own = statements.size() == 1 ? ConnectionStatement.parse(last.text()) : Optional.empty();

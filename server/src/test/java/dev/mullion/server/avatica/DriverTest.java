@@ -249,7 +249,9 @@ class DriverTest {
                 .hasMessageContaining("[UNKNOWN_COLUMN] line 1, column 8")
                 .isInstanceOfSatisfying(AvaticaSqlException.class, failure -> {
                     assertThat(failure.getSQLState()).isEqualTo("42703");
-                    assertThat(failure.getStackTraces()).isEmpty();
+                    assertThat(failure.getStackTraces())
+                            .containsExactly(
+                                    "[UNKNOWN_COLUMN] line 1, column 8: unknown column pirce; did you mean price?");
                 });
     }
 

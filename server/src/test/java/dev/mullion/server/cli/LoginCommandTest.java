@@ -142,8 +142,11 @@ class LoginCommandTest {
     }
 
     @Test
-    void withUsersAServerMayListenBeyondLoopback() throws Exception {
+    void withUsersAServerListensBeyondLoopbackWithoutTlsOnlyIfItIsToldTo() throws Exception {
         Path file = Files.writeString(folder.resolve("wide.yaml"), "server: {host: 0.0.0.0}" + users);
+        assertThatThrownBy(() -> Config.load(file, Map.of())).hasMessageContaining("in the clear");
+
+        Files.writeString(file, "server: {host: 0.0.0.0, allow_passwords_without_tls: true}" + users);
         assertThat(Config.load(file, Map.of()).host()).isEqualTo("0.0.0.0");
     }
 

@@ -93,7 +93,7 @@ class OperationsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"/admin", "/admin/app.js", "/admin/api/sources", "/metrics", "/health/sources"})
+    @ValueSource(strings = {"/admin/api/sources", "/admin/api/file", "/metrics", "/health/sources"})
     void needsALoginAndItsOwnOrigin(String path) throws Exception {
         assertThat(send(HttpRequest.newBuilder(URI.create(endpoint.httpUrl() + path)))
                         .statusCode())
@@ -101,6 +101,40 @@ class OperationsTest {
         assertThat(send(request("ops", path).header("Origin", "http://127.0.0.1:1"))
                         .statusCode())
                 .isEqualTo(403);
+    }
+
+    @Test
+    void aPagesLoginIsItsCookieAloneAndEndsWhenItLogsOut() throws Exception {
+        assertThat(send(fromPage("server", "{}", "none=1")
+                                .header(
+                                        "Authorization",
+                                        request("ops", "/")
+                                                .build()
+                                                .headers()
+                                                .firstValue("Authorization")
+                                                .orElseThrow()))
+                        .body())
+                .isEqualTo("{\"logged_out\":true}");
+        assertThat(send(fromPage("login", "{\"user\":\"ana\",\"password\":\"wrong\"}", "none=1"))
+                        .body())
+                .contains("LOGIN_FAILED");
+
+        String cookie = send(fromPage("login", "{\"user\":\"ana\",\"password\":\"open\"}", "none=1"))
+                .headers()
+                .firstValue("Set-Cookie")
+                .orElseThrow();
+        assertThat(cookie).contains("HttpOnly", "SameSite=Strict");
+        String shown = cookie.substring(0, cookie.indexOf(';'));
+        assertThat(send(fromPage("server", "{}", shown)).body()).contains("\"user\":\"ana\"");
+
+        send(fromPage("logout", "{}", shown));
+        assertThat(send(fromPage("server", "{}", shown)).body()).isEqualTo("{\"logged_out\":true}");
+    }
+
+    private static HttpRequest.Builder fromPage(String call, String body, String cookie) {
+        return HttpRequest.newBuilder(URI.create(endpoint.httpUrl() + "/admin/api/" + call))
+                .headers("Content-Type", "application/json", "X-Mullion-Page", "1", "Cookie", cookie)
+                .POST(HttpRequest.BodyPublishers.ofString(body));
     }
 
     @Test
@@ -128,7 +162,7 @@ class OperationsTest {
                         "mullion_query_duration_seconds_bucket{le=\"+Inf\"}", 2,
                         "mullion_query_rows_total", 3,
                         "mullion_source_queries_total{source=\"lite\"}", 2,
-                        "mullion_source_failed_queries_total{source=\"lite\"}", 1)
+                        "mullion_source_failed_queries_total{source=\"lite\"}", 0)
                 .forEach((series, growth) -> assertThat(value(after, series) - value(before, series))
                         .as(series)
                         .isEqualTo(growth.doubleValue()));

@@ -42,7 +42,7 @@ class BadInputTest {
             SELEC 1 ==> found SELEC; did you mean SELECT?
             SELECT a::money ==> [UNSUPPORTED] line 1, column 11: unknown type money
             SELECT * FROM a ANTI JOIN b ON c ==> [UNSUPPORTED] line 1, column 17: ANTI JOIN is not supported in SQL
-            drop table t ==> [READ_ONLY] line 1, column 1: Mullion only reads, so it does not run DROP
+            drop index t ==> [READ_ONLY] line 1, column 1: Mullion only reads and saves results, so it does not run this DROP
             EXPLAIN INSERT INTO t VALUES (@a) ==> [READ_ONLY] line 1, column 9
             WITH t AS (SELECT 1) DELETE FROM u ==> [READ_ONLY] line 1, column 22
             SELECT a INTO u FROM t ==> [READ_ONLY] line 1, column 10
