@@ -1,5 +1,6 @@
 package dev.mullion.plan;
 
+import com.google.common.base.Ascii;
 import dev.mullion.plan.type.Types;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,6 +41,8 @@ import org.apache.calcite.rex.RexNode;
  * EXPLAIN; result labels travel beside the plan.
  */
 public final class Plans {
+    private static final int LONGEST_NAME = 1_000;
+
     private Plans() {}
 
     /** The context for one statement's operators. Not safe to share between threads. */
@@ -55,7 +58,9 @@ public final class Plans {
     public static RelDataType rowType(List<String> names, List<RelDataType> types) {
         RelDataTypeFactory.Builder row = Types.FACTORY.builder();
         for (int index = 0; index < names.size(); index++) {
-            row.add(names.get(index), types.get(index));
+            // Calcite remembers every row type for as long as there is memory, and a label can be a whole statement
+            // long.
+            row.add(Ascii.truncate(names.get(index), LONGEST_NAME, "..."), types.get(index));
         }
         return row.uniquify().build();
     }

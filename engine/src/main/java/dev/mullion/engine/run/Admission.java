@@ -180,7 +180,15 @@ final class Admission {
     /** In fair order. One that lacks a source's connections keeps later ones from taking them as they come free. */
     private void admitWhatFits() {
         Set<String> promised = new HashSet<>();
+        Ticket refused = null;
         for (Ticket ticket : inFairOrder()) {
+            // A flood is mostly of one query, and looking at each would slow every other user's start.
+            if (refused != null
+                    && ticket.isOf(refused)
+                    && ticket.sources.equals(refused.sources)
+                    && ticket.shares.equals(refused.shares)) {
+                continue;
+            }
             if (ticket.shares.keySet().stream().noneMatch(promised::contains)
                     && obstacle(ticket).isEmpty()) {
                 waiting.remove(ticket);
@@ -188,6 +196,7 @@ final class Admission {
                 ticket.admitted.countDown();
                 continue;
             }
+            refused = ticket;
             ticket.shares.forEach((source, share) -> {
                 if (!promised.contains(source) && inUse(source, other -> true) > share.limit() - share.count()) {
                     promised.add(source);

@@ -12,7 +12,7 @@ class OverPostgreSqlProtocolTest {
     void randomQueries() {
         Target duckDb = Each.first(Target.all(), target -> target.name().equals("duckdb"))
                 .orElseThrow();
-        try (Comparison comparison = new Comparison(duckDb, true, System.out::println)) {
+        try (Comparison comparison = new Comparison(duckDb, true, _line -> {})) {
             for (int number = 0; number < 60; number++) {
                 comparison.run(Case.of(number % 3 == 0 ? number : Dice.FIRST_TYPED + number), false);
             }

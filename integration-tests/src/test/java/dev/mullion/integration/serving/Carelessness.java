@@ -8,7 +8,7 @@ import org.postgresql.PGStatement;
 
 /** The ways in which one user could take a server from the others. Each goes on until it is refused. */
 enum Carelessness {
-    OPEN_RESULTS("SELECT id, repeat(label, 120) FROM pg.ticks WHERE id <= 800") {
+    OPEN_RESULTS("SELECT id, repeat(label, 900) FROM pg.ticks WHERE id <= 800") {
         @Override
         void indulge(Connection connection, String query) throws SQLException {
             // With a transaction and a fetch size, PostgreSQL's driver leaves the rest of a result on the server.

@@ -217,7 +217,8 @@ class MessagesTest {
         try (RawClient bystander = RawClient.ready(port)) {
             for (int seed = 0; seed < Integer.getInteger("mullion.test.fuzz", 600); seed++) {
                 Random random = new Random(seed);
-                PostgreSqlType type = PostgreSqlType.values()[random.nextInt(PostgreSqlType.values().length)];
+                PostgreSqlType type =
+                        List.of(PostgreSqlType.values()).get(random.nextInt(PostgreSqlType.values().length));
                 boolean array = random.nextBoolean();
                 byte[] value = new byte[List.of(1, 2, 4, 8, 10, 16).get(random.nextInt(6))];
                 IntStream.range(0, value.length)
