@@ -100,10 +100,28 @@ class WorkbookTest extends InFolder {
     }
 
     @Test
+    void aNoteBelowTheTableIsNoRow() throws IOException {
+        book(
+                "t.xlsx",
+                false,
+                sheet(
+                        row(text("id"), text("n")),
+                        row(value(0, "1"), value(0, "2")),
+                        row(),
+                        row(text("Source: finance"))));
+
+        assertThatThrownBy(() -> Queries.once(folder, ".", Map.of(), "SELECT * FROM s.t"))
+                .hasMessageContaining("a note, from line 4");
+        assertThat(Queries.once(folder, ".", Map.of("footer_rows", 1), "SELECT * FROM s.t")
+                        .rows())
+                .containsExactly("1|2");
+    }
+
+    @Test
     void eachSheetIsATableAndNoneDisplacesAnotherFile() throws IOException {
         String one = sheet(row(text("n")), row(value(0, "1")));
         book("two.xlsx", false, one, sheet(row(text("n")), row(value(0, "2"))));
-        book("sales.xlsx", false, one);
+        book("sales.xlsx", false, one, sheet());
         write("sales.csv", "n\n3\n");
         write("broken.xlsx", "no archive");
 

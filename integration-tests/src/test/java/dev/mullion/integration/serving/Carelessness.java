@@ -12,7 +12,7 @@ enum Carelessness {
         @Override
         void indulge(Connection connection, String query) throws SQLException {
             // With a transaction and a fetch size, PostgreSQL's driver leaves the rest of a result on the server.
-            connection.setAutoCommit(!isPostgres(connection));
+            connection.setAutoCommit(!Sql.isPostgres(connection));
             for (int count = 0; count < 2_000; count++) {
                 Statement statement = connection.createStatement();
                 statement.setFetchSize(1);
@@ -25,7 +25,7 @@ enum Carelessness {
         void indulge(Connection connection, String query) throws SQLException {
             for (int count = 0; count < 400; count++) {
                 PreparedStatement statement = connection.prepareStatement(query + count);
-                if (isPostgres(connection)) {
+                if (Sql.isPostgres(connection)) {
                     statement.unwrap(PGStatement.class).setPrepareThreshold(1);
                     statement.execute();
                 }
@@ -64,9 +64,5 @@ enum Carelessness {
         } catch (SQLException | RuntimeException refused) {
             return Sql.said(refused);
         }
-    }
-
-    static boolean isPostgres(Connection connection) throws SQLException {
-        return connection.isWrapperFor(org.postgresql.PGConnection.class);
     }
 }

@@ -13,6 +13,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import org.apache.calcite.avatica.AvaticaSqlException;
+import org.postgresql.PGConnection;
 
 /** What these tests do as clients. */
 public final class Sql {
@@ -24,7 +25,9 @@ public final class Sql {
     /** Each row as its values between spaces; none for a statement that gives no rows. */
     public static List<String> rows(Connection connection, String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
-            return statement.execute(sql) ? rows(statement.getResultSet()) : List.of();
+            // PostgreSQL's driver gives each statement of a script its own result, and a SET may come first.
+            boolean given = statement.execute(sql) || (isPostgres(connection) && statement.getMoreResults());
+            return given ? rows(statement.getResultSet()) : List.of();
         }
     }
 
@@ -97,5 +100,9 @@ public final class Sql {
             }
         }
         return last;
+    }
+
+    static boolean isPostgres(Connection connection) throws SQLException {
+        return connection.isWrapperFor(PGConnection.class);
     }
 }

@@ -223,7 +223,7 @@ final class Workload {
             case BROWSE ->
                 new Answer(
                         Sql.rows(
-                                        Carelessness.isPostgres(connection)
+                                        Sql.isPostgres(connection)
                                                 ? connection.getMetaData().getColumns(null, "pg", "ticks", null)
                                                 : connection.getMetaData().getColumns("pg", "public", "ticks", null))
                                 .stream()

@@ -41,6 +41,11 @@ final class CsvRecords implements RecordParser {
 
     private boolean firstRowWaits;
     private long totalLine;
+
+    /** Of the first of the latest rows, if they stand after a gap and have only their first cell, as notes do. */
+    private long noteLine;
+
+    private boolean afterGap;
     private long remaining;
 
     /** Takes the rows that {@link #count} found, where the last are to be left out. */
@@ -73,6 +78,9 @@ final class CsvRecords implements RecordParser {
             if (totalLine > 0 && doubtsTotals) {
                 findings.doubt("ends with what looks like a row of totals, on line " + totalLine
                         + "; set footer_rows: 1 to leave it out, or footer_rows: 0 if it is data");
+            } else if (noteLine > 0 && doubtsTotals) {
+                findings.doubt("ends with what looks like a note, from line " + noteLine
+                        + "; set footer_rows to the number of such rows, or footer_rows: 0 if they are data");
             }
             return false;
         }
@@ -94,6 +102,14 @@ final class CsvRecords implements RecordParser {
             } else {
                 cell.set(names.get(field), Token.NULL, lines.bytes(), 0, 0);
             }
+        }
+        if (afterGap || noteLine > 0) {
+            boolean alone = row.size() > 1
+                    && IntStream.range(1, row.size())
+                            .allMatch(cell -> row.cell(cell).token() == Token.NULL)
+                    && !CsvLayout.looksLikeValue(row.cell(0).text());
+            noteLine = !alone ? 0 : noteLine > 0 ? noteLine : row.line();
+            afterGap = false;
         }
         Cell first = row.cell(0);
         boolean likely = first.end() > first.start() && "TtSsGg".indexOf(first.bytes()[first.start()]) >= 0;
@@ -161,6 +177,7 @@ final class CsvRecords implements RecordParser {
                 return true;
             }
             remaining++;
+            afterGap = !names.isEmpty();
             findings.obstruct("has blank rows");
         }
         return false;

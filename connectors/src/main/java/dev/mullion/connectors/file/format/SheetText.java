@@ -52,13 +52,13 @@ final class SheetText extends InputStream {
         end = sample.stream().mapToInt(line -> line.cells().lastKey() + 1).max().orElse(0);
     }
 
-    /** The sheet of that name, or the only one that is not hidden. */
+    /** The sheet of that name, or the only one that is a table. */
     static InputStream open(Path file, Optional<String> name) throws IOException {
-        ReadableWorkbook book = Workbooks.open(file, true);
+        ReadableWorkbook book = Workbooks.open(file);
         try {
             List<Sheet> all = book.getSheets().toList();
             List<Sheet> found = name.map(own -> new Name(own, false).matches(all, Sheet::getName))
-                    .orElseGet(() -> Workbooks.visible(book));
+                    .orElseGet(() -> Workbooks.tables(book));
             if (found.size() != 1) {
                 throw MalformedInput.input(
                         1,

@@ -1,5 +1,6 @@
 package dev.mullion.connectors.file.format;
 
+import dev.mullion.plan.Each;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -7,9 +8,11 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
+import org.dhatim.fastexcel.reader.CellType;
 import org.dhatim.fastexcel.reader.ExcelReaderException;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.ReadingOptions;
@@ -32,28 +35,40 @@ public final class Workbooks {
 
     private Workbooks() {}
 
-    /** The names of the sheets that are not hidden; none if the file cannot be read. */
+    /** The names of the sheets that are tables; none if the file cannot be read. */
     public static List<String> sheets(Path file) {
-        try (ReadableWorkbook book = open(file, false)) {
-            return visible(book).stream().map(Sheet::getName).toList();
+        try (ReadableWorkbook book = open(file)) {
+            return tables(book).stream().map(Sheet::getName).toList();
         } catch (IOException | RuntimeException toldByItsOwnQueries) {
             return List.of();
         }
     }
 
-    static List<Sheet> visible(ReadableWorkbook book) {
-        return book.getSheets()
+    /** Those that are not hidden, but for charts and empty ones where there are others. */
+    static List<Sheet> tables(ReadableWorkbook book) {
+        List<Sheet> visible = book.getSheets()
                 .filter(sheet -> sheet.getVisibility() == SheetVisibility.VISIBLE)
                 .toList();
+        List<Sheet> filled = visible.size() < 2 ? visible : Each.filter(visible, Workbooks::mayHaveValues);
+        return filled.isEmpty() ? visible : filled;
     }
 
-    static ReadableWorkbook open(Path file, boolean forRows) throws IOException {
+    private static boolean mayHaveValues(Sheet sheet) {
+        try (Stream<org.dhatim.fastexcel.reader.Row> rows = sheet.openStream()) {
+            return rows.anyMatch(
+                    row -> row.stream().anyMatch(cell -> cell != null && cell.getType() != CellType.EMPTY));
+        } catch (IOException | RuntimeException toldByItsOwnQueries) {
+            return true;
+        }
+    }
+
+    static ReadableWorkbook open(Path file) throws IOException {
         try (ZipFile zip = new ZipFile(file.toFile())) {
             long all = 0;
             long held = 0;
             for (ZipEntry entry : Collections.list(zip.entries())) {
                 boolean sheet = SHEET.matcher(entry.getName()).matches();
-                if ((forRows || !sheet) && !NEVER_READ.matcher(entry.getName()).matches()) {
+                if (!NEVER_READ.matcher(entry.getName()).matches()) {
                     long size = measure(zip, entry, sheet ? MOST_BYTES - all : MOST_HELD_BYTES - held);
                     all += size;
                     held += sheet ? 0 : size;
@@ -69,7 +84,11 @@ public final class Workbooks {
     }
 
     static MalformedInput damage(long row, RuntimeException failure) {
-        return MalformedInput.input(row, "the workbook is damaged: " + failure.getMessage());
+        return MalformedInput.input(
+                row,
+                String.valueOf(failure.getMessage()).equals("Unknown cell type : d")
+                        ? "its dates are in the form of Strict Open XML, which is not read; save it as an ordinary workbook"
+                        : "the workbook is damaged: " + failure.getMessage());
     }
 
     /** The size that an entry states is checked first, and then its true one. */
