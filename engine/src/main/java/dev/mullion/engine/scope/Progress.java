@@ -41,8 +41,11 @@ public final class Progress {
         return holding;
     }
 
-    public void charge(Holding account) {
+    /** Begins a statement. Those of one script may share their progress. */
+    public void begin(Holding account) {
         holding = account;
+        reads = List.of();
+        written.set(0);
     }
 
     /** The rows that it has saved so far. */

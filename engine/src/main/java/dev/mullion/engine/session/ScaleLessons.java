@@ -16,17 +16,24 @@ import java.util.Optional;
 public final class ScaleLessons {
     private static final int MOST_CHARACTERS = 4 << 20;
 
-    private final Cache<String, DecimalScales> learned = Caffeine.newBuilder()
+    private final Cache<Lesson, DecimalScales> learned = Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumWeight(MOST_CHARACTERS)
-            .<String, DecimalScales>weigher((text, _scales) -> text.length())
+            .<Lesson, DecimalScales>weigher((lesson, _scales) -> lesson.query().length())
             .build();
+
+    /** Each user has their own, since another's run of the same text may have met rows that a policy hides. */
+    private record Lesson(String user, String query) {
+        static Lesson of(String query, QueryScope scope) {
+            return new Lesson(scope.progress().holding().tenant().name(), query);
+        }
+    }
 
     /** The scales for the statement that the scope runs, which is known by the first query that it binds. */
     public DecimalScales of(String query, QueryScope scope) {
         return scope.progress()
                 .scaling(() -> {
-                    DecimalScales known = learned.getIfPresent(key(query));
+                    DecimalScales known = learned.getIfPresent(Lesson.of(key(query), scope));
                     return new Progress.Scaling(
                             key(query), known == null ? DecimalScales.UNTRIED : known, known != null, Map.of());
                 })
@@ -39,8 +46,9 @@ public final class ScaleLessons {
         if (tried == null) {
             return overflow;
         }
+        Lesson lesson = Lesson.of(tried.query(), scope);
         Optional<DecimalScales> next = tried.scales().after(overflow.detail());
-        next.ifPresentOrElse(scales -> learned.put(tried.query(), scales), () -> learned.invalidate(tried.query()));
+        next.ifPresentOrElse(scales -> learned.put(lesson, scales), () -> learned.invalidate(lesson));
         Optional<Position> position = DecimalScales.siteIn(overflow.detail()).map(tried.sites()::get);
         MullionException failure;
         if (next.isPresent() || tried.inherited()) {

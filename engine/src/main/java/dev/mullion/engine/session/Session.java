@@ -141,7 +141,7 @@ public final class Session {
     public Signature prepare(String script, Map<Integer, RelDataType> declared, QueryScope scope) {
         User user = user();
         try (Holding holding = engine.tenant(user).hold(RUN_BYTES + Tenants.plannedBytes(script))) {
-            scope.progress().charge(holding);
+            scope.progress().begin(holding);
             return guarded(() -> signature(script, declared, limited(user, scope)));
         } catch (MullionException refusal) {
             // The client will not run it, so this is its only trace.
@@ -189,7 +189,7 @@ public final class Session {
         User user = user();
         QueryScope own = limited(user, scope);
         Holding holding = engine.tenant(user).hold(0);
-        own.progress().charge(holding);
+        own.progress().begin(holding);
         TrackedQuery query = engine.queries().begin(user, text, own);
         try {
             holding.add(RUN_BYTES + Tenants.plannedBytes(text));

@@ -77,7 +77,7 @@ class ConsoleTest {
                   lite: {url: "%s"}
                   files: {path: "%s"}
                   archive: {url: "jdbc:sqlite:missing.db"}
-                  pg: {url: "%s", tables: {arrivals: {change_time: t}}}
+                  pg: {url: "%s", tables: {arrivals: {change_time: t}, fleeting: {change_time: t}}}
                   shy: {url: "%s", pushdown: never}
                 users:
                   ops: {password_hash: HASH(open), admin: true}
@@ -438,6 +438,8 @@ class ConsoleTest {
     void whatIsBrokenDoesNotLookHealthy() throws Exception {
         run("""
                 CREATE VIEW fragile AS SELECT n FROM pg.fleeting;
+                CREATE CONTINUOUS QUERY follower AS INSERT INTO local.followed WITH a AS (SELECT * FROM APPENDS(TABLE pg.fleeting))
+                SELECT window_end, COUNT(*) AS n FROM TUMBLE(TABLE a, t, INTERVAL 1 MINUTE) GROUP BY window_end;
                 CREATE ROLLUP lower AS SELECT date_trunc('hour', t) AS at, SUM(n) AS n FROM pg.fleeting GROUP BY 1;
                 CREATE ROLLUP upper AS SELECT date_trunc('day', at) AS at, SUM(n) AS n FROM rollups.lower GROUP BY 1;
                 CREATE ROLLUP child AS SELECT date_trunc('day', l.at) AS at, SUM(l.n + u.n) AS n
@@ -459,6 +461,12 @@ class ConsoleTest {
         browser.click("Views");
         assertThat(browser.find(".view:has(.broken) .problem").getText()).contains("fleeting");
         assertThat(browser.overflow("views")).isZero();
+        engine.scheduler().start();
+        browser.click("Continuous queries");
+        browser.find(".badge.retrying");
+        assertThat(browser.find(".problem").getText()).contains("follower", "fleeting");
+        assertThat(browser.overflow("continuous")).isZero();
+        engine.openSession().execute("DROP CONTINUOUS QUERY follower", List.of(), new QueryScope());
         for (String name : List.of("child", "upper", "lower")) {
             engine.openSession().execute("DROP ROLLUP " + name, List.of(), new QueryScope());
         }

@@ -97,7 +97,12 @@ final class Jobs implements AutoCloseable {
     }
 
     private boolean dropIfEnded(String id) {
-        return jobs.computeIfPresent(id, (_id, job) -> job.answer().isDone() ? null : job) == null;
+        Job job = jobs.get(id);
+        if (job != null && job.answer().isDone()) {
+            jobs.remove(id);
+            job.scope().cancel();
+        }
+        return !jobs.containsKey(id);
     }
 
     void stop(User user, String id) {

@@ -12,6 +12,7 @@ import dev.mullion.engine.language.parse.ContinuousCommand;
 import dev.mullion.engine.language.parse.Script;
 import dev.mullion.engine.language.parse.Statement;
 import dev.mullion.engine.language.parse.TableCommand;
+import dev.mullion.engine.scope.Holding;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.Session;
@@ -26,6 +27,7 @@ import java.util.function.Consumer;
 final class QueryBox {
     private static final int MAX_ROWS = 10_000;
     private static final int MAX_CHARACTERS = 8 << 20;
+    private static final int CELL_BYTES = 64;
 
     /** What the page wants. The two plans are of the script's last query, and run no command. */
     enum Mode {
@@ -39,10 +41,14 @@ final class QueryBox {
     private final ObjectNode answer = JsonAnswers.object();
     private final ArrayNode results = answer.putArray("results");
     private final Consumer<ObjectNode> sofar;
+    private final Holding held;
     private long characters;
 
     private QueryBox(Session session, QueryScope scope, Consumer<ObjectNode> sofar) {
         this.sofar = sofar;
+        // The answer waits for its page, and its job's scope is cancelled when it is dropped.
+        this.held = session.tenant().hold(0);
+        scope.onCancel(held::close);
         this.session = session;
         this.scope = scope;
     }
@@ -136,6 +142,7 @@ final class QueryBox {
                     }
                     grid.add(batch.row(row));
                 }
+                held.add(batch.bytes() + (long) CELL_BYTES * batch.size() * batch.width());
                 grown.accept(grid);
             }
             return grid.json().put("more", false);
