@@ -4,6 +4,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.mullion.engine.value.Name;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * Where a session looks for a table whose name is not written in full: JDBC's default catalog and schema, and PostgreSQL's
@@ -15,6 +16,12 @@ import java.util.List;
  * @param path names of schemas, with commas between
  */
 public record DefaultSchema(String source, String schema, String database, String path) {
+    /** A rollup that the store has kept since format 1 has neither of the last two. */
+    public DefaultSchema {
+        database = Objects.requireNonNullElse(database, "");
+        path = Objects.requireNonNullElse(path, USUAL_PATH);
+    }
+
     /** The database in which each source is a schema. */
     public static final String WHOLE = "mullion";
 

@@ -135,6 +135,14 @@ public record Settings(Map<String, Object> changed) {
         return new DefaultSchema(get(CATALOG), get(SCHEMA), get(DATABASE), get(SEARCH_PATH));
     }
 
+    /** These settings with names looked for there. */
+    public Settings at(DefaultSchema home) {
+        return with(CATALOG, home.source())
+                .with(SCHEMA, home.schema())
+                .with(DATABASE, home.database())
+                .with(SEARCH_PATH, home.path());
+    }
+
     /** The time for {@code now()}: no finer than the client can be sent. */
     Instant now() {
         boolean coarse = get(MILLISECOND_PROTOCOL) && get(TIMESTAMPS) != Timestamps.TEXT;

@@ -174,7 +174,7 @@ class ParallelReadsTest {
         try (Federation federation = new Federation(database.config("db", Map.of("pool_size", 4)))) {
             // Too wide to fit the queues, so its parts keep their connections.
             try (BatchStream held =
-                    federation.open(ALWAYS + "SELECT REPEAT('x', 50000 + id) FROM db.t", new QueryScope())) {
+                    federation.open(ALWAYS + "SELECT REPEAT('x', 31000) || id FROM db.t", new QueryScope())) {
                 assertThat(held.next()).isNotNull();
                 assertThat(analysis(federation, "auto", WINDOW))
                         .contains("split:")

@@ -209,4 +209,20 @@ class PgJdbcTest {
             }
         }
     }
+
+    @Test
+    void aRollupKeepsTheSearchPathThatItWasMadeUnder() throws SQLException {
+        store.database().execute("CREATE TABLE hr.shifts AS SELECT timestamp '2026-01-01' AS t, 1 AS n");
+        try (Connection maker = store.connect("ops", "pg?currentSchema=hr");
+                Connection other = store.server().connect("ops")) {
+            Sql.rows(
+                    maker,
+                    "CREATE ROLLUP shifted AS SELECT date_trunc('day', t) AS d, sum(n) AS n FROM shifts GROUP BY 1");
+            store.database().execute("INSERT INTO hr.shifts VALUES ('2026-01-01', 2)");
+            Sql.rows(other, "REFRESH ROLLUP shifted");
+
+            assertThat(Sql.rows(other, "SELECT n FROM rollups.shifted")).containsExactly("3");
+            Sql.rows(other, "DROP ROLLUP shifted");
+        }
+    }
 }

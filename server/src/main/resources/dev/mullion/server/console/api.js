@@ -58,6 +58,7 @@ export async function follow(ticket, signal, sofar = () => {}) {
       const answer = await call('await', ticket);
       outage.hidden = true;
       if (!answer.pending) {
+        signal?.removeEventListener('abort', stop);
         call('forget', ticket).catch(() => {});
         return answer;
       }

@@ -1,6 +1,7 @@
 package dev.mullion.engine.stored.continuous;
 
 import dev.mullion.engine.access.User;
+import dev.mullion.engine.catalog.DefaultSchema;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.language.parse.CommandOption;
@@ -9,7 +10,6 @@ import dev.mullion.engine.language.parse.Script;
 import dev.mullion.engine.language.parse.Statement;
 import dev.mullion.engine.session.Caller;
 import dev.mullion.engine.session.Engine;
-import dev.mullion.engine.session.Setting;
 import dev.mullion.engine.session.Settings;
 import dev.mullion.engine.source.Sink;
 import dev.mullion.engine.source.TableName;
@@ -22,7 +22,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 
@@ -44,23 +43,30 @@ record StoredContinuousQuery(
         Map<String, String> settings,
         List<Long> starts,
         boolean paused) {
+    /** Among the settings, though no SET changes it. */
+    private static final String DATABASE = "database";
+
     static Map<String, String> settingsOf(Settings maker) {
-        return Stream.of(
+        Map<String, String> kept = new HashMap<>(Map.of(DATABASE, maker.home().database()));
+        Stream.of(
                         Settings.TIME_ZONE,
                         Settings.CATALOG,
                         Settings.SCHEMA,
+                        Settings.SEARCH_PATH,
                         Settings.NON_FINITE,
                         Settings.COMPATIBILITY)
-                .collect(Collectors.toMap(
-                        Setting::key, setting -> maker.get(setting).toString()));
+                .forEach(setting -> kept.put(setting.key(), maker.get(setting).toString()));
+        return kept;
     }
 
     /** The server itself, with the maker's settings. */
     Caller caller(Engine engine) {
         Settings all = Settings.DEFAULTS;
         for (Map.Entry<String, String> setting : settings.entrySet()) {
-            all = all.with(setting.getKey(), setting.getValue());
+            all = setting.getKey().equals(DATABASE) ? all : all.with(setting.getKey(), setting.getValue());
         }
+        DefaultSchema home = all.home();
+        all = all.at(new DefaultSchema(home.source(), home.schema(), settings.getOrDefault(DATABASE, ""), home.path()));
         return new Caller(User.OPERATOR, all, engine.catalog(), List.of());
     }
 

@@ -95,15 +95,8 @@ public record RollupDefinition(
 
     /** All that its query is bound with; the server's defaults must not change what it means. */
     public Settings settings() {
-        return new Settings(Map.of(
-                Settings.TIME_ZONE.key(),
-                zone,
-                Settings.CATALOG.key(),
-                home.source(),
-                Settings.SCHEMA.key(),
-                home.schema(),
-                Settings.COMPATIBILITY.key(),
-                compatibility));
+        return new Settings(Map.of(Settings.TIME_ZONE.key(), zone, Settings.COMPATIBILITY.key(), compatibility))
+                .at(home);
     }
 
     public TableName raw() {
