@@ -26,6 +26,7 @@ import dev.mullion.engine.plan.place.Placer;
 import dev.mullion.engine.plan.place.PushToCluster;
 import dev.mullion.engine.plan.place.SeekEachKey;
 import dev.mullion.engine.plan.rewrite.CheckLongValues;
+import dev.mullion.engine.plan.rewrite.DropIdleFence;
 import dev.mullion.engine.plan.rewrite.JoinReduction;
 import dev.mullion.engine.plan.rewrite.Rewriter;
 import dev.mullion.engine.plan.rewrite.ShareRepeatedGrouping;
@@ -184,7 +185,8 @@ public record QueryPlanner(
 
     private RelNode rewrite(RelNode plan, RuleTrace trace) {
         RelNode rewritten = new Rewriter(reduction(), trace).rewrite(plan);
-        RelNode checked = CheckLongValues.RULE.tryOn(rewritten, trace).orElse(rewritten);
+        RelNode open = DropIdleFence.RULE.tryOn(rewritten, trace).orElse(rewritten);
+        RelNode checked = CheckLongValues.RULE.tryOn(open, trace).orElse(open);
         return settings.pushdown() == Pushdown.ALWAYS
                 ? checked
                 : ShareRepeatedGrouping.RULE.tryOn(checked, trace).orElse(checked);
