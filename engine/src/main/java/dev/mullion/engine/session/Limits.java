@@ -20,7 +20,7 @@ public record Limits(long memoryBytes, Duration queryTimeout, QueueLimits turns,
         this(
                 memoryBytes,
                 queryTimeout,
-                new QueueLimits(concurrentQueries, 128, Duration.ofMinutes(1)),
+                new QueueLimits(concurrentQueries, 256, Duration.ofMinutes(1)),
                 new SpillSpace(spillDirectory, 20L << 30),
                 USUAL_MAX_WORK);
     }
