@@ -99,11 +99,6 @@
         <version>${avatica.version}</version>
       </dependency>
       <dependency>
-        <groupId>commons-io</groupId>
-        <artifactId>commons-io</artifactId>
-        <version>2.15.0</version>
-      </dependency>
-      <dependency>
         <groupId>com.google.re2j</groupId>
         <artifactId>re2j</artifactId>
         <version>1.8</version>
@@ -113,11 +108,16 @@
         <artifactId>joda-time</artifactId>
         <version>2.14.0</version>
       </dependency>
-      <!-- Calcite asks for an older one than the reader of workbooks needs. -->
+      <!-- Calcite asks for older ones of these two than the reader of workbooks needs. -->
       <dependency>
         <groupId>commons-io</groupId>
         <artifactId>commons-io</artifactId>
         <version>2.20.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-lang3</artifactId>
+        <version>3.18.0</version>
       </dependency>
       <dependency>
         <groupId>org.dhatim</groupId>
