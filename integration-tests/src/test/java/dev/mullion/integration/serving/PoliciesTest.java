@@ -179,6 +179,9 @@ class PoliciesTest {
         assertThat(as("ana", "SELECT count(*) FROM local.copied")).contains("UNKNOWN_TABLE");
         assertThat(as("ana", "SELECT count(*) FROM local.mine")).isEqualTo("2");
         assertThat(as("two", "SELECT count(*) FROM local.mine")).contains("UNKNOWN_TABLE");
+
+        assertThat(as("ops", "INSERT INTO local.mine SELECT * FROM pg.orders")).isEmpty();
+        assertThat(as("ana", "SELECT count(*) FROM local.mine")).contains("UNKNOWN_TABLE");
     }
 
     @Test

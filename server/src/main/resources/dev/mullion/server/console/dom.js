@@ -14,10 +14,6 @@ export function html(tag, attributes = {}, ...children) {
   return fill(document.createElement(tag), attributes, children);
 }
 
-export function svg(tag, attributes = {}, ...children) {
-  return fill(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
-}
-
 /** Replaces an element's children. Lists are flattened, and null and false left out. */
 export function show(element, ...children) {
   const all = new DocumentFragment();

@@ -57,7 +57,12 @@ record LocalKeeper(LocalTables tables, Store store, User user, List<TableName> o
     @Override
     public void insert(Sink.Target target, BatchStream rows, QueryScope scope) {
         LocalTable table = changeable(target.table());
-        write(table.with(origins, table.saved()), target, rows, scope, _transaction -> {});
+        // Rows that were read under other policies, as an admin's are, may be ones that its maker cannot see.
+        LocalTable.Saved saved = Optional.ofNullable(table.saved())
+                .filter(old -> !old.policies().equals(policiesOf(user)))
+                .map(old -> new LocalTable.Saved(old.maker(), old.audience(), ""))
+                .orElse(table.saved());
+        write(table.with(origins, saved), target, rows, scope, _transaction -> {});
     }
 
     @Override

@@ -40,7 +40,7 @@ record LocalTable(
     /**
      * What a table has that a user saved.
      *
-     * @param policies a digest of those that its maker was under
+     * @param policies a digest of those under which all its rows were read; empty if they were not the same for all
      */
     record Saved(String maker, Audience audience, String policies) {}
 
