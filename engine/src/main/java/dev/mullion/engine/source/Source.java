@@ -32,7 +32,11 @@ public interface Source extends AutoCloseable {
 
         @Override
         default SourceSchema schema(Inquiry inquiry) {
-            return SourceSchema.of(name(), name(), () -> tables(inquiry.user()));
+            return schemas(inquiry.user());
+        }
+
+        default SourceSchema schemas(User user) {
+            return SourceSchema.of(name(), name(), () -> tables(user));
         }
 
         @Override

@@ -36,6 +36,10 @@ final class WatchedConvention extends SourceConvention {
     /** Every figure is drawn anew, and is so large that the smallest table is weighed. So what is kept for its cost is random. */
     @Override
     public Optional<Speeds> speeds() {
+        // Half the time nothing is weighed, so that enough windows still reach each source.
+        if (random.nextBoolean()) {
+            return Optional.empty();
+        }
         double[] figures =
                 random.doubles(9, 9, 11).map(exponent -> Math.pow(10, exponent)).toArray();
         return Optional.of(new Speeds(

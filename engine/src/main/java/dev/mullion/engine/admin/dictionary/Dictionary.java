@@ -3,7 +3,6 @@ package dev.mullion.engine.admin.dictionary;
 import dev.mullion.engine.access.User;
 import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.catalog.Catalog;
-import dev.mullion.engine.source.Inquiry;
 import dev.mullion.engine.source.Pushdown;
 import dev.mullion.engine.source.ScanConvention;
 import dev.mullion.engine.source.Source;
@@ -40,7 +39,7 @@ public final class Dictionary implements Source.BuiltIn {
     private final Oids oids = new Oids();
 
     @Override
-    public SourceSchema schema(Inquiry inquiry) {
+    public SourceSchema schemas(User user) {
         return new SourceSchema(
                 name(), () -> DictionaryTable.PG_CATALOG, () -> DictionaryTable.SCHEMAS, Dictionary::tablesOf);
     }
