@@ -27,7 +27,7 @@ class RecursionTest {
     Path folder;
 
     @ParameterizedTest
-    @CsvSource({"0, n + 1, 1, TIMEOUT", "'CHR(65)', n || n, 60, OUT_OF_MEMORY"})
+    @CsvSource({"0, n + 1, 1, TIMEOUT", "'CHR(65)', n || n, 60, LIMIT_EXCEEDED"})
     void anEndlessOneMeetsALimit(String first, String next, int seconds, ErrorCode code) {
         String query = "WITH RECURSIVE t (n) AS (SELECT " + first + " UNION ALL SELECT " + next
                 + " FROM t) SELECT MAX(n) FROM t";

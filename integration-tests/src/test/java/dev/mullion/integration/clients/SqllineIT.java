@@ -56,7 +56,8 @@ class SqllineIT {
                 server.waitFor();
             }
             assertThat(Files.readString(log))
-                    .matches("The console is at \\S+\nStopping once the running queries have ended\\.\n");
+                    .matches(
+                            "PostgreSQL URL: \\S+\npsql .+\nThe console is at \\S+\nStopping once the running queries have ended\\.\n");
         }
     }
 

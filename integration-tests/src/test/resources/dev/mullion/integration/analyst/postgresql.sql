@@ -137,8 +137,8 @@ SELECT initcap('hELLO wORLD-of o''sql'),reverse('abc'),repeat('ab',3),left('abcd
 SELECT lpad(id::text,5,'0'),rpad(name,3),btrim('xxaxx','x'),ltrim('  a '),trim(LEADING '0' FROM '007'),trim(BOTH FROM ' a ') FROM employees WHERE id=42
 SELECT position('@' IN email),strpos(name,'z'),starts_with(name,'ben'),char_length(name),octet_length(name),upper(name) FROM users WHERE n<4 ORDER BY n
 SELECT split_part('a/b/c','/',-1),split_part('a/b','/',5),overlay('abcdef' PLACING 'XX' FROM 2 FOR 3),ascii('é'),chr(8364),replace('aaa','a','')
-SELECT format('%s has %s%%',name,id),format('%L %I %5s|%-5s|',dept,'My Col','a','b'),format('%2$s %1$s',1,2) FROM employees WHERE id=1 -- refused: cannot write %I
-SELECT quote_literal('it''s'),quote_ident('select'),quote_nullable(NULL::text),md5('a'),encode('abc'::bytea,'base64'),encode(sha256('a'),'hex'),convert_from(decode('6869','hex'),'UTF8') -- refused: unknown function quote_ident
+SELECT format('%s has %s%%',name,id),format('%L %I %5s|%-5s|',dept,'My Col','a','b'),format('%2$s %1$s',1,2) FROM employees WHERE id=1
+SELECT quote_literal('it''s'),quote_ident('select'),quote_nullable(NULL::text),md5('a'),encode('abc'::bytea,'base64'),encode(sha256('a'),'hex'),convert_from(decode('6869','hex'),'UTF8')
 SELECT E'a\tb\n',$$it's$$,$x$a$$b$x$,'a\nb',length(E'\\'),U&'\00e9'
 SELECT 'abcdef'::varchar(3),CAST(12345 AS varchar(10)),'abc'::char,host(ip) FROM users WHERE n=1
 SELECT string_to_array('a b',NULL),string_to_array('a,,b',',',''),array_to_string(ARRAY[1,NULL,3],'-'),array_to_string(ARRAY[1,NULL,3],'-','?')
