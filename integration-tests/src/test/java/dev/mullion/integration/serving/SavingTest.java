@@ -180,6 +180,17 @@ class SavingTest {
     }
 
     @Test
+    void anExportToSqliteRefusesASumThatItWouldRound() throws SQLException {
+        try (Connection ops = server.connect("ops")) {
+            Sql.rows(
+                    ops,
+                    "CREATE ROLLUP sums AS SELECT date_trunc('day', moment) AS m, sum(big + 0.5) AS n FROM pg.kinds GROUP BY 1");
+
+            assertThat(Sql.outcome(ops, "EXPORT ROLLUP sums TO lite.sums")).contains("keeps 15 digits of a decimal");
+        }
+    }
+
+    @Test
     void aTableIsItsMakersUntilItIsPublished() throws SQLException {
         try (Connection ana = server.connect("ana");
                 Connection bo = server.connect("bo");

@@ -14,9 +14,6 @@ import dev.mullion.engine.source.TableKeeper;
 import dev.mullion.engine.source.TableName;
 import dev.mullion.plan.Column;
 import dev.mullion.plan.Each;
-import dev.mullion.plan.type.Kind;
-import dev.mullion.plan.type.Values;
-import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
@@ -106,24 +103,9 @@ record JdbcKeeper(WritableDatabase database) implements TableKeeper {
     private void load(WriteConnection loan, String table, List<Column> columns, BatchStream rows) {
         if (!loan.load(database.writing(), table, cells().names(columns), rows)) {
             rows.drainTo(batch -> {
-                requireDigits(columns, batch);
+                cells().requireDigits(columns, batch, _type -> true);
                 cells().insert(loan, table, columns, Each.map(columns, Column::type), batch);
             });
-        }
-    }
-
-    private void requireDigits(List<Column> columns, Batch rows) {
-        int most = database.writing().decimalDigits();
-        for (int column = 0; column < columns.size(); column++) {
-            for (int row = 0; Kind.of(rows.type(column)) == Kind.DECIMAL && row < rows.size(); row++) {
-                if (rows.get(row, column) instanceof BigDecimal number
-                        && number.stripTrailingZeros().precision() > most) {
-                    throw ErrorCode.INVALID_VALUE.error(
-                            dialect().title() + " keeps " + most + " digits of a decimal, so column "
-                                    + columns.get(column).name() + " cannot hold " + Values.text(number)
-                                    + "; ROUND it, or CAST it to VARCHAR");
-                }
-            }
         }
     }
 

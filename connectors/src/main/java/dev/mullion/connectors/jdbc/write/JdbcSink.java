@@ -162,6 +162,8 @@ final class JdbcSink implements Sink {
         public void insert(Batch rows) {
             List<Column> stored = Each.map(target.columns(), column -> find(table, column.name()));
             secondDigits.check(stored, rows);
+            // An average or a quotient is rounded in any case.
+            cells.requireDigits(stored, rows, type -> Types.scale(type) < Types.USUAL_SCALE);
             cells.insert(loan, table(target), stored, Each.map(target.columns(), Column::type), rows);
         }
 

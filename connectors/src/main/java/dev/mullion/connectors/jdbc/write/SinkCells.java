@@ -14,6 +14,7 @@ import dev.mullion.plan.type.Values;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.Predicate;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,23 @@ record SinkCells(WritableDatabase database) {
             if (values.length() > STATEMENT_CHARACTERS || row == rows.size() - 1) {
                 loan.update(start + values);
                 values = new StringJoiner(", ");
+            }
+        }
+    }
+
+    /** Fails for a decimal, of a type that must stay exact, that has more digits than the database keeps of any. */
+    void requireDigits(List<Column> columns, Batch rows, Predicate<RelDataType> exact) {
+        int most = database.writing().decimalDigits();
+        for (int column = 0; column < columns.size(); column++) {
+            boolean checked = Kind.of(rows.type(column)) == Kind.DECIMAL && exact.test(rows.type(column));
+            for (int row = 0; checked && row < rows.size(); row++) {
+                if (rows.get(row, column) instanceof BigDecimal number
+                        && number.stripTrailingZeros().precision() > most) {
+                    throw ErrorCode.INVALID_VALUE.error(
+                            database.dialect().title() + " keeps " + most + " digits of a decimal, so column "
+                                    + columns.get(column).name() + " cannot hold " + Values.text(number)
+                                    + "; ROUND it, or CAST it to VARCHAR");
+                }
             }
         }
     }
