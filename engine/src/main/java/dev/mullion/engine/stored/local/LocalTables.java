@@ -80,6 +80,12 @@ public final class LocalTables {
 
     /** Commits a transaction that has filled a table, with that table in the place of any of its name. */
     synchronized void commit(Transaction transaction, LocalTable table) {
+        Optional<Audience> now =
+                find(new Name(table.name(), true)).map(LocalTable::saved).map(LocalTable.Saved::audience);
+        if (now.isPresent() && !now.equals(Optional.ofNullable(table.saved()).map(LocalTable.Saved::audience))) {
+            throw ErrorCode.BUSY.error(
+                    "busy: local." + table.name() + " was published or withdrawn meanwhile; run this again");
+        }
         loaded = null;
         describe(transaction, table);
         transaction.commit();
