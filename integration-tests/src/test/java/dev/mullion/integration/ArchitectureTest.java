@@ -71,7 +71,7 @@ class ArchitectureTest {
             engine.plan.cost          | plan
             engine.plan.rule          | plan
             engine.plan.rewrite       | plan engine.plan.rule engine.plan.cost
-            engine.plan.place         | plan dialects.capability engine.error engine.scope engine.source engine.catalog engine.plan
+            engine.plan.place         | plan dialects.capability engine.error engine.scope engine.source engine.catalog engine.plan engine.batch
             engine.store              | plan dialects engine.error engine.value engine.scope engine.batch engine.duckdb engine.source
             engine.admin.schedule     | engine.error engine.scope
             engine.stored.range       | plan engine.error engine.value engine.language.function

@@ -13,7 +13,9 @@ import java.util.OptionalDouble;
 
 /** Reads a row of a dialect's statistics query. What cannot be read is left unknown. */
 final class StatisticsRow {
-    static final int WIDTH = 4;
+    static final int WIDTH = 5;
+
+    private static final double LEAST_CORRELATION = 0.99;
 
     private static final Splitter VALUES = Splitter.onPattern("[{},\"]").omitEmptyStrings();
     private static final int TIMESTAMP_LENGTH = "2000-01-01 00:00:00".length();
@@ -32,7 +34,8 @@ final class StatisticsRow {
                 number(row.get(2)).orElse(0),
                 values.getCount() == 0
                         ? Optional.empty()
-                        : Optional.of(new Statistics.Span(values.getMin(), values.getMax())));
+                        : Optional.of(new Statistics.Span(values.getMin(), values.getMax())),
+                Math.abs(number(row.get(4)).orElse(0)) >= LEAST_CORRELATION);
     }
 
     private static OptionalDouble number(String text) {

@@ -195,8 +195,8 @@ public interface Dialect extends SourceKind {
 
     /**
      * A query with two parameters, schema and table, that reads the server's statistics. A row is a column's name, its
-     * number of distinct values (negative for a share of the rows), its share of NULLs, and some of its numbers or
-     * times, the extremes among them, parted by commas.
+     * number of distinct values (negative for a share of the rows), its share of NULLs, some of its numbers or
+     * times, the extremes among them, parted by commas, and the correlation of its order with that of the stored rows.
      */
     default Optional<String> statisticsQuery() {
         return Optional.empty();

@@ -272,13 +272,13 @@ public final class MySql extends NamedKind implements Dialect {
 
     @Override
     public Optional<String> statisticsQuery() {
-        return Optional.of("SELECT COLUMN_NAME, MAX(CARDINALITY), 0, NULL FROM information_schema.STATISTICS"
+        return Optional.of("SELECT COLUMN_NAME, MAX(CARDINALITY), 0, NULL, NULL FROM information_schema.STATISTICS"
                 + " WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND SEQ_IN_INDEX = 1 GROUP BY COLUMN_NAME");
     }
 
     @Override
     public Optional<String> paddingQuery(int bytes) {
-        return Optional.of("SELECT repeat('x', " + bytes + ")");
+        return Optional.of("SELECT repeat(repeat('x', 1024), " + bytes / 1024 + ")");
     }
 
     @Override

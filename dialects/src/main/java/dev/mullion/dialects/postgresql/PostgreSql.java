@@ -126,7 +126,8 @@ public final class PostgreSql extends NamedKind implements Dialect {
     @Override
     public Optional<String> statisticsQuery() {
         return Optional.of("SELECT s.attname, s.n_distinct, s.null_frac,"
-                + " CASE WHEN t.typcategory IN ('N', 'D') THEN concat(s.histogram_bounds::text, s.most_common_vals::text) END"
+                + " CASE WHEN t.typcategory IN ('N', 'D') THEN concat(s.histogram_bounds::text, s.most_common_vals::text) END,"
+                + " s.correlation"
                 + " FROM pg_catalog.pg_stats s JOIN pg_catalog.pg_attribute a ON a.attname = s.attname"
                 + " AND a.attrelid = to_regclass(format('%I.%I', s.schemaname, s.tablename))"
                 + " JOIN pg_catalog.pg_type t ON t.oid = a.atttypid"
@@ -145,7 +146,7 @@ public final class PostgreSql extends NamedKind implements Dialect {
 
     @Override
     public Optional<String> paddingQuery(int bytes) {
-        return Optional.of("SELECT repeat('x', " + bytes + ")");
+        return Optional.of("SELECT repeat(repeat('x', 1024), " + bytes / 1024 + ")");
     }
 
     @Override

@@ -5,7 +5,9 @@ import dev.mullion.plan.type.Carrier;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
@@ -123,16 +125,22 @@ public final class Batch {
 
     /** The rows from one index up to another. */
     public Batch slice(int from, int to) {
-        if (to - from == size) {
-            return this;
-        }
+        return to - from == size ? this : copied(IntStream.range(from, to));
+    }
+
+    /** The rows at the chosen indexes. */
+    public Batch rows(BitSet chosen) {
+        return copied(chosen.stream());
+    }
+
+    private Batch copied(IntStream rows) {
         Batch part = new Batch(types());
-        for (int row = from; row < to; row++) {
+        rows.forEach(row -> {
             part.addRow();
             for (int column = 0; column < columns.length; column++) {
                 part.copy(column, this, row, column);
             }
-        }
+        });
         return part;
     }
 

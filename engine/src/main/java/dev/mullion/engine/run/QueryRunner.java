@@ -223,10 +223,11 @@ public final class QueryRunner implements AutoCloseable {
                     analysis.orElseGet(Measurements::new),
                     analysis.isPresent(),
                     ticket,
+                    () -> new BatchFile(spill, spooledBytes),
                     new HashMap<>(),
                     Optional.empty());
             for (PhysicalPlan.SharedTable table : plan.shared()) {
-                SharedCopy copy = new SharedCopy(new ArrayList<>(), new BatchFile(spill, spooledBytes));
+                SharedCopy copy = new SharedCopy(new ArrayList<>(), run.files().get());
                 releases.push(copy.rest()::close);
                 copy.fill(table.rows().accept(run), scope);
                 run.copies().put(table.table(), copy);

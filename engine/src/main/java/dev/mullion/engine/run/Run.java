@@ -3,6 +3,7 @@ package dev.mullion.engine.run;
 import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.plan.explain.Measurements;
 import dev.mullion.engine.plan.physical.ExecutorQuery;
+import dev.mullion.engine.plan.physical.JavaOperator;
 import dev.mullion.engine.plan.physical.Step;
 import dev.mullion.engine.run.window.BatchOperator;
 import dev.mullion.engine.run.window.RollingOperator;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexInputRef;
@@ -24,6 +26,7 @@ import org.apache.calcite.rex.RexInputRef;
  *
  * @param scope cancelled when the run ends for any reason, which stops every step that is still open
  * @param analyzing whether to measure even where that costs time
+ * @param files makes an empty file for rows, within the limit on them all
  * @param copies of the plan's shared tables
  * @param slice present below a {@link Step.Slices}
  */
@@ -33,16 +36,17 @@ record Run(
         Measurements measurements,
         boolean analyzing,
         SpareConnections spares,
+        Supplier<BatchFile> files,
         Map<Object, SharedCopy> copies,
         Optional<SlicedStream.Slice> slice)
         implements Step.Visitor<BatchStream> {
 
     Run within(QueryScope inner) {
-        return new Run(executor, inner, measurements, analyzing, spares, copies, slice);
+        return new Run(executor, inner, measurements, analyzing, spares, files, copies, slice);
     }
 
     Run within(QueryScope inner, SlicedStream.Slice part) {
-        return new Run(executor, inner, measurements, analyzing, spares, copies, Optional.of(part));
+        return new Run(executor, inner, measurements, analyzing, spares, files, copies, Optional.of(part));
     }
 
     /** The rows that a generator has now. */
@@ -67,6 +71,10 @@ record Run(
 
     @Override
     public BatchStream visit(Step.InJava step) {
+        if (step.kind() == JavaOperator.MIXED_WINDOW) {
+            return new WindowPasses(
+                    ((Windowing) step.operator()).call(), step.input().accept(this), files, scope);
+        }
         BatchOperator operator =
                 slice.map(part -> part.operators().get(step.operator())).orElseGet(() -> operator(step));
         return operator.over(step.input().accept(this));
@@ -93,7 +101,7 @@ record Run(
             case CUT ->
                 new CutOperator(
                         ((Ordering) node).offset(), ((Ordering) node).limit().orElse(Long.MAX_VALUE));
-            case ARRIVING_WINDOW -> new RollingOperator(((Windowing) node).call(), false);
+            case ARRIVING_WINDOW, MIXED_WINDOW -> new RollingOperator(((Windowing) node).call(), false);
             case SORTING_WINDOW, SORTED_WINDOW -> new RollingOperator(((Windowing) node).call(), true);
         };
     }

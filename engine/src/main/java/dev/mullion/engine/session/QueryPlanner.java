@@ -24,6 +24,7 @@ import dev.mullion.engine.plan.place.KeepByCost;
 import dev.mullion.engine.plan.place.Placement;
 import dev.mullion.engine.plan.place.Placer;
 import dev.mullion.engine.plan.place.PushToCluster;
+import dev.mullion.engine.plan.place.ReadInWindowOrder;
 import dev.mullion.engine.plan.place.SeekEachKey;
 import dev.mullion.engine.plan.rewrite.CheckLongValues;
 import dev.mullion.engine.plan.rewrite.DropIdleFence;
@@ -39,6 +40,7 @@ import dev.mullion.engine.run.QueryRunner;
 import dev.mullion.engine.scope.Progress;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Cluster;
+import dev.mullion.engine.source.ParallelReads;
 import dev.mullion.engine.source.Pushdown;
 import dev.mullion.plan.Column;
 import dev.mullion.plan.Each;
@@ -69,6 +71,8 @@ public record QueryPlanner(
         List<Statement.Definition> definitions,
         List<PlanRule> rules) {
     static final List<ResultColumn> PLAN_COLUMNS = List.of(new ResultColumn("plan", Types.TEXT));
+
+    private static final int MOST_CORES_FOR_ONE_STREAM = 4;
 
     public static List<ResultColumn> columns(BoundQuery bound) {
         List<RelDataType> types = Plans.columnTypes(bound.plan());
@@ -280,8 +284,13 @@ public record QueryPlanner(
         boolean weighs = pushdown == Pushdown.AUTO && executor != ExecutorChoice.CLUSTER && !Scans.areVeiled(filled);
         RelNode plan =
                 weighs ? Rules.upward(filled, new SeekEachKey(whole, scope), trace.orElseGet(RuleTrace::new)) : filled;
-        Function<KeepByCost, Placement> placing =
-                byCost -> Placer.place(plan, whole, pushdown, byCost, weighing::recall, scope);
+        Function<KeepByCost, Placement> placing = byCost -> Placer.place(
+                plan,
+                whole,
+                pushdown,
+                weighs && readsOneStream(plan) ? List.of(byCost, new ReadInWindowOrder()) : List.of(byCost),
+                weighing::recall,
+                scope);
         Placement pushed = (trace.isPresent()
                         ? Optional.<Placement>empty()
                         : Placer.placeWhole(plan, whole, pushdown, scope))
@@ -290,6 +299,14 @@ public record QueryPlanner(
                 ? Choice.only(pushed)
                 : weighing.choose(
                         plan, pushed, () -> PhysicalPlanner.narrowed(pushed, reduction(), scope), placing, scope);
+    }
+
+    /** With many cores, a table is sooner read in parts and sorted here. Another table's keys would not pass a window in Java. */
+    private boolean readsOneStream(RelNode plan) {
+        ParallelReads parts = settings.get(Settings.PARALLEL_READS);
+        boolean few = Runtime.getRuntime().availableProcessors() <= MOST_CORES_FOR_ONE_STREAM;
+        return (parts == ParallelReads.NEVER || (parts == ParallelReads.AUTO && few))
+                && Scans.within(plan).size() == 1;
     }
 
     private JoinReduction reduction() {

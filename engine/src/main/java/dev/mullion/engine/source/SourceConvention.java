@@ -1,12 +1,10 @@
 package dev.mullion.engine.source;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.base.Ticker;
 import dev.mullion.dialects.capability.Profile;
 import dev.mullion.dialects.capability.Refusal;
 import dev.mullion.dialects.capability.Speeds;
 import dev.mullion.engine.scope.QueryScope;
-import java.time.Duration;
 import java.util.Optional;
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.rel.RelNode;
@@ -18,10 +16,7 @@ import org.apache.calcite.rel.RelNode;
 public abstract class SourceConvention extends Convention.Impl {
     private final Pushdown pushdown;
     private final int connectionLimit;
-    private final Cache<Boolean, Link> link = Caffeine.newBuilder()
-            .executor(Runnable::run)
-            .expireAfterWrite(Duration.ofMinutes(10))
-            .build();
+    private final LinkTimings timings = new LinkTimings(Ticker.systemTicker());
 
     /** Its name is the source's. */
     protected SourceConvention(String name, Pushdown pushdown, int connectionLimit) {
@@ -66,12 +61,7 @@ public abstract class SourceConvention extends Convention.Impl {
 
     /** The network to it, which is timed anew now and then. May block. */
     public final Link link(QueryScope scope) {
-        Link known = link.getIfPresent(true);
-        if (known == null) {
-            known = timeLink(scope);
-            link.put(true, known);
-        }
-        return known;
+        return timings.best(() -> timeLink(scope));
     }
 
     protected Link timeLink(QueryScope scope) {

@@ -10,6 +10,8 @@ import dev.mullion.integration.serving.Sql;
 import dev.mullion.plan.Each;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -45,7 +47,6 @@ class CostTest {
             WINDOW-004   | SELECT DISTINCT ON (k) k, id FROM ticks ORDER BY k, t DESC NULLS FIRST, id
             SUBQUERY-001 | SELECT k, (SELECT COUNT(*) + 1 FROM ticks WHERE x = keys.k * 2), (SELECT MAX(t) FROM ticks WHERE id = keys.k) FROM keys ORDER BY k
             SHARE-001    | WITH s AS (SELECT k, x, SUM(id) AS n FROM ticks GROUP BY 1, 2) SELECT COUNT(*) FROM s a WHERE n > (SELECT AVG(n) FROM s b WHERE b.k = a.k)
-            KEEP-BY-COST | SELECT k, COUNT(DISTINCT x), COUNT(DISTINCT t), COUNT(DISTINCT id) FROM ticks GROUP BY k ORDER BY k
             """)
     void theRuleFiresAndTheRowsAreRight(String rule, String query) throws SQLException {
         try (Connection direct = database.connect()) {
@@ -55,6 +56,20 @@ class CostTest {
                                     String.join(", ", Sql.rows(direct, query)).replace("null", "NULL"))
                             .rules())
                     .contains(rule);
+        }
+    }
+
+    /** Its input is narrower than its result, so that is so however the link is timed. No other query has taught this engine. */
+    @Test
+    void windowsInManyOrdersAreKeptByCost() throws SQLException {
+        String windows = Each.text(
+                List.of("id", "id DESC", "x, id", "x DESC, id", "x, id DESC", "x DESC, id DESC"),
+                order -> "SUM(x) OVER (ORDER BY " + order + " ROWS 2 PRECEDING)");
+        String query = "SELECT id, " + windows + " FROM ticks";
+        try (Federation untaught = new Federation(database.config("pg"));
+                Connection direct = database.connect()) {
+            assertThat(untaught.plan("auto", query).rules()).contains("KEEP-BY-COST");
+            assertThat(Set.of(untaught.rows("auto", query).split(", "))).isEqualTo(Set.copyOf(Sql.rows(direct, query)));
         }
     }
 

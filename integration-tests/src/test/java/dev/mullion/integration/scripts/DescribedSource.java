@@ -59,8 +59,8 @@ import org.bson.BsonDocument;
 /** A source that is only the description of its tables, so that a query can be planned with no server. */
 public final class DescribedSource implements Source {
     private static final String SCHEMA = "PUBLIC";
-    private static final Pattern COLUMN =
-            Pattern.compile("(\\w+) (\\w+)(?:\\((\\d+)(?:,(\\d+))?\\))?( NOT NULL)?(?: \\[(.+?)])?(?: ~(\\d+))?");
+    private static final Pattern COLUMN = Pattern.compile(
+            "(\\w+) (\\w+)(?:\\((\\d+)(?:,(\\d+))?\\))?( NOT NULL)?(?: \\[(.+?)])?(?: ~(\\d+))?( IN ORDER)?");
 
     private static final Pattern INDEX = Pattern.compile("INDEX\\((.+?)\\)");
 
@@ -147,7 +147,11 @@ public final class DescribedSource implements Source {
             if (found.group(7) != null) {
                 statistics.put(
                         found.group(1),
-                        new Statistics(OptionalDouble.of(Double.parseDouble(found.group(7))), 0, Optional.empty()));
+                        new Statistics(
+                                OptionalDouble.of(Double.parseDouble(found.group(7))),
+                                0,
+                                Optional.empty(),
+                                found.group(8) != null));
             }
         });
         tables.put(

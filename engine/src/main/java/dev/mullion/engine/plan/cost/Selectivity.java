@@ -6,6 +6,7 @@ import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Scalar;
 import dev.mullion.plan.Statistics;
+import dev.mullion.plan.Subquery;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -79,6 +80,16 @@ final class Selectivity {
                     ? EQUALITY_SHARE
                     : Math.max(LEAST_RANGE_SHARE, spread.statistics().nullShare());
             return Expressions.is(condition, Form.IS_NULL) ? nulls : Math.max(LEAST_RANGE_SHARE, 1 - nulls);
+        }
+        Optional<Subquery> among =
+                Subquery.of(condition).filter(subquery -> subquery.question() == Subquery.Question.IN);
+        if (among.isPresent()
+                && operands.size() == 1
+                && input.of(operands.get(0)).distinct().isPresent()) {
+            return Math.min(
+                    OTHER_SHARE,
+                    RowEstimates.of(among.get().plan())
+                            / input.of(operands.get(0)).most());
         }
         if (Expressions.is(condition, Scalar.LIKE)) {
             return PATTERN_SHARE;

@@ -5,9 +5,9 @@ import com.google.common.collect.ListMultimap;
 import dev.mullion.engine.plan.physical.ExecutorQuery;
 import dev.mullion.engine.plan.physical.JavaOperator;
 import dev.mullion.engine.plan.physical.KeyFilter;
-import dev.mullion.engine.plan.physical.RollingWindows;
 import dev.mullion.engine.plan.physical.Step;
 import dev.mullion.engine.plan.physical.Threading;
+import dev.mullion.engine.plan.place.RollingWindows;
 import dev.mullion.engine.source.Fragment;
 import dev.mullion.engine.source.Remote;
 import dev.mullion.plan.PickedColumns;
@@ -80,7 +80,7 @@ final class StepNotes implements Step.Visitor<StepNotes> {
         }
         return switch (step.kind()) {
             case PICK -> this;
-            case CUT, ARRIVING_WINDOW, SORTED_WINDOW -> running(step, "in Java, as its rows arrive");
+            case CUT, ARRIVING_WINDOW, MIXED_WINDOW, SORTED_WINDOW -> running(step, "in Java, as its rows arrive");
             case SORTING_WINDOW -> running(step, "in Java, after a sort in DuckDB");
         };
     }

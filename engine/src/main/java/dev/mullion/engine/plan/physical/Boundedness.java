@@ -2,6 +2,7 @@ package dev.mullion.engine.plan.physical;
 
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
+import dev.mullion.engine.plan.place.RollingWindows;
 import dev.mullion.plan.DistinctOn;
 import dev.mullion.plan.Grouping;
 import dev.mullion.plan.Lateral;

@@ -8,6 +8,8 @@ public enum JavaOperator {
     CUT,
     /** A window over rows that arrive in order, with their partitions mixed. */
     ARRIVING_WINDOW,
+    /** The same for a table's rows. Those of partitions for which the heap has no room come last. */
+    MIXED_WINDOW,
     /** A window for which the executor first sorts the rows. */
     SORTING_WINDOW,
     /** A window over rows that were sorted for one like it. */

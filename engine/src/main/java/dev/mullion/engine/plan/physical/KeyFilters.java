@@ -10,6 +10,8 @@ import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Fragment;
 import dev.mullion.engine.source.Pushdown;
 import dev.mullion.engine.source.Remote;
+import dev.mullion.plan.Grouping;
+import dev.mullion.plan.PickedColumns;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.Scan;
 import java.util.ArrayList;
@@ -28,7 +30,7 @@ import org.apache.calcite.rel.RelNode;
  * yet taken, so no two wait for each other, and a part that keys have made small can pass its own on.
  */
 final class KeyFilters {
-    private static final int MOST_KEYS = 20_000;
+    private static final int MOST_KEYS = 50_000;
 
     /** Where the large side's statistics do not tell whether the keys would drop any of its rows. */
     private static final int MOST_KEYS_UNGUIDED = 1_000;
@@ -97,7 +99,7 @@ final class KeyFilters {
         int mostKeys = reduction == JoinReduction.ALWAYS ? MOST_KEYS : mostKeys(target);
         boolean gains = keys <= mostKeys
                 && small.rows() <= Math.min(MOST_ROWS_READ_FIRST, large.rows() * MOST_SHARE)
-                && (large.rows() >= LEAST_NARROWED_ROWS || hasUnknownSize(to.remote()));
+                && (large.rows() >= LEAST_NARROWED_ROWS || groupsMany(to.remote()) || hasUnknownSize(to.remote()));
         KeyFilter filter = new KeyFilter(from.remote(), from.column(), to.remote(), to.column(), mostKeys);
         if ((!gains && reduction != JoinReduction.ALWAYS)
                 || to.remote().convention().pushdown() == Pushdown.NEVER) {
@@ -120,6 +122,12 @@ final class KeyFilters {
         return target.distinct().isPresent()
                 ? (int) Math.min(MOST_KEYS, target.most() * MOST_SHARE)
                 : MOST_KEYS_UNGUIDED;
+    }
+
+    /** The keys go below a grouping, and save the source its work. */
+    private static boolean groupsMany(Remote remote) {
+        return PickedColumns.of(remote.plan()).from() instanceof Grouping grouping
+                && RowEstimates.of(grouping.getInput()) >= LEAST_NARROWED_ROWS;
     }
 
     /** A view has no statistics, and may be of any size. */

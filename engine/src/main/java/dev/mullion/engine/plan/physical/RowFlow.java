@@ -1,5 +1,7 @@
 package dev.mullion.engine.plan.physical;
 
+import dev.mullion.engine.plan.place.RollingWindows;
+import dev.mullion.engine.source.Remote;
 import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Frame;
@@ -39,10 +41,14 @@ record RowFlow(
     static final RowFlow UNORDERED =
             new RowFlow(Optional.empty(), Optional.empty(), false, ImmutableBitSet.of(), Optional.empty());
 
-    /** One partition after another, each in order. */
-    record Sorting(List<Integer> partition, List<SortKey> order) {
+    /** Each partition in order: one after another, unless they are mixed. */
+    record Sorting(List<Integer> partition, List<SortKey> order, boolean mixed) {
+        boolean mixesPartitionsOf(WindowCall call) {
+            return mixed && order.equals(call.order()) && (partition.isEmpty() || partition.equals(call.partition()));
+        }
+
         static Sorting of(WindowCall call) {
-            return new Sorting(call.partition(), call.order());
+            return new Sorting(call.partition(), call.order(), false);
         }
     }
 
@@ -56,6 +62,9 @@ record RowFlow(
         if (node instanceof Series series) {
             return new RowFlow(
                     Optional.empty(), Optional.of(series), series.isEndless(), ImmutableBitSet.of(0), Optional.empty());
+        }
+        if (node instanceof Remote part && part.plan() instanceof Ordering sort && !sort.cuts()) {
+            return sorted(Optional.empty(), new Sorting(List.of(), sort.keys(), true));
         }
         if (node.getInputs().size() != 1 || !Subquery.within(node).isEmpty()) {
             // The executor makes a join of a subquery, and a join keeps no order.
@@ -103,7 +112,7 @@ record RowFlow(
         List<Integer> partition = Each.map(sorting.partition(), place::applyAsInt);
         List<SortKey> order = Each.map(sorting.order(), key -> key.renumber(place));
         boolean lost = partition.contains(-1) || order.stream().anyMatch(key -> key.column() < 0);
-        return lost ? Optional.empty() : Optional.of(new Sorting(partition, order));
+        return lost ? Optional.empty() : Optional.of(new Sorting(partition, order, sorting.mixed()));
     }
 
     private RowFlow through(Windowing window, Predicate<Windowing> mayLeave) {
@@ -123,19 +132,24 @@ record RowFlow(
         if (arrives && call.partition().isEmpty()) {
             return by(JavaOperator.ARRIVING_WINDOW);
         }
-        Optional<Sorting> sorting = Optional.of(Sorting.of(call));
-        if (sortedFor.equals(sorting)) {
+        Sorting sorting = Sorting.of(call);
+        if (sortedFor.equals(Optional.of(sorting))) {
             return by(JavaOperator.SORTED_WINDOW);
+        }
+        if (sortedFor.filter(below -> below.mixesPartitionsOf(call)).isPresent()
+                && mayLeave.test(window)
+                && !Plans.isCorrelated(window)
+                && RollingWindows.holdsEveryPartition(window)) {
+            return sorted(Optional.of(JavaOperator.MIXED_WINDOW), new Sorting(call.partition(), call.order(), true));
         }
         boolean ours = RollingWindows.isOnlyOurs(call) || (RollingWindows.isSooner(call) && mayLeave.test(window));
         return ours && !Plans.isCorrelated(window)
-                ? new RowFlow(
-                        Optional.of(JavaOperator.SORTING_WINDOW),
-                        Optional.empty(),
-                        false,
-                        ImmutableBitSet.of(),
-                        sorting)
+                ? sorted(Optional.of(JavaOperator.SORTING_WINDOW), sorting)
                 : UNORDERED;
+    }
+
+    private static RowFlow sorted(Optional<JavaOperator> java, Sorting sorting) {
+        return new RowFlow(java, Optional.empty(), false, ImmutableBitSet.of(), Optional.of(sorting));
     }
 
     private RowFlow by(JavaOperator other) {

@@ -43,30 +43,30 @@ public final class Placer {
             .build();
 
     private final Placing placing;
-    private final KeepByCost byCost;
+    private final List<Rule<?>> afterwards;
     private final UnaryOperator<Remote> history;
     private final Map<RelNode, KeptReason> reasons = new HashMap<>();
 
-    private Placer(Placing placing, KeepByCost byCost, UnaryOperator<Remote> history) {
+    private Placer(Placing placing, List<Rule<?>> afterwards, UnaryOperator<Remote> history) {
         this.history = history;
-        this.byCost = byCost;
+        this.afterwards = afterwards;
         this.placing = placing;
     }
 
     /** The catalog has every source that the plan reads, and the setting is the connection's. */
     public static Placement place(RelNode plan, Catalog catalog, Pushdown setting, QueryScope scope) {
-        return place(plan, catalog, setting, KeepByCost.NOTHING, UnaryOperator.identity(), scope);
+        return place(plan, catalog, setting, List.of(), UnaryOperator.identity(), scope);
     }
 
-    /** The same, with some of what the sources would take kept for its cost, and each part with what is known of its rows. */
+    /** The same, with the rules that then go by cost, and each part with what is known of its rows. */
     public static Placement place(
             RelNode plan,
             Catalog catalog,
             Pushdown setting,
-            KeepByCost byCost,
+            List<Rule<?>> afterwards,
             UnaryOperator<Remote> history,
             QueryScope scope) {
-        Placer placer = new Placer(new Placing(catalog, setting, scope), byCost, history);
+        Placer placer = new Placer(new Placing(catalog, setting, scope), afterwards, history);
         RelNode placed = placer.place(plan);
         if (placer.placing.records().stream().anyMatch(each -> each.code().equals(PushSomeConjuncts.CODE))) {
             // Columns that only the conjuncts that were sent read need not leave the source.
@@ -109,7 +109,11 @@ public final class Placer {
     }
 
     private RelNode place(RelNode plan) {
-        return withReasons(Rules.upward(Rules.untilSettled(plan, RULES, placing), byCost, placing));
+        RelNode placed = Rules.untilSettled(plan, RULES, placing);
+        for (Rule<?> rule : afterwards) {
+            placed = Rules.upward(placed, rule, placing);
+        }
+        return withReasons(placed);
     }
 
     private RelNode withReasons(RelNode node) {

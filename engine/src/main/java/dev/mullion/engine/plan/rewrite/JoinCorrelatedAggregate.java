@@ -9,6 +9,7 @@ import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Form;
 import dev.mullion.plan.Grouping;
+import dev.mullion.plan.JoinKeys;
 import dev.mullion.plan.OuterValue;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.Scan;
@@ -30,6 +31,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexCall;
@@ -41,13 +43,21 @@ import org.apache.calcite.rex.RexShuttle;
  * SUBQUERY-001. A subquery that aggregates the rows whose keys equal the outer row's gives, for each key, what a grouping by
  * those keys gives; for a key with no rows, NULL or a count of 0, as a left join does. A source would compute it anew for each
  * outer row. It must not fire where an expression below could fail on a key that no outer row has, and does only where the
- * outer rows would read more than the whole input twice.
+ * outer rows would read more than the whole input twice, or would ask about the same few keys many times.
  */
 final class JoinCorrelatedAggregate extends Rule<RelNode> {
     private static final double LEAST_ROWS_READ = 1e6;
+
+    /** A row that an index finds costs about ten that are scanned. */
+    private static final double LEAST_ROWS_SOUGHT = 1e5;
+
+    private static final double LEAST_ASKINGS_OF_A_KEY = 4;
     private static final Set<Aggregation> COUNTS = EnumSet.of(Aggregation.COUNT, Aggregation.COUNT_ROWS);
     private static final Set<Aggregation> PLAIN =
             EnumSet.of(Aggregation.SUM, Aggregation.AVG, Aggregation.MIN, Aggregation.MAX);
+
+    private static final Predicate<RexNode> ASKS =
+            conjunct -> Expressions.has(conjunct, part -> Subquery.of(part).isPresent());
 
     private final JoinReduction reduction;
     private final boolean limited;
@@ -77,6 +87,19 @@ final class JoinCorrelatedAggregate extends Rule<RelNode> {
 
     @Override
     protected Optional<RelNode> apply(RelNode node, RuleTrace trace) {
+        if (node instanceof Join join
+                && join.getJoinType() == JoinRelType.INNER
+                && !Subquery.within(join).isEmpty()) {
+            List<RexNode> on = Expressions.conjuncts(join.getCondition());
+            RelNode pairs = Plans.join(
+                    join.getLeft(),
+                    join.getRight(),
+                    JoinRelType.INNER,
+                    Expressions.and(Each.filter(on, ASKS.negate())));
+            return JoinKeys.hasEquality((Join) pairs)
+                    ? apply(Plans.filter(pairs, Each.filter(on, ASKS)), trace)
+                    : Optional.empty();
+        }
         if (!(node instanceof Filter || node instanceof Project)
                 || Subquery.within(node).isEmpty()
                 || Plans.isCorrelated(node)) {
@@ -84,10 +107,10 @@ final class JoinCorrelatedAggregate extends Rule<RelNode> {
         }
         List<RexNode> conjuncts =
                 node instanceof Filter filter ? Expressions.conjuncts(filter.getCondition()) : List.of();
-        Predicate<RexNode> asks =
-                conjunct -> Expressions.has(conjunct, part -> Subquery.of(part).isPresent());
-        RelNode outer = Plans.filter(node.getInput(0), Each.filter(conjuncts, asks.negate()));
-        double outerRows = RowEstimates.of(outer);
+        RelNode outer = Plans.filter(node.getInput(0), Each.filter(conjuncts, ASKS.negate()));
+        // A source tests a list of keys before it asks about each row.
+        double outerRows =
+                RowEstimates.of(Plans.filter(outer, Each.filter(conjuncts, JoinCorrelatedAggregate::isList)));
         RelNode joined = outer;
         Map<RexNode, RexNode> values = new HashMap<>();
         for (RexNode call : Plans.parts(node).distinct().toList()) {
@@ -112,7 +135,7 @@ final class JoinCorrelatedAggregate extends Rule<RelNode> {
                                 replacing.visitList(project.getProjects()),
                                 project.getRowType().getFieldNames())
                         : Plans.pick(
-                                Plans.filter(joined, replacing.visitList(Each.filter(conjuncts, asks))),
+                                Plans.filter(joined, replacing.visitList(Each.filter(conjuncts, ASKS))),
                                 Each.index(Plans.width(outer), column -> column)));
     }
 
@@ -133,7 +156,9 @@ final class JoinCorrelatedAggregate extends Rule<RelNode> {
             return Optional.empty();
         }
         return lift(total.getInput())
-                .filter(lifted -> !lifted.keys().isEmpty() && gains(lifted, outerRows))
+                .filter(lifted -> !lifted.keys().isEmpty())
+                .flatMap(lifted -> narrowed(lifted, rows, operands, outerRows)
+                        .or(() -> Optional.of(lifted).filter(whole -> gains(whole, outerRows))))
                 .map(lifted -> {
                     List<Integer> keys = lifted.keys().stream()
                             .map(Map.Entry::getValue)
@@ -170,6 +195,37 @@ final class JoinCorrelatedAggregate extends Rule<RelNode> {
                                             operands.get(key.getKey()),
                                             right.apply(keys.indexOf(key.getValue()))))));
                 });
+    }
+
+    private static boolean isList(RexNode conjunct) {
+        return Subquery.of(conjunct)
+                        .filter(subquery -> subquery.question() == Subquery.Question.IN)
+                        .isPresent()
+                && Expressions.operands(conjunct).size() == 1;
+    }
+
+    /** The plan for only the keys that the outer rows can have, if a join repeats those few and an index finds their rows. */
+    private Optional<Lifted> narrowed(Lifted lifted, RelNode rows, List<RexNode> operands, double outerRows) {
+        if (reduction == JoinReduction.NEVER) {
+            return Optional.empty();
+        }
+        for (Map.Entry<Integer, Integer> key : lifted.keys()) {
+            RexNode column = Expressions.column(lifted.plan(), key.getValue());
+            Optional<RelNode> keys = KeyOrigins.table(rows, operands.get(key.getKey()))
+                    .filter(found -> Plans.sources(found).equals(Plans.sources(lifted.plan())))
+                    .filter(found -> Kind.of(Plans.columnTypes(found).get(0)) == Kind.of(column.getType()))
+                    .filter(found -> reduction == JoinReduction.ALWAYS
+                            || (!limited
+                                    && lifted.keys().size() == 1
+                                    && RowEstimates.of(found) * LEAST_ASKINGS_OF_A_KEY <= outerRows
+                                    && RowEstimates.of(found) * lifted.rowsEach() * 10 < lifted.rowsInAll()
+                                    && outerRows * lifted.rowsEach() > LEAST_ROWS_SOUGHT));
+            if (keys.isPresent()) {
+                RelNode few = Plans.filter(lifted.plan(), List.of(Subquery.in(column, keys.get(), List.of())));
+                return Optional.of(lifted.under(few, IntUnaryOperator.identity()));
+            }
+        }
+        return Optional.empty();
     }
 
     private boolean gains(Lifted lifted, double outerRows) {

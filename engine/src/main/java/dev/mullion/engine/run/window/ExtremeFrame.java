@@ -1,7 +1,7 @@
 package dev.mullion.engine.run.window;
 
 import dev.mullion.engine.batch.Batch;
-import dev.mullion.engine.plan.physical.RollingWindows;
+import dev.mullion.engine.plan.place.RollingWindows;
 import dev.mullion.engine.value.ValueOrder;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;

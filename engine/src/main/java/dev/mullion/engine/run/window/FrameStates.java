@@ -1,6 +1,6 @@
 package dev.mullion.engine.run.window;
 
-import dev.mullion.engine.plan.physical.RollingWindows;
+import dev.mullion.engine.plan.place.RollingWindows;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Constant;
 import dev.mullion.plan.WindowCall;

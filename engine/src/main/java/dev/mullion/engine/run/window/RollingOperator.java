@@ -3,16 +3,19 @@ package dev.mullion.engine.run.window;
 import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
-import dev.mullion.engine.plan.physical.RollingWindows;
+import dev.mullion.engine.plan.place.RollingWindows;
 import dev.mullion.engine.value.ValueOrder;
 import dev.mullion.plan.WindowCall;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 import org.apache.calcite.rel.type.RelDataType;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Adds a window's column to rows that arrive in its order. A row costs constant time, taken over many, and comes out
@@ -27,8 +30,9 @@ public final class RollingOperator implements BatchOperator {
     private final List<RelDataType> resultType;
     private final Supplier<FrameState> frames;
     private final long rowsToHold;
-    private final Map<List<@Nullable Object>, Partition> partitions = new HashMap<>();
+    private final Map<Object, Partition> partitions = new HashMap<>();
     private long heldRows;
+    private long heldBytes;
 
     private static final class Partition {
         private final FrameState frame;
@@ -36,6 +40,11 @@ public final class RollingOperator implements BatchOperator {
 
         Partition(FrameState frame) {
             this.frame = frame;
+        }
+
+        void advance(Batch input, int row, Batch results) {
+            results.addRow();
+            frame.advance(rows++, input, row, results);
         }
     }
 
@@ -65,10 +74,33 @@ public final class RollingOperator implements BatchOperator {
                 throw exceeded("holds more than " + RollingWindows.MAX_HELD_ROWS
                         + " rows in its open frames; use a shorter frame, or fewer partitions");
             }
-            results.addRow();
-            partition.frame.advance(partition.rows++, rows, row, results);
+            partition.advance(rows, row, results);
         }
         return rows.beside(results);
+    }
+
+    /**
+     * As {@link #apply}, but it opens no partition once the open ones fill their share of the heap. The rows of any other are
+     * left out, and the consumer is told each one's key and place.
+     */
+    public Batch applyWhereRoom(Batch rows, ObjIntConsumer<Object> leftOut) {
+        Batch results = new Batch(resultType);
+        BitSet taken = new BitSet(rows.size());
+        for (int row = 0; row < rows.size(); row++) {
+            Object key = key(rows, row);
+            Partition partition = partitions.get(key);
+            if (partition == null && heldBytes < RollingWindows.OPEN_PARTITIONS_BYTES) {
+                partition = partition(key);
+                heldBytes += RollingWindows.partitionBytes(call) + keyBytes(rows, row);
+            }
+            if (partition == null) {
+                leftOut.accept(key, row);
+            } else {
+                taken.set(row);
+                partition.advance(rows, row, results);
+            }
+        }
+        return (results.size() == rows.size() ? rows : rows.rows(taken)).beside(results);
     }
 
     private boolean repeatsKey(Batch rows, int row) {
@@ -80,7 +112,7 @@ public final class RollingOperator implements BatchOperator {
         return true;
     }
 
-    private Partition partition(List<@Nullable Object> key) {
+    private Partition partition(Object key) {
         Partition open = partitions.get(key);
         if (open != null) {
             return open;
@@ -99,13 +131,29 @@ public final class RollingOperator implements BatchOperator {
     }
 
     /** Equal for rows whose keys SQL holds equal. */
-    private List<@Nullable Object> key(Batch rows, int row) {
-        List<@Nullable Object> key = new ArrayList<>(keys.length);
+    private Object key(Batch rows, int row) {
+        if (keys.length == 1) {
+            return identity(rows, row, keys[0]);
+        }
+        List<Object> key = new ArrayList<>(keys.length);
         for (int column : keys) {
-            Object value = rows.get(row, column);
-            key.add(value == null ? null : ValueOrder.identity(value, rows.type(column)));
+            key.add(identity(rows, row, column));
         }
         return key;
+    }
+
+    private static Object identity(Batch rows, int row, int column) {
+        Object value = rows.get(row, column);
+        return value == null ? Optional.empty() : ValueOrder.identity(value, rows.type(column));
+    }
+
+    private long keyBytes(Batch rows, int row) {
+        return Arrays.stream(keys)
+                .mapToObj(column -> rows.get(row, column))
+                .mapToLong(value -> value instanceof String text
+                        ? 2L * text.length()
+                        : value instanceof byte[] bytes ? bytes.length : 0)
+                .sum();
     }
 
     private MullionException exceeded(String detail) {

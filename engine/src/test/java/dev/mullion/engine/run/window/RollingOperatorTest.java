@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mullion.engine.batch.Batch;
-import dev.mullion.engine.plan.physical.RollingWindows;
+import dev.mullion.engine.plan.place.RollingWindows;
 import dev.mullion.plan.Aggregation;
 import dev.mullion.plan.Frame;
 import dev.mullion.plan.WindowCall;
