@@ -1,10 +1,12 @@
 package dev.mullion.engine.batch;
 
+import dev.mullion.engine.error.MullionException;
 import dev.mullion.plan.Each;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +50,12 @@ public interface BatchStream extends AutoCloseable {
                 close.run();
             }
         };
+    }
+
+    /** The stream that the supplier starts, with each failure of its start or its rows replaced. */
+    static BatchStream masked(Supplier<BatchStream> start, UnaryOperator<MullionException> mask) {
+        BatchStream rows = MullionException.masking(start, mask);
+        return of(() -> MullionException.<@Nullable Batch>masking(rows::next, mask), rows::close);
     }
 
     /** A stream of rows that are already at hand. */

@@ -1,6 +1,8 @@
 package dev.mullion.engine.error;
 
 import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A failure to show to the user as one message. Its text never holds a secret. */
@@ -54,6 +56,15 @@ public final class MullionException extends RuntimeException {
 
     public boolean isPassing() {
         return passing;
+    }
+
+    /** Does the work, and throws what the mask makes of any failure. */
+    public static <T extends @Nullable Object> T masking(Supplier<T> work, UnaryOperator<MullionException> mask) {
+        try {
+            return work.get();
+        } catch (RuntimeException | StackOverflowError | AssertionError failure) {
+            throw mask.apply(of(failure));
+        }
     }
 
     public ErrorCode code() {

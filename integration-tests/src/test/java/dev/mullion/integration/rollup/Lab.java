@@ -16,7 +16,9 @@ import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.Settings;
 import dev.mullion.engine.store.Store;
 import dev.mullion.engine.stored.continuous.ContinuousQueries;
+import dev.mullion.engine.stored.local.LocalTables;
 import dev.mullion.engine.stored.rollup.Rollups;
+import dev.mullion.engine.stored.saved.TableStatements;
 import dev.mullion.engine.stored.view.ViewStatements;
 import dev.mullion.plan.type.Values;
 import java.math.BigDecimal;
@@ -40,7 +42,9 @@ public final class Lab implements AutoCloseable {
                 Stream.of(configs).map(Sources::open).toList(), Limits.defaults(), Settings.DEFAULTS, Store.in(folder));
         ViewStatements.addTo(engine);
         Rollups.addTo(engine);
-        ContinuousQueries.addTo(engine);
+        LocalTables local = LocalTables.addTo(engine);
+        TableStatements.addTo(engine, local);
+        ContinuousQueries.addTo(engine, local);
     }
 
     public static SourceConfig files(String name, Path folder, Map<String, ?> options) {

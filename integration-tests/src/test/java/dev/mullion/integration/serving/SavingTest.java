@@ -214,6 +214,33 @@ class SavingTest {
         }
     }
 
+    @Test
+    void aWriteDoesNotUndoAWithdrawalMadeWhileItRan() throws Exception {
+        database.execute("CREATE VIEW gated AS SELECT 2 AS n FROM pg_advisory_xact_lock_shared(23)");
+        try (Connection gate = database.connect();
+                Connection writer = server.connect("ops");
+                Connection ops = server.connect("ops");
+                Connection bo = server.connect("bo")) {
+            Sql.rows(ops, "CREATE TABLE local.shown AS SELECT 1 AS n");
+            Sql.rows(ops, "PUBLISH TABLE local.shown TO bo");
+            Sql.rows(gate, "SELECT pg_advisory_lock(23)");
+            Future<String> write =
+                    Sql.start(() -> Sql.outcome(writer, "INSERT INTO local.shown SELECT n FROM pg.gated"));
+            while (Sql.rows(gate, "SELECT 1 FROM pg_locks WHERE objid = 23 AND NOT granted")
+                    .isEmpty()) {
+                assertThat(write).isNotDone();
+                Thread.sleep(10);
+            }
+
+            Sql.rows(ops, "UNPUBLISH TABLE local.shown FROM bo");
+            Sql.rows(gate, "SELECT pg_advisory_unlock(23)");
+
+            assertThat(write.get()).contains("was published or withdrawn meanwhile");
+            assertThat(Sql.outcome(bo, "SELECT * FROM local.shown")).startsWith("[UNKNOWN_TABLE]");
+            assertThat(Sql.rows(ops, "SELECT * FROM local.shown")).containsExactly("1");
+        }
+    }
+
     private static List<String> typesAndRows(Connection connection, String query) throws SQLException {
         try (Statement statement = connection.createStatement();
                 ResultSet rows = statement.executeQuery(query)) {

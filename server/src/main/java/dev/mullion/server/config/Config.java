@@ -15,7 +15,9 @@ import dev.mullion.engine.session.ShowStatements;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.store.Store;
 import dev.mullion.engine.stored.continuous.ContinuousQueries;
+import dev.mullion.engine.stored.local.LocalTables;
 import dev.mullion.engine.stored.rollup.Rollups;
+import dev.mullion.engine.stored.saved.TableStatements;
 import dev.mullion.engine.stored.view.ViewStatements;
 import dev.mullion.plan.Each;
 import dev.mullion.server.access.Account;
@@ -135,7 +137,9 @@ public record Config(
             ShowStatements.addTo(engine);
             ViewStatements.addTo(engine);
             Rollups.addTo(engine);
-            ContinuousQueries.addTo(engine);
+            LocalTables local = LocalTables.addTo(engine);
+            TableStatements.addTo(engine, local);
+            ContinuousQueries.addTo(engine, local);
             return engine;
         } catch (RuntimeException failure) {
             opened.forEach(Source::close);

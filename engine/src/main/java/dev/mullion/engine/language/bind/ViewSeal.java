@@ -4,7 +4,6 @@ import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.scope.QueryScope;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -21,19 +20,12 @@ public record ViewSeal(String view) {
 
     /** Does the work, with nothing but its code left of any failure. */
     <T> T around(Supplier<T> work) {
-        try {
-            return work.get();
-
-        } catch (RuntimeException | StackOverflowError | AssertionError failure) {
-            throw masked(MullionException.of(failure));
-        }
+        return MullionException.masking(work, this::masked);
     }
 
     /** Starts a query in a scope that drops its warnings, and masks its failure whenever that comes. */
     public BatchStream rows(QueryScope scope, Function<QueryScope, BatchStream> start) {
-        BatchStream rows = around(() -> start.apply(scope.muted()));
-        return BatchStream.of(
-                () -> around(() -> Optional.ofNullable(rows.next())).orElse(null), rows::close);
+        return BatchStream.masked(() -> start.apply(scope.muted()), this::masked);
     }
 
     public MullionException planRefusal() {

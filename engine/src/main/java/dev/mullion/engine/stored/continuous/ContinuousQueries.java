@@ -17,7 +17,6 @@ import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.ResultColumn;
 import dev.mullion.engine.session.Settings;
 import dev.mullion.engine.stored.local.LocalTables;
-import dev.mullion.engine.stored.saved.TableStatements;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Supplier;
@@ -33,9 +32,7 @@ public final class ContinuousQueries implements CommandHandler<ContinuousCommand
     }
 
     /** Opens nothing yet. */
-    public static void addTo(Engine engine) {
-        LocalTables local = LocalTables.addTo(engine);
-        TableStatements.addTo(engine, local);
+    public static void addTo(Engine engine, LocalTables local) {
         ContinuousRegistry roster = new ContinuousRegistry(new ContinuousSinks(engine, local));
         engine.addSystemTable(new SystemTable("continuous_queries", ContinuousStatus.COLUMNS, roster::rows));
         engine.handle(ContinuousCommand.class, new ContinuousQueries(engine, roster));

@@ -9,10 +9,8 @@ import dev.mullion.engine.source.Sink;
 import dev.mullion.engine.source.TableKeeper;
 import dev.mullion.engine.source.TableName;
 import dev.mullion.engine.store.Store;
-import dev.mullion.engine.store.StoreRows;
 import dev.mullion.engine.store.Transaction;
 import dev.mullion.engine.value.Name;
-import dev.mullion.plan.Column;
 import dev.mullion.plan.Each;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -21,8 +19,6 @@ import java.util.function.Consumer;
 
 /** Saves one user's rows, computed from some tables, in {@code local}. One statement at a time changes a table. */
 record LocalKeeper(LocalTables tables, Store store, User user, List<TableName> origins) implements TableKeeper {
-    private static final String INCOMING = "incoming";
-
     /** What tells whether a user's policies have changed. */
     static String policiesOf(User user) {
         List<String> roles = Each.map(
@@ -75,13 +71,10 @@ record LocalKeeper(LocalTables tables, Store store, User user, List<TableName> o
         try (Transaction transaction = store.begin(LocalTables.LAYOUT)) {
             QueryScope.Registration stop = transaction.stoppedBy(scope);
             try (stop) {
-                transaction.update("CREATE TEMPORARY TABLE " + INCOMING + " ("
-                        + StoreRows.definitions(Each.map(target.columns(), Column::type)) + ")");
-                rows.drainTo(batch -> StoreRows.stage(transaction, INCOMING, batch, new long[0]));
+                StagedRows staged = StagedRows.begin(transaction, target.columns());
+                rows.drainTo(staged::add);
                 before.accept(transaction);
-                transaction.update("INSERT INTO " + table.stored() + " ("
-                        + Each.text(target.columns(), column -> StoreRows.name(table.indexOf(column.name())))
-                        + ") SELECT * FROM " + INCOMING);
+                staged.copyTo(table);
             }
             scope.check();
             tables.commit(transaction, table);

@@ -8,38 +8,32 @@ import dev.mullion.engine.store.StoreRows;
 import dev.mullion.engine.store.Transaction;
 import dev.mullion.engine.stored.range.Ticks;
 import dev.mullion.plan.Column;
-import dev.mullion.plan.Each;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One transaction on a table of {@code local}. Rows pass through a temporary table that has the writer's own types. */
+/** One transaction on a table of {@code local}. */
 final class LocalWrite implements Sink.Write {
-    private static final String INCOMING = "incoming";
-
     private final Transaction transaction;
     private final QueryScope.Registration stop;
     private final LocalTable table;
-    private final List<Column> columns;
+    private final StagedRows staged;
     private final String writer;
 
-    private LocalWrite(
-            Transaction transaction, LocalTable table, List<Column> columns, String writer, QueryScope scope) {
-        this.transaction = transaction;
+    private LocalWrite(StagedRows staged, LocalTable table, String writer, QueryScope scope) {
+        this.transaction = staged.transaction();
         this.stop = transaction.stoppedBy(scope);
         this.table = table;
-        this.columns = columns;
+        this.staged = staged;
         this.writer = writer;
     }
 
     static LocalWrite begin(Store store, LocalTable table, List<Column> columns, String writer, QueryScope scope) {
-        LocalWrite write = new LocalWrite(store.begin(LocalTables.LAYOUT), table, columns, writer, scope);
+        Transaction transaction = store.begin(LocalTables.LAYOUT);
         try {
-            write.transaction.update("CREATE TEMPORARY TABLE " + INCOMING + " ("
-                    + StoreRows.definitions(Each.map(columns, Column::type)) + ")");
-            return write;
+            return new LocalWrite(StagedRows.begin(transaction, columns), table, writer, scope);
         } catch (RuntimeException failure) {
-            write.close();
+            transaction.close();
             throw failure;
         }
     }
@@ -72,13 +66,12 @@ final class LocalWrite implements Sink.Write {
 
     @Override
     public void insert(Batch rows) {
-        StoreRows.stage(transaction, INCOMING, rows, new long[0]);
+        staged.add(rows);
     }
 
     @Override
     public void commit(String mark) {
-        String names = Each.text(columns, column -> stored(column.name()));
-        transaction.update("INSERT INTO " + table.stored() + " (" + names + ") SELECT * FROM " + INCOMING);
+        staged.copyTo(table);
         if (transaction.update("UPDATE local_marks SET mark = ? WHERE writer = ?", mark, writer) == 0) {
             transaction.update("INSERT INTO local_marks VALUES (?, ?, ?)", table.name(), writer, mark);
         }
