@@ -174,6 +174,7 @@ public final class Comparison implements Callable<Integer> {
             report.row(
                     workload,
                     cells,
+                    SettingLag.measure(workload, cells, clients),
                     workload.is(Workload.Trait.NEAR_LOCAL)
                                     && clients.containsKey(Contender.NEVER)
                                     && clients.containsKey(Contender.DUCKDB)

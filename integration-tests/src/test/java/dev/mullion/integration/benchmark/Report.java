@@ -36,11 +36,10 @@ final class Report {
         output.println("|---".repeat(contenders.size() + 4) + "|");
     }
 
-    /** The time to read the inputs is present for a row that is held to a local copy. */
-    void row(Workload workload, Map<Contender, Cell> cells, OptionalDouble reading) {
+    /** The lag is from {@link SettingLag}. The time to read the inputs is present for a row that is held to a local copy. */
+    void row(Workload workload, Map<Contender, Cell> cells, double lag, OptionalDouble reading) {
         double ours = least(cells, Contender.MULLION);
         double lead = least(cells, Contender.TRINO) / ours;
-        double lag = ours / Math.min(least(cells, Contender.ALWAYS), least(cells, Contender.NEVER));
         double peer = least(cells, Contender.FDW);
         double local = least(cells, Contender.DUCKDB) + reading.orElse(Double.NaN);
         List<String> missed = new ArrayList<>();
@@ -94,7 +93,11 @@ final class Report {
             Map<Contender, Cell> means = new EnumMap<>(Contender.class);
             contenders.forEach(each ->
                     geometricMean(each).ifPresent(mean -> means.put(each, new Cell.Timed(mean, 1, Map.of()))));
-            row(Workload.of("j", "geometric mean of " + tpch.size(), "", TPCH_TARGET), means, OptionalDouble.empty());
+            row(
+                    Workload.of("j", "geometric mean of " + tpch.size(), "", TPCH_TARGET),
+                    means,
+                    Double.NaN,
+                    OptionalDouble.empty());
         }
         output.println();
         notes.stream().distinct().forEach(note -> output.println("- " + note));

@@ -33,6 +33,9 @@ record Workload(String name, String title, IntFunction<String> text, double targ
         TPCH
     }
 
+    /** These read only PostgreSQL's tables, and it can answer them whole. */
+    private static final Set<Integer> TPCH_OF_ONE_SOURCE = Set.of(1, 4, 6, 12, 14, 17, 19);
+
     private static final String AVERAGES = """
             SELECT * FROM (
               SELECT id, ticker, t, price, qty,
@@ -124,7 +127,14 @@ record Workload(String name, String title, IntFunction<String> text, double targ
         WITH totals AS (SELECT ticker, date_trunc('day', t) AS d, SUM(qty) AS total FROM ticks GROUP BY 1, 2)
         SELECT ticker, d, total FROM totals a WHERE total > 1.1 * (SELECT AVG(total) FROM totals b WHERE b.ticker = a.ticker)""", 0, Trait.NEAR_LOCAL)));
         IntStream.rangeClosed(1, 22)
-                .mapToObj(number -> of("j" + number, "TPC-H Q" + number, TpchData.query(number), 1.5, Trait.TPCH))
+                .mapToObj(number -> of(
+                        "j" + number,
+                        "TPC-H Q" + number,
+                        TpchData.query(number),
+                        1.5,
+                        TPCH_OF_ONE_SOURCE.contains(number)
+                                ? new Trait[] {Trait.TPCH, Trait.WHOLE}
+                                : new Trait[] {Trait.TPCH}))
                 .forEach(all::add);
         return all;
     }
