@@ -56,6 +56,11 @@ record JdbcFragment(
         return JdbcSplit.of(this, when, estimates);
     }
 
+    @Override
+    public Optional<Streamed> reworded(String other) {
+        return Optional.of(new JdbcFragment(database, config, plan, other, outputs, size, shared));
+    }
+
     /** A part of a split read, whose transaction must outlast its statement. */
     JdbcFragment withText(String other) {
         return new JdbcFragment(database, config, plan, other, outputs, ResultSize.ANY, shared);

@@ -13,6 +13,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** The way from a table's name in a query to the table. A name is unknown only once the sources have been asked anew. */
@@ -24,7 +26,12 @@ record TableResolver(Catalog catalog, DefaultSchema home) {
         }
     }
 
-    private record BareSearch(List<Listed> all, List<Listed> found, List<MullionException> failures) {}
+    private record BareSearch(List<Supplier<List<Listed>>> lists, List<Listed> found, List<MullionException> failures) {
+        /** Only for a name that was not found, since a source may have thousands. */
+        List<Listed> all() {
+            return lists.stream().flatMap(list -> list.get().stream()).toList();
+        }
+    }
 
     SourceTable resolve(List<Name> path) {
         if (path.size() > 3) {
@@ -146,11 +153,11 @@ record TableResolver(Catalog catalog, DefaultSchema home) {
                         : new Name(home.schema(), false).among(source.schemaNames());
                 if (schema.isPresent()) {
                     TableSchema tables = source.schema(schema.get());
-                    List<Listed> listed =
-                            Each.map(tables.names(), table -> new Listed(source, schema.get(), tables, table));
-                    search.all().addAll(listed);
+                    Set<String> names = tables.names();
+                    Function<String, Listed> listed = table -> new Listed(source, schema.get(), tables, table);
+                    search.lists().add(() -> Each.map(names, listed));
                     // Each source matches by itself: one's exact match does not hide another's table of another case.
-                    search.found().addAll(name.matches(listed, Listed::table));
+                    search.found().addAll(Each.map(name.matches(names, table -> table), listed));
                 }
             } catch (MullionException failure) {
                 search.failures().add(failure);

@@ -5,6 +5,7 @@ import dev.mullion.engine.language.bind.LiteralLifting;
 import dev.mullion.engine.language.parse.Script;
 import dev.mullion.engine.language.parse.Statement;
 import dev.mullion.engine.plan.cache.PlanCache;
+import dev.mullion.engine.plan.explain.Explanation;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.value.DecimalScales;
 import dev.mullion.plan.Each;
@@ -18,23 +19,33 @@ record CachingPlanner(QueryPlanner planner, PlanCache cache) {
     Optional<Result> run(String script, List<@Nullable Object> parameters, QueryScope scope) {
         return request(script, parameters, scope)
                 .map(request -> find(request)
-                        .map(found -> planner.runRewritten(found.query(), scope))
+                        .map(found -> run(found, scope))
                         .orElseGet(() ->
                                 plan((Statement.Query) Script.parse(script).get(0), request, scope)));
     }
 
     /** A plan is always explained as it is made anew, beside what the cache has for its query. */
     Result.Rows explain(Statement.Explain explain, List<@Nullable Object> parameters, QueryScope scope) {
-        Optional<Integer> lifted = request(explain.query().text(), parameters, scope)
+        Optional<Explanation.Cached> cached = request(explain.query().text(), parameters, scope)
                 .flatMap(this::find)
-                .map(PlanCache.Found::lifted);
-        return planner.explain(explain, parameters, lifted, scope);
+                .map(found ->
+                        new Explanation.Cached(found.lifted(), found.placed().isPresent()));
+        return planner.explain(explain, parameters, cached, scope);
+    }
+
+    private Result.Rows run(PlanCache.Found found, QueryScope scope) {
+        return found.placed()
+                .map(plan -> planner.runPlaced(found.shared(), plan, scope))
+                .orElseGet(() -> {
+                    BoundQuery copy = found.query();
+                    return planner.runRewritten(copy, unweighed -> found.offer(copy.plan(), unweighed, scope), scope);
+                });
     }
 
     /** A rollup may have been made since the plan was. */
     private Optional<PlanCache.Found> find(PlanCache.Request request) {
         return request.find()
-                .filter(found -> !planner.isSubjectToRules(found.query().plan()));
+                .filter(found -> !planner.isSubjectToRules(found.shared().plan()));
     }
 
     private Optional<PlanCache.Request> request(String script, List<@Nullable Object> parameters, QueryScope scope) {
@@ -55,7 +66,7 @@ record CachingPlanner(QueryPlanner planner, PlanCache cache) {
         LiteralLifting lifting = new LiteralLifting(query.body(), request.inputs());
         BoundQuery bound = planner.bind(query, request.inputs().parameters(), Optional.of(lifting), scope);
         return PlanCache.takes(bound) && !planner.isSubjectToRules(bound.plan())
-                ? planner.runRewritten(request.keep(bound, lifting, planner::rewrite), scope)
+                ? planner.runRewritten(request.keep(bound, lifting, planner::rewrite), _unweighed -> {}, scope)
                 : planner.run(PlanCache.unlifted(bound, lifting), scope);
     }
 }

@@ -51,6 +51,7 @@ import dev.mullion.plan.type.Types;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -176,10 +177,23 @@ public record QueryPlanner(
         return rule.tryOn(node, trace).orElse(node);
     }
 
-    /** Runs a query whose plan has been through {@link #rewrite}, and reads no view. */
-    Result.Rows runRewritten(BoundQuery rewritten, QueryScope scope) {
+    /** Runs a query whose plan has been through {@link #rewrite}, and reads no view. Shows its placement, unless cost decided that. */
+    Result.Rows runRewritten(BoundQuery rewritten, Consumer<PhysicalPlan> unweighed, QueryScope scope) {
         rewritten.warnings().forEach(scope::warn);
-        return new Result.Rows(columns(rewritten), start(rewritten.plan(), scope), settings.timeZone(), false);
+        return new Result.Rows(
+                columns(rewritten), start(rewritten.plan(), unweighed, scope), settings.timeZone(), false);
+    }
+
+    /** The same for one that has been placed before. No policy stands in a cached plan. */
+    Result.Rows runPlaced(BoundQuery rewritten, PhysicalPlan plan, QueryScope scope) {
+        rewritten.warnings().forEach(scope::warn);
+        noteReads(rewritten.plan(), scope);
+        GuessedPlans.note(rewritten.plan(), scope);
+        return new Result.Rows(
+                columns(rewritten),
+                watched(rewritten.plan(), scope, () -> runner.run(plan, scope)),
+                settings.timeZone(),
+                false);
     }
 
     /** The plan cache keeps what this gives, so it may depend only on the plan, its tables and the settings. */
@@ -197,9 +211,16 @@ public record QueryPlanner(
     }
 
     private BatchStream start(RelNode rewritten, QueryScope scope) {
+        return start(rewritten, _unweighed -> {}, scope);
+    }
+
+    private BatchStream start(RelNode rewritten, Consumer<PhysicalPlan> unweighed, QueryScope scope) {
         noteReads(rewritten, scope);
         return VeiledRuns.start(rewritten, scope, own -> {
             Placed placed = place(rewritten, settings.get(Settings.EXECUTOR), Optional.empty(), own);
+            if (!placed.weighed()) {
+                unweighed.accept(placed.plan());
+            }
             GuessedPlans.note(rewritten, own);
             return watched(rewritten, own, () -> placed.run(runner, own));
         });
@@ -222,7 +243,10 @@ public record QueryPlanner(
     }
 
     Result.Rows explain(
-            Statement.Explain explain, List<@Nullable Object> parameters, Optional<Integer> lifted, QueryScope scope) {
+            Statement.Explain explain,
+            List<@Nullable Object> parameters,
+            Optional<Explanation.Cached> cached,
+            QueryScope scope) {
         BoundQuery bound = bind(explain.query(), parameters, scope);
         bound.reads().seal().ifPresent(seal -> {
             throw seal.planRefusal();
@@ -245,12 +269,12 @@ public record QueryPlanner(
             Optional<Measurements> measured =
                     explain.analyze() ? Optional.of(runner.measure(plan, scope)) : Optional.empty();
             return lines(
-                    explain, new Explanation(bound.plan(), trace.records(), trace.remarks(), plan, measured, lifted));
+                    explain, new Explanation(bound.plan(), trace.records(), trace.remarks(), plan, measured, cached));
         };
         return new Result.Rows(PLAN_COLUMNS, watched(ruled, scope, () -> deferred(lines)), settings.timeZone(), true);
     }
 
-    private record Placed(PhysicalPlan plan, UnaryOperator<BatchStream> timing) {
+    private record Placed(PhysicalPlan plan, boolean weighed, UnaryOperator<BatchStream> timing) {
         BatchStream run(QueryRunner runner, QueryScope scope) {
             return timing.apply(runner.run(plan, scope));
         }
@@ -274,6 +298,7 @@ public record QueryPlanner(
         Placement placement = PushToCluster.place(choice.placement(), cluster, executor, scope);
         return new Placed(
                 PhysicalPlanner.plan(placement, reduction(), settings.get(Settings.PARALLEL_READS), scope),
+                choice.remark().isPresent(),
                 choice.timing());
     }
 

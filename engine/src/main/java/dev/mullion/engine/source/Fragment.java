@@ -20,6 +20,11 @@ public sealed interface Fragment {
          */
         BatchStream open(QueryScope scope);
 
+        /** The same with another text, which differs only in some constants, if the text alone says what it reads. */
+        default Optional<Streamed> reworded(String text) {
+            return Optional.empty();
+        }
+
         /** How many queries of its own, on any source, it may run while it opens. */
         default int innerQueries() {
             return 0;

@@ -31,6 +31,9 @@ class CostTest {
                 "CREATE TABLE ticks AS SELECT n AS id, NULLIF(n % 40, 7) AS k, CASE WHEN n % 1000 <> 3 AND n % 40 <> 9 THEN n END AS t, n * 7 % 101 AS x FROM generate_series(1, 240000) n",
                 "CREATE INDEX ON ticks (k, t)",
                 "CREATE TABLE keys AS SELECT n AS k FROM generate_series(30, 60) n",
+                "CREATE TABLE parts AS SELECT n AS p, n % 100 AS kind FROM generate_series(1, 4000) n",
+                "CREATE TABLE lines AS SELECT n % 4100 AS p, NULLIF(n % 500, 3) AS s, n * 31 % 97 AS qty FROM generate_series(1, 246000) n",
+                "CREATE INDEX ON lines (p, s)",
                 "ANALYZE");
         federation = new Federation(database.config("pg"));
     }
@@ -46,6 +49,7 @@ class CostTest {
             WINDOW-004   | SELECT DISTINCT ON (k) k, id FROM ticks WHERE k > 2 OR k IS NULL ORDER BY k, t NULLS FIRST, id DESC
             WINDOW-004   | SELECT DISTINCT ON (k) k, id FROM ticks ORDER BY k, t DESC NULLS FIRST, id
             SUBQUERY-001 | SELECT k, (SELECT COUNT(*) + 1 FROM ticks WHERE x = keys.k * 2), (SELECT MAX(t) FROM ticks WHERE id = keys.k) FROM keys ORDER BY k
+            SUBQUERY-001 | SELECT kind, SUM(qty) FROM lines JOIN parts USING (p) WHERE kind = 7 AND qty < (SELECT AVG(qty) FROM lines o WHERE o.p = parts.p) GROUP BY 1
             SHARE-001    | WITH s AS (SELECT k, x, SUM(id) AS n FROM ticks GROUP BY 1, 2) SELECT COUNT(*) FROM s a WHERE n > (SELECT AVG(n) FROM s b WHERE b.k = a.k)
             """)
     void theRuleFiresAndTheRowsAreRight(String rule, String query) throws SQLException {
@@ -70,6 +74,24 @@ class CostTest {
                 Connection direct = database.connect()) {
             assertThat(untaught.plan("auto", query).rules()).contains("KEEP-BY-COST");
             assertThat(Set.of(untaught.rows("auto", query).split(", "))).isEqualTo(Set.copyOf(Sql.rows(direct, query)));
+        }
+    }
+
+    @Test
+    void keysNarrowAJoinOnAnIndexsLaterColumnAndASmallGroupingOfManyRows() throws SQLException {
+        TestDatabase lite = TestDatabases.create("sqlite");
+        lite.createTable("chosen", "s INTEGER", "(2), (3), (4), (NULL)");
+        try (Federation two = new Federation(database.config("pg"), lite.config("lite"));
+                Connection direct = database.connect()) {
+            for (String query : List.of(
+                    "SELECT s, qty, p FROM lines JOIN parts USING (p) JOIN %s USING (s) WHERE kind < 90 ORDER BY 1, 2, 3",
+                    "SELECT s, SUM(qty) FROM lines JOIN %s USING (s) GROUP BY 1 ORDER BY 1")) {
+                String ours = query.formatted("lite.chosen");
+                two.answers(
+                        ours,
+                        String.join(", ", Sql.rows(direct, query.formatted("(VALUES (2), (3), (4), (NULL)) c (s)"))));
+                assertThat(two.rows("auto", "EXPLAIN " + ours)).contains("narrowed to the rows whose s is among");
+            }
         }
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.collect.Lists;
 import dev.mullion.connectors.Sources;
 import dev.mullion.connectors.config.SourceConfig;
 import dev.mullion.engine.access.Grant;
@@ -21,12 +22,18 @@ import dev.mullion.engine.stored.view.ViewStatements;
 import dev.mullion.engine.value.Name;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
+import dev.mullion.integration.serving.Sql;
+import dev.mullion.plan.Each;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -35,6 +42,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A second query of the same shape must get its own answer, whatever the first left in the plan cache. */
@@ -95,6 +103,38 @@ class PlanCacheTest {
     void aSecondLiteralGivesItsOwnAnswer(String shape, String first, String second, int lifted, String expected) {
         assertThat(liftedAfter(shape.formatted(first), shape.formatted(second))).isEqualTo(lifted);
         assertThat(rows(shape.formatted(second))).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @MethodSource("dev.mullion.integration.database.TestDatabases#names")
+    void aLookUpThatIsPlacedOnceFindsEachKeysOwnRows(String name) throws JsonProcessingException, SQLException {
+        TestDatabase other = TestDatabases.create(name);
+        other.createTable(
+                "keyed",
+                "small SMALLINT, big BIGINT, v INTEGER",
+                "(0, 9, 1), (7, 2147483647, 2), (32767, 2147483648, 3), (8, 0, 4), (-1, -1, 5), (NULL, 21, 6), (7, 21, 7)");
+        String shape = "SELECT v FROM db.keyed WHERE (small = ? OR big = ?) AND v < ?";
+        Map<List<Number>, String> expected = new LinkedHashMap<>();
+        try (Connection direct = other.connect()) {
+            for (List<Number> values : Lists.<Number>cartesianProduct(
+                    List.of(7, 8, 0, 32767, 32768, 65543, Integer.MAX_VALUE, -1),
+                    List.of(21L, 0L, 2147483647L, 2147483648L, -1L),
+                    List.of(9, 5))) {
+                String query = shape.replace("db.", "").replace("?", "%s").formatted(values.toArray());
+                expected.put(values, String.join(", ", Sql.rows(direct, query + " ORDER BY v")));
+            }
+        }
+        try (Engine own = new Engine(List.of(Sources.open(other.config("db"))), Limits.defaults(), Settings.DEFAULTS)) {
+            Session asking = own.openSession();
+            expected.forEach((values, rows) -> assertThat(rows(asking, shape, values.toArray()))
+                    .as("%s", values)
+                    .isEqualTo(rows));
+            String lookUp = "SELECT v FROM db.keyed WHERE big = %d AND v < %d";
+            assertThat(Each.map(List.of(21, 0, 9), key -> rows(asking, lookUp.formatted(key, 7))))
+                    .containsExactly("6", "4", "1");
+            assertThat(isPlaced(asking, lookUp.formatted(12345, 7))).isTrue();
+            assertThat(isPlaced(asking, lookUp.formatted(12345, 8))).isFalse();
+        }
     }
 
     @Test
@@ -243,6 +283,13 @@ class PlanCacheTest {
         } catch (JsonProcessingException failure) {
             throw new AssertionError(failure);
         }
+    }
+
+    private static boolean isPlaced(Session session, String query) throws JsonProcessingException {
+        return new ObjectMapper()
+                .readTree(rows(session, "EXPLAIN (FORMAT JSON) " + query))
+                .requiredAt("/cached/placed")
+                .asBoolean();
     }
 
     private String rows(String query) {

@@ -64,8 +64,8 @@ final class DemoCommand implements Callable<Integer> {
             SideTask filling = resources.add(SideTask.start("mullion-demo-data", sources::fill));
             Config config = sources.config();
             Engine engine = resources.add(config.openEngine());
-            SideTask warming =
-                    resources.add(SideTask.start("mullion-warm-up", () -> WarmUp.query(engine, new QueryScope(), 1)));
+            SideTask warming = resources.add(
+                    SideTask.start("mullion-warm-up", () -> WarmUp.query(engine, new QueryScope(), 1, () -> {})));
             Endpoint endpoint = resources.add(
                     Endpoint.start(engine, config.host(), Objects.requireNonNullElse(port, once ? 0 : config.port())));
             if (!once) {

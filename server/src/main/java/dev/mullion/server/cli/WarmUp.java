@@ -22,6 +22,7 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
@@ -51,10 +52,13 @@ final class WarmUp implements AutoCloseable {
     private static final int PLANNINGS = 30;
 
     private static final int LOOK_UPS = 600;
+    private static final Duration QUIET = Duration.ofMillis(200);
+
     private static final Pattern SERVER = Pattern.compile("jdbc:(postgresql|mysql|mariadb):|mongodb");
 
     private final QueryScope scope = new QueryScope();
     private final Thread thread;
+    private volatile long lastAsked = System.nanoTime() - QUIET.toNanos();
 
     private WarmUp(Engine engine, List<SourceConfig> sources) {
         thread = Daemons.named("warm-up").newThread(() -> attempt(engine, sources));
@@ -71,10 +75,20 @@ final class WarmUp implements AutoCloseable {
             // Opening a file would lock it, and asking a service may cost its owner.
             Each.filter(sources, source -> SERVER.matcher(source.location()).lookingAt())
                     .forEach(source -> reach(engine, source.name()));
-            run(engine, scope);
+            engine.queries().listen(_query -> lastAsked = System.nanoTime());
+            run(engine, scope, () -> giveWay(engine));
         } catch (IOException | SQLException | RuntimeException | LinkageError failure) {
             // A query that needs the same part reports it to its user.
             LoggerFactory.getLogger(WarmUp.class).debug("The warm-up stopped", failure);
+        }
+    }
+
+    /** Waits while clients ask. Their queries warm the same code, and would wait for the cores that this takes. */
+    private void giveWay(Engine engine) {
+        while (!scope.isCancelled()
+                && (System.nanoTime() - lastAsked < QUIET.toNanos()
+                        || !engine.queries().running().isEmpty())) {
+            Uninterruptibles.sleepUninterruptibly(QUIET);
         }
     }
 
@@ -96,7 +110,7 @@ final class WarmUp implements AutoCloseable {
     }
 
     /** Through sessions of an engine of its own, over a database in memory, to the bytes of each row. */
-    private static long lookUps(QueryScope scope) throws SQLException {
+    private static long lookUps(QueryScope scope, Runnable pause) throws SQLException {
         String url = "jdbc:h2:mem:warm-up-" + UUID.randomUUID();
         try (Connection owner = DriverManager.getConnection(url);
                 java.sql.Statement statement = owner.createStatement();
@@ -109,7 +123,9 @@ final class WarmUp implements AutoCloseable {
             Output out = new Output();
             long found = 0;
             for (int round = 0; round < LOOK_UPS; round++) {
+                pause.run();
                 scope.check();
+
                 String query = round % 4 == 0
                         ? "SELECT id, MAX(price) OVER (PARTITION BY k ORDER BY t ROWS 2 PRECEDING) FROM t WHERE k = 'a'"
                         : "SELECT * FROM t WHERE id = " + (1 + round % 2);
@@ -124,22 +140,24 @@ final class WarmUp implements AutoCloseable {
         }
     }
 
-    /** Gives how many rows it read. */
-    static long run(Engine engine, QueryScope scope) throws IOException, SQLException {
-        long found = lookUps(scope);
+    /** Gives how many rows it read. It pauses before each query. */
+    static long run(Engine engine, QueryScope scope, Runnable pause) throws IOException, SQLException {
+        long found = lookUps(scope, pause);
         ProtobufTranslation protobuf = new ProtobufTranslationImpl();
         protobuf.parseRequest(protobuf.serializeRequest(new Service.PrepareAndExecuteRequest("", 0, "", 0)));
         protobuf.serializeResponse(new Service.CreateStatementResponse("", 0, null));
-        return found + query(engine, scope, PLANNINGS);
+        return found + query(engine, scope, PLANNINGS, pause);
     }
 
     /** Plans each query so many times, and runs it once. Gives how many rows it read. */
-    static long query(Engine engine, QueryScope scope, int plannings) {
+    static long query(Engine engine, QueryScope scope, int plannings, Runnable pause) {
         QueryPlanner planner = engine.planner(engine.caller(User.OPERATOR));
         long read = 0;
         for (int round = 0; round < plannings; round++) {
             for (String text : QUERIES) {
+                pause.run();
                 scope.check();
+
                 try (BatchStream rows =
                         planner.run((Statement.Query) Script.parse(text).get(0), List.of(), scope).stream()) {
                     read += round == 0 ? Objects.requireNonNull(rows.next()).size() : 0;

@@ -17,7 +17,7 @@ class WarmUpTest {
     @Test
     void itsQueriesRunAndAreNotListed() throws IOException, SQLException {
         try (Engine engine = new Engine(List.of(), Limits.defaults(), Settings.DEFAULTS)) {
-            assertThat(WarmUp.run(engine, new QueryScope())).isEqualTo(603);
+            assertThat(WarmUp.run(engine, new QueryScope(), () -> {})).isEqualTo(603);
             assertThat(engine.queries().list(User.OPERATOR)).isEmpty();
         }
     }

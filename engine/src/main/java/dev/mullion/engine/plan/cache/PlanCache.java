@@ -12,7 +12,9 @@ import dev.mullion.engine.language.bind.LiteralLifting;
 import dev.mullion.engine.language.bind.StatementInputs;
 import dev.mullion.engine.language.function.ParameterValue;
 import dev.mullion.engine.language.parse.QueryShape;
+import dev.mullion.engine.plan.physical.PhysicalPlan;
 import dev.mullion.engine.plan.rewrite.Rewriter;
+import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.value.Name;
 import dev.mullion.plan.SourceTable;
 import java.nio.ByteBuffer;
@@ -23,6 +25,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
@@ -30,7 +34,7 @@ import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plans of recent queries, which save the next query of the same shape its parsing, binding and rewriting. A plan is
+ * Plans of recent queries, which save the next query of the same shape its parsing, binding and rewriting, and at times its placement. A plan is
  * used only while each name in it still resolves, for the caller, to the very table that it was made for. Thread-safe.
  */
 public final class PlanCache {
@@ -69,8 +73,44 @@ public final class PlanCache {
      */
     public record Context(Catalog catalog, Object settings, ZoneId zone, List<String> definitions) {}
 
-    /** A query that is ready to be placed, and how many of its literals and parameters may have other values. */
-    public record Found(BoundQuery query, int lifted) {}
+    /** What the cache has for one statement. Used by one thread. */
+    public static final class Found {
+        private final Entry entry;
+        private final Map<Integer, RexNode> constants;
+
+        private Found(Entry entry, Map<Integer, RexNode> constants) {
+            this.entry = entry;
+            this.constants = constants;
+        }
+
+        /** The query with slots for its constants. Other threads read it too. */
+        public BoundQuery shared() {
+            return entry.query();
+        }
+
+        /** How many of its literals and parameters may have other values. */
+        public int lifted() {
+            return entry.lifted().free().size();
+        }
+
+        /** How it runs, if an earlier placement holds for it. */
+        public Optional<PhysicalPlan> placed() {
+            return Optional.ofNullable(entry.placed().get()).flatMap(placed -> placed.with(constants));
+        }
+
+        /** A copy that is ready to be placed. */
+        public BoundQuery query() {
+            return entry.query().withPlan(entry.template().fill(constants));
+        }
+
+        /** Offers the placement of such a copy, which no cost has decided. Only the first is looked at. */
+        public void offer(RelNode copy, PhysicalPlan plan, QueryScope scope) {
+            if (!entry.offered().getAndSet(true)) {
+                PlacedTemplate.of(entry.template(), constants, copy, plan, scope)
+                        .ifPresent(entry.placed()::set);
+            }
+        }
+    }
 
     private record Shape(List<String> pieces, User user, long catalog, Object settings, List<String> definitions) {
         int bytes() {
@@ -83,7 +123,13 @@ public final class PlanCache {
     /** @param fixed the value of each input that is not free, by its number */
     private record Key(Shape shape, int inputs, Map<Integer, Optional<Object>> fixed) {}
 
-    private record Entry(BoundQuery query, PlanTemplate template, LiteralLifting.Lifted lifted, int bytes) {}
+    private record Entry(
+            BoundQuery query,
+            PlanTemplate template,
+            LiteralLifting.Lifted lifted,
+            int bytes,
+            AtomicBoolean offered,
+            AtomicReference<@Nullable PlacedTemplate> placed) {}
 
     /** Empty for a script that is not one statement, or is too long to be worth keeping. */
     public Optional<Request> request(String script, List<@Nullable Object> parameters, Context context) {
@@ -144,9 +190,7 @@ public final class PlanCache {
                     .filter(this::isCurrent)
                     .flatMap(entry -> entry.lifted()
                             .constants(inputs, context.zone())
-                            .map(constants -> new Found(
-                                    entry.query().withPlan(entry.template().fill(constants)),
-                                    entry.lifted().free().size())));
+                            .map(constants -> new Found(entry, constants)));
         }
 
         /**
@@ -159,8 +203,10 @@ public final class PlanCache {
             BoundQuery rewritten = bound.withPlan(rewrite.apply(filled(bound.plan(), weighed)));
             LiteralLifting.Lifted lifted = lifting.without(weighed.keySet());
             PlanTemplate template = new PlanTemplate(rewritten.plan());
-            int bytes = Ints.saturatedCast(template.bytes() + shape.bytes() + 20L * length);
-            plans.put(key(lifted.free()), new Entry(rewritten, template, lifted, bytes));
+            int bytes = Ints.saturatedCast(2 * template.bytes() + shape.bytes() + 20L * length);
+            plans.put(
+                    key(lifted.free()),
+                    new Entry(rewritten, template, lifted, bytes, new AtomicBoolean(), new AtomicReference<>()));
             freeInputs.put(shape, lifted.free());
             return rewritten.withPlan(template.fill(lifting.constants()));
         }

@@ -15,7 +15,7 @@ import org.apache.calcite.rel.RelNode;
  * @param bound the plan before any rule ran
  * @param remarks what a feature's rule did, or why it did not
  * @param measured what running it took, for EXPLAIN ANALYZE
- * @param lifted present if the plan cache holds the query: how many of its literals and parameters may change
+ * @param cached present if the plan cache holds the query
  */
 public record Explanation(
         RelNode bound,
@@ -23,16 +23,22 @@ public record Explanation(
         List<String> remarks,
         PhysicalPlan plan,
         Optional<Measurements> measured,
-        Optional<Integer> lifted) {
+        Optional<Cached> cached) {
+    /**
+     * @param lifted how many of its literals and parameters may change
+     * @param placed whether its placement and its source's text are there too
+     */
+    public record Cached(int lifted, boolean placed) {}
+
     /** The placed plan, a line an operator, with what was sent and what was kept under each. */
     public List<String> lines() {
         // A plain EXPLAIN reads the same whatever ran before it.
-        Optional<String> cached = lifted.filter(_count -> measured.isPresent())
-                .map(count -> "In the plan cache; literals and parameters lifted out: " + count);
+        Optional<String> inCache = cached.filter(_found -> measured.isPresent())
+                .map(found -> "In the plan cache; literals and parameters lifted out: " + found.lifted());
         return Stream.of(
                         new PlanLines(measured).placed(tree()).stream(),
                         remarks.stream().map(PlanLines::oneLine),
-                        cached.stream())
+                        inCache.stream())
                 .flatMap(lines -> lines)
                 .toList();
     }
@@ -51,7 +57,7 @@ public record Explanation(
 
     public String json() {
         return new PlanJson(measured)
-                .write(tree(), Each.concat(rewrites, plan.placement().records()), remarks, lifted);
+                .write(tree(), Each.concat(rewrites, plan.placement().records()), remarks, cached);
     }
 
     private PlanTree tree() {

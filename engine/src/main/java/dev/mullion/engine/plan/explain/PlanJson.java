@@ -11,7 +11,7 @@ import java.util.Optional;
 
 /** Writes a plan as the one value of EXPLAIN (FORMAT JSON). */
 record PlanJson(Optional<Measurements> measured) {
-    String write(PlanTree tree, List<RuleRecord> records, List<String> remarks, Optional<Integer> lifted) {
+    String write(PlanTree tree, List<RuleRecord> records, List<String> remarks, Optional<Explanation.Cached> cached) {
         ObjectNode root = JsonNodeFactory.instance.objectNode();
         operator(tree, root.putObject("plan"));
         ArrayNode remote = root.putArray("remote");
@@ -39,7 +39,8 @@ record PlanJson(Optional<Measurements> measured) {
         if (!remarks.isEmpty()) {
             remarks.forEach(root.putArray("remarks")::add);
         }
-        lifted.ifPresent(count -> root.putObject("cached").put("lifted", count));
+        cached.ifPresent(
+                found -> root.putObject("cached").put("lifted", found.lifted()).put("placed", found.placed()));
         measured.ifPresent(all -> measurement(all.total(), root));
         return root.toString();
     }

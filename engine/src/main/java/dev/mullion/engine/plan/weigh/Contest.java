@@ -21,6 +21,9 @@ final class Contest {
     /** The first run of anything is slow. */
     private static final int RUNS = 2;
 
+    /** That counts for little in a run this long, so it is not repeated for the sake of its time. */
+    private static final double LONG_NANOS = 5e9;
+
     /** Each has the pushed side first. */
     private final double[] best = {Double.POSITIVE_INFINITY, Double.POSITIVE_INFINITY};
 
@@ -38,8 +41,9 @@ final class Contest {
         int other = 1 - side;
         boolean promising = runs[other] == 0
                 ? (expected < CLOSE || surprised) && (side == 1 ? pushed : kept) < best[side]
-                : runs[other] < RUNS && best[other] < CLOSE * best[side];
-        boolean trying = runs[side] >= RUNS && best[side] >= LEAST_NANOS && promising;
+                : runs[other] < RUNS && best[other] < Math.min(LONG_NANOS, CLOSE * best[side]);
+        boolean timed = runs[side] >= RUNS || (runs[side] > 0 && best[side] >= LONG_NANOS && expected < 1);
+        boolean trying = timed && best[side] >= LEAST_NANOS && promising;
         return (trying ? other : side) == 1;
     }
 

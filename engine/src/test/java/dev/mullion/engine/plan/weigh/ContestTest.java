@@ -18,6 +18,7 @@ class ContestTest {
         "1000, 900,  1000, 4000, PPKPPPPPPP",
         "1000, 900,  1000, 970,  PPKKPPPPPP",
         "1000, 200,  300,  9000, KKPPPPPPPP",
+        "26000, 21000, 26000, 21000, PKKKKKKKKK",
         "10,   9,    10,   5,    PPPPPPPPPP"
     })
     void itSettlesOnTheQuickerSideAndStaysThere(
