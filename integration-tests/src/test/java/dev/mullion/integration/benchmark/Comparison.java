@@ -204,6 +204,7 @@ public final class Comparison implements Callable<Integer> {
                 double ours = cells.containsKey(Contender.MULLION)
                         ? cells.get(Contender.MULLION).least().orElse(0)
                         : 10_000;
+                Machine.awaitIdle();
                 cells.put(contender, Cell.measure(client, workload, contender.cap(ours), contender.warmsUp()));
             }
         });

@@ -1,5 +1,6 @@
 package dev.mullion.integration.benchmark;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import com.sun.management.OperatingSystemMXBean;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -9,13 +10,29 @@ import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Says what a benchmark ran on. */
 final class Machine {
+    private static final double IDLE_LOAD = 0.15;
+    private static final Duration GLANCE = Duration.ofMillis(100);
+    private static final int MOST_GLANCES = 50;
+
     private Machine() {}
+
+    /** A JVM goes on compiling after its query has ended, and that must not count against the next contender. */
+    static void awaitIdle() {
+        OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+        // Each reading is of the time since the last.
+        system.getCpuLoad();
+        int glances = 0;
+        do {
+            Uninterruptibles.sleepUninterruptibly(GLANCE);
+        } while (system.getCpuLoad() > IDLE_LOAD && ++glances < MOST_GLANCES);
+    }
 
     static String describe() {
         OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);

@@ -2,11 +2,13 @@ package dev.mullion.integration.benchmark;
 
 import com.google.common.math.Quantiles;
 import dev.mullion.connectors.Sources;
+import dev.mullion.engine.access.User;
+import dev.mullion.engine.language.parse.Script;
+import dev.mullion.engine.language.parse.Statement;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.session.Engine;
 import dev.mullion.engine.session.Limits;
-import dev.mullion.engine.session.Result;
-import dev.mullion.engine.session.Session;
+import dev.mullion.engine.session.QueryPlanner;
 import dev.mullion.engine.session.Settings;
 import dev.mullion.plan.Each;
 import java.lang.management.ManagementFactory;
@@ -16,7 +18,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 
-/** Times the way from a query's text to a plan that is ready to run, in this process, with the plan cache off. */
+/** Times the way from a query's text to a plan that is ready to run, in this process, with no plan cache. */
 final class PlanningTimes {
     private static final int WARM_UP_ROUNDS = 30;
     private static final int ROUNDS = 11;
@@ -37,15 +39,16 @@ final class PlanningTimes {
                         Sources.open(databases.postgres().config("pg")),
                         Sources.open(databases.mysql().config("my"))),
                 Limits.defaults(),
-                Settings.DEFAULTS.with("plan_cache", "off"))) {
-            Session session = engine.openSession();
+                Settings.DEFAULTS)) {
+            // A session would run a plan that rests on a guess a little way.
+            QueryPlanner planner = engine.planner(engine.caller(User.OPERATOR));
             for (int round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
                 for (int index = 0; index < all.size(); index++) {
                     long start = System.nanoTime();
                     long used = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
                     String text = workloads.get(index).text().apply(0);
-                    ((Result.Rows) session.execute(text, List.of(), new QueryScope()))
-                            .stream().close();
+                    planner.run((Statement.Query) Script.parse(text).get(0), List.of(), new QueryScope()).stream()
+                            .close();
                     if (round >= 0) {
                         all.get(index).millis().add((System.nanoTime() - start) / 1e6);
                         all.get(index)

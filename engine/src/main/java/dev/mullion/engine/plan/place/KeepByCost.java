@@ -4,11 +4,16 @@ import dev.mullion.engine.plan.rule.Rule;
 import dev.mullion.engine.plan.rule.RuleTrace;
 import dev.mullion.engine.source.Remote;
 import dev.mullion.engine.source.SourceConvention;
+import dev.mullion.plan.Each;
+import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Plans;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Project;
 
 /**
  * KEEP-BY-COST. Takes back from a source the operators at the top of its part that the engine computes sooner. That is always
@@ -46,11 +51,27 @@ public final class KeepByCost extends Rule<Remote> {
         if (!kept.contains(node)) {
             return placing.offer(source, node).remote();
         }
-        RelNode operator = Plans.mapInputs(node, input -> cut(input, kept, source, placing));
+        RelNode operator = node instanceof Project project && !kept.contains(project.getInput())
+                ? overItsColumns(project, source, placing)
+                : Plans.mapInputs(node, input -> cut(input, kept, source, placing));
         if (node.getInputs().stream().noneMatch(kept::contains)) {
             placing.keep(operator, new KeptReason(Optional.of(source.getName()), KeptReason.Cause.SLOWER, reason));
             placing.record(code(), () -> "kept " + OperatorText.of(node).line() + ": " + reason);
         }
         return operator;
+    }
+
+    /** A column that only the source's filter reads need not leave the source. */
+    private static RelNode overItsColumns(Project project, SourceConvention source, Placing placing) {
+        List<Integer> read =
+                RelOptUtil.InputFinder.bits(project.getProjects(), null).asList();
+        return placing.offer(source, Plans.pick(project.getInput(), read))
+                .taken()
+                .map(input -> Plans.project(
+                        input,
+                        Each.map(project.getProjects(), value -> Expressions.renumber(value, read::indexOf)),
+                        project.getRowType().getFieldNames()))
+                .orElseGet(() -> Plans.mapInputs(
+                        project, input -> placing.offer(source, input).remote()));
     }
 }
