@@ -99,6 +99,12 @@ public record Frame(Unit unit, Bound start, Bound end, Exclusion exclusion) {
         return width().isPresent() && end.side() == Side.CURRENT_ROW && exclusion == Exclusion.NONE;
     }
 
+    /** Whether its constant offsets leave it no row at all, as in {@code 1 PRECEDING AND 3 PRECEDING}. */
+    public boolean endsBeforeItBegins() {
+        int order = start.amount().compareTo(end.amount());
+        return start.side() == end.side() && (start.side() == Side.PRECEDING ? order < 0 : order > 0);
+    }
+
     /** Whether its bounds lie both before, or both after, the current row. */
     public boolean liesToOneSide() {
         return start.side() == Side.FOLLOWING || end.side() == Side.PRECEDING;

@@ -115,7 +115,11 @@ public final class MySql extends NamedKind implements Dialect {
 
     @Override
     public Optional<String> objectionTo(Frame frame) {
-        return flavor == Flavor.MYSQL && frame.liesToOneSide()
+        if (flavor != Flavor.MYSQL) {
+            return Optional.of("MariaDB counts rows into a frame that ends before it begins")
+                    .filter(_reason -> frame.endsBeforeItBegins());
+        }
+        return frame.liesToOneSide()
                 ? Optional.of(
                         "MySQL ignores a frame's bounds when it knows that its input has one row, and this frame may leave that row out")
                 : Optional.empty();

@@ -138,7 +138,6 @@ final class MySqlCapabilities {
     }
 
     private void windows() {
-        recent(table.clauses(Clause.WINDOWS)).natively();
         table.clauses(Clause.UNUSUAL_FRAME).kept("it refuses some such frames");
         StandardSql.windowFunctions(table);
         // These are unsigned there.
@@ -153,6 +152,9 @@ final class MySqlCapabilities {
             table.range(BIGINT).kept("a bound past BIGINT is an error there");
             return;
         }
+        recent(table.clauses(Clause.WINDOWS))
+                .except("with a frame that ends before it begins")
+                .natively();
         table.range().kept("its RANGE frames go wrong around NULL keys");
         table.windows(Aggregation.PERCENT_RANK, Aggregation.CUME_DIST).kept("it keeps only 10 decimals");
         table.windows(Aggregation.SUM, Aggregation.AVG)
