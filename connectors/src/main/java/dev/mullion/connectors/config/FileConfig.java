@@ -12,6 +12,7 @@ import java.util.Optional;
  *
  * @param records the dotted path that leads to the records of a JSON document
  * @param skipRows how many lines stand above a CSV file's header
+ * @param headerRows how many rows its header has, of which the first names the columns
  * @param trim whether spaces around an unquoted CSV value are dropped
  * @param quote the character around a quoted CSV value; empty text for none
  * @param footerRows how many rows at the end of a CSV file are no data
@@ -26,6 +27,7 @@ public record FileConfig(
         Optional<Character> delimiter,
         Optional<Boolean> header,
         Optional<Integer> skipRows,
+        Optional<Integer> headerRows,
         boolean trim,
         Optional<Character> decimalMark,
         Optional<Boolean> dayFirst,
@@ -37,6 +39,7 @@ public record FileConfig(
             Optional.empty(),
             "",
             false,
+            Optional.empty(),
             Optional.empty(),
             Optional.empty(),
             Optional.empty(),
@@ -78,6 +81,7 @@ public record FileConfig(
                 options.text("delimiter").map(text -> delimiter(text, options)).or(inherited::delimiter),
                 options.flag("header").or(inherited::header),
                 options.number("skip_rows", 0, 1_000_000).or(inherited::skipRows),
+                options.number("header_rows", 1, 100).or(inherited::headerRows),
                 options.flag("trim").orElse(inherited.trim),
                 options.choice("decimal_mark", List.of("point", "comma"))
                         .map(mark -> mark.equals("point") ? '.' : ',')
@@ -101,6 +105,7 @@ public record FileConfig(
                 Optional.of(','),
                 header,
                 skipRows,
+                headerRows,
                 trim,
                 Optional.of('.'),
                 dayFirst,

@@ -243,6 +243,24 @@ class CsvTest extends InFolder {
                 .containsExactly("0.1234567890123456789012345");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {",kg,m2", "(text),[kg],1/s", ",kg,", "-,%,°C"})
+    void aRowOfUnitsNeedsAnOption(String units) {
+        String text = "who,mass,area\n" + units + "\na,1.5,2\nb,NA,3\nc,2.5,4\n";
+        assertThatThrownBy(() -> read("t.csv", text)).hasMessageContainingAll("units", "line 1", "header_rows");
+        assertThat(read("t.csv", text, Map.of("header_rows", 1)).rows()).hasSize(4);
+        assertThat(read("t.csv", text, Map.of("header_rows", 2)).rows())
+                .isEqualTo(read("t.csv", text.replace(units + "\n", "")).rows());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"z,unknown,", "z,NA,-", "z,$1,(2)", "z,1e5,NaN", "z,few,7"})
+    void aFirstRowWithAStrayValueIsData(String first) {
+        assertThat(read("t.csv", "who,mass,area\n" + first + "\na,1.5,2\nc,2.5,4\n")
+                        .rows())
+                .hasSize(3);
+    }
+
     @Test
     void aRowOfTotalsNeedsAnOption() {
         String text = "who,n\na,1\n\nTotal,1\n";

@@ -2,6 +2,7 @@ package dev.mullion.connectors.file.format;
 
 import dev.mullion.connectors.config.FileConfig;
 import dev.mullion.connectors.config.FileConfig.Format;
+import dev.mullion.plan.Each;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -18,11 +19,16 @@ import java.util.stream.Stream;
  * later, as a row of another width.
  *
  * @param doubtful whether a line above could as well be a header that leaves most columns unnamed
+ * @param mayHaveUnits whether the row below the header looks like more of it
  */
-record CsvLayout(char delimiter, long linesAbove, boolean doubtful) {
+record CsvLayout(char delimiter, long linesAbove, boolean doubtful, boolean mayHaveUnits) {
     private static final int SAMPLE_ROWS = 100;
     private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\"?sep=([\\p{ASCII}&&[^\\r\\n]])\"?[\\r\\n]");
     private static final Pattern VALUE = Pattern.compile("[-+]?\\d[-\\d.,:/ TZ+]*");
+
+    /** Any way to write a number, where {@code m2} and {@code 1/s} are units. */
+    private static final Pattern NUMBER_LIKE =
+            Pattern.compile("(?i)\\P{L}*\\d(?:\\P{L}|(?<=\\d)[etz])*|nan|[-+]?inf(?:inity)?");
 
     /** The comma is last, so that it loses a tie: decimal commas can split every row evenly too. */
     private static final String DELIMITERS = "\t;|,";
@@ -59,18 +65,44 @@ record CsvLayout(char delimiter, long linesAbove, boolean doubtful) {
         }
         boolean given = config.skipRows().isPresent() || !config.header().orElse(true);
         if (given || rows.isEmpty()) {
-            return new CsvLayout(delimiter, skipped, false);
+            return new CsvLayout(delimiter, skipped, false, hasUnits(rows));
         }
         Sampled header = header(rows);
         int above = rows.indexOf(header);
         boolean doubtful = above > 0
                 && rows.get(above - 1).line() + 1 == header.line()
                 && rows.get(above - 1).fields().size() >= header.fields().size();
-        return new CsvLayout(delimiter, Math.max(skipped, header.line() - 1), doubtful);
+        return new CsvLayout(
+                delimiter, Math.max(skipped, header.line() - 1), doubtful, hasUnits(rows.subList(above, rows.size())));
     }
 
     static boolean looksLikeValue(String field) {
         return VALUE.matcher(field).matches();
+    }
+
+    /**
+     * Whether the second row has only words, and those stand above columns of numbers or dates: two of them, or all that it has.
+     * One word there beside other text is more likely a stray value.
+     */
+    private static boolean hasUnits(List<Sampled> table) {
+        List<String> second = table.size() < 4 ? List.of() : table.get(1).fields();
+        List<Integer> filled = Each.filter(
+                Each.index(second.size(), column -> column), column -> !CsvWords.isPlaceholder(second.get(column)));
+        long aboveValues = filled.stream()
+                .filter(column -> holdsValues(table.subList(2, table.size()), column))
+                .count();
+        return second.size() > 1
+                && filled.stream().map(second::get).noneMatch(NUMBER_LIKE.asMatchPredicate())
+                && aboveValues >= Math.max(1, Math.min(2, filled.size()));
+    }
+
+    private static boolean holdsValues(List<Sampled> rows, int column) {
+        List<String> cells = rows.stream()
+                .filter(row -> column < row.fields().size())
+                .map(row -> row.fields().get(column))
+                .filter(cell -> !CsvWords.isPlaceholder(cell))
+                .toList();
+        return cells.size() > 1 && cells.stream().allMatch(CsvLayout::looksLikeValue);
     }
 
     private static List<Sampled> sample(byte[] head, boolean partial, char delimiter, int skipped, FileConfig config)

@@ -65,6 +65,9 @@ final class CsvRecords implements RecordParser {
                 findings.doubt("has a number or a date in its header on line " + fields.line()
                         + "; say header: false if that line is data, or header: true");
             }
+            if (header) {
+                skipRestOfHeader(layout, config.headerRows());
+            }
         } else {
             findings.obstruct("is empty");
             findings.warn("is empty");
@@ -156,6 +159,16 @@ final class CsvRecords implements RecordParser {
         } else if (title && guessed) {
             findings.warn("has its header on line " + (count + 1) + ", and what stands above was left out; skip_rows: "
                     + count + " confirms that, and skip_rows: 0 reads from the top");
+        }
+    }
+
+    private void skipRestOfHeader(CsvLayout layout, Optional<Integer> rows) throws IOException {
+        if (rows.isEmpty() && layout.mayHaveUnits()) {
+            findings.doubt("has what looks like a row of units below its header on line " + fields.line()
+                    + "; set header_rows: 2 to leave it out, or header_rows: 1 if it is data");
+        }
+        for (int row = 1; row < rows.orElse(1) && firstRow(); row++) {
+            findings.obstruct("has a header of several rows");
         }
     }
 

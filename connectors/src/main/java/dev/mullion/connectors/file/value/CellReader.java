@@ -3,6 +3,7 @@ package dev.mullion.connectors.file.value;
 import dev.mullion.connectors.config.FileConfig;
 import dev.mullion.connectors.file.format.Cell;
 import dev.mullion.connectors.file.format.Cell.Token;
+import dev.mullion.connectors.file.format.CsvWords;
 import dev.mullion.engine.value.JsonText;
 import dev.mullion.engine.value.TextValues;
 import dev.mullion.plan.type.Carrier;

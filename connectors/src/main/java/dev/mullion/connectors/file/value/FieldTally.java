@@ -3,6 +3,7 @@ package dev.mullion.connectors.file.value;
 import dev.mullion.connectors.document.ObservedType;
 import dev.mullion.connectors.document.TypeCensus;
 import dev.mullion.connectors.file.format.Cell;
+import dev.mullion.connectors.file.format.CsvWords;
 import dev.mullion.plan.type.Kind;
 import dev.mullion.plan.type.Types;
 import java.util.Optional;

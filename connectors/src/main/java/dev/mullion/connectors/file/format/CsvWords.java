@@ -1,18 +1,17 @@
-package dev.mullion.connectors.file.value;
+package dev.mullion.connectors.file.format;
 
-import dev.mullion.connectors.file.format.Cell;
 import java.util.Locale;
 import java.util.Set;
 
 /** The words with a meaning of their own in a CSV file. */
-final class CsvWords {
+public final class CsvWords {
     private static final int LONGEST = 7;
     private static final Set<String> PLACEHOLDERS =
             Set.of("", "-", "\\n", "na", "n/a", "#n/a", "null", "none", "#div/0!", "#value!", "#ref!", "#num!");
 
     private CsvWords() {}
 
-    static boolean isBoolean(Cell cell) {
+    public static boolean isBoolean(Cell cell) {
         int length = cell.end() - cell.start();
         if (length != 4 && length != 5) {
             return false;
@@ -22,8 +21,11 @@ final class CsvWords {
     }
 
     /** Whether it stands for no value, in a column that is not text. */
-    static boolean isPlaceholder(Cell cell) {
-        return cell.end() - cell.start() <= LONGEST
-                && PLACEHOLDERS.contains(cell.text().toLowerCase(Locale.ROOT));
+    public static boolean isPlaceholder(Cell cell) {
+        return cell.end() - cell.start() <= LONGEST && isPlaceholder(cell.text());
+    }
+
+    static boolean isPlaceholder(String text) {
+        return PLACEHOLDERS.contains(text.toLowerCase(Locale.ROOT));
     }
 }
