@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -39,6 +40,23 @@ class StoreTest {
         }
         try (Store store = Store.in(folder)) {
             assertThat(notes(store, NOTES)).contains(List.of("it's kept"));
+        }
+    }
+
+    @Test
+    void aBackupThatFailsLeavesNoDraft() throws IOException {
+        Path taken = Files.createDirectories(
+                folder.resolve("copy").resolve(Store.FILE_NAME).resolve("full"));
+        try (Store store = Store.in(folder)) {
+            add(store, "kept");
+            try (Transaction transaction = store.begin(NOTES)) {
+                assertThatThrownBy(() -> Backup.make(transaction, folder.resolve("copy")))
+                        .isInstanceOf(IOException.class);
+            }
+            try (Stream<Path> left = Files.list(folder.resolve("copy"))) {
+                assertThat(left).containsExactly(taken.getParent());
+            }
+            assertThat(store.backUp("next").resolve(Store.FILE_NAME)).isRegularFile();
         }
     }
 

@@ -27,7 +27,7 @@ record Readiness(Engine engine, Clients clients) {
     }
 
     /** Whether what lives long filled its part of the heap even after the last collection, and still does. */
-    private static boolean isHeapFull() {
+    static boolean isHeapFull() {
         return ManagementFactory.getMemoryPoolMXBeans().stream()
                 .filter(pool -> pool.getType() == MemoryType.HEAP && pool.isUsageThresholdSupported())
                 .anyMatch(pool -> Stream.of(pool.getCollectionUsage(), pool.getUsage())
