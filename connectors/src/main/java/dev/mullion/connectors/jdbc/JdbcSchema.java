@@ -74,7 +74,7 @@ final class JdbcSchema extends TableSchema {
 
     @Override
     protected SourceTable describe(String name) {
-        return cache.table(schema, name, inquiry, () -> askTable(name));
+        return cache.table(schema, name, inquiry, () -> askTable(name), known -> isUnchanged((SqlTable) known));
     }
 
     private Set<String> askTables() {
@@ -144,6 +144,28 @@ final class JdbcSchema extends TableSchema {
         }
         return new TableMeasures(database, inquiry.scope(), schema, name)
                 .table(config.name(), stored(label, columns, options));
+    }
+
+    /** Whether it has the same columns and the same count of rows, which gathering statistics anew would have changed. */
+    private boolean isUnchanged(SqlTable known) {
+        if (database.dialect().statisticsQuery().isEmpty()
+                || known.columnStatistics().isEmpty()) {
+            return false;
+        }
+        String label = label(known.name());
+        TableMeasures measures = new TableMeasures(database, inquiry.scope(), schema, known.name());
+        Map.Entry<List<NativeColumn>, OptionalLong> now =
+                call(connection -> Map.entry(described(connection, known.name(), label), measures.rows(connection)));
+        return !now.getKey().isEmpty()
+                && known.isConfirmedBy(new SqlTable(
+                        config.name(),
+                        schema,
+                        known.name(),
+                        stored(label, now.getKey(), config.table(schema, known.name())),
+                        now.getValue(),
+                        known.columnStatistics(),
+                        known.indexes(),
+                        ""));
     }
 
     private String label(String table) {

@@ -8,6 +8,7 @@ import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.plan.Each;
 import dev.mullion.plan.Statistics;
 import dev.mullion.plan.TableIndex;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -51,14 +52,24 @@ record TableMeasures(Database database, QueryScope scope, String schema, String 
                     .filter(measured -> measured.rows().isPresent())
                     .orElse(new JdbcCatalog.Measured(OptionalLong.empty(), List.of()));
         }
-        OptionalLong rows = statistics(dialect.rowEstimateQuery(), 1).stream()
-                .map(row -> row.get(0))
-                .filter(count -> !count.isEmpty())
-                .mapToLong(count -> (long) Double.parseDouble(count))
-                .filter(count -> count >= 0)
-                .findFirst();
-        return new JdbcCatalog.Measured(
-                rows, rows.isEmpty() ? List.of() : statistics(dialect.statisticsQuery(), StatisticsRow.WIDTH));
+        OptionalLong rows = database.call(scope, this::rows);
+        return new JdbcCatalog.Measured(rows, rows.isEmpty() ? List.of() : statistics());
+    }
+
+    /** What the dialect's query for the rows gives. If that fails, it may have ended the connection's transaction. */
+    OptionalLong rows(Connection connection) {
+        try {
+            return JdbcSchema.ask(
+                            connection, database.dialect().rowEstimateQuery().orElseThrow(), schema, name, 1)
+                    .stream()
+                    .map(row -> row.get(0))
+                    .filter(count -> !count.isEmpty())
+                    .mapToLong(count -> (long) Double.parseDouble(count))
+                    .filter(count -> count >= 0)
+                    .findFirst();
+        } catch (SQLException closed) {
+            return OptionalLong.empty();
+        }
     }
 
     /** A view may take any time, so it is not counted. */
@@ -80,8 +91,11 @@ record TableMeasures(Database database, QueryScope scope, String schema, String 
                         .orElse(OptionalLong.empty());
     }
 
-    private List<List<String>> statistics(Optional<String> query, int width) {
-        return query.flatMap(text -> optional(connection -> JdbcSchema.ask(connection, text, schema, name, width)))
+    private List<List<String>> statistics() {
+        return database.dialect()
+                .statisticsQuery()
+                .flatMap(text ->
+                        optional(connection -> JdbcSchema.ask(connection, text, schema, name, StatisticsRow.WIDTH)))
                 .orElse(List.of());
     }
 

@@ -10,14 +10,20 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** A server's schemas and tables, trusted for a few seconds. Thread-safe. */
 public final class CatalogCache {
     private static final long TRUSTED_NANOS = Duration.ofSeconds(10).toNanos();
 
+    /** For so long after a table was described, a quicker look may confirm it. */
+    private static final long DESCRIBED_NANOS = Duration.ofMinutes(5).toNanos();
+
     private final Cache<List<String>, Learnt<Set<String>>> names = newCache();
     private final Cache<List<String>, Learnt<SourceTable>> tables = newCache();
+
+    private final Cache<List<String>, Long> described = newCache();
 
     private record Learnt<T>(T value, long nanos) {
         boolean serves(Inquiry inquiry) {
@@ -33,8 +39,27 @@ public final class CatalogCache {
 
     /** A table that is found unchanged stays the very same object, so the plans made for it stay too. */
     public SourceTable table(String schema, String name, Inquiry inquiry, Supplier<SourceTable> describe) {
-        return cached(tables, List.of(schema, name), inquiry, known -> {
+        return table(schema, name, inquiry, describe, _known -> false);
+    }
+
+    /** The same, with a test that tells sooner than describing it that a table is as it was. */
+    public SourceTable table(
+            String schema,
+            String name,
+            Inquiry inquiry,
+            Supplier<SourceTable> describe,
+            Predicate<SourceTable> isUnchanged) {
+        List<String> key = List.of(schema, name);
+        return cached(tables, key, inquiry, known -> {
+            Long since = described.getIfPresent(key);
+            if (known.isPresent()
+                    && since != null
+                    && System.nanoTime() - since < DESCRIBED_NANOS
+                    && isUnchanged.test(known.get())) {
+                return known.get();
+            }
             SourceTable now = describe.get();
+            described.put(key, System.nanoTime());
             return known.filter(table -> table.isConfirmedBy(now)).orElse(now);
         });
     }

@@ -8,6 +8,8 @@ import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
 import dev.mullion.integration.serving.Sql;
 import dev.mullion.plan.Each;
+import dev.mullion.plan.SourceTable;
+import dev.mullion.plan.type.Types;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -93,6 +95,23 @@ class CostTest {
                 assertThat(two.rows("auto", "EXPLAIN " + ours)).contains("narrowed to the rows whose s is among");
             }
         }
+    }
+
+    @Test
+    void aTableIsDescribedAgainOnlyOnceItsColumnsOrItsRowsHaveChanged() {
+        database.execute(
+                "CREATE TABLE growing WITH (autovacuum_enabled = false) AS SELECT n, n % 5 AS k FROM generate_series(1, 2000) n",
+                "ANALYZE growing");
+        SourceTable first = federation.lookedAtAnew("growing");
+
+        database.execute("UPDATE growing SET k = n", "ANALYZE growing");
+        assertThat(federation.lookedAtAnew("growing")).isSameAs(first);
+
+        database.execute("INSERT INTO growing VALUES (0, 0)", "ANALYZE growing");
+        assertThat(federation.lookedAtAnew("growing").statistics(1).distinct()).hasValue(2001);
+
+        database.execute("ALTER TABLE growing ALTER k TYPE bigint");
+        assertThat(federation.lookedAtAnew("growing").columns().get(1).type()).isEqualTo(Types.BIGINT);
     }
 
     @Test

@@ -18,7 +18,9 @@ import dev.mullion.engine.session.Result;
 import dev.mullion.engine.session.Settings;
 import dev.mullion.engine.source.Source;
 import dev.mullion.engine.source.SourceSchema;
+import dev.mullion.engine.value.Name;
 import dev.mullion.integration.postgres.WireClient;
+import dev.mullion.plan.SourceTable;
 import dev.mullion.plan.type.Values;
 import java.io.IOException;
 import java.io.InputStream;
@@ -82,6 +84,11 @@ final class Federation implements AutoCloseable {
     /** The first source as a Calcite schema. */
     SourceSchema schema() {
         return engine.catalog().schema(source().name());
+    }
+
+    /** A table of the first source, as a statement finds it once what was known is no longer trusted. */
+    SourceTable lookedAtAnew(String table) {
+        return engine.catalog().asOf(System.nanoTime()).resolve(List.of(new Name(table, true)));
     }
 
     /** Checks the rows under every pushdown setting, and gives the default plan. */
