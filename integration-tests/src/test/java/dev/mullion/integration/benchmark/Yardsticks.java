@@ -44,7 +44,7 @@ final class Yardsticks {
         return peer.url();
     }
 
-    /** A DuckDB file with a copy of every table that Mullion serves. Tables that it has already are kept. */
+    /** A DuckDB file with a copy of every table that Mullion serves. Tables that it has already are kept, and Trino's own collection in MongoDB is left out. */
     static String localCopy(Path file, String mullionUrl) throws SQLException, IOException {
         TestDatabase copy = new Databases.Given("duckdb", "jdbc:duckdb:" + file);
         Path rows = file.resolveSibling(file.getFileName() + ".csv");
@@ -52,7 +52,7 @@ final class Yardsticks {
             for (String definition : Sql.rows(mullion, """
                     SELECT relname || ' (' || string_agg(attname || ' ' || format_type(atttypid, atttypmod), ', ' ORDER BY attnum) || ')'
                     FROM pg_class c JOIN pg_attribute ON attrelid = c.oid JOIN pg_namespace n ON n.oid = relnamespace
-                    WHERE nspname IN ('pg', 'my', 'mongo') AND relkind = 'r' GROUP BY relname""")) {
+                    WHERE nspname IN ('pg', 'my', 'mongo') AND relkind = 'r' AND relname <> '_schema' GROUP BY relname""")) {
                 String table = definition.substring(0, definition.indexOf(' '));
                 if (Databases.lacks(copy, table)) {
                     try (OutputStream output = new BufferedOutputStream(Files.newOutputStream(rows))) {
