@@ -11,8 +11,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** A result in a form that can be compared across drivers: its rows in order of their values, its numbers as decimals. */
+/** A result in a form that can be compared across drivers: its rows in order of their values, its exact numbers as decimals. */
 record Answer(List<List<Object>> rows) {
+    private static final double DOUBLE_ERROR = 1e-12;
+
     static Answer of(List<List<Object>> rows, boolean lastColumnOnly) {
         return new Answer(rows.stream()
                 .map(row -> lastColumnOnly ? row.subList(row.size() - 1, row.size()) : row)
@@ -22,6 +24,9 @@ record Answer(List<List<Object>> rows) {
     }
 
     private static Object plain(Object value) {
+        if (value instanceof Double) {
+            return value;
+        }
         return value instanceof Number
                 ? new BigDecimal(value.toString())
                 : String.valueOf(
@@ -31,8 +36,8 @@ record Answer(List<List<Object>> rows) {
     }
 
     private static int compare(Object left, Object right) {
-        return left instanceof BigDecimal first && right instanceof BigDecimal second
-                ? first.compareTo(second)
+        return left instanceof Number first && right instanceof Number second
+                ? new BigDecimal(first.toString()).compareTo(new BigDecimal(second.toString()))
                 : left.toString().compareTo(right.toString());
     }
 
@@ -59,6 +64,9 @@ record Answer(List<List<Object>> rows) {
             return first.setScale(scale, RoundingMode.HALF_UP).compareTo(second.setScale(scale, RoundingMode.HALF_UP))
                     == 0;
         }
-        return left.equals(right);
+        // DuckDB divides in doubles.
+        return left instanceof Number first && right instanceof Number second
+                ? Math.abs(first.doubleValue() - second.doubleValue()) <= DOUBLE_ERROR * Math.abs(first.doubleValue())
+                : left.equals(right);
     }
 }
