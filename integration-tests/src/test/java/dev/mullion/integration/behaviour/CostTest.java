@@ -75,7 +75,8 @@ class CostTest {
         try (Federation untaught = new Federation(database.config("pg"));
                 Connection direct = database.connect()) {
             assertThat(untaught.plan("auto", query).rules()).contains("KEEP-BY-COST");
-            assertThat(Set.of(untaught.rows("auto", query).split(", "))).isEqualTo(Set.copyOf(Sql.rows(direct, query)));
+            assertThat(Set.of(untaught.rows("auto", query).split(", ", -1)))
+                    .isEqualTo(Set.copyOf(Sql.rows(direct, query)));
         }
     }
 

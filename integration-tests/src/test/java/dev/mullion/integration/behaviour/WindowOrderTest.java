@@ -60,7 +60,7 @@ class WindowOrderTest {
                 .contains("WINDOW-005", "in Java, as its rows arrive");
         try (Connection direct = database.connect()) {
             assertThat(sorted(
-                            List.of(federation.rows("auto", ONE_STREAM + query).split(", "))))
+                            List.of(federation.rows("auto", ONE_STREAM + query).split(", ", -1))))
                     .isEqualTo(sorted(Sql.rows(direct, query)));
         }
     }
@@ -68,7 +68,7 @@ class WindowOrderTest {
     /** With each number written in one way. */
     private static List<String> sorted(List<String> rows) {
         return rows.stream()
-                .map(row -> Stream.of(row.split(" "))
+                .map(row -> Stream.of(row.split(" ", -1))
                         .map(value -> value.equalsIgnoreCase("null") ? "NULL" : Federation.text(new BigDecimal(value)))
                         .collect(Collectors.joining(" ")))
                 .sorted()

@@ -15,6 +15,7 @@ import dev.mullion.plan.Form;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.Slot;
 import dev.mullion.plan.type.Kind;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -60,9 +61,12 @@ record PlacedTemplate(
         SourceConvention source = read.operator().convention();
         Set<Integer> open = constants.size() > MOST_SLOTS ? Set.of() : keySlots(template.plan());
         Map<Integer, RexNode> fixed = Map.copyOf(Maps.filterKeys(constants, slot -> !open.contains(slot)));
-        Function<IntUnaryOperator, Map<Integer, RexNode>> having = number -> Maps.transformEntries(
-                constants,
-                (slot, constant) -> open.contains(slot) ? whole(number.applyAsInt(slot), constant) : constant);
+        Function<IntUnaryOperator, Map<Integer, RexNode>> having = number -> {
+            Map<Integer, RexNode> values = new HashMap<>(constants);
+            values.replaceAll(
+                    (slot, constant) -> open.contains(slot) ? whole(number.applyAsInt(slot), constant) : constant);
+            return values;
+        };
         Function<Map<Integer, RexNode>, Optional<String>> written = values ->
                 source.translate(template.fill(values), scope).streamed().map(Fragment::text);
 

@@ -25,6 +25,8 @@ public record Explanation(
         Optional<Measurements> measured,
         Optional<Cached> cached) {
     /**
+     * What the plan cache holds of a query.
+     *
      * @param lifted how many of its literals and parameters may change
      * @param placed whether its placement and its source's text are there too
      */
