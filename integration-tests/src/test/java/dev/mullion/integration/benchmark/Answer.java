@@ -64,9 +64,10 @@ record Answer(List<List<Object>> rows) {
             return first.setScale(scale, RoundingMode.HALF_UP).compareTo(second.setScale(scale, RoundingMode.HALF_UP))
                     == 0;
         }
-        // DuckDB divides in doubles.
-        return left instanceof Number first && right instanceof Number second
-                ? Math.abs(first.doubleValue() - second.doubleValue()) <= DOUBLE_ERROR * Math.abs(first.doubleValue())
-                : left.equals(right);
+        if (left instanceof Number first && right instanceof Number second) {
+            // DuckDB divides in doubles.
+            return Math.abs(first.doubleValue() - second.doubleValue()) <= DOUBLE_ERROR * Math.abs(first.doubleValue());
+        }
+        return left.equals(right);
     }
 }
