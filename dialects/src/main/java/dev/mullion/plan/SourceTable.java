@@ -45,6 +45,11 @@ public interface SourceTable extends TranslatableTable {
         return List.of();
     }
 
+    /** Whether it is known to be a database's own rows, which two reads of one snapshot find the same, as those of a view need not be. */
+    default boolean isStored() {
+        return false;
+    }
+
     /** Whether an index begins with the columns at these places. */
     default boolean isIndexedBy(List<Integer> places) {
         List<Column> columns = columns();

@@ -42,6 +42,12 @@ public record SqlTable(
         return columnStatistics.getOrDefault(stored.get(column).column().name(), Statistics.UNKNOWN);
     }
 
+    /** A view has no size. */
+    @Override
+    public boolean isStored() {
+        return definition.isEmpty() && rowEstimate.isPresent();
+    }
+
     @Override
     public List<Column> columns() {
         return Each.map(stored, StoredColumn::column);

@@ -1,6 +1,5 @@
 package dev.mullion.engine.plan.rewrite;
 
-import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.plan.Each;
 import dev.mullion.plan.Expressions;
 import dev.mullion.plan.Plans;
@@ -28,10 +27,7 @@ final class KeyOrigins {
         }
         int column = reference.getIndex();
         if (node instanceof Filter filter && filter.getInput() instanceof Scan scan) {
-            // A view, which has no size, may give other rows each time.
-            if (!(scan.table() instanceof SqlTable table)
-                    || !table.definition().isEmpty()
-                    || scan.rowEstimate().isEmpty()) {
+            if (!scan.table().isStored() || scan.veil() != Scan.Veil.NONE) {
                 return Optional.empty();
             }
             List<RexNode> tests = Each.filter(Expressions.conjuncts(filter.getCondition()), HarmlessExpressions::is);

@@ -71,7 +71,7 @@ record LocalKeeper(LocalTables tables, Store store, User user, List<TableName> o
         try (Transaction transaction = store.begin(LocalTables.LAYOUT)) {
             QueryScope.Registration stop = transaction.stoppedBy(scope);
             try (stop) {
-                StagedRows staged = StagedRows.begin(transaction, target.columns());
+                IncomingRows staged = IncomingRows.begin(transaction, target.columns());
                 rows.drainTo(staged::add);
                 before.accept(transaction);
                 staged.copyTo(table);

@@ -17,10 +17,10 @@ final class LocalWrite implements Sink.Write {
     private final Transaction transaction;
     private final QueryScope.Registration stop;
     private final LocalTable table;
-    private final StagedRows staged;
+    private final IncomingRows staged;
     private final String writer;
 
-    private LocalWrite(StagedRows staged, LocalTable table, String writer, QueryScope scope) {
+    private LocalWrite(IncomingRows staged, LocalTable table, String writer, QueryScope scope) {
         this.transaction = staged.transaction();
         this.stop = transaction.stoppedBy(scope);
         this.table = table;
@@ -31,7 +31,7 @@ final class LocalWrite implements Sink.Write {
     static LocalWrite begin(Store store, LocalTable table, List<Column> columns, String writer, QueryScope scope) {
         Transaction transaction = store.begin(LocalTables.LAYOUT);
         try {
-            return new LocalWrite(StagedRows.begin(transaction, columns), table, writer, scope);
+            return new LocalWrite(IncomingRows.begin(transaction, columns), table, writer, scope);
         } catch (RuntimeException failure) {
             transaction.close();
             throw failure;

@@ -8,13 +8,13 @@ import dev.mullion.plan.Each;
 import java.util.List;
 
 /** Rows on their way into a table of {@code local}. They wait in a temporary table that has the writer's own types. */
-record StagedRows(Transaction transaction, List<Column> columns) {
+record IncomingRows(Transaction transaction, List<Column> columns) {
     private static final String INCOMING = "incoming";
 
-    static StagedRows begin(Transaction transaction, List<Column> columns) {
+    static IncomingRows begin(Transaction transaction, List<Column> columns) {
         transaction.update("CREATE TEMPORARY TABLE " + INCOMING + " ("
                 + StoreRows.definitions(Each.map(columns, Column::type)) + ")");
-        return new StagedRows(transaction, columns);
+        return new IncomingRows(transaction, columns);
     }
 
     void add(Batch rows) {
