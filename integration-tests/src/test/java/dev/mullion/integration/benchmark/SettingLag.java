@@ -15,7 +15,7 @@ final class SettingLag {
     private static final int LEAST_ROUNDS = 5;
     private static final Duration LEAST_TIME = Duration.ofSeconds(1);
 
-    /** Longer runs are bound by a link, which does not drift. */
+    /** Longer runs would add minutes to each row of a slow link. */
     private static final double LONGEST_MILLIS = 4_000;
 
     private SettingLag() {}
