@@ -262,6 +262,12 @@ class CsvTest extends InFolder {
     }
 
     @Test
+    void aLongListOfNumbersInTheFirstRowIsData() {
+        String text = "who,readings\nz," + "1 ".repeat(25_000) + "end\na,1\nc,2\n";
+        assertThat(read("t.csv", text).rows()).hasSize(3);
+    }
+
+    @Test
     void aRowOfTotalsNeedsAnOption() {
         String text = "who,n\na,1\n\nTotal,1\n";
         assertThatThrownBy(() -> read("t.csv", text)).hasMessageContainingAll("totals", "line 4", "footer_rows");

@@ -26,9 +26,9 @@ record CsvLayout(char delimiter, long linesAbove, boolean doubtful, boolean mayH
     private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\"?sep=([\\p{ASCII}&&[^\\r\\n]])\"?[\\r\\n]");
     private static final Pattern VALUE = Pattern.compile("[-+]?\\d[-\\d.,:/ TZ+]*");
 
-    /** Any way to write a number, where {@code m2} and {@code 1/s} are units. */
+    /** Any way to write a number, where {@code m2} and {@code 1/s} are units. It never goes back, since a cell may be long. */
     private static final Pattern NUMBER_LIKE =
-            Pattern.compile("(?i)\\P{L}*\\d(?:\\P{L}|(?<=\\d)[etz])*|nan|[-+]?inf(?:inity)?");
+            Pattern.compile("(?i)[\\P{L}&&\\D]*+\\d(?:\\P{L}++|(?<=\\d)[etz])*+|nan|[-+]?inf(?:inity)?");
 
     /** The comma is last, so that it loses a tie: decimal commas can split every row evenly too. */
     private static final String DELIMITERS = "\t;|,";
