@@ -72,6 +72,13 @@ public final class Subquery extends PlanOperator {
                 : Optional.empty();
     }
 
+    /** The plan of an IN whose subquery reads nothing of the row around it, and so is one list for all rows. */
+    public static Optional<RelNode> listOf(RexNode node) {
+        return of(node).filter(subquery -> subquery.question == Question.IN
+                        && Expressions.operands(node).size() == 1)
+                .map(Subquery::plan);
+    }
+
     /** The subqueries in an operator's own expressions; not those of its inputs, nor those nested in their plans. */
     public static List<Subquery> within(RelNode node) {
         List<Subquery> found = new ArrayList<>();

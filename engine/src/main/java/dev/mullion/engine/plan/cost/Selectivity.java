@@ -81,15 +81,10 @@ final class Selectivity {
                     : Math.max(LEAST_RANGE_SHARE, spread.statistics().nullShare());
             return Expressions.is(condition, Form.IS_NULL) ? nulls : Math.max(LEAST_RANGE_SHARE, 1 - nulls);
         }
-        Optional<Subquery> among =
-                Subquery.of(condition).filter(subquery -> subquery.question() == Subquery.Question.IN);
-        if (among.isPresent()
-                && operands.size() == 1
-                && input.of(operands.get(0)).distinct().isPresent()) {
+        Optional<Double> listed = Subquery.listOf(condition).map(RowEstimates::of);
+        if (listed.isPresent() && input.of(operands.get(0)).distinct().isPresent()) {
             return Math.min(
-                    OTHER_SHARE,
-                    RowEstimates.of(among.get().plan())
-                            / input.of(operands.get(0)).most());
+                    OTHER_SHARE, listed.get() / input.of(operands.get(0)).most());
         }
         if (Expressions.is(condition, Scalar.LIKE)) {
             return PATTERN_SHARE;

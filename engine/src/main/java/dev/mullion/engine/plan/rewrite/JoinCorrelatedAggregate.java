@@ -48,8 +48,10 @@ import org.apache.calcite.rex.RexShuttle;
 final class JoinCorrelatedAggregate extends Rule<RelNode> {
     private static final double LEAST_ROWS_READ = 1e6;
 
-    /** A row that an index finds costs about ten that are scanned. */
-    private static final double LEAST_ROWS_SOUGHT = 1e5;
+    /** A row that an index finds costs about as much as so many that are scanned. */
+    private static final double COST_OF_SEEKING = 10;
+
+    private static final double LEAST_ROWS_SOUGHT = LEAST_ROWS_READ / COST_OF_SEEKING;
 
     private static final double LEAST_ASKINGS_OF_A_KEY = 4;
     private static final Set<Aggregation> COUNTS = EnumSet.of(Aggregation.COUNT, Aggregation.COUNT_ROWS);
@@ -109,8 +111,8 @@ final class JoinCorrelatedAggregate extends Rule<RelNode> {
                 node instanceof Filter filter ? Expressions.conjuncts(filter.getCondition()) : List.of();
         RelNode outer = Plans.filter(node.getInput(0), Each.filter(conjuncts, ASKS.negate()));
         // A source tests a list of keys before it asks about each row.
-        double outerRows =
-                RowEstimates.of(Plans.filter(outer, Each.filter(conjuncts, JoinCorrelatedAggregate::isList)));
+        double outerRows = RowEstimates.of(Plans.filter(
+                outer, Each.filter(conjuncts, test -> Subquery.listOf(test).isPresent())));
         RelNode joined = outer;
         Map<RexNode, RexNode> values = new HashMap<>();
         for (RexNode call : Plans.parts(node).distinct().toList()) {
@@ -197,13 +199,6 @@ final class JoinCorrelatedAggregate extends Rule<RelNode> {
                 });
     }
 
-    private static boolean isList(RexNode conjunct) {
-        return Subquery.of(conjunct)
-                        .filter(subquery -> subquery.question() == Subquery.Question.IN)
-                        .isPresent()
-                && Expressions.operands(conjunct).size() == 1;
-    }
-
     /** The plan for only the keys that the outer rows can have, if a join repeats those few and an index finds their rows. */
     private Optional<Lifted> narrowed(Lifted lifted, RelNode rows, List<RexNode> operands, double outerRows) {
         if (reduction == JoinReduction.NEVER) {
@@ -218,7 +213,7 @@ final class JoinCorrelatedAggregate extends Rule<RelNode> {
                             || (!limited
                                     && lifted.keys().size() == 1
                                     && RowEstimates.of(found) * LEAST_ASKINGS_OF_A_KEY <= outerRows
-                                    && RowEstimates.of(found) * lifted.rowsEach() * 10 < lifted.rowsInAll()
+                                    && RowEstimates.of(found) * lifted.rowsEach() * COST_OF_SEEKING < lifted.rowsInAll()
                                     && outerRows * lifted.rowsEach() > LEAST_ROWS_SOUGHT));
             if (keys.isPresent()) {
                 RelNode few = Plans.filter(lifted.plan(), List.of(Subquery.in(column, keys.get(), List.of())));
