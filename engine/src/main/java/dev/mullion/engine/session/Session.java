@@ -202,6 +202,8 @@ public final class Session {
             return result;
         } catch (MullionException | OutOfMemoryError failure) {
             query.fail(MullionException.of(failure));
+            // What a stop breaks on its way is not the cause.
+            own.check();
             throw failure;
         }
     }

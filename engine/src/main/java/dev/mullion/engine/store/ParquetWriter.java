@@ -38,7 +38,7 @@ public final class ParquetWriter implements AutoCloseable {
     public ParquetWriter(Path file, List<Column> columns, QueryScope scope) {
         this.file = file;
         this.columns = columns;
-        this.scratch = open(file, scope);
+        this.scratch = open(file);
         this.stop = scratch.stoppedBy(scope);
         scratch.update(
                 "CREATE TEMPORARY TABLE " + ROWS + " (" + StoreRows.definitions(Each.map(columns, Column::type)) + ")");
@@ -53,8 +53,8 @@ public final class ParquetWriter implements AutoCloseable {
     }
 
     /** The value that a file was written with under a key. */
-    public static Optional<String> note(Path file, String key, QueryScope scope) {
-        try (Transaction reading = open(file, scope)) {
+    public static Optional<String> note(Path file, String key) {
+        try (Transaction reading = open(file)) {
             return reading
                     .query(
                             "SELECT decode(value) FROM parquet_kv_metadata(" + literal(file)
@@ -160,15 +160,14 @@ public final class ParquetWriter implements AutoCloseable {
         return StoreRows.text(file.toString().replaceAll("[*?\\[]", "[$0]"));
     }
 
-    private static Transaction open(Path file, QueryScope scope) {
-        Function<SQLException, MullionException> failures = failure -> scope.reason()
-                .orElseGet(() -> ErrorCode.SOURCE_FAILED.causedBy(
-                        failure,
-                        "cannot use " + file + ": "
-                                + String.valueOf(failure.getMessage())
-                                        .lines()
-                                        .findFirst()
-                                        .orElse("")));
+    private static Transaction open(Path file) {
+        Function<SQLException, MullionException> failures = failure -> ErrorCode.SOURCE_FAILED.causedBy(
+                failure,
+                "cannot use " + file + ": "
+                        + String.valueOf(failure.getMessage())
+                                .lines()
+                                .findFirst()
+                                .orElse(""));
         try {
             Connection connection = EmbeddedDuckDb.open(
                     "", Map.of("memory_limit", "256MB", "threads", "1", "temp_directory", file + ".spill"), List.of());

@@ -22,6 +22,7 @@ public final class Transaction implements AutoCloseable {
 
     private final Connection connection;
     private final Function<SQLException, MullionException> failures;
+    private volatile QueryScope stopper = new QueryScope();
 
     Transaction(Connection connection, Function<SQLException, MullionException> failures) {
         this.connection = connection;
@@ -60,8 +61,12 @@ public final class Transaction implements AutoCloseable {
         }
     }
 
-    /** Has cancelling the scope stop whatever statement is running, until the registration is closed. */
+    /**
+     * Has cancelling the scope stop whatever statement is running, until the registration is closed. That statement
+     * fails with the scope's reason.
+     */
     public QueryScope.Registration stoppedBy(QueryScope scope) {
+        stopper = scope;
         return scope.onCancelRepeatedly(() -> DuckDbInternals.interrupt(connection));
     }
 
@@ -87,7 +92,9 @@ public final class Transaction implements AutoCloseable {
     }
 
     MullionException failure(SQLException cause) {
-        return failures.apply(cause);
+        // Asked in any case, so that the store learns of a fatal error.
+        MullionException own = failures.apply(cause);
+        return stopper.reason().orElse(own);
     }
 
     private PreparedStatement prepare(String sql, @Nullable Object... parameters) throws SQLException {

@@ -3,6 +3,8 @@ package dev.mullion.engine.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.mullion.engine.error.ErrorCode;
+import dev.mullion.engine.scope.QueryScope;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,6 +42,21 @@ class StoreTest {
         }
         try (Store store = Store.in(folder)) {
             assertThat(notes(store, NOTES)).contains(List.of("it's kept"));
+        }
+    }
+
+    @Test
+    void aStatementThatIsStoppedFailsForThatReason() {
+        QueryScope scope = new QueryScope();
+        try (Store store = Store.in(folder);
+                Transaction transaction = store.begin(NOTES)) {
+            QueryScope.Registration stop = transaction.stoppedBy(scope);
+            try (stop) {
+                scope.cancel(ErrorCode.TIMEOUT.error("too long"));
+                assertThatThrownBy(() -> transaction.update(
+                                "INSERT INTO notes SELECT max(hash(range))::VARCHAR FROM range(100000000000)"))
+                        .hasMessage("[TIMEOUT] too long");
+            }
         }
     }
 

@@ -23,7 +23,7 @@ record FolderKeeper(Sink.Folders source) implements TableKeeper {
     @Override
     public Optional<String> maker(TableName table, QueryScope scope) {
         Path file = file(table.table());
-        return Files.isRegularFile(file) ? ParquetWriter.note(file, MAKER, scope) : Optional.empty();
+        return Files.isRegularFile(file) ? ParquetWriter.note(file, MAKER) : Optional.empty();
     }
 
     @Override
