@@ -9,6 +9,7 @@ import dev.mullion.dialects.write.WrittenQuery;
 import dev.mullion.engine.batch.BatchStream;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Fragment;
+import dev.mullion.engine.source.KeyedText;
 import dev.mullion.engine.source.ParallelReads;
 import dev.mullion.plan.Scan;
 import java.util.ArrayList;
@@ -26,7 +27,7 @@ record JdbcFragment(
         Database database,
         SourceConfig config,
         RelNode plan,
-        String text,
+        KeyedText sent,
         List<ResultOutput> outputs,
         ResultSize size,
         boolean shared)
@@ -43,7 +44,13 @@ record JdbcFragment(
                                     isLenient(config, plan, stored.column()))
                             : new ResultOutput(value.type(), Optional.empty(), false));
         }
-        return new JdbcFragment(database, config, plan, query.text(), outputs, ResultSize.of(plan), false);
+        return new JdbcFragment(
+                database, config, plan, KeyedText.of(query.text()), outputs, ResultSize.of(plan), false);
+    }
+
+    @Override
+    public String text() {
+        return sent.text();
     }
 
     @Override
@@ -57,13 +64,13 @@ record JdbcFragment(
     }
 
     @Override
-    public Optional<Streamed> reworded(String other) {
+    public Optional<Streamed> reworded(KeyedText other) {
         return Optional.of(new JdbcFragment(database, config, plan, other, outputs, size, shared));
     }
 
     /** A part of a split read, whose transaction must outlast its statement. */
     JdbcFragment withText(String other) {
-        return new JdbcFragment(database, config, plan, other, outputs, ResultSize.ANY, shared);
+        return new JdbcFragment(database, config, plan, KeyedText.of(other), outputs, ResultSize.ANY, shared);
     }
 
     /** The quick ways to read few rows end their transaction. */
@@ -72,7 +79,7 @@ record JdbcFragment(
                 database,
                 config,
                 plan,
-                text,
+                sent,
                 outputs,
                 size == ResultSize.WINDOWS_OF_KEYS ? size : ResultSize.ANY,
                 true);

@@ -111,7 +111,7 @@ final class JdbcStream implements BatchStream {
         try {
             scope.check();
             Optional<RowCursor> small = fragment.size() == ResultSize.LIKELY_FEW
-                    ? driver.lookUp(statement, fragment.text(), fragment.outputs())
+                    ? driver.lookUp(statement, fragment.sent(), fragment.outputs())
                     : Optional.empty();
             scope.check();
             String text = fragment.size() == ResultSize.WINDOWS_OF_KEYS

@@ -17,11 +17,16 @@ public final class MullionException extends RuntimeException {
 
     MullionException(
             ErrorCode code, String detail, @Nullable Position position, @Nullable Throwable cause, boolean passing) {
-        super("[" + code + "] " + (position == null ? "" : position + ": ") + detail, cause);
+        super("[" + code + "] " + (position == null ? "" : position + ": ") + detail, cause, true, traced(code));
         this.code = code;
         this.detail = detail;
         this.position = position;
         this.passing = passing;
+    }
+
+    /** Every query's end cancels what is left of it, and where that happened tells nothing. */
+    private static boolean traced(ErrorCode code) {
+        return code != ErrorCode.CANCELLED;
     }
 
     /** The failure itself if it is one of ours, else an internal error around it. */

@@ -21,7 +21,7 @@ public sealed interface Fragment {
         BatchStream open(QueryScope scope);
 
         /** The same with another text, which differs only in some constants, if the text alone says what it reads. */
-        default Optional<Streamed> reworded(String text) {
+        default Optional<Streamed> reworded(KeyedText text) {
             return Optional.empty();
         }
 

@@ -128,8 +128,12 @@ final class Federation implements AutoCloseable {
     }
 
     String rows(String pushdown, String query) {
+        return rows("SET pushdown = '" + pushdown + "'; " + query);
+    }
+
+    /** Only a query that stands alone meets the plan cache. */
+    String rows(String script) {
         List<String> rows = new ArrayList<>();
-        String script = "SET pushdown = '" + pushdown + "'; " + query;
         try (BatchStream stream =
                 wire.map(client -> client.rows(script)).orElseGet(() -> open(script, new QueryScope()))) {
             for (Batch batch = stream.next(); batch != null; batch = stream.next()) {

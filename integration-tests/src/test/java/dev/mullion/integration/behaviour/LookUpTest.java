@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.mullion.engine.error.ErrorCode;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
+import dev.mullion.plan.Each;
 import java.sql.Connection;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -37,6 +39,60 @@ class LookUpTest {
                             .rows("auto", "SELECT wide FROM db.t WHERE k = 0")
                             .split(", ", -1))
                     .hasSize(30);
+        }
+    }
+
+    /** The driver prepares a statement at its fifth run, and from then on takes most types in binary. */
+    @Test
+    void aRepeatedLookUpIsPreparedAndGivesTheSameValues() {
+        TestDatabase database = TestDatabases.create("postgresql");
+        database.execute(
+                "CREATE TYPE mood AS ENUM ('sad', 'glad')",
+                """
+                CREATE TABLE t (id bigint PRIMARY KEY, small smallint, exact numeric(38, 12), free numeric, r real, d float8,
+                  flag bool, words char(4), bytes bytea, dated date, clock time, zoned_clock timetz, moment timestamp,
+                  zoned timestamptz, uid uuid, doc jsonb, nums int[], reals float8[], tags text[], address inet, span interval,
+                  feeling mood, spot point, area box, price money, number oid, bits varbit)""",
+                """
+                INSERT INTO t VALUES (1, -32768, -12345678901234567890123456.123456789012, 0.00010, 0.1, 0.30000000000000004,
+                  true, 'é𝄞', '\\x00ff5c', '1582-10-10', '23:59:59.999999', '01:02:03.5+05:30', '1500-02-28 00:00:00.000001',
+                  '1883-11-18 12:00:00.5+02', 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11', '{"a":[1.10,null]}', '{1,NULL}',
+                  '{1e300,NaN}', '{"a,b",NULL,"\\""}', '10.0.0.0/8', '1 month -2 days 00:00:03', 'glad', '(1,2e20)',
+                  '(1,2),(3,4)', 1234.5, 4294967295, '101')""",
+                "INSERT INTO t (id, r, d, dated, moment, zoned) VALUES (2, 'NaN', '-Infinity', 'infinity', '-infinity', 'infinity')",
+                "INSERT INTO t (id, r, d, dated, moment, zoned) VALUES (3, '-0', 5e-324, '0044-03-15 BC', '0044-03-15 1:00 BC', '0044-03-15 1:00+00 BC')",
+                "INSERT INTO t (id) VALUES (4)",
+                "ANALYZE t",
+                "CREATE VIEW prepared AS SELECT statement FROM pg_prepared_statements");
+
+        try (Federation federation = new Federation(database.config("db", Map.of("pool_size", 1)))) {
+            List<String> queries = Each.index(5, id -> "SELECT * FROM db.t WHERE id = " + id);
+            List<String> first = Each.map(queries, query -> federation.rows("never", query));
+            for (int round = 0; round < 4; round++) {
+                assertThat(Each.map(queries, federation::rows)).isEqualTo(first);
+            }
+            assertThat(federation.rows("auto", "SELECT statement FROM db.prepared"))
+                    .contains("\"id\" = $1");
+        }
+    }
+
+    @Test
+    void aPreparedLookUpOutlastsAChangeOfItsColumnsAndKeepsAQuestionMark() {
+        TestDatabase database = TestDatabases.create("postgresql");
+        database.execute(
+                "CREATE TABLE t AS SELECT n AS id, CAST('v' || n AS varchar(9)) AS v, n AS \"odd?\" FROM generate_series(1, 30) n",
+                "ANALYZE t");
+
+        try (Federation federation = new Federation(database.config("db", Map.of("pool_size", 1)))) {
+            for (int id = 1; id <= 30; id++) {
+                assertThat(federation.rows("SELECT v FROM db.t WHERE id = " + id))
+                        .isEqualTo("v" + id);
+                assertThat(federation.rows("SELECT \"odd?\" FROM db.t WHERE id = " + id))
+                        .isEqualTo("" + id);
+                if (id == 15) {
+                    database.execute("ALTER TABLE t ALTER v TYPE varchar(20)");
+                }
+            }
         }
     }
 

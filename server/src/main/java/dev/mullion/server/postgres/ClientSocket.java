@@ -1,5 +1,6 @@
 package dev.mullion.server.postgres;
 
+import com.google.common.base.Ticker;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.server.postgres.wire.Message;
 import dev.mullion.server.postgres.wire.MessageReader;
@@ -50,6 +51,7 @@ final class ClientSocket extends AbstractConnection implements Connection.Upgrad
 
     private final MessageReader reader = new MessageReader();
     private final Replies replies = new Replies(new Output());
+    private final BriefWait pause = new BriefWait(Ticker.systemTicker());
     private volatile @Nullable Conversation backend;
     private volatile @Nullable WireError farewell;
     private volatile boolean waiting;
@@ -105,6 +107,7 @@ final class ClientSocket extends AbstractConnection implements Connection.Upgrad
     public void onFillable() {
         io.lock();
         try {
+            pause.woken();
             while (getEndPoint().isOpen() && !replaced) {
                 Conversation current = backend;
                 Optional<Message> message = current == null
@@ -112,7 +115,7 @@ final class ClientSocket extends AbstractConnection implements Connection.Upgrad
                         : reader.next(true, LONGEST);
                 if (message.isPresent()) {
                     answer(message.get(), current);
-                } else if (!fill()) {
+                } else if (!fill() && (current == null || !pause.until(this::fill))) {
                     replies.out().shrink();
                     fillInterested();
                     return;

@@ -2,6 +2,7 @@ package dev.mullion.connectors.jdbc.driver;
 
 import dev.mullion.dialects.capability.Version;
 import dev.mullion.engine.batch.Batch;
+import dev.mullion.engine.source.KeyedText;
 import dev.mullion.engine.source.OpenTransactions;
 import dev.mullion.engine.source.SnapshotSharing;
 import java.sql.Connection;
@@ -92,7 +93,7 @@ public interface Driver {
      * Runs a query whose rows have no order and are likely to be few, in a way that is quicker for that. Empty if there is
      * no such way or the rows were too many; the statement can then be executed as usual.
      */
-    default Optional<RowCursor> lookUp(Statement statement, String query, List<ResultOutput> outputs)
+    default Optional<RowCursor> lookUp(Statement statement, KeyedText query, List<ResultOutput> outputs)
             throws SQLException {
         return Optional.empty();
     }

@@ -15,6 +15,7 @@ import dev.mullion.connectors.jdbc.driver.ValueReaders;
 import dev.mullion.dialects.capability.Clause;
 import dev.mullion.dialects.capability.Feature;
 import dev.mullion.engine.batch.Batch;
+import dev.mullion.engine.source.KeyedText;
 import dev.mullion.engine.source.SnapshotSharing;
 import dev.mullion.plan.type.Kind;
 import java.sql.Connection;
@@ -176,7 +177,8 @@ public final class PostgreSqlDriver implements Driver {
     public RowCursor execute(Connection connection, Statement statement, String query, List<ResultOutput> outputs)
             throws SQLException {
         if (statement.getFetchSize() == 0) {
-            return whole(statement, query, outputs);
+            statement.execute(PostgreSqlLookUp.inOneTrip(query));
+            return new ResultSetCursor(this, statement.getResultSet(), outputs);
         }
         Optional<RowCursor> copy = copies ? CopyCursor.open(connection, statement, query, outputs) : Optional.empty();
         if (copy.isPresent()) {
@@ -189,24 +191,10 @@ public final class PostgreSqlDriver implements Driver {
     }
 
     @Override
-    public Optional<RowCursor> lookUp(Statement statement, String query, List<ResultOutput> outputs)
+    public Optional<RowCursor> lookUp(Statement statement, KeyedText query, List<ResultOutput> outputs)
             throws SQLException {
-        if (pooled) {
-            // A second try would be outside the transaction that has the settings.
-            return Optional.empty();
-        }
-        statement.setFetchSize(0);
-        RowCursor rows = whole(statement, "SELECT * FROM (" + query + ") found LIMIT " + Batch.MAX_ROWS, outputs);
-        statement.setFetchSize(Batch.MAX_ROWS);
-        // A batch that is full has not seen the end, so one that has was not cut by the limit.
-        Batch batch = rows.next(() -> false);
-        return rows.ended() ? Optional.of(new RowCursor.Single(batch)) : Optional.empty();
-    }
-
-    /** One round trip begins the read-only transaction, fetches every row, and ends the transaction. */
-    private RowCursor whole(Statement statement, String query, List<ResultOutput> outputs) throws SQLException {
-        statement.execute(query + "; ROLLBACK");
-        return new ResultSetCursor(this, statement.getResultSet(), outputs);
+        // Behind a pooler, a second try would be outside the transaction that has the settings.
+        return pooled ? Optional.empty() : PostgreSqlLookUp.run(this, statement.getConnection(), query, outputs);
     }
 
     /** The dialect casts a column whose planned kind is not its own, so a time's JDBC type need not be asked for. */

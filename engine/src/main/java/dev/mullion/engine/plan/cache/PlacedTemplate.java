@@ -8,6 +8,7 @@ import dev.mullion.engine.plan.physical.PhysicalPlan;
 import dev.mullion.engine.plan.physical.Step;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.source.Fragment;
+import dev.mullion.engine.source.KeyedText;
 import dev.mullion.engine.source.SourceConvention;
 import dev.mullion.plan.Constant;
 import dev.mullion.plan.Expressions;
@@ -15,6 +16,7 @@ import dev.mullion.plan.Form;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.Slot;
 import dev.mullion.plan.type.Kind;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -55,7 +57,9 @@ record PlacedTemplate(
         if (!(plan.root() instanceof Step.SourceRead read)
                 || !read.operator().plan().equals(copy)
                 || read.split().isPresent()
-                || read.fragment().reworded(read.fragment().text()).isEmpty()) {
+                || read.fragment()
+                        .reworded(KeyedText.of(read.fragment().text()))
+                        .isEmpty()) {
             return Optional.empty();
         }
         SourceConvention source = read.operator().convention();
@@ -86,8 +90,9 @@ record PlacedTemplate(
                                 .toList()))
                 .filter(made -> Set.copyOf(made.numbers()).equals(open)
                         && made.text(least).isPresent()
-                        && made.text(least).equals(written.apply(least))
+                        && made.text(least).map(KeyedText::text).equals(written.apply(least))
                         && made.text(constants)
+                                .map(KeyedText::text)
                                 .equals(Optional.of(read.fragment().text())));
     }
 
@@ -107,20 +112,20 @@ record PlacedTemplate(
                                 plan.endless()));
     }
 
-    private Optional<String> text(Map<Integer, RexNode> constants) {
+    private Optional<KeyedText> text(Map<Integer, RexNode> constants) {
         if (!constants.entrySet().containsAll(fixed.entrySet())) {
             return Optional.empty();
         }
-        StringBuilder text = new StringBuilder(pieces.get(0));
-        for (int place = 0; place < numbers.size(); place++) {
-            if (!(Constant.value(Objects.requireNonNull(constants.get(numbers.get(place)))) instanceof Number number)
+        List<Long> keys = new ArrayList<>();
+        for (int slot : numbers) {
+            if (!(Constant.value(Objects.requireNonNull(constants.get(slot))) instanceof Number number)
                     || number.longValue() < 0
                     || number.longValue() > GREATEST) {
                 return Optional.empty();
             }
-            text.append(number.longValue()).append(pieces.get(place + 1));
+            keys.add(number.longValue());
         }
-        return Optional.of(text.toString());
+        return Optional.of(new KeyedText(pieces, keys));
     }
 
     /** The integer slots that stand only in equalities, whose estimates are the same for every value. */
