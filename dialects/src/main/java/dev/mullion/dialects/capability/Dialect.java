@@ -160,6 +160,11 @@ public interface Dialect extends SourceKind {
         return Integer.MAX_VALUE;
     }
 
+    /** What may follow a value in the place of {@code IN} and these candidates, if the source reads that sooner. */
+    default Optional<String> packedList(Sql value, List<Sql> candidates) {
+        return Optional.empty();
+    }
+
     /** Statements to run on each new connection, so that its settings cannot change an answer. */
     default List<String> sessionSetup(Version version) {
         return List.of();

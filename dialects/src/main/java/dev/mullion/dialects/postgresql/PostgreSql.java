@@ -26,6 +26,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.type.RelDataType;
@@ -42,6 +43,8 @@ public final class PostgreSql extends NamedKind implements Dialect {
     private static final int FIRST_YEAR = -4712;
 
     private static final int LAST_YEAR = 294_275;
+
+    private static final int LONGEST_PLAIN_LIST = 100;
 
     public PostgreSql() {
         super("PostgreSQL", PostgreSqlCapabilities.table());
@@ -60,6 +63,25 @@ public final class PostgreSql extends NamedKind implements Dialect {
     @Override
     public Optional<String> narrowCondition(Sql.Stored column, Form comparison, List<Sql> others) {
         return PostgreSqlColumns.narrow(column, comparison, others);
+    }
+
+    /**
+     * Parsing thousands of join keys one by one can take longer than finding their rows. The array has the type that IN
+     * would give it, since the server hashes it only beside a value of that very type.
+     */
+    @Override
+    public Optional<String> packedList(Sql value, List<Sql> candidates) {
+        if (candidates.size() <= LONGEST_PLAIN_LIST
+                || !value.kind().isInteger()
+                || !candidates.stream()
+                        .allMatch(each ->
+                                each.kind().isInteger() && each.constant().isPresent())) {
+            return Optional.empty();
+        }
+        boolean wide = value.kind() == Kind.BIGINT || candidates.stream().anyMatch(each -> each.kind() == Kind.BIGINT);
+        return Optional.of(candidates.stream()
+                .map(each -> each.constant().orElseThrow().toString())
+                .collect(Collectors.joining(",", "= ANY ('{", wide ? "}'::bigint[])" : "}'::integer[])")));
     }
 
     @Override

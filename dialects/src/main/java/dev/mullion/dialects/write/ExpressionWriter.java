@@ -162,7 +162,10 @@ final class ExpressionWriter {
 
     private String exactly(Form form, List<Sql> values, List<String> keys) {
         String plain = form == Form.IN
-                ? keys.get(0) + " IN (" + String.join(", ", keys.subList(1, keys.size())) + ")"
+                ? keys.get(0) + " "
+                        + speller.dialect()
+                                .packedList(values.get(0), values.subList(1, values.size()))
+                                .orElseGet(() -> "IN (" + String.join(", ", keys.subList(1, keys.size())) + ")")
                 : keys.get(0) + " " + form.comparison().orElseThrow() + " " + keys.get(1);
         boolean matches = form == Form.EQUALS || (form == Form.IN && keys.size() == 2);
         List<String> matched = matches ? speller.matchKeys(values.get(0), values.get(1)) : keys;

@@ -98,6 +98,29 @@ class CostTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "smallint, 0",
+        "integer, -2147483648",
+        "integer, 2147483648",
+        "bigint, 0",
+        "bigint, -9223372036854775807",
+        "oid, 4294967295"
+    })
+    void aLongListOfWholeNumbersGoesAsAnArray(String type, String extreme) {
+        database.execute(
+                "DROP TABLE IF EXISTS listed",
+                "CREATE TABLE listed AS SELECT CAST(n AS " + type
+                        + ") AS n FROM unnest(ARRAY[3, 4, 300, 600, NULL]) n");
+        String list = " IN (" + extreme + ", " + String.join(", ", Each.index(101, n -> "" + n * 3));
+        try (Federation fresh = new Federation(database.config("pg"))) {
+            assertThat(fresh.pushes("SELECT n FROM listed WHERE n" + list + ") ORDER BY n", "3, 300"))
+                    .contains("= ANY ('{");
+            fresh.pushes("SELECT n NOT" + list + ") FROM listed ORDER BY n", "false, true, false, true, NULL");
+            fresh.pushes("SELECT n" + list + ", NULL) FROM listed ORDER BY n", "true, NULL, true, NULL, NULL");
+        }
+    }
+
     @Test
     void aTableIsDescribedAgainOnlyOnceItsColumnsOrItsRowsHaveChanged() {
         database.execute(
