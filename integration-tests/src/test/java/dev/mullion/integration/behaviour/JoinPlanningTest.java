@@ -75,7 +75,7 @@ class JoinPlanningTest {
         Federation.Plan plan = federation.answers(
                 "SELECT COUNT(*) FROM my.shops h WHERE EXISTS (SELECT * FROM pg.sales s WHERE s.shop = h.id + 95)",
                 "5");
-        assertThat(plan.remote()).contains("SELECT t0.\"shop\" FROM \"public\".\"sales\" t0");
+        assertThat(plan.remote()).contains("SELECT t0.\"shop\" FROM \"public\".\"sales\" t0 GROUP BY t0.\"shop\"");
     }
 
     @ParameterizedTest
@@ -172,6 +172,20 @@ class JoinPlanningTest {
         String query = "SELECT count(*), min(id) FROM (SELECT id FROM pg.sales UNION ALL SELECT id FROM my.shops) u";
         federation.answers(query, "30100 0");
         assertThat(rowsFromPostgreSql("", query)).isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            id + 50 IN (SELECT shop FROM pg.sales)                                                     | 50 | 100
+            id + 50 NOT IN (SELECT shop FROM pg.sales)                                                 | 50 | 100
+            NOT EXISTS (SELECT * FROM pg.sales s WHERE s.shop = h.id + 70 AND s.units < 6)             | 70 | 100
+            EXISTS (SELECT * FROM pg.sales s WHERE s.shop = h.id + 0 AND s.units > h.id)               | 6  | 700
+            id IN (SELECT s.units * 2 FROM pg.sales s WHERE s.shop = h.id + 1 AND s.id >= 0)           | 7  | 700
+            """)
+    void aSubquerysSourceSendsEachValueOnce(String condition, String count, long sent) throws IOException {
+        String query = "SELECT count(*) FROM my.shops h WHERE " + condition;
+        assertThat(federation.answers(query, count).rules()).contains("GROUP-004");
+        assertThat(rowsFromPostgreSql("", query)).isEqualTo(sent);
     }
 
     @Test

@@ -97,9 +97,10 @@ final class KeyFilters {
         Estimate.Spread target = large.columns().get(to.column());
         double keys = Math.min(small.rows(), small.columns().get(from.column()).most());
         int mostKeys = reduction == JoinReduction.ALWAYS ? MOST_KEYS : mostKeys(target);
+        double rows = Math.max(large.rows(), rowsGrouped(to.remote()));
         boolean gains = keys <= mostKeys
-                && small.rows() <= Math.min(MOST_ROWS_READ_FIRST, large.rows() * MOST_SHARE)
-                && (large.rows() >= LEAST_NARROWED_ROWS || groupsMany(to.remote()) || hasUnknownSize(to.remote()));
+                && small.rows() <= Math.min(MOST_ROWS_READ_FIRST, rows * MOST_SHARE)
+                && (rows >= LEAST_NARROWED_ROWS || hasUnknownSize(to.remote()));
         KeyFilter filter = new KeyFilter(from.remote(), from.column(), to.remote(), to.column(), mostKeys);
         if ((!gains && reduction != JoinReduction.ALWAYS)
                 || to.remote().convention().pushdown() == Pushdown.NEVER) {
@@ -125,9 +126,10 @@ final class KeyFilters {
     }
 
     /** The keys go below a grouping, and save the source its work. */
-    private static boolean groupsMany(Remote remote) {
+    private static double rowsGrouped(Remote remote) {
         return PickedColumns.of(remote.plan()).from() instanceof Grouping grouping
-                && RowEstimates.of(grouping.getInput()) >= LEAST_NARROWED_ROWS;
+                ? RowEstimates.of(grouping.getInput())
+                : 0;
     }
 
     /** A view has no statistics, and may be of any size. */

@@ -56,6 +56,7 @@ public record Rewriter(JoinReduction reduction, RuleTrace trace) {
         plan = Rules.upward(plan, new JoinCorrelatedAggregate(reduction, limited), trace);
         plan = Rules.upward(plan, GROUP_BY_BUCKET, trace);
         plan = Rules.upward(plan, new GroupInSteps(reduction), trace);
+        plan = Rules.upward(plan, new DropRepeatsInSubquery(reduction), trace);
         return pruned(Rules.upward(plan, CUT_BELOW_WINDOW, trace));
     }
 
