@@ -67,9 +67,14 @@ public final class Feed {
         queue.produce(threads, batches -> rows.apply(scope).drainTo(batches));
     }
 
-    /** Waits, before any scan, until the rows have ended or filled the queue. Gives them, if all are there, and keeps them. */
-    Optional<List<Batch>> whole() {
+    /** Waits, before any scan, until the rows have ended or filled the queue. */
+    void awaitFlow() {
         queue.await(() -> queue.hasEnded() || queue.isFull() || scope.isCancelled());
+    }
+
+    /** Waits likewise. Gives the rows, if all are there, and keeps them. */
+    Optional<List<Batch>> whole() {
+        awaitFlow();
         return queue.rest().filter(_rows -> !scope.isCancelled());
     }
 

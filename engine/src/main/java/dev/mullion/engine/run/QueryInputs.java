@@ -237,6 +237,11 @@ final class QueryInputs {
         Optional<Measurements.Meter> meter = input.step() instanceof Step.FileRead file
                 ? Optional.of(run.measurements().start(file.operator()))
                 : Optional.empty();
+        if (input.isFed()) {
+            // One task stores the rows. If a worker took it, this thread would spin for as long as the source is
+            // silent.
+            feed(input).awaitFlow();
+        }
         statements
                 .prepare("CREATE TEMPORARY TABLE " + table(input) + " AS " + queries.get(input.name()))
                 .execute();

@@ -16,6 +16,7 @@ import java.sql.Connection;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Timeout;
@@ -39,16 +40,18 @@ class WaitingTest {
                 "SELECT SUM(i) FROM pg.gated | 50005000",
                 "SELECT MAX(s) FROM (SELECT SUM(i) OVER (PARTITION BY i % 2 ORDER BY i) AS s FROM pg.gated) w | 25005000",
                 "SELECT i + 1 FROM pg.gated WHERE i = 9999 | 10000",
-                "SELECT i + n FROM pg.gated JOIN pg.one ON i = n | 14"
+                "SELECT i + n FROM pg.gated JOIN pg.one ON i = n | 14",
+                "SET pushdown = 'auto'; SELECT SUM(k) FROM other.many WHERE k IN (SELECT i FROM pg.gated WHERE i < 4) | 6"
             })
     void theQuerysThreadSleepsUntilTheRowsCome(String query, String answer) throws Exception {
         TestDatabase postgres = TestDatabases.create("postgresql");
         postgres.execute(
                 "CREATE TABLE gated AS SELECT i FROM generate_series(1, 10000) i",
                 "CREATE TABLE one AS SELECT 7 AS n",
-                "ANALYZE gated, one");
+                "CREATE TABLE many AS SELECT k FROM generate_series(1, 50000) k",
+                "ANALYZE");
         try (Engine engine = new Engine(
-                        List.of(Sources.open(postgres.config("pg"))),
+                        List.of(Sources.open(postgres.config("pg")), Sources.open(postgres.config("other"))),
                         new Limits(1L << 30, Duration.ofMinutes(1), 2, spill),
                         Settings.DEFAULTS);
                 Connection connection = postgres.connect();
@@ -80,7 +83,7 @@ class WaitingTest {
             if (thread.getState() == Thread.State.WAITING
                     && Stream.of(thread.getStackTrace())
                             .anyMatch(frame -> frame.getClassName().endsWith(".Feed")
-                                    && frame.getMethodName().equals("take"))) {
+                                    && Set.of("take", "awaitFlow").contains(frame.getMethodName()))) {
                 return true;
             }
             Thread.sleep(2);
