@@ -67,6 +67,11 @@ public final class Scan extends TableScan {
         return new Scan(getCluster(), table, source, indexes, Comparators.max(veil, other));
     }
 
+    /** The same scan with its statistics, for a choice that changes nothing but how long the query takes. */
+    public Scan unveiled() {
+        return new Scan(getCluster(), table, source, indexes);
+    }
+
     public Veil veil() {
         return veil;
     }

@@ -8,6 +8,7 @@ import dev.mullion.plan.Grouping;
 import dev.mullion.plan.Ordering;
 import dev.mullion.plan.Plans;
 import dev.mullion.plan.Scan;
+import dev.mullion.plan.Scans;
 import dev.mullion.plan.Subquery;
 import dev.mullion.plan.Windowing;
 import org.apache.calcite.rel.RelNode;
@@ -63,7 +64,8 @@ enum ResultSize {
     }
 
     /** The rows of a table that has statistics, through filters and projections; infinite for any other plan. */
-    private static double likelyRows(RelNode plan) {
+    private static double likelyRows(RelNode offered) {
+        RelNode plan = Scans.replace(offered, Scan::unveiled);
         boolean known = Plans.operators(plan).stream()
                 .allMatch(node -> node instanceof Filter
                         || node instanceof Project

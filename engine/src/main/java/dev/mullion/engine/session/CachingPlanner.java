@@ -9,6 +9,7 @@ import dev.mullion.engine.plan.explain.Explanation;
 import dev.mullion.engine.scope.QueryScope;
 import dev.mullion.engine.value.DecimalScales;
 import dev.mullion.plan.Each;
+import dev.mullion.plan.Scans;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -24,10 +25,14 @@ record CachingPlanner(QueryPlanner planner, PlanCache cache) {
                                 plan((Statement.Query) Script.parse(script).get(0), request, scope)));
     }
 
-    /** A plan is always explained as it is made anew, beside what the cache has for its query. */
+    /**
+     * A plan is always explained as it is made anew, beside what the cache has for its query. Not under a policy, where a
+     * plan that is gone would tell that hidden rows have changed.
+     */
     Result.Rows explain(Statement.Explain explain, List<@Nullable Object> parameters, QueryScope scope) {
         Optional<Explanation.Cached> cached = request(explain.query().text(), parameters, scope)
                 .flatMap(this::find)
+                .filter(found -> !Scans.areVeiled(found.shared().plan()))
                 .map(found ->
                         new Explanation.Cached(found.lifted(), found.placed().isPresent()));
         return planner.explain(explain, parameters, cached, scope);

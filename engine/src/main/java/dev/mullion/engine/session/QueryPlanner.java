@@ -184,14 +184,15 @@ public record QueryPlanner(
                 columns(rewritten), start(rewritten.plan(), unweighed, scope), settings.timeZone(), false);
     }
 
-    /** The same for one that has been placed before. No policy stands in a cached plan. */
+    /** The same for one that has been placed before. */
     Result.Rows runPlaced(BoundQuery rewritten, PhysicalPlan plan, QueryScope scope) {
         rewritten.warnings().forEach(scope::warn);
         noteReads(rewritten.plan(), scope);
         GuessedPlans.note(rewritten.plan(), scope);
         return new Result.Rows(
                 columns(rewritten),
-                watched(rewritten.plan(), scope, () -> runner.run(plan, scope)),
+                VeiledRuns.start(
+                        rewritten.plan(), scope, own -> watched(rewritten.plan(), own, () -> runner.run(plan, own))),
                 settings.timeZone(),
                 false);
     }

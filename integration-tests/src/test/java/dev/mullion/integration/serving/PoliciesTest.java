@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.mullion.engine.access.User;
 import dev.mullion.engine.admin.control.QueryRecord;
 import dev.mullion.engine.scope.Progress;
+import dev.mullion.engine.value.Name;
 import dev.mullion.integration.database.TestDatabase;
 import dev.mullion.integration.database.TestDatabases;
+import dev.mullion.plan.Each;
 import dev.mullion.server.access.PasswordHash;
 import dev.mullion.server.config.Config;
 import java.io.IOException;
@@ -15,6 +17,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -44,7 +48,13 @@ class PoliciesTest {
               apac: {sources: [pg.orders, pg.people], rows: {pg.orders: "region = 'APAC'"}, hide: [pg.people.ssn, pg.people.salary]}
               recent: {sources: [pg.orders], rows: {pg.orders: "t > TIMESTAMPTZ '2020-01-01 12:00:00+00'"}}
               drifting: {sources: [pg], rows: {pg.moving: "kind = 1"}, hide: [pg.shifting.secret]}
+              listed: {sources: [pg.orders], rows: {pg.orders: "id IN (SELECT a.id FROM pg.allowed a)"}}
+              timed: {sources: [pg.due], rows: {pg.due: "t <= now()"}}
+              coded: {sources: [pg.orders], rows: {pg.orders: "amount * 100000000 > 0"}}
             users:
+              lis: {password_hash: HASH(lis-secret), roles: [listed]}
+              tim: {password_hash: HASH(tim-secret), roles: [timed]}
+              cod: {password_hash: HASH(cod-secret), roles: [coded]}
               ana: {password_hash: HASH(ana-secret), roles: [emea]}
               two: {password_hash: HASH(two-secret), roles: [emea, apac]}
               whole: {password_hash: HASH(whole-secret), roles: [emea], sources: [pg.orders]}
@@ -70,6 +80,8 @@ class PoliciesTest {
                 "COMMENT ON COLUMN people.salary IS 'Before tax'",
                 "INSERT INTO people VALUES (1, '123-45-6789', 500)",
                 "CREATE TABLE regions AS SELECT 'ana' AS reader, 'EMEA' AS region",
+                "CREATE TABLE due (t timestamptz)",
+                "CREATE TABLE allowed AS SELECT 4 AS id",
                 "CREATE TABLE moving AS SELECT 1 AS kind",
                 "CREATE TABLE shifting AS SELECT 1 AS id, 2 AS secret",
                 "CREATE TABLE ticks AS SELECT 1 AS n");
@@ -112,6 +124,35 @@ class PoliciesTest {
                 .isEqualTo("2");
         assertThat(as("ana", set + "SELECT CAST(region AS INTEGER) FROM pg.orders WHERE id = 1"))
                 .contains("INVALID_VALUE", "EMEA");
+    }
+
+    /** A plan is cached by a query's first run, and its placement by the second. */
+    @Test
+    void aCachedPlanKeepsToIt() {
+        String lookUp = "SELECT id FROM pg.orders WHERE id = ";
+        for (int round = 0; round < 3; round++) {
+            assertThat(Each.index(5, id -> as("whole", lookUp + id))).containsExactly("", "1", "2", "3", "4");
+            assertThat(Each.index(5, id -> as("ana", lookUp + id))).containsExactly("", "1", "2", "", "");
+            assertThat(as("cod", lookUp + 3)).contains("OVERFLOW", "could show what a policy hides");
+        }
+        assertThat(as("whole", "EXPLAIN (FORMAT JSON) " + lookUp + 1)).contains("\"cached\"");
+        assertThat(as("ana", "EXPLAIN (FORMAT JSON) " + lookUp + 1)).doesNotContain("\"cached\"");
+    }
+
+    @Test
+    void aPolicyFollowsTheClockAndTheOtherTablesThatItReads() {
+        for (int round = 1; round <= 3; round++) {
+            assertThat(as("lis", "SELECT id FROM pg.orders")).isEqualTo("4");
+            database.execute("INSERT INTO due VALUES ('" + Instant.now().truncatedTo(ChronoUnit.MICROS) + "')");
+            assertThat(as("tim", "SELECT count(*) FROM pg.due")).isEqualTo("" + round);
+        }
+        // Only that table is looked at anew, so that a plan of the guarded one would still seem current.
+        database.execute("ALTER TABLE allowed RENAME id TO number");
+        server.engine()
+                .catalog()
+                .asOf(System.nanoTime())
+                .resolve(List.of(new Name("pg", true), new Name("allowed", true)));
+        assertThat(as("lis", "SELECT id FROM pg.orders")).contains("PERMISSION_DENIED");
     }
 
     @Test

@@ -58,6 +58,7 @@ final class Binding {
     private Functions functions;
     private int recursions;
     private boolean widened;
+    private boolean policiesReadMore;
 
     /**
      * The statement or the view whose names are being bound.
@@ -170,6 +171,7 @@ final class Binding {
         try {
             return query.get();
         } finally {
+            policiesReadMore |= functions.readsClock() || text.found().size() > 1;
             text = outer;
             functions = outerFunctions;
         }
@@ -211,7 +213,7 @@ final class Binding {
     }
 
     ResolvedNames reads() {
-        return new ResolvedNames(Collections.unmodifiableMap(named), List.copyOf(definitions), seal);
+        return new ResolvedNames(Collections.unmodifiableMap(named), List.copyOf(definitions), seal, policiesReadMore);
     }
 
     /** Looks, once a statement, for a field that a table's schema lacks. For the rest of this pass it reads as NULL. */

@@ -6,6 +6,7 @@ import com.google.common.primitives.Ints;
 import dev.mullion.dialects.capability.SqlTable;
 import dev.mullion.engine.access.User;
 import dev.mullion.engine.catalog.Catalog;
+import dev.mullion.engine.catalog.GuardedTable;
 import dev.mullion.engine.error.MullionException;
 import dev.mullion.engine.language.bind.BoundQuery;
 import dev.mullion.engine.language.bind.LiteralLifting;
@@ -141,9 +142,15 @@ public final class PlanCache {
                 : QueryShape.of(script).map(shape -> new Request(shape, parameters, context, (int) length));
     }
 
-    /** A file's or a service's columns are found by reading it, and a view has names of its own to check. */
+    /** A file's or a service's columns are found by reading it, and a view or a policy may have names of its own to check. */
     public static boolean takes(BoundQuery bound) {
-        return !bound.readsClock() && bound.reads().tables().values().stream().allMatch(SqlTable.class::isInstance);
+        return !bound.readsClock()
+                && !bound.reads().policiesReadMore()
+                && bound.reads().tables().values().stream().allMatch(table -> whole(table) instanceof SqlTable);
+    }
+
+    private static SourceTable whole(SourceTable table) {
+        return table instanceof GuardedTable guarded ? guarded.whole() : table;
     }
 
     /** The query as it would have been bound with no lifting. */
@@ -231,7 +238,8 @@ public final class PlanCache {
             try {
                 for (Map.Entry<List<Name>, SourceTable> table :
                         entry.query().reads().tables().entrySet()) {
-                    if (context.catalog().resolve(table.getKey()) != table.getValue()) {
+                    SourceTable now = context.catalog().resolve(table.getKey());
+                    if (whole(now) != whole(table.getValue()) || !now.equals(table.getValue())) {
                         return false;
                     }
                 }
