@@ -36,15 +36,15 @@ public final class Comparison implements Callable<Integer> {
     /** Between them they scan, join and group tables of both databases. */
     private static final List<Integer> TPCH_WARM_UP = List.of(3, 10);
 
-    private static final List<String> OTHER_ROWS = List.of("cold", "clients", "prepared", "heap", "planning");
+    private static final List<String> OTHER_ROWS = List.of("cold", "clients", "prepared", "bulk", "heap", "planning");
 
     @Option(
             names = "--rows",
             split = ",",
             paramLabel = "ROW",
-            defaultValue = "a,b,c,d,e,f,g,h,i,j,k,l,m,n,o,p,q,r,s,t,u,v,cold,clients,prepared,heap,planning",
+            defaultValue = "a,b,c,d,e,f,g,h,i,j,k,l,m,n,o,p,q,r,s,t,u,v,cold,clients,prepared,bulk,heap,planning",
             description =
-                    "a to v, one TPC-H query such as j5, cold, clients, prepared, heap or planning. All by default.")
+                    "a to v, one TPC-H query such as j5, cold, clients, prepared, bulk, heap or planning. All by default.")
     private List<String> rows;
 
     @Option(
@@ -131,10 +131,10 @@ public final class Comparison implements Callable<Integer> {
             clients.values().forEach(Client::close);
         }
         report("clients", loads::clients);
-        if (rows.contains("prepared") && link.isEmpty()) {
-            System.out.println(PreparedLookUps.measure(
-                    started.mullion().postgresUrl(), databases.postgres().url()));
-        }
+        Supplier<BesideDirect> besideDirect = () -> new BesideDirect(
+                started.mullion().postgresUrl(), databases.postgres().url());
+        report("prepared", () -> besideDirect.get().prepared());
+        report("bulk", () -> besideDirect.get().bulk());
         started.close();
         report("heap", () -> checkSmallHeap(databases));
         report("planning", () -> PlanningTimes.measure(databases));
