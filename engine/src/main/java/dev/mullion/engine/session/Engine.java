@@ -21,6 +21,7 @@ import dev.mullion.engine.language.parse.Statement;
 import dev.mullion.engine.plan.cache.PlanCache;
 import dev.mullion.engine.plan.weigh.PlacementChooser;
 import dev.mullion.engine.run.QueryRunner;
+import dev.mullion.engine.run.SpillSpace;
 import dev.mullion.engine.scope.Tenant;
 import dev.mullion.engine.source.Cluster;
 import dev.mullion.engine.source.Source;
@@ -203,9 +204,8 @@ public final class Engine implements AutoCloseable {
         return tenants.of(user, Math.max(0, users.size() - 1));
     }
 
-    /** Why no query that needs the disk could run now, if that is so. */
-    public Optional<String> spillProblem() {
-        return runner.spill().problem();
+    public SpillSpace spill() {
+        return runner.spill();
     }
 
     /** See {@link QueryRunner#spillFolder}. */

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.RemovalCause;
+import com.google.common.util.concurrent.AtomicLongMap;
 import dev.mullion.engine.access.User;
 import dev.mullion.engine.batch.Batch;
 import dev.mullion.engine.batch.BatchStream;
@@ -33,19 +34,23 @@ import org.eclipse.jetty.http.HttpStatus;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** Whole results as files. Each waits in the spill folder for its page to take it, once. Thread-safe. */
+/**
+ * Whole results as files. Each waits in the spill folder for its page to take it, once. Those of one user share one
+ * limit, so that nobody can fill the folder. Thread-safe.
+ */
 final class Downloads implements AutoCloseable {
     private static final long MOST_BYTES = 1 << 30;
 
-    private record Waiting(String owner, Path file) {}
+    private record Waiting(String owner, Path file, long bytes) {}
 
     private final Engine engine;
+    private final AtomicLongMap<String> held = AtomicLongMap.create();
     private final Cache<String, Waiting> waiting = Caffeine.newBuilder()
             .executor(Runnable::run)
             .scheduler(com.github.benmanes.caffeine.cache.Scheduler.systemScheduler())
             .expireAfterWrite(Duration.ofMinutes(2))
             .removalListener((@Nullable String _id, @Nullable Waiting gone, RemovalCause _why) ->
-                    Optional.ofNullable(gone).ifPresent(Downloads::delete))
+                    Optional.ofNullable(gone).ifPresent(this::delete))
             .build();
 
     Downloads(Engine engine) {
@@ -58,20 +63,24 @@ final class Downloads implements AutoCloseable {
         ObjectNode answer = JsonAnswers.object().put("file", id);
         ArrayNode warnings = answer.putArray("warnings");
         Session session = engine.openSession(user);
+        AtomicLong bytes = new AtomicLong();
         try {
             Path file = engine.spillFolder().resolve("download-" + id);
             try (ResultFile results = new ResultFile(file, format, false, warnings::add)) {
                 Statement query = QueryBox.lastQuery(session, Script.parse(script), scope);
                 LocalRows.print(
-                        bounded((Result.Rows) session.execute(query, List.of(), scope.child())), false, results);
+                        bounded((Result.Rows) session.execute(query, List.of(), scope.child()), user, bytes),
+                        false,
+                        results);
                 scope.warnings().forEach(results::warn);
                 results.commit();
             }
-            waiting.put(id, new Waiting(user.name(), file));
+            waiting.put(id, new Waiting(user.name(), file, bytes.getAndSet(0)));
             return answer;
         } catch (IOException failure) {
             throw ErrorCode.SPILL_FAILED.causedBy(failure, "the file could not be written to limits.spill_dir");
         } finally {
+            held.addAndGet(user.name(), -bytes.get());
             session.close();
         }
     }
@@ -100,12 +109,14 @@ final class Downloads implements AutoCloseable {
         waiting.invalidateAll();
     }
 
-    private static Result.Rows bounded(Result.Rows rows) {
-        AtomicLong bytes = new AtomicLong();
+    private Result.Rows bounded(Result.Rows rows, User user, AtomicLong bytes) {
+        long most = Math.min(MOST_BYTES, engine.spill().bytes());
         BatchStream counted = BatchStream.of(
                 () -> {
                     Batch batch = rows.stream().next();
-                    if (batch != null && bytes.addAndGet(batch.bytes()) > MOST_BYTES) {
+                    long size = batch == null ? 0 : batch.bytes();
+                    bytes.addAndGet(size);
+                    if (held.addAndGet(user.name(), size) > most) {
                         throw tooLarge();
                     }
                     return batch;
@@ -116,10 +127,11 @@ final class Downloads implements AutoCloseable {
 
     private static MullionException tooLarge() {
         return ErrorCode.LIMIT_EXCEEDED.error(
-                "the console downloads about 1 GB of rows at most; use mullion run --output");
+                "your downloads may have about 1 GB of rows together, and no more than limits.spill; use mullion run --output");
     }
 
-    private static void delete(Waiting gone) {
+    private void delete(Waiting gone) {
+        held.addAndGet(gone.owner(), -gone.bytes());
         try {
             Files.deleteIfExists(gone.file());
         } catch (IOException failure) {

@@ -23,7 +23,9 @@ record Readiness(Engine engine, Clients clients) {
         if (clients.isDraining()) {
             return Optional.of("stopping");
         }
-        return isHeapFull() ? Optional.of("the Java heap is full") : engine.spillProblem();
+        return isHeapFull()
+                ? Optional.of("the Java heap is full")
+                : engine.spill().problem();
     }
 
     /** Whether what lives long filled its part of the heap even after the last collection, and still does. */
