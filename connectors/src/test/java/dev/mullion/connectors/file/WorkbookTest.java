@@ -137,6 +137,16 @@ class WorkbookTest extends InFolder {
     }
 
     @Test
+    void aChartOnASheetOfItsOwnIsNoTable() throws IOException {
+        String chart = "<chartsheet " + MAIN + "><sheetViews><sheetView workbookViewId='0'/></sheetViews></chartsheet>";
+        book("sales.xlsx", false, chart, sheet(row(text("n")), row(value(0, "1"))));
+        try (Queries queries = new Queries(folder, ".", Map.of())) {
+            assertThat(queries.tables()).containsExactly("sales");
+            assertThat(queries.rows("SELECT * FROM s.sales")).containsExactly("1");
+        }
+    }
+
+    @Test
     void refusesAFormulaWithNoValueAndACellThatUnpacksTooFar() throws IOException {
         book("formula.xlsx", false, sheet(row(text("n")), row("<c><f>1+1</f></c>")));
         book("bomb.xlsx", false, sheet(row(text("n")), row(text("x".repeat(3 << 20)))));
@@ -178,10 +188,11 @@ class WorkbookTest extends InFolder {
         StringBuilder listed = new StringBuilder();
         StringBuilder related = new StringBuilder();
         for (int number = 1; number <= sheets.length; number++) {
-            parts.put("xl/worksheets/sheet" + number + ".xml", sheets[number - 1]);
+            String kind = sheets[number - 1].startsWith("<chartsheet") ? "chartsheet" : "worksheet";
+            parts.put("xl/" + kind + "s/sheet" + number + ".xml", sheets[number - 1]);
             listed.append("<sheet name='S%1$d' sheetId='%1$d' r:id='r%1$d'/>".formatted(number));
-            related.append("<Relationship Id='r%1$d' Type='%2$s/worksheet' Target='worksheets/sheet%1$d.xml'/>"
-                    .formatted(number, RELATIONS));
+            related.append("<Relationship Id='r%1$d' Type='%2$s/%3$s' Target='%3$ss/sheet%1$d.xml'/>"
+                    .formatted(number, RELATIONS, kind));
         }
         String type = "application/vnd.openxmlformats-officedocument.spreadsheetml.";
         parts.put(

@@ -95,6 +95,11 @@ class CostTest {
                         String.join(", ", Sql.rows(direct, query.formatted("(VALUES (2), (3), (4), (NULL)) c (s)"))));
                 assertThat(two.rows("auto", "EXPLAIN " + ours)).contains("narrowed to the rows whose s is among");
             }
+            // PostgreSQL would seek each key once for every row of parts, unless an OR stands in the way.
+            database.execute("CREATE VIEW heard AS SELECT current_query() LIKE '% IN (%) OR (% IS NULL)%' AS unsought");
+            assertThat(two.rows("SELECT min(s) FROM lines JOIN parts USING (p) JOIN lite.chosen USING (s)"
+                            + " WHERE kind < 90 AND (qty < 0 OR (SELECT unsought FROM heard))"))
+                    .isEqualTo("2");
         }
     }
 

@@ -215,6 +215,30 @@ class MongoSourceTest {
     }
 
     @Test
+    @Timeout(45)
+    void cancelStopsTheSearchForAField() throws InterruptedException {
+        MongoDatabase database = MongoServer.create();
+        Desk.insert(database, "t", "{v: 1}");
+        BsonDocument fan = BsonDocument.parse("{$set: {v: {$range: [0, 10000]}}}");
+        BsonDocument out = BsonDocument.parse("{$unwind: '$v'}");
+        database.createView("searched", "t", List.of(fan, out, fan, out, fan, out));
+        try (Desk desk = new Desk(MongoServer.config("m", database, Map.of()))) {
+            assertThat(desk.answer("SELECT v FROM m.searched LIMIT 1")).isEqualTo("0");
+            QueryScope scope = new QueryScope();
+            CompletableFuture<String> answer = CompletableFuture.supplyAsync(
+                    () -> desk.answer("SELECT absent FROM m.searched", Pushdown.AUTO, scope));
+            while (!isRunning("searched") && !answer.isDone()) {
+                Thread.sleep(50);
+            }
+            scope.cancel();
+            assertThat(answer.join()).startsWith("CANCELLED");
+            while (isRunning("searched")) {
+                Thread.sleep(50);
+            }
+        }
+    }
+
+    @Test
     void givesPostgreSqlsRowsAndJoinsThem() {
         MongoDatabase database = MongoServer.create();
         TestDatabase postgres = TestDatabases.create("postgresql");

@@ -12,6 +12,8 @@ import dev.mullion.dialects.capability.Dialect;
 import dev.mullion.dialects.capability.Feature;
 import dev.mullion.dialects.capability.Profile;
 import dev.mullion.dialects.write.SqlWriter;
+import dev.mullion.engine.access.User;
+import dev.mullion.engine.admin.probe.FirstUseProbe;
 import dev.mullion.engine.admin.probe.Trials;
 import dev.mullion.engine.admin.probe.Verdict;
 import dev.mullion.engine.admin.report.Capabilities;
@@ -166,6 +168,11 @@ class ProbeTest {
             String claims =
                     "SELECT DISTINCT verification FROM system.capabilities WHERE support <> 'engine' AND verification <> 'not run'";
             assertThat(column(own, claims)).containsExactly(Capabilities.UNVERIFIED);
+            QueryScope stopped = new QueryScope();
+            stopped.cancel();
+            FirstUseProbe firstUse = own.planner(own.caller(User.OPERATOR)).firstUse();
+            assertThatThrownBy(() -> firstUse.ensure(own.catalog().source("db"), stopped))
+                    .hasMessageStartingWith("[CANCELLED]");
             assertThat(column(own, "SELECT AVG(n) FROM db.t")).containsExactly("1.5000000000000000");
             assertThat(column(own, claims)).isSubsetOf("verified");
             assertThat(column(own, "SELECT DISTINCT support FROM system.capabilities WHERE verification = 'failed'"))

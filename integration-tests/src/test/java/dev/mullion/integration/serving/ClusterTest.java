@@ -92,7 +92,9 @@ class ClusterTest {
                   lost: {url: 'OTHER'}
                   lite: {url: 'LITE'}
                   lake: {url: 'LAKE'}
+                roles: {east: {sources: [pg, my], rows: {my.nation: "n_regionkey = 2"}, masks: {my.nation.n_name: "left(n_name, 1)"}}}
                 users:
+                  ana: {password_hash: 'HASH(ana-secret)', roles: [east]}
                   ops: {password_hash: 'HASH(ops-secret)', admin: true}
                   brief: {password_hash: 'HASH(brief-secret)', admin: true, query_timeout: 3s}
                 cluster: {url: 'CLUSTER', min_rows: 50000, catalogs: {pg: shop, my: crm, other: shop, lost: nowhere, lake: lake}}
@@ -109,6 +111,17 @@ class ClusterTest {
     static void stop() {
         if (server != null) {
             server.close();
+        }
+    }
+
+    @Test
+    void aPolicyHoldsOnTheCluster() throws SQLException {
+        String query = "SELECT n_name, r_name FROM my.nation JOIN pg.region ON r_regionkey = n_regionkey"
+                + " WHERE 10 / (n_regionkey - 1) > 0 AND n_name <> 'CHINA' ORDER BY 1";
+        try (Connection ana = server.connect("ana")) {
+            Sql.rows(ana, "SET executor = 'cluster'");
+            assertThat(Sql.rows(ana, query)).containsExactly("C ASIA", "I ASIA", "I ASIA", "J ASIA", "V ASIA");
+            assertThat(Sql.rows(ana, "EXPLAIN " + query)).anyMatch(line -> line.contains("Cluster"));
         }
     }
 
