@@ -20,7 +20,8 @@ final class BriefWait {
         this.began = clock.read() - MOST.toNanos();
     }
 
-    /** Whether more came in time. Any thread that has work goes first. */
+    /** Whether more came in time. It yields so that any thread with work goes first; no answer depends on that. */
+    @SuppressWarnings("ThreadPriorityCheck")
     boolean until(BooleanSupplier came) {
         began = clock.read();
         while (worthwhile && isBrief()) {
