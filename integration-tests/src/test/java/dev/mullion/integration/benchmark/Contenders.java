@@ -94,9 +94,7 @@ final class Contenders implements AutoCloseable {
             try (Client first = new JdbcClient(trinoUrl, Map.of())) {
                 for (int attempt = 0;
                         attempt < 60
-                                && first.run(
-                                                "SELECT COUNT(*) FROM my.information_schema.schemata",
-                                                Duration.ofMinutes(1))
+                                && first.run("SELECT COUNT(*) FROM pg.pg_catalog.pg_am", Duration.ofMinutes(1))
                                         instanceof Run.Failed;
                         attempt++) {
                     Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(500));
