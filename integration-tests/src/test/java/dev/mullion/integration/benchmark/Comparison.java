@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -123,7 +124,15 @@ public final class Comparison implements Callable<Integer> {
                 copy == null ? new LocalProcess("copy").folder().resolve("copy.duckdb") : copy);
         Loads loads =
                 new Loads(started, Each.filter(running, each -> each == Contender.MULLION || each == Contender.TRINO));
-        report("cold", loads::cold);
+        // The direct driver shows how much of a cold time is the database's.
+        report(
+                "cold",
+                new Loads(
+                                started,
+                                Each.filter(
+                                        running,
+                                        EnumSet.of(Contender.MULLION, Contender.TRINO, Contender.DIRECT)::contains))
+                        ::cold);
         if (!chosen.isEmpty()) {
             Map<Contender, Client> clients = Maps.toMap(running, started::connect);
             System.out.println("\n" + started.products() + ".\n");
