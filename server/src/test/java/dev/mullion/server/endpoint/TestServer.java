@@ -54,7 +54,9 @@ public final class TestServer implements AutoCloseable {
                     INSERT INTO numbers VALUES ('worn out')
                     """);
         }
-        Config config = Config.empty();
+        Config usual = Config.empty();
+        Config config =
+                new Config(usual.server(), folder.resolve("store"), usual.limits(), usual.defaults(), List.of());
         for (Map.Entry<String, String> source : urls.entrySet()) {
             config = config.withSource(SourceConfig.of(source.getKey(), source.getValue()));
         }
