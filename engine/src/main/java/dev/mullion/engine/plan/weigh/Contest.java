@@ -40,7 +40,7 @@ final class Contest {
         boolean surprised = side == 1 ? best[1] > 2 * pushed : best[0] > 2 * kept && expected < 2 * CLOSE;
         int other = 1 - side;
         boolean promising = runs[other] == 0
-                ? (expected < CLOSE || surprised) && (side == 1 ? pushed : kept) < best[side]
+                ? (expected < CLOSE || surprised) && (side == 1 ? pushed : kept) < CLOSE * best[side]
                 : runs[other] < RUNS && best[other] < Math.min(LONG_NANOS, CLOSE * best[side]);
         boolean timed = runs[side] >= RUNS || (runs[side] > 0 && best[side] >= LONG_NANOS && expected < 1);
         boolean trying = timed && best[side] >= LEAST_NANOS && promising;

@@ -14,6 +14,8 @@ class ContestTest {
         "1000, 200,  1000, 200,  KKKKKKKKKK",
         "200,  1000, 200,  1000, PPPPPPPPPP",
         "1000, 900,  1000, 500,  PPKKKKKKKK",
+        "1400, 1400, 1200, 700,  PPKKKKKKKK",
+        "1400, 1400, 300,  700,  PPPPPPPPPP",
         "1000, 900,  1000, 1300, PPKKPPPPPP",
         "1000, 900,  1000, 4000, PPKPPPPPPP",
         "1000, 900,  1000, 970,  PPKKPPPPPP",
