@@ -31,6 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MongoSourceTest {
     /** The sample of two from each end misses the fifth of nine documents. */
@@ -191,48 +192,27 @@ class MongoSourceTest {
         }
     }
 
-    @Test
-    @Timeout(120)
-    void cancelStopsTheOperation() throws InterruptedException {
+    /** The second query searches for a field, which would give up by itself only after a minute. */
+    @ParameterizedTest
+    @ValueSource(strings = {"SELECT SUM(v) FROM m.endless", "SELECT absent FROM m.endless"})
+    @Timeout(50)
+    void cancelStopsTheOperation(String query) throws InterruptedException {
         MongoDatabase database = MongoServer.create();
         Desk.insert(database, "t", "{v: 1}");
         BsonDocument fan = BsonDocument.parse("{$set: {v: {$range: [0, 10000]}}}");
         BsonDocument out = BsonDocument.parse("{$unwind: '$v'}");
         database.createView("endless", "t", List.of(fan, out, fan, out, fan, out));
         try (Desk desk = new Desk(MongoServer.config("m", database, Map.of()))) {
+            assertThat(desk.answer("SELECT v FROM m.endless LIMIT 1")).isEqualTo("0");
             QueryScope scope = new QueryScope();
-            CompletableFuture<String> answer = CompletableFuture.supplyAsync(
-                    () -> desk.answer("SELECT SUM(v) FROM m.endless", Pushdown.AUTO, scope));
+            CompletableFuture<String> answer =
+                    CompletableFuture.supplyAsync(() -> desk.answer(query, Pushdown.AUTO, scope));
             while (!isRunning("endless") && !answer.isDone()) {
                 Thread.sleep(50);
             }
             scope.cancel();
             assertThat(answer.join()).startsWith("CANCELLED");
             while (isRunning("endless")) {
-                Thread.sleep(50);
-            }
-        }
-    }
-
-    @Test
-    @Timeout(45)
-    void cancelStopsTheSearchForAField() throws InterruptedException {
-        MongoDatabase database = MongoServer.create();
-        Desk.insert(database, "t", "{v: 1}");
-        BsonDocument fan = BsonDocument.parse("{$set: {v: {$range: [0, 10000]}}}");
-        BsonDocument out = BsonDocument.parse("{$unwind: '$v'}");
-        database.createView("searched", "t", List.of(fan, out, fan, out, fan, out));
-        try (Desk desk = new Desk(MongoServer.config("m", database, Map.of()))) {
-            assertThat(desk.answer("SELECT v FROM m.searched LIMIT 1")).isEqualTo("0");
-            QueryScope scope = new QueryScope();
-            CompletableFuture<String> answer = CompletableFuture.supplyAsync(
-                    () -> desk.answer("SELECT absent FROM m.searched", Pushdown.AUTO, scope));
-            while (!isRunning("searched") && !answer.isDone()) {
-                Thread.sleep(50);
-            }
-            scope.cancel();
-            assertThat(answer.join()).startsWith("CANCELLED");
-            while (isRunning("searched")) {
                 Thread.sleep(50);
             }
         }
